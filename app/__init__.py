@@ -1,0 +1,1 @@
+"""Why squared error is the negative log-likelihood of Gaussian noise."""

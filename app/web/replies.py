@@ -1,0 +1,21 @@
+"""JSON replies that carry numpy arrays without a detour through Python lists."""
+
+import orjson
+from fastapi import Response
+from numpy import generic, ndarray
+
+
+def _plain(value: object) -> object:
+    """orjson reads contiguous arrays itself and hands over the rest."""
+    if isinstance(value, ndarray | generic):
+        return value.tolist()
+    raise TypeError(f"{type(value).__name__} has no JSON form")
+
+
+def to_json(content: object) -> bytes:
+    """Dataclasses become objects; NaN and infinity become null."""
+    return orjson.dumps(content, default=_plain, option=orjson.OPT_SERIALIZE_NUMPY)
+
+
+def reply(content: object) -> Response:
+    return Response(to_json(content), media_type="application/json")

@@ -1,0 +1,25 @@
+import httpx
+import pytest
+from hypothesis import settings
+
+from whysquared.settings import Settings
+from whysquared.web.app import create_app
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def anyio_backend():
+    return "asyncio"
+
+
+@pytest.fixture(scope="session")
+def app(tmp_path_factory):
+    return create_app(Settings(database=f"sqlite:///{tmp_path_factory.mktemp('rooms') / 'rooms.db'}"))
+
+
+@pytest.fixture
+async def client(app):
+    async with httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://test") as client:
+        yield client
