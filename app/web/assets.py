@@ -17,8 +17,8 @@ PLOTLY = "plotly.min.js"
 
 @cache
 def _own_files() -> dict[str, bytes]:
-    folder = Path(str(files("whysquared.static") / "css")).parent
-    paths = sorted(path for path in folder.rglob("*") if path.is_file())
+    folder = Path(str(files("whysquared.static")))
+    paths = sorted(path for path in folder.glob("*/**/*.*") if path.suffix != ".pyc")
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 
@@ -37,7 +37,7 @@ def asset_path(name: str) -> str:
 
 def _read(name: str) -> bytes:
     if name == PLOTLY:
-        return distribution("plotly").locate_file(f"plotly/package_data/{PLOTLY}").read_bytes()
+        return Path(str(distribution("plotly").locate_file(f"plotly/package_data/{PLOTLY}"))).read_bytes()
     return _own_files()[name]
 
 
