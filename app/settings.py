@@ -8,5 +8,5 @@ class Settings:
     host: str = "127.0.0.1"
     port: int = 8000
     workers: int = 1
-    root_path: str = ""
-    database: str | None = None
+    root_path: str = ""  # empty, or a prefix such as "/stats" with no closing slash
+    database: str | None = None  # None keeps rooms in SQLite, in the user's data folder

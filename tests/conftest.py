@@ -2,6 +2,7 @@ import httpx
 import pytest
 from hypothesis import settings
 
+from tests.servers import serve
 from whysquared.settings import Settings
 from whysquared.web.app import create_app
 
@@ -23,3 +24,9 @@ def app(tmp_path_factory):
 async def client(app):
     async with httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://test") as client:
         yield client
+
+
+@pytest.fixture(scope="session")
+def server():
+    with serve() as server:
+        yield server

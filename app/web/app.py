@@ -1,12 +1,11 @@
 """Puts the application together."""
 
-from fastapi import FastAPI, Request
-from fastapi.responses import JSONResponse
+from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
-from whysquared.errors import InputError
 from whysquared.settings import Settings
 from whysquared.web import api, assets, pages
+from whysquared.web.errors import handle_errors
 
 
 def create_app(settings: Settings | None = None) -> FastAPI:
@@ -17,10 +16,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     app.include_router(pages.router)
     app.include_router(assets.router)
 
-    @app.exception_handler(InputError)
-    async def refuse(_: Request, error: InputError) -> JSONResponse:
-        detail = {"loc": ["body", *error.field.split(".")], "msg": str(error), "type": "value_error"}
-        return JSONResponse({"detail": [detail]}, 422)
+    handle_errors(app)
 
     @app.get("/healthz", include_in_schema=False)
     async def health() -> dict[str, str]:

@@ -1,0 +1,3 @@
+from whysquared.cli import main
+
+main()

@@ -1,0 +1,73 @@
+"""The `whysquared` command."""
+
+import argparse
+import os
+import re
+import sys
+from collections.abc import Callable, Sequence
+from importlib.metadata import version
+from typing import NoReturn
+
+from whysquared.settings import Settings
+from whysquared.web.server import CannotStartError, serve
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}\n")
+
+
+def _whole_number(low: int, high: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not (text.isdecimal() and low <= int(text) <= high):
+            raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from {low} to {high}")
+        return int(text)
+
+    return parse
+
+
+def _prefix(text: str) -> str:
+    path = f"/{text.strip('/')}".rstrip("/")
+    if not re.fullmatch(r"(/[\w~-][\w.~-]*)*", path, re.ASCII):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a path such as /stats/why-squared")
+    return path
+
+
+def _database(text: str) -> str:
+    if not re.match(r"(sqlite|postgres(ql)?)(\+\w+)?://", text):
+        # The text is not repeated, since it may hold a password.
+        raise argparse.ArgumentTypeError("it must look like sqlite:///rooms.db or postgresql://host/name")
+    return text
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="whysquared",
+        description="Serve Why Squared. Each option also reads WHYSQUARED_<NAME> from the environment.",
+        allow_abbrev=False,
+    )
+
+    def option(name: str, parse: Callable[[str], object], meaning: str, *other_variables: str) -> None:
+        variables = [f"WHYSQUARED_{name.upper()}", *other_variables]
+        default = next(filter(None, map(os.environ.get, variables)), getattr(Settings, name))
+        parser.add_argument(f"--{name.replace('_', '-')}", type=parse, default=default, help=meaning)
+
+    option("host", str, "127.0.0.1 serves this computer alone; 0.0.0.0 lets a class connect")
+    option("port", _whole_number(0, 65535), "8000 unless set; also reads PORT; 0 takes a free one", "PORT")
+    option("workers", _whole_number(1, 64), "processes that answer requests; 1 unless set")
+    option("root_path", _prefix, "the sub-path at which a proxy shows the site, such as /stats")
+    option("database", _database, "where live rooms are kept; SQLite in your data folder unless set")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser from a terminal")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {version('whysquared')}")
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    options = vars(build_parser().parse_args(arguments))
+    open_browser = not options.pop("no_browser") and sys.stdout.isatty()
+    try:
+        serve(Settings(**options), open_browser)
+    except CannotStartError as error:
+        sys.exit(f"whysquared: {error}")
+    except KeyboardInterrupt:
+        pass

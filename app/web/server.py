@@ -1,0 +1,74 @@
+"""Runs the application under uvicorn."""
+
+import errno
+import gc
+import socket
+import threading
+import webbrowser
+from functools import partial
+from typing import TYPE_CHECKING
+
+import uvicorn
+from uvicorn.supervisors import Multiprocess
+
+from whysquared.settings import Settings
+from whysquared.web.processes import end_with_parent, use_one_blas_thread
+from whysquared.web.welcome import welcome
+
+if TYPE_CHECKING:
+    from fastapi import FastAPI
+
+BACKLOG = 2048
+
+
+class CannotStartError(Exception):
+    """Its message is one line that says what to change."""
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=BACKLOG, dualstack_ipv6=host == "::")
+    except (OSError, TypeError, ValueError) as error:
+        causes = {
+            errno.EADDRINUSE: f"port {port} is in use; choose another with --port",
+            errno.EACCES: f"you are not allowed to use port {port}; choose one above 1023 with --port",
+        }
+        not_here = f"{host!r} is not an address of this computer; try --host 0.0.0.0"
+        raise CannotStartError(causes.get(getattr(error, "errno", 0), not_here)) from error
+
+
+def _start_worker(settings: Settings) -> "FastAPI":
+    # Imported here, so that numpy loads after its threads are limited and never in a supervisor.
+    from whysquared.web.app import create_app
+
+    end_with_parent()
+    app = create_app(settings)
+    gc.freeze()  # Full collections of all that was imported would pause every drag.
+    return app
+
+
+def serve(settings: Settings, open_browser: bool) -> None:
+    use_one_blas_thread()
+    with _listen(settings.host, settings.port) as listener:
+        config = uvicorn.Config(
+            partial(_start_worker, settings),
+            factory=True,
+            workers=settings.workers,
+            backlog=BACKLOG,
+            ws="none",
+            log_level="warning",
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+            timeout_keep_alive=75,
+            timeout_graceful_shutdown=1,
+        )
+        host, port = listener.getsockname()[:2]
+        url = welcome(host, port, settings.root_path)
+        if open_browser:
+            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+        if settings.workers == 1:
+            uvicorn.Server(config).run([listener])
+        else:
+            Multiprocess(config, [listener]).run()
