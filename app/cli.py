@@ -40,6 +40,12 @@ def _database(text: str) -> str:
     return text
 
 
+def _web_address(text: str) -> str:
+    if not re.fullmatch(r"https?://[!-~]{1,200}", text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not an address such as http://192.168.1.20:8000/")
+    return f"{text.rstrip('/')}/"
+
+
 def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="whysquared",
@@ -57,6 +63,7 @@ def build_parser() -> argparse.ArgumentParser:
     option("workers", _whole_number(1, 64), "processes that answer requests; 1 unless set")
     option("root_path", _prefix, "the sub-path at which a proxy shows the site, such as /stats")
     option("database", _database, "where live rooms are kept; SQLite in your data folder unless set")
+    option("public_url", _web_address, "the address to show students, from a container or behind a proxy")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser from a terminal")
     parser.add_argument("--version", action="version", version=f"%(prog)s {version('whysquared')}")
     return parser

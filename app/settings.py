@@ -10,3 +10,4 @@ class Settings:
     workers: int = 1
     root_path: str = ""  # empty, or a prefix such as "/stats" with no closing slash
     database: str | None = None  # None keeps rooms in SQLite, in the user's data folder
+    public_url: str | None = None  # the address for students, where the server cannot know it

@@ -1,23 +1,47 @@
-"""How refusals and faults are answered."""
+"""How refusals and faults are answered: JSON under /api, a friendly page elsewhere."""
 
 import json
+from collections.abc import Mapping
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
 
 from whysquared.errors import InputError
 from whysquared.web import validation
 
+RETRY_SECONDS = 2
 
-def refusal(status: int, detail: object, headers: dict[str, str] | None = None) -> Response:
+
+def refusal(status: int, detail: object, headers: Mapping[str, str] | None = None) -> Response:
+    # Not orjson, which refuses the broken surrogates that JSON can smuggle into a message.
     return Response(json.dumps({"detail": detail}), status, headers, "application/json")
 
 
-def handle_errors(app: FastAPI) -> None:
-    @app.exception_handler(InputError)
-    async def impossible(_: Request, error: InputError) -> Response:
-        return refusal(422, [validation.from_input_error(error)])
+def busy() -> Response:
+    return refusal(503, "The server is busy. Try again in a moment.", {"Retry-After": str(RETRY_SECONDS)})
 
-    @app.exception_handler(RequestValidationError)
-    async def invalid(_: Request, error: RequestValidationError) -> Response:
-        return refusal(422, validation.from_pydantic(error.errors(), error.body))
+
+async def _impossible(_: Request, error: InputError) -> Response:
+    return refusal(422, [validation.from_input_error(error)])
+
+
+async def _invalid(_: Request, error: RequestValidationError) -> Response:
+    return refusal(422, validation.from_pydantic(error.errors(), error.body))
+
+
+async def _refused(request: Request, error: HTTPException) -> Response:
+    if error.status_code == 400 and isinstance(error.__cause__, RecursionError | ValueError):
+        return refusal(422, [validation.UNREADABLE])
+    return refusal(error.status_code, error.detail, error.headers)
+
+
+async def _failed(request: Request, _: Exception) -> Response:
+    return await _refused(request, HTTPException(500, "Something went wrong on the server."))
+
+
+def handle_errors(app: FastAPI) -> None:
+    app.exception_handler(InputError)(_impossible)
+    app.exception_handler(RequestValidationError)(_invalid)
+    app.exception_handler(HTTPException)(_refused)
+    app.exception_handler(Exception)(_failed)

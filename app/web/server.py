@@ -2,9 +2,11 @@
 
 import errno
 import gc
+import os
 import socket
 import threading
 import webbrowser
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -12,8 +14,9 @@ import uvicorn
 from uvicorn.supervisors import Multiprocess
 
 from whysquared.settings import Settings
-from whysquared.web.processes import end_with_parent, use_one_blas_thread
-from whysquared.web.welcome import welcome
+from whysquared.web.logs import keep_data_out_of_logs
+from whysquared.web.processes import ONE_BLAS_THREAD, allow_many_connections, end_with_parent
+from whysquared.web.welcome import own_url, welcome
 
 if TYPE_CHECKING:
     from fastapi import FastAPI
@@ -43,14 +46,18 @@ def _start_worker(settings: Settings) -> "FastAPI":
     from whysquared.web.app import create_app
 
     end_with_parent()
+    keep_data_out_of_logs()
     app = create_app(settings)
     gc.freeze()  # Full collections of all that was imported would pause every drag.
     return app
 
 
 def serve(settings: Settings, open_browser: bool) -> None:
-    use_one_blas_thread()
+    os.environ.update(ONE_BLAS_THREAD)
+    allow_many_connections()
     with _listen(settings.host, settings.port) as listener:
+        host, port = listener.getsockname()[:2]
+        settings = replace(settings, host=host, port=port)
         config = uvicorn.Config(
             partial(_start_worker, settings),
             factory=True,
@@ -61,13 +68,12 @@ def serve(settings: Settings, open_browser: bool) -> None:
             access_log=False,
             proxy_headers=False,
             server_header=False,
-            timeout_keep_alive=75,
-            timeout_graceful_shutdown=1,
+            timeout_keep_alive=75,  # Longer than a proxy's, so that it never reuses a closed connection.
+            timeout_graceful_shutdown=0.5,  # type: ignore[arg-type]
         )
-        host, port = listener.getsockname()[:2]
-        url = welcome(host, port, settings.root_path)
+        welcome(settings)
         if open_browser:
-            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=[own_url(settings)], daemon=True).start()
         if settings.workers == 1:
             uvicorn.Server(config).run([listener])
         else:

@@ -18,6 +18,12 @@ class Problem(TypedDict):
     type: str
 
 
+UNREADABLE: Problem = {
+    "loc": ["body"],
+    "msg": "The request is nested too deeply, holds a number too long to read, or is not UTF-8.",
+    "type": "json_invalid",
+}
+
 _CAUSES = {
     kind: cause
     for kinds, cause in {
@@ -49,14 +55,20 @@ _CAUSES = {
 }
 
 
-def _place(error: Mapping[str, Any], body: object) -> Place:
+def _holds(body: object, step: str | int) -> bool:
+    if isinstance(body, list):
+        return isinstance(step, int) and step < len(body)
+    return isinstance(body, dict) and step in body
+
+
+def _place(error: Mapping[str, Any], body: Any) -> Place:
     """The error's location without the names that pydantic adds for the branches of a union."""
     source, *steps = error["loc"]
     if source != "body":
         return [source, *steps[:1]]
     place: Place = [source]
     for count, step in enumerate(steps, 1):
-        if (isinstance(body, dict) and step in body) or (isinstance(body, list) and isinstance(step, int) and step < len(body)):
+        if _holds(body, step):
             body = body[step]
         elif not (error["type"] == "missing" and count == len(steps)):
             continue

@@ -1,44 +1,62 @@
 """What the command prints when it starts: where the site is, for the teacher and for the class."""
 
+import os
 import socket
 import sys
 from ipaddress import ip_address
-from pathlib import Path
 
 import segno
 
-CONTAINER_MARKS = [Path("/.dockerenv"), Path("/run/.containerenv")]
+from whysquared.settings import Settings
+
+# Bridges and tunnels, whose addresses a student's phone is unlikely to reach.
+VIRTUAL = ("br", "docker", "podman", "tailscale", "tap", "tun", "utun", "veth", "virbr", "vm", "wg")
 
 
-def network_address() -> str | None:
-    """This computer's address on its network, or None if it is on none."""
-    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-        try:
-            # Connecting a UDP socket only looks up the route; nothing is sent.
-            probe.connect(("192.0.2.1", 9))
-        except OSError:
-            return None
-        return str(probe.getsockname()[0])
+def network_addresses() -> list[str]:
+    """This computer's IPv4 addresses on its networks, the likeliest first."""
+    import psutil
+
+    working = {name for name, state in psutil.net_if_stats().items() if state.isup}
+    interfaces = sorted(psutil.net_if_addrs().items(), key=lambda pair: pair[0].lower().startswith(VIRTUAL))
+    addresses = [
+        ip_address(entry.address)
+        for name, entries in interfaces
+        for entry in entries
+        if name in working and entry.family == socket.AF_INET
+    ]
+    return [str(address) for address in addresses if not (address.is_loopback or address.is_link_local)]
 
 
-def _url(host: str, port: int, root_path: str) -> str:
-    return f"http://{f'[{host}]' if ':' in host else host}:{port}{root_path}/"
+def _url(host: str, settings: Settings) -> str:
+    return f"http://{f'[{host}]' if ':' in host else host}:{settings.port}{settings.root_path}/"
 
 
-def welcome(host: str, port: int, root_path: str) -> str:
-    """Print the addresses of a server bound to the IP address `host`, and return the one for this computer."""
-    bound = ip_address(host)
-    own = _url("127.0.0.1" if bound.is_unspecified else host, port, root_path)
-    print(f"Why Squared is at {own}")
-    shared = network_address() if bound.is_unspecified else host
+def own_url(settings: Settings) -> str:
+    return _url("127.0.0.1" if ip_address(settings.host).is_unspecified else settings.host, settings)
+
+
+def _for_students(settings: Settings) -> list[str] | str:
+    """Their addresses, or the reason that there are none to show."""
+    bound = ip_address(settings.host)
+    if settings.public_url:
+        return [settings.public_url]
     if bound.is_loopback:
-        print("To let a class connect, start it with --host 0.0.0.0")
-    elif shared is None:
-        print("This computer is on no network, so students cannot connect yet.")
+        return "To let a class connect, start it with --host 0.0.0.0"
+    if "container" in os.environ:
+        return "Students use the host's address. Give it as WHYSQUARED_PUBLIC_URL to get a QR code."
+    hosts = network_addresses() if bound.is_unspecified else [settings.host]
+    return [_url(host, settings) for host in hosts] or "This computer is on no network yet."
+
+
+def welcome(settings: Settings) -> None:
+    """`settings` holds the IP address and the port that were really bound."""
+    print(f"Why Squared is at {own_url(settings)}")
+    students = _for_students(settings)
+    if isinstance(students, str):
+        print(students)
     else:
-        students = _url(shared, port, root_path)
-        print(f"Students open {students}")
+        print("Students open", "\n           or ".join(students))
         if sys.stdout.encoding.lower() == "utf-8":
-            segno.make(students, micro=False).terminal(compact=True, border=2)
+            segno.make(students[0], micro=False).terminal(compact=True, border=2)
     print("Press Ctrl+C to stop.", flush=True)
-    return own
