@@ -1,3 +1,48 @@
-from fastapi import APIRouter
+"""Reads a user's file into typed columns. Nothing is stored."""
 
-router = APIRouter()
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Request, Response
+
+from whysquared.tables import Reading, Table, read_table
+from whysquared.tables.model import DateOrder, DecimalMark, Encoding, Separator
+from whysquared.web import lane
+from whysquared.web.replies import reply
+
+router = APIRouter(tags=["Tables"])
+
+EXAMPLE = "Spring lab\n\nload;length\nN;cm\n10;3,2\n20;4,1\n30;n/a\n40;5,9\nTotal;13,2\n"
+BODY = {
+    "required": True,
+    "description": "The file's bytes, whatever the content type.",
+    "content": {
+        "text/plain": {"schema": {"type": "string"}, "example": EXAMPLE},
+        "application/octet-stream": {"schema": {"type": "string", "format": "binary"}},
+    },
+}
+
+
+@router.post("/tables", response_model=Table, summary="Read a table", openapi_extra={"requestBody": BODY})
+async def tables(
+    request: Request,
+    sheet: Annotated[int | None, Query(ge=1, le=10_000, description="A workbook's sheet, from 1.")] = None,
+    encoding: Annotated[
+        Encoding | None, Query(description="The code page of text that is not Unicode.")
+    ] = None,
+    separator: Annotated[Separator | None, Query(description="What stands between columns.")] = None,
+    header: Annotated[int | None, Query(ge=0, le=2**21, description="The row of names; 0 for none.")] = None,
+    decimal: Annotated[DecimalMark | None, Query(description="Settles numbers such as 1.250.")] = None,
+    dates: Annotated[DateOrder | None, Query(description="Settles dates such as 01/04/2025.")] = None,
+    totals: Annotated[
+        Literal["skip", "keep"] | None, Query(description="What to do with totals rows.")
+    ] = None,
+) -> Response:
+    """Reads CSV, TSV, pasted cells, xlsx, xls or ods.
+
+    `notices` states every guess and every skipped row. To switch one of the `choices`, post the same
+    bytes again with its query parameter.
+    """
+    data = await request.body()
+    # Even a tiny workbook starts a process, and the first text file loads its libraries.
+    lane.expect(0.1 + len(data) / 5e6)
+    return reply(read_table(data, Reading(sheet, encoding, separator, header, decimal, dates, totals)))

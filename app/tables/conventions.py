@@ -1,0 +1,142 @@
+"""Settles what 1.250 and 01/04/2025 mean: by the rest of the column, else by the table, else by a guess."""
+
+from collections import Counter
+from typing import TypeVar
+
+from whysquared.tables.columns import Draft, moments
+from whysquared.tables.dates import DateForm
+from whysquared.tables.model import DateOrder, DecimalMark, Separator
+from whysquared.tables.numerals import Numeral
+from whysquared.tables.report import Report, as_text, listed, quoted
+
+Convention = TypeVar("Convention", DecimalMark, DateOrder)
+MARKS: tuple[DecimalMark, ...] = ("point", "comma")
+ORDERS: dict[DateOrder, str] = {"day_first": "Day first", "month_first": "Month first"}
+
+
+def decimal_marks(
+    drafts: list[Draft], separator: Separator | None, chosen: DecimalMark | None, report: Report
+) -> list[DecimalMark]:
+    proofs = [_proven_marks(draft) for draft in drafts]
+    for draft, proof in zip(drafts, proofs, strict=True):
+        if len(proof) > 1:
+            report.warn(
+                "mixed_marks",
+                f"{quoted(draft.name)} mixes decimal points and decimal commas. Both were read.",
+            )
+    if commas := [
+        quoted(draft.name) for draft, proof in zip(drafts, proofs, strict=True) if set(proof) == {"comma"}
+    ]:
+        report.note("decimal_comma", f"The comma is the decimal mark in {listed(commas)}.")
+    doubts = [
+        (draft, form, draft.cells.texts[rows[0]])
+        for draft, proof in zip(drafts, proofs, strict=True)
+        if len(proof) != 1
+        for form, rows in draft.of(Numeral)
+        if len(form.marks) == 2
+    ]
+    if not doubts:
+        return _settle(proofs, "point")
+    draft, form, text = doubts[0]
+    mark = chosen or _commonest(proofs) or _likely_mark(draft, form, text, separator)
+    readings = {option: as_text(form.read([text], option)[0]) for option in MARKS}
+    names = listed(list(dict.fromkeys(quoted(draft.name) for draft, _, _ in doubts)))
+    other = readings["comma" if mark == "point" else "point"]
+    is_plain = mark == "point" and "." in text and separator == "comma"
+    tell = report.note if chosen or is_plain else report.warn
+    tell(
+        "decimal_mark",
+        f"In {names}, a number such as {quoted(text)} was read as {readings[mark]}, not {other}.",
+    )
+    options: dict[str, str] = {
+        option: f"{option.title()}: {text.strip()} is {readings[option]}" for option in MARKS
+    }
+    report.offer("decimal", "Decimal mark", options, mark)
+    return _settle(proofs, mark)
+
+
+def date_orders(drafts: list[Draft], chosen: DateOrder | None, report: Report) -> list[DateOrder]:
+    proofs = [_proven_orders(draft) for draft in drafts]
+    doubts = []
+    for draft, proof in zip(drafts, proofs, strict=True):
+        if len(proof) == 1:
+            report.note(
+                "date_order", f"The dates in {quoted(draft.name)} are written {ORDERS[min(proof)].lower()}."
+            )
+        elif any(form.swappable for form, _ in draft.of(DateForm)):
+            doubts.append(draft)
+    if not doubts:
+        return _settle(proofs, "day_first")
+    order = chosen or _commonest(proofs) or _likely_order(doubts[0])
+    form, text = max(
+        ((form, text) for form, rows in doubts[0].of(DateForm) for text in doubts[0].cells.texts[rows[:50]]),
+        key=lambda pair: len({pair[0].read(pair[1], option) for option in ORDERS} - {None}),
+    )
+    examples = {
+        option: f": {text.strip()} is {moment.day} {moment:%B %Y}"
+        if (moment := form.read(text, option))
+        else ""
+        for option in ORDERS
+    }
+    names = listed([quoted(draft.name) for draft in doubts])
+    tell = report.note if chosen else report.warn
+    tell(
+        "date_order",
+        f"The dates in {names} could be read two ways, and were read {ORDERS[order].lower()}{examples[order]}.",
+    )
+    report.offer("dates", "Dates", {option: ORDERS[option] + examples[option] for option in ORDERS}, order)
+    return _settle(proofs, order)
+
+
+def _settle(proofs: list[Counter[Convention]], otherwise: Convention) -> list[Convention]:
+    return [min(proof) if len(proof) == 1 else otherwise for proof in proofs]
+
+
+def _commonest(proofs: list[Counter[Convention]]) -> Convention | None:
+    total: Counter[Convention] = sum(proofs, Counter())
+    return total.most_common(1)[0][0] if total else None
+
+
+def _proven_marks(draft: Draft) -> Counter[DecimalMark]:
+    """How many cells make sense under only one of the marks."""
+    proof: Counter[DecimalMark] = Counter()
+    for form, rows in draft.of(Numeral):
+        texts = draft.cells.texts[rows]
+        if len(form.marks) == 1:
+            proof[form.marks[0]] += len(rows)
+        elif form.marks and any(text[form.digits.start] == "0" for text in texts):  # 0.125 has no thousands
+            proof["point" if "." in texts[0][form.digits] else "comma"] += 1
+    return proof
+
+
+def _likely_mark(draft: Draft, form: Numeral, text: str, separator: Separator | None) -> DecimalMark:
+    # 950 beside 1.250 suggests thousands, and so does money, which has no third decimal.
+    grouped = form.is_money or any(
+        not other.marks and len(draft.cells.texts[rows[0]][other.digits]) == 3
+        for other, rows in draft.of(Numeral)
+    )
+    if "." in text[form.digits]:
+        return "comma" if grouped and separator != "comma" else "point"
+    return "comma" if separator == "semicolon" and not grouped else "point"
+
+
+def _proven_orders(draft: Draft) -> Counter[DateOrder]:
+    """How many dates have a day past the twelfth, in each position."""
+    proof: Counter[DateOrder] = Counter()
+    for form, rows in draft.of(DateForm):
+        if form.swappable and form.day and isinstance(form.month, slice):
+            for text in draft.cells.texts[rows].tolist():
+                first, second = int(text[form.day]), int(text[form.month])
+                if min(first, second) <= 12 < max(first, second):
+                    proof["day_first" if first > second else "month_first"] += 1
+    return proof
+
+
+def _likely_order(draft: Draft) -> DateOrder:
+    """Day first, as in most of the world, unless only month first puts the rows in order."""
+
+    def is_ordered(order: DateOrder) -> bool:
+        values = [moment for moment in moments(draft, order) if moment]
+        return sorted(values) in (values, values[::-1])
+
+    return "month_first" if not is_ordered("day_first") and is_ordered("month_first") else "day_first"

@@ -1,0 +1,103 @@
+"""How people write dates. A pattern is matched against a cell's shape: its text with each digit as 9."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from whysquared.tables.model import DateOrder
+
+# English, German, French, Spanish, Italian, Portuguese and Dutch; any start of three letters or more counts.
+MONTH_NAMES = (
+    "january januar janvier enero gennaio janeiro januari",
+    "february februar février febrero febbraio fevereiro februari",
+    "march märz mrz mars marzo março maart mrt",
+    "april avril abril aprile",
+    "may mai mayo maggio maio mei",
+    "june juni juin junio giugno junho",
+    "july juli juillet julio luglio julho",
+    "august août agosto augustus",
+    "september septembre septiembre settembre setembro",
+    "october oktober octobre octubre ottobre outubro",
+    "november novembre noviembre novembro",
+    "december dezember décembre diciembre dicembre dezembro",
+)
+MONTHS = {
+    name[:length]: number
+    for number, names in enumerate(MONTH_NAMES, 1)
+    for name in names.split()
+    for length in range(3, len(name) + 1)
+    if name[:length] != "jui"
+}
+# As in spreadsheets, 29 is 2029 and 30 is 1930.
+FIRST_SHORT_YEAR = 1930
+
+WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+DAY, NAME, YEAR = r"(?P<day>99?)(?:st|nd|rd|th)?", r"(?P<month>[^\W\d_]{3,10})\.?", r"(?P<year>9999|99)"
+TIME = (
+    r"(?:(?:T|,? +)(?P<time>99?:99(?::99(?:[.,]9+)?)?) ?(?P<half>[ap]m)?"
+    r" ?(?P<zone>Z|UTC|GMT|[-+]99(?::?99)?)?)?"
+)
+PATTERNS = [
+    re.compile(rf"\s*{WEEKDAY}{date}{TIME}\s*", re.IGNORECASE)
+    for date in (
+        r"(?P<year>9999)[-/.年](?P<month>99?)[-/.月](?P<day>99?)日?",
+        rf"(?P<swappable>)(?P<day>99?)(?P<mark>[-/.]) ?(?P<month>99?)(?P=mark) ?{YEAR}",
+        rf"{DAY}\.?[-/ ]?{NAME},?[-/ ]?{YEAR}",
+        rf"{NAME}[-/ ]{DAY}(?:, ?|[-/ ]){YEAR}",
+        rf"(?P<year>9999)[-/ ]{NAME}(?:[-/ ]{DAY})?",
+        rf"{NAME}[-/ ]{YEAR}",
+        r"(?P<year>9999)[-/](?P<month>99)",
+        r"(?P<month>99?)/(?P<year>9999)",
+    )
+]
+
+
+@dataclass(frozen=True)
+class DateForm:
+    """Where the parts of a date stand in a cell."""
+
+    year: slice
+    month: slice | int
+    day: slice | None
+    time: slice | None
+    half: str
+    zone: slice | None
+    swappable: bool
+
+    @property
+    def has_short_year(self) -> bool:
+        return bool(self.year.stop - self.year.start == 2)
+
+    def read(self, text: str, order: DateOrder) -> datetime | None:
+        """The moment, in UTC if the cell names a zone; None if the calendar has no such day."""
+        year = int(text[self.year])
+        if self.has_short_year:
+            year = FIRST_SHORT_YEAR + (year - FIRST_SHORT_YEAR) % 100
+        month = self.month if isinstance(self.month, int) else int(text[self.month])
+        day = int(text[self.day]) if self.day else 1
+        if self.swappable and order == "month_first":
+            day, month = month, day
+        try:
+            if not self.time:
+                return datetime(year, month, day)
+            hour, _, rest = text[self.time].partition(":")
+            hours = int(hour) % 12 + 12 * (self.half == "pm") if self.half else int(hour)
+            zone = ("Z" if text[self.zone].isalpha() else text[self.zone]) if self.zone else ""
+            moment = datetime.fromisoformat(f"{year:04}-{month:02}-{day:02}T{hours:02}:{rest}{zone}")
+            return moment.astimezone(UTC).replace(tzinfo=None) if zone else moment
+        except (ValueError, OverflowError):
+            return None
+
+
+def as_date(shape: str) -> DateForm | None:
+    for pattern in PATTERNS:
+        if match := pattern.fullmatch(shape):
+            spans = {name: slice(*match.span(name)) for name, text in match.groupdict().items() if text}
+            month = spans["month"] if "9" in match["month"] else MONTHS.get(match["month"].lower())
+            if month:
+                day, time, zone = map(spans.get, ("day", "time", "zone"))
+                swappable = "swappable" in pattern.groupindex
+                return DateForm(
+                    spans["year"], month, day, time, (match["half"] or "").lower(), zone, swappable
+                )
+    return None

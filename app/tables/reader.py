@@ -1,0 +1,92 @@
+"""From bytes to a table, step by step."""
+
+import re
+
+from whysquared.tables.columns import Draft, read_column
+from whysquared.tables.conventions import date_orders, decimal_marks
+from whysquared.tables.layout import Layout, find_layout
+from whysquared.tables.model import MAX_ROWS, TOO_LONG, Column, Grid, Reading, Table, unreadable
+from whysquared.tables.names import column_names, column_units, distinct
+from whysquared.tables.report import Report, name_rows
+from whysquared.tables.rows import Rows, ends_in_sum, has_row_names, labelled_totals, observations
+from whysquared.tables.sheet import NO_NUMBERS, Sheet
+from whysquared.tables.text import read_text
+from whysquared.tables.workbook import COMPOUND, ZIP, read_workbook
+
+OTHER_FILES = {
+    "a picture": re.compile(
+        rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|....ftyphei", re.DOTALL
+    ),
+    "a PDF": re.compile(rb"%PDF-"),
+    "a compressed archive": re.compile(rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd"),
+    "in another program's own format": re.compile(
+        rb"PAR1\x15|SQLite format|\$FL[23]|<stata_dta>|\x89HDF|\x93NUMPY"
+    ),
+}
+TOTALS = {"skip": "Leave out", "keep": "Keep as data"}
+
+
+def read_table(data: bytes, reading: Reading | None = None) -> Table:
+    """Reads CSV, TSV, pasted cells, xlsx, xls or ods. Raises InputError, naming the cause, if it cannot."""
+    reading, report = reading or Reading(), Report()
+    sheet = Sheet(_grid(data, reading, report))
+    layout = find_layout(sheet, reading.header, report)
+    rows = observations(sheet, layout, report)
+    is_total = labelled_totals(sheet, rows)
+    totals, skip_totals = rows[is_total], reading.totals != "keep"
+    if skip_totals:
+        rows = rows[~is_total]
+    columns, remarks = _columns(sheet, layout, rows, reading)
+    if not totals.size:
+        is_sum, is_certain = ends_in_sum(columns)
+        if is_sum:
+            totals, skip_totals = rows[-1:], reading.totals == "skip" if reading.totals else is_certain
+            if skip_totals:
+                rows = rows[:-1]
+                columns, remarks = _columns(sheet, layout, rows, reading)
+    if totals.size:
+        where = (
+            f"{name_rows(sheet.numbers[totals].tolist())}, where the numbers look like totals or summaries"
+        )
+        tell = report.note if skip_totals else report.warn
+        tell("total_rows", f"{'Skipped' if skip_totals else 'Kept'} {where}: {sheet.glimpse(totals[0])}.")
+        report.offer("totals", "Totals", TOTALS, "skip" if skip_totals else "keep")
+    if len(rows) > MAX_ROWS:
+        raise unreadable(TOO_LONG)
+    report.extend(remarks)
+    return Table(columns, sheet.numbers[rows].tolist(), report.notices, report.choices)
+
+
+def _grid(data: bytes, reading: Reading, report: Report) -> Grid:
+    if not data:
+        raise unreadable("The file is empty.")
+    if data.startswith((ZIP, COMPOUND)):
+        return read_workbook(data, reading.sheet, report)
+    for kind, opening in OTHER_FILES.items():
+        if opening.match(data):
+            raise unreadable(
+                f"This file is {kind}. Save the table itself as CSV or xlsx, or paste its cells."
+            )
+    return read_text(data, reading, report)
+
+
+def _columns(sheet: Sheet, layout: Layout, rows: Rows, reading: Reading) -> tuple[list[Column], Report]:
+    if not rows.size:
+        raise unreadable("There are no rows of data under the header.")
+    report = Report()
+    names, units = column_names(sheet, layout), column_units(sheet, layout)
+    if has_row_names(sheet, layout, rows):
+        names, units = ["", *names[:-1]], [None, *units[:-1]]
+    used = [
+        index for index, is_filled in enumerate(sheet.marks[rows].any(axis=0)) if is_filled or names[index]
+    ]
+    drafts = [
+        Draft(name, units[index], sheet.columns[index].take(rows), sheet.numbers[rows])
+        for index, name in zip(used, distinct([names[index] for index in used], report), strict=True)
+    ]
+    marks = decimal_marks(drafts, sheet.separator, reading.decimal, report)
+    orders = date_orders(drafts, reading.dates, report)
+    columns = [read_column(*settled, report) for settled in zip(drafts, marks, orders, strict=True)]
+    if all(column.kind == "text" for column in columns):
+        raise unreadable(NO_NUMBERS)
+    return columns, report

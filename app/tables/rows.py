@@ -1,0 +1,149 @@
+"""Which rows of a table are observations, and not notes, totals or rows that have slipped."""
+
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+
+from whysquared.tables.cells import Mark
+from whysquared.tables.layout import Layout
+from whysquared.tables.model import Column, unreadable
+from whysquared.tables.report import Report, name_rows
+from whysquared.tables.sheet import Sheet
+
+Rows = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+TOTAL = re.compile(
+    r"\W*((\w+ )?(sub-?)?totals?( \(.*| for .*| all)?|sum|summe|gesamt|insgesamt|totale|totaal|somme|suma|soma"
+    r"|razem|итого|всего|合计|合計|Σ)\W*",
+    re.IGNORECASE,
+)
+STATISTIC = re.compile(
+    r"\W*(mean|average|avg|median|min(imum)?|max(imum)?|range|count|s\.?d|std|st(d|andard)?\.? ?dev(iation)?"
+    r"|variance|sem|overall|all|totals? .*|mittelwert|durchschnitt|moyenne|m[eé]dia|promedio|gemiddelde)\W*",
+    re.IGNORECASE,
+)
+MAX_LABEL = 40
+MAX_FOOTER = 20
+
+
+def observations(sheet: Sheet, layout: Layout, report: Report) -> Rows:
+    rows = np.arange(layout.start, layout.stop)
+    if rows.size:
+        first = sheet.numbers[layout.start]
+        span = np.arange(first, sheet.numbers[layout.stop - 1])
+        if empty := np.setdiff1d(span, sheet.numbers, assume_unique=True).tolist():
+            report.note("empty_rows", f"Skipped the empty {name_rows(empty)}.")
+    notes = _notes(sheet, rows)
+    if notes.any():
+        skipped = rows[notes]
+        example = sheet.glimpse(skipped[0])
+        report.note(
+            "note_rows", f"Skipped {_named(sheet, skipped)}, with notes or names in place of data: {example}."
+        )
+    rows = rows[~notes]
+    return _aligned(sheet, layout, rows, report) if sheet.separator and rows.size else rows
+
+
+def _named(sheet: Sheet, rows: Rows) -> str:
+    return name_rows(sheet.numbers[rows].tolist())
+
+
+def _notes(sheet: Sheet, rows: Rows) -> Mask:
+    has_value = (sheet.marks[rows] == Mark.VALUE).any(axis=1)
+    notes: Mask = ~has_value & (sheet.words[rows] > 0)
+    first = sheet.columns[0].texts
+    # In a column of names, `# 3` may be one; elsewhere it opens a comment.
+    for place in np.flatnonzero((sheet.marks[rows, 0] == Mark.TEXT) & (sheet.measured[0] | ~has_value)):
+        notes[place] |= first[rows[place]].startswith(("#", "//", "```"))
+    # After the last row of data, remarks stand apart or have a colon.
+    clean = np.flatnonzero(sheet.is_clean[rows])
+    if clean.size and rows.size - clean[-1] <= MAX_FOOTER:
+        is_apart = False
+        for place in range(clean[-1] + 1, rows.size):
+            row = rows[place]
+            is_apart |= sheet.after_gap[row]
+            is_remark = not has_value[place] and (is_apart or ":" in first[row])
+            notes[place] |= is_remark or (is_apart and sheet.words[row] > 0)
+    return notes
+
+
+def has_row_names(sheet: Sheet, layout: Layout, rows: Rows) -> bool:
+    """R writes no name above its column of row names, so the header is one cell short."""
+    if layout.header is None or not (sheet.lengths[rows] == sheet.lengths[layout.header] + 1).all():
+        return False
+    names = sheet.columns[0].raw[rows].tolist()
+    is_count = names == [str(count) for count in range(1, len(names) + 1)]
+    is_label = not sheet.measured[0] and len(set(names)) == len(names)
+    return bool(sheet.marks[rows, sheet.lengths[layout.header]].any() and (is_count or is_label))
+
+
+def _aligned(sheet: Sheet, layout: Layout, rows: Rows, report: Report) -> Rows:
+    """An unquoted 1,250 or 3,5 in a comma-separated file pushes the rest of its row along."""
+    if has_row_names(sheet, layout, rows):
+        report.warn("row_names", "The header is one name short, so the first column was taken as row names.")
+        return rows
+    usual = int(np.bincount(sheet.lengths[rows]).argmax())
+    width = usual if layout.header is None else sheet.lengths[layout.header]
+    slipped = (sheet.marks[rows, width:] == Mark.VALUE).any(axis=1)
+    if 2 * slipped.sum() > len(rows):
+        raise unreadable(
+            f"Most rows have more cells than the header has names, starting at {_named(sheet, rows[slipped][:1])}. "
+            "Name every column; and if the numbers contain commas, separate the columns with semicolons."
+        )
+    short = sheet.lengths[rows] < min(width, usual)
+    if sheet.separator == "space":  # nothing shows which cell is the absent one
+        slipped |= short | (sheet.lengths[rows] > max(width, usual))
+    elif short.any():
+        report.warn(
+            "short_rows",
+            f"Cells are absent from {_named(sheet, rows[short])}; the last ones count as missing.",
+        )
+    if slipped.any():
+        report.warn(
+            "uneven_rows",
+            f"Skipped {_named(sheet, rows[slipped])}, where the cells do not line up with the columns: "
+            f"{sheet.glimpse(rows[slipped][0])}.",
+        )
+    return rows[~slipped]
+
+
+def labelled_totals(sheet: Sheet, rows: Rows) -> Mask:
+    """Rows that call themselves a total, or a statistic where it cannot be a category such as `Average`."""
+    totals, statistics = np.zeros(len(rows), bool), np.zeros(len(rows), bool)
+    label_at = (sheet.marks[rows] == Mark.TEXT).argmax(axis=1)
+    for index in np.unique(label_at):
+        column = sheet.columns[index]
+        places = np.flatnonzero((label_at == index) & (sheet.marks[rows, index] == Mark.TEXT))
+        labels = column.texts[rows[places]].tolist()
+        # A word to the right of a row's numbers is a remark on it.
+        if (sheet.marks[rows[places], :index] == Mark.VALUE).any(axis=1).all():
+            continue
+        short = {label for label in set(labels) if len(label) <= MAX_LABEL}
+        if words := set(filter(TOTAL.fullmatch, short)):
+            totals[places] = [label in words for label in labels]
+        words = set(
+            filter(STATISTIC.fullmatch, short if sheet.measured[index] else short & {*labels[-MAX_FOOTER:]})
+        )
+        if words and sheet.measured[index]:
+            totals[places] |= [label in words for label in labels]
+        elif words := {word for word in words if labels.count(word) == 1}:
+            statistics[places] = [label in words for label in labels]
+    at_end = np.logical_and.accumulate((totals | statistics)[::-1])[::-1]
+    return np.zeros_like(totals) if at_end.all() else totals | at_end
+
+
+def ends_in_sum(columns: list[Column]) -> tuple[bool, bool]:
+    """Whether the last row adds up the ones above, and whether a gap in it confirms that it is no observation."""
+    matches, has_gap = 0, False
+    for column in columns:
+        *above, last = column.values
+        if last is None:
+            has_gap |= None not in above
+        elif isinstance(last, float):
+            terms = [value for value in above if isinstance(value, float) and value]
+            if len(terms) < 3 or not abs(sum(terms) - last) <= 1e-9 * abs(last):
+                return False, False
+            matches += 1
+    return matches > 0 and (has_gap or matches > 1), has_gap
