@@ -1,0 +1,101 @@
+"""Array types, and the checks that turn a user's x and y into rows that can be fitted."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from whysquared.errors import InputError
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
+EPSILON = 2.0**-52
+MAX_ROWS = 100_000
+MAX_PREDICTORS = 20
+# Squares and products of numbers between these stay far from overflow and underflow.
+LARGEST = 1e100
+SMALLEST = 1e-100
+
+
+def quietly() -> np.errstate:
+    """A decorator for code in which infinity and NaN are answers or are tested for afterwards."""
+    return np.errstate(all="ignore")
+
+
+def peak(values: Floats) -> float:
+    """The largest magnitude, or NaN if there is one. On short arrays argmax is four times faster than max."""
+    return max(values.item(values.argmax()), -values.item(values.argmin()))
+
+
+def middle(values: Floats) -> float:
+    """The upper median."""
+    half = len(values) // 2
+    return float(np.partition(values, half)[half])
+
+
+def as_floats(values: ArrayLike, field: str) -> Floats:
+    """None becomes NaN."""
+    try:
+        return np.asarray(values, dtype=np.float64)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(field, "must hold only numbers, with the same count in every row") from None
+
+
+def as_predictors(x: ArrayLike, field: str = "x") -> Floats:
+    """A list of numbers or of rows, turned so that each predictor is one contiguous row."""
+    values = as_floats(x, field)
+    if values.ndim < 2:
+        return values.reshape(1, -1)
+    if values.ndim > 2 or not 1 <= values.shape[1] <= MAX_PREDICTORS:
+        raise InputError(
+            field, f"must be a list of numbers, or of rows with 1 to {MAX_PREDICTORS} numbers each"
+        )
+    return np.ascontiguousarray(values.T)
+
+
+def check_range(field: str, value: float, low: float, high: float) -> None:
+    if not low <= value <= high:
+        raise InputError(field, f"must be between {low:g} and {high:g}")
+
+
+@dataclass(frozen=True)
+class Rows:
+    """The complete rows of a data set. `kept` marks them among the user's, or is None if all are complete."""
+
+    x: Floats
+    y: Floats
+    y_peak: float
+    kept: NDArray[np.bool_] | None = None
+
+    @classmethod
+    def read(cls, x: ArrayLike, y: ArrayLike) -> "Rows":
+        xs, ys = as_predictors(x), as_floats(y, "y")
+        if ys.ndim != 1:
+            raise InputError("y", "must be a list of numbers")
+        if xs.shape[1] != len(ys):
+            raise InputError("y", f"x has {xs.shape[1]} rows and y has {len(ys)}; each x needs one y")
+        if not 1 <= len(ys) <= MAX_ROWS:
+            raise InputError("x", f"there must be between 1 and {MAX_ROWS:,} rows")
+        kept = None
+        x_peak, y_peak = peak(xs), peak(ys)
+        if x_peak != x_peak or y_peak != y_peak:
+            kept = ~(np.isnan(xs).any(axis=0) | np.isnan(ys))
+            if not kept.any():
+                raise InputError("y", "no row has a value for both x and y")
+            xs, ys = xs.compress(kept, axis=1), ys[kept]
+            x_peak, y_peak = peak(xs), peak(ys)
+        for field, size in (("x", x_peak), ("y", y_peak)):
+            if size and not SMALLEST <= size <= LARGEST:
+                raise InputError(
+                    field, "the largest value must be between 1e-100 and 1e100 in size; change units"
+                )
+        return cls(xs, ys, y_peak, kept)
+
+    def line_up(self, values: Floats) -> Floats:
+        """One value for each of the user's rows: NaN where the row was left out."""
+        if self.kept is None:
+            return values
+        lined_up = np.full(len(self.kept), np.nan)
+        lined_up[self.kept] = values
+        return lined_up

@@ -1,0 +1,189 @@
+"""The model's columns, made orthogonal so that no solver ever meets raw powers of years or timestamps."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from whysquared.errors import InputError
+from whysquared.stats.arrays import EPSILON, Floats, as_predictors
+
+MAX_DEGREE = 12
+# A column with less than this share left once the earlier ones are taken out holds only round-off.
+LEAST_NEW = 1e-11
+
+
+class Basis:
+    """Orthogonal columns of mean square 1 that span the model; with an intercept the first is all ones.
+
+    Three sets of columns span the same curves, and each is stored one column a row:
+
+    - raw: the user's own 1, x, x², … or 1, x₁, x₂, …;
+    - centred: the same in t = (x − centre) / unit, where the unit is a power of two and so costs no digit;
+    - `columns`: the centred ones after Gram-Schmidt. A polynomial's next column is t times its last one,
+      which never forms the ill-conditioned powers at all (the Arnoldi process).
+    """
+
+    def __init__(self, x: Floats, degree: int, intercept: bool, field: str = "degree") -> None:
+        self.predictors, self.n = x.shape
+        self.degree, self.intercept = degree, intercept
+        self.polynomial = self.predictors == 1
+        self.size = intercept + degree * self.predictors
+        self._check_shape(field)
+        self.centres: list[float] = []
+        self.units: list[float] = []
+        self.offset = 0.0
+        """How many units the predictors lie from 0: rounding in x is magnified by this much."""
+        for index, values in enumerate(x):
+            self._locate(values, index)
+        if degree > 1:
+            self._check_distinct(x[0], field)
+        self.cancellation = 1.0
+        """The most that a column shrank when the earlier ones were taken out of it."""
+        self._recipe = np.zeros((self.size, self.size))
+        self.columns = self._orthogonalise(x)
+        if not self.polynomial and self.cancellation * self.offset > 1e3:
+            self._check_above_rounding()
+
+    def _check_shape(self, field: str) -> None:
+        if not 0 <= self.degree <= MAX_DEGREE:
+            raise InputError(field, f"must be between 0 and {MAX_DEGREE}")
+        if self.degree > 1 and not self.polynomial:
+            raise InputError(field, "a degree above 1 needs a single predictor")
+        if self.size == 0:
+            raise InputError("intercept", "degree 0 without an intercept leaves nothing to fit")
+        if self.n < self.size:
+            model = (
+                "a line" if self.polynomial and self.degree == 1 else f"a model with {self.size} coefficients"
+            )
+            raise InputError("x", f"{model} needs at least {self.size} points, and the data have {self.n}")
+
+    def _locate(self, values: Floats, index: int) -> None:
+        low, high = values.item(values.argmin()), values.item(values.argmax())
+        size = max(high, -low)
+        flat = high - low <= 2 * EPSILON * size
+        if self.degree and flat and (self.intercept or size == 0):
+            which = "x values" if self.polynomial else f"values of predictor {index + 1}"
+            raise InputError("x", f"all {which} are equal, so no slope can be estimated")
+        centre = (low + high) / 2 if self.intercept or self.polynomial else 0.0
+        unit = math.ldexp(1.0, math.frexp(size if flat else max(high - centre, centre - low))[1])
+        self.centres.append(centre)
+        self.units.append(unit)
+        self.offset = max(self.offset, size / unit)
+
+    def _check_distinct(self, x: Floats, field: str) -> None:
+        if len(set(x[:40].tolist())) > self.size:
+            return
+        distinct = len(np.unique(x if self.intercept else x[x != 0]))
+        if distinct < self.size:
+            kind = "distinct x values" if self.intercept else "distinct x values other than 0"
+            raise InputError(
+                field, f"degree {self.degree} needs {self.size} {kind}, and the data have {distinct}"
+            )
+
+    def _dependent(self, column: int) -> InputError:
+        if self.polynomial:
+            return InputError("x", f"the x values are bunched too closely for degree {self.degree}")
+        return InputError(
+            "x",
+            f"the columns are collinear: predictor {column + 1 - self.intercept} is a combination of those "
+            "before it, so their effects cannot be told apart",
+        )
+
+    def _check_above_rounding(self) -> None:
+        """Far from 0, rounding alone can make collinear columns look different."""
+        sizes = np.abs(self.centres) + self.units
+        rounding = EPSILON * np.abs(self.to_raw[:, self.intercept :]).dot(sizes)
+        combined = np.abs(self.to_centred[:, self.intercept :]).sum(axis=1) > 100
+        if (dependent := combined & (rounding > 0.05)).any():
+            raise self._dependent(int(dependent.argmax()))
+
+    def _centred(self, x: Floats) -> list[Floats]:
+        return [(x[i] - self.centres[i]) / self.units[i] for i in range(self.predictors)]
+
+    def _source(self, j: int, x: Floats, t: list[Floats], columns: Floats) -> Floats | float:
+        """Column j before the earlier ones are taken out of it."""
+        if j == 0 and self.intercept:
+            return 1.0
+        if not self.polynomial:
+            return t[j - self.intercept]
+        source: Floats = t[0] * columns[j - 1] if j else x[0] / self.units[0]
+        return source
+
+    def _orthogonalise(self, x: Floats) -> Floats:
+        n, t = self.n, self._centred(x)
+        columns = np.empty((self.size, n))
+        if self.intercept:
+            columns[0] = self._recipe[0, 0] = 1.0
+        for j in range(self.intercept, self.size):
+            column, earlier = columns[j], columns[:j]
+            column[:] = self._source(j, x, t, columns)
+            before = left = float(column.dot(column))
+            for _ in range(2 if j else 0):
+                shares = earlier.dot(column) / n
+                column -= shares.dot(earlier)
+                self._recipe[j, :j] += shares
+                left = float(column.dot(column))
+                if left > 0.1 * before:  # little cancelled, so one pass has left it orthogonal
+                    break
+            if not left > LEAST_NEW**2 * before:
+                raise self._dependent(j)
+            self.cancellation = max(self.cancellation, math.sqrt(before / left))
+            self._recipe[j, j] = size = math.sqrt(left / n)
+            column /= size
+        return columns
+
+    def at(self, x: ArrayLike, field: str = "x") -> Floats:
+        """The columns at new x, given as the user gives x."""
+        values = as_predictors(x, field)
+        if values.size == 0:
+            return np.empty((self.size, 0))
+        if len(values) != self.predictors:
+            raise InputError(field, f"each row needs one number for each of the {self.predictors} predictors")
+        t = self._centred(values)
+        columns = np.empty((self.size, values.shape[1]))
+        for j, recipe in enumerate(self._recipe):
+            source = self._source(j, values, t, columns)
+            columns[j] = (source - recipe[:j].dot(columns[:j]) if j else source) / recipe[j]
+        return columns
+
+    @cached_property
+    def to_centred(self) -> Floats:
+        """Row j holds the coefficients of column j in the centred columns."""
+        matrix = np.zeros((self.size, self.size))
+        matrix[0, 0] = 1 / self._recipe[0, 0]
+        for j in range(1, self.size):
+            row, recipe = matrix[j], self._recipe[j]
+            if self.polynomial:
+                row[1:] = matrix[j - 1, :-1]
+            else:
+                row[j] = 1.0
+            row -= recipe[:j].dot(matrix[:j])
+            row /= recipe[j]
+        return matrix
+
+    @cached_property
+    def centred_to_raw(self) -> Floats:
+        """Row j holds the coefficients of centred column j in the raw columns."""
+        matrix = np.zeros((self.size, self.size))
+        matrix[0, 0] = 1.0 if self.intercept else 1 / self.units[0]
+        for j in range(1, self.size):
+            if self.polynomial:
+                above = matrix[j - 1] / self.units[0]
+                matrix[j] = above * -self.centres[0]
+                matrix[j, 1:] += above[:-1]
+            else:
+                matrix[j, j] = 1 / self.units[j - self.intercept]
+                matrix[j, 0] = -self.centres[j - self.intercept] * matrix[j, j]
+        return matrix
+
+    @cached_property
+    def to_raw(self) -> Floats:
+        """Row j holds the coefficients of column j in the user's units."""
+        if self.degree and max(abs(math.log10(unit)) for unit in self.units) * self.degree > 150:
+            raise InputError(
+                "x", f"x is too large or too small to raise to the power {self.degree}; change units"
+            )
+        matrix: Floats = self.to_centred.dot(self.centred_to_raw)
+        return matrix

@@ -1,0 +1,39 @@
+"""From a start to the nearest minimum, by the method that suits the penalty."""
+
+import numpy as np
+
+from whysquared.stats.active_set import lowest_with_prior
+from whysquared.stats.arrays import Floats, peak
+from whysquared.stats.newton import newton
+from whysquared.stats.problem import NOTHING, Problem, Solution
+from whysquared.stats.simplex import lowest_vertex
+
+MAX_TURNS = 100
+
+
+def descend(problem: Problem, theta: Floats, gamma: Floats) -> Solution:
+    if problem.noise.corner is None:
+        return newton(problem, theta, gamma)
+    # A corner defeats Newton's method, so the mean and the scale take turns, each found exactly.
+    for _ in range(MAX_TURNS):
+        mean = cornered_mean(problem, problem.noise.corner, theta, gamma)
+        theta = mean.theta
+        scale = newton(problem.holding_mean(theta), NOTHING, gamma) if len(gamma) else mean
+        settled = not len(gamma) or peak(scale.gamma - gamma) < 1e-10
+        gamma = scale.gamma
+        if settled or scale.collapsed:
+            break
+    converged = scale.collapsed or (settled and mean.converged and scale.converged)
+    return Solution(theta, gamma, problem.objective(theta, gamma), converged, scale.collapsed, mean.tied)
+
+
+def cornered_mean(problem: Problem, corner: tuple[float, float], theta: Floats, gamma: Floats) -> Solution:
+    """The best theta at fixed scales, for a penalty of two straight arms."""
+    left, right = corner
+    weights, tau = (left + right) / problem.scales(gamma), right / (left + right)
+    columns, y = problem.columns * weights, problem.y * weights
+    if problem.precision is None:
+        vertex = lowest_vertex(columns, y, tau, theta)
+        return Solution(vertex.theta, NOTHING, np.nan, vertex.converged, tied=vertex.tied)
+    theta, converged = lowest_with_prior(columns, y, tau, problem.precision, theta)
+    return Solution(theta, NOTHING, np.nan, converged)

@@ -1,0 +1,130 @@
+"""Fits a model to complete rows, in the orthogonal basis."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from whysquared.errors import InputError
+from whysquared.stats import exact
+from whysquared.stats.arrays import EPSILON, Floats, Rows, middle, peak, quietly
+from whysquared.stats.basis import Basis
+from whysquared.stats.families import Gaussian
+from whysquared.stats.noise import Noise
+from whysquared.stats.prior import Prior
+from whysquared.stats.problem import NOTHING, Problem, Solution
+from whysquared.stats.solver import rough_scale, solve
+
+# A varying scale may fall to this share of the best constant one; a constant one, to this share of y's spread.
+VARYING_FLOOR, CONSTANT_FLOOR = 1e-6, 1e-10
+# An assumed scale may differ from the residuals' by this factor before the solvers' products overflow.
+MAX_MISMATCH = 1e50
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    noise: Noise
+    degree: int
+    intercept: bool
+    log_scale_degree: int
+    prior_sd: float | None
+
+    @property
+    def is_least_squares(self) -> bool:
+        return isinstance(self.noise, Gaussian) and not self.log_scale_degree and self.prior_sd is None
+
+
+@dataclass(slots=True)
+class Estimate:
+    """The curve is `level` + `solution.theta` · `basis.columns`. Residuals under `resolution` are rounding."""
+
+    basis: Basis
+    level: float
+    solution: Solution
+    residuals: Floats
+    resolution: float
+    is_exact: bool = False
+    scale_basis: Basis | None = None
+    shrunk_coefficients: Floats | None = None
+
+
+def _least_squares(rows: Rows, basis: Basis, level: float) -> Estimate:
+    y = rows.y - level
+    theta = basis.columns.dot(y) / basis.n
+    residuals = y - theta.dot(basis.columns)
+    spread = math.sqrt(residuals.dot(residuals) / basis.n)
+    # Decimals typed for y, and for x, are rounded as they are read.
+    resolution = EPSILON * (rows.y_peak + math.sqrt(theta.dot(theta)) * (4 + min(basis.offset, 1e6)))
+    if spread < 1e4 * resolution:  # so close a fit that the rounding of long sums shows
+        correction = basis.columns.dot(residuals) / basis.n
+        theta += correction
+        residuals -= correction.dot(basis.columns)
+        spread = math.sqrt(residuals.dot(residuals) / basis.n)
+    is_exact = spread <= resolution or basis.n == basis.size
+    return Estimate(basis, level, Solution(theta, NOTHING), residuals, resolution, is_exact)
+
+
+def _floor(model: Model, y: Floats, start: Estimate) -> float:
+    if model.noise.convex and not model.log_scale_degree:
+        return 0.0
+    scale = rough_scale(model.noise, start.residuals)
+    rounding = 100 * EPSILON * abs(start.level)
+    if model.log_scale_degree:
+        return max(VARYING_FLOOR * scale, min(rounding, 0.01 * scale))
+    return min(max(CONSTANT_FLOOR * (middle(np.abs(y)) or scale), rounding), 0.01 * scale)
+
+
+@quietly()
+def estimate(rows: Rows, model: Model) -> Estimate:
+    basis, noise = Basis(rows.x, model.degree, model.intercept), model.noise
+    # Taking a typical y out first keeps the digits of data far from 0, whatever outliers there are.
+    level = middle(rows.y[:: 1 + basis.n // 200]) if model.intercept else 0.0
+    found = _least_squares(rows, basis, level)
+    if model.log_scale_degree:
+        found.scale_basis = Basis(rows.x, model.log_scale_degree, True, "log_scale_degree")
+    prior = None if model.prior_sd is None else Prior(basis, model.prior_sd)
+    if found.is_exact and (prior is None or noise.scale is None):
+        found.residuals = np.zeros(basis.n)
+        return found
+    if model.is_least_squares:
+        return found
+
+    y, theta = rows.y - level, found.solution.theta
+    if noise.scale is not None and peak(y) and not 1 / MAX_MISMATCH < noise.scale / peak(y) < MAX_MISMATCH:
+        raise InputError("noise.scale", "is more than 50 powers of ten away from the spread of y")
+    scale_columns = (
+        found.scale_basis.columns if found.scale_basis else np.ones((int(noise.scale is None), basis.n))
+    )
+    problem = Problem(
+        basis.columns, y, noise, scale_columns, float(noise.scale or 1), None, _floor(model, y, found)
+    )
+    if prior:
+        problem.columns, problem.precision = prior.rotation.dot(basis.columns), prior.precision
+        theta = prior.rotation.dot(theta)
+    found.solution = solution = solve(problem, theta, found.residuals)
+    found.residuals, found.is_exact = problem.residuals(solution.theta), False
+    if prior:
+        found.shrunk_coefficients = solution.theta.dot(prior.to_raw)
+        solution.theta = solution.theta.dot(prior.rotation)
+    return found
+
+
+def raw_coefficients(rows: Rows, model: Model, found: Estimate) -> Floats:
+    """The coefficients in the user's units. Least squares is refined if its error bound leaves 13 digits in doubt."""
+    basis, theta, shrunk = found.basis, found.solution.theta, found.shrunk_coefficients
+    coefficients: Floats = theta.dot(basis.to_raw) if shrunk is None else shrunk.copy()
+    coefficients[0] += found.level
+    if shrunk is not None:
+        return coefficients
+    reach = np.add.reduce(np.abs(basis.to_raw))
+    size = math.sqrt(theta.dot(theta))
+    if not (model.is_least_squares or found.is_exact):
+        coefficients[np.abs(coefficients) <= 4 * EPSILON * size * reach] = 0.0
+        return coefficients
+    spread = math.sqrt(found.residuals.dot(found.residuals) / basis.n)
+    error = EPSILON * basis.cancellation * (size + spread * basis.cancellation) * (1 + basis.n**0.5 / 100)
+    if not error or peak(reach / coefficients) * error <= exact.GOOD_ENOUGH:
+        return coefficients
+    whole = theta.copy()
+    whole[0] += found.level
+    return exact.refine(basis, rows, whole)

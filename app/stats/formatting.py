@@ -1,0 +1,25 @@
+"""The one way that numbers are written."""
+
+import math
+
+MINUS = "−"
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def superscript(power: int) -> str:
+    return str(power).translate(_SUPERSCRIPTS)
+
+
+def format_number(value: float, digits: int = 4) -> str:
+    """`digits` significant digits, without trailing zeros: 0.4852, −12.5, 123457, 4.13×10⁻¹⁵.
+
+    Whole digits are never rounded away below ten million. NaN is written as "undefined".
+    """
+    if not math.isfinite(value):
+        return "undefined" if math.isnan(value) else "∞" if value > 0 else MINUS + "∞"
+    size = abs(value)
+    text = f"{size:.{digits}g}"
+    if "e" in text:
+        mantissa, power = text.split("e")
+        text = f"{size:.0f}" if 0 < int(power) < 7 else f"{mantissa}×10{superscript(int(power))}"
+    return MINUS + text if value < 0 else text

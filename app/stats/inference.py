@@ -1,0 +1,127 @@
+"""Standard errors, influence and prediction intervals for least squares."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import chdtrc, ndtri, stdtrit
+
+from whysquared.stats.arrays import Floats, Rows, quietly
+from whysquared.stats.estimate import Estimate
+
+# Differences smaller than this share of their terms are found another way, which does not cancel.
+CANCELLING = 1e-4
+# A leverage nearer to 1 than this is 1: the point has a coefficient to itself.
+LEAST_SLACK = 1e-22
+
+
+class LeastSquares:
+    """Each quantity is computed when first asked for, and is NaN where it is undefined."""
+
+    def __init__(self, rows: Rows, found: Estimate, predict_at: ArrayLike | None, level: float) -> None:
+        self._rows, self._found, self._predict_at, self._level = rows, found, predict_at, level
+        self._columns, self._n = found.basis.columns, found.basis.n
+        self._sse = float(found.residuals.dot(found.residuals))
+        self.degrees_of_freedom = self._n - found.basis.size
+        self.residual_sd = (
+            math.sqrt(self._sse / self.degrees_of_freedom) if self.degrees_of_freedom else math.nan
+        )
+
+    def _hat_row(self, row: int) -> Floats:
+        """How much one point's y moves every other fitted value."""
+        pulls: Floats = self._columns[:, row].dot(self._columns) / self._n
+        pulls[row] = 0.0
+        return pulls
+
+    @cached_property
+    @quietly()
+    def _left_out(self) -> tuple[Floats, Floats, Floats]:
+        """Each point's leverage h, 1 − h, and its residual from the fit made without it."""
+        leverage = np.einsum("ij,ij->j", self._columns, self._columns) / self._n
+        slack = 1.0 - leverage
+        misses = self._found.residuals / slack
+        for row in (slack < CANCELLING).nonzero()[0]:
+            pulls = self._hat_row(row)
+            gap = pulls.dot(pulls) / leverage[row]
+            slack[row] = gap if gap > LEAST_SLACK else math.nan
+            misses[row] = -pulls.dot(self._found.residuals) / (leverage[row] * slack[row])
+            leverage[row] = 1.0 - gap
+        return leverage, slack, misses
+
+    @cached_property
+    @quietly()
+    def standard_errors(self) -> Floats:
+        errors: Floats = np.hypot.reduce(self._found.basis.to_raw, initial=0.0)
+        return errors * (self.residual_sd / math.sqrt(self._n))
+
+    @cached_property
+    @quietly()
+    def robust_standard_errors(self) -> Floats:
+        """HC3, which stays valid when the spread varies; undefined if a point has leverage 1."""
+        to_raw, unit = self._found.basis.to_raw, self.residual_sd or 1.0
+        sizes = np.hypot.reduce(to_raw, initial=0.0)
+        shifts = (to_raw / sizes).T.dot(self._columns)
+        shifts *= self._left_out[2] / unit
+        errors: Floats = np.sqrt(np.einsum("ij,ij->i", shifts, shifts)) * sizes * (unit / self._n)
+        return errors
+
+    @cached_property
+    def leverage(self) -> Floats:
+        return self._rows.line_up(self._left_out[0])
+
+    @cached_property
+    @quietly()
+    def cooks_distance(self) -> Floats:
+        leverage, _, misses = self._left_out
+        return self._rows.line_up((misses / self.residual_sd) ** 2 * leverage / len(self._columns))
+
+    @cached_property
+    @quietly()
+    def studentized_residuals(self) -> Floats:
+        """Each residual over its standard error as the other points estimate it; undefined if they fit exactly."""
+        _, slack, misses = self._left_out
+        if self.degrees_of_freedom < 2 or not self._sse:
+            return self._rows.line_up(np.full(self._n, math.nan))
+        others = self._sse - misses * misses * slack
+        for row in (others < CANCELLING * self._sse).nonzero()[0]:
+            residuals = self._found.residuals + self._hat_row(row) * misses[row]
+            residuals[row] = 0.0
+            sse = residuals.dot(residuals)
+            others[row] = sse if sse > self._n * self._found.resolution**2 else math.nan
+        return self._rows.line_up(misses * np.sqrt(slack * (self.degrees_of_freedom - 1) / others))
+
+    @cached_property
+    @quietly()
+    def breusch_pagan_p(self) -> float:
+        """Koenker's test that the spread does not change with the model's columns; it needs an intercept."""
+        basis = self._found.basis
+        if not (basis.intercept and basis.size > 1 and self._sse):
+            return math.nan
+        squares = (self._found.residuals / self.residual_sd) ** 2
+        squares -= self.degrees_of_freedom / self._n
+        total, explained = squares.dot(squares), self._columns[1:].dot(squares)
+        if total <= self._n * (8 * self._found.resolution / self.residual_sd) ** 2:
+            return math.nan
+        return float(chdtrc(basis.size - 1, explained.dot(explained) / total))
+
+    @quietly()
+    def interval(self, x: ArrayLike, level: float, sigma: float | None = None) -> tuple[Floats, Floats]:
+        """The prediction interval at x: Student's with the residual SD, or the normal one if σ is known."""
+        columns, tail = self._found.basis.at(x), (1 - level) / 2
+        curve = self._found.solution.theta.dot(columns) + self._found.level
+        width = sigma * ndtri(tail) if sigma else self.residual_sd * stdtrit(self.degrees_of_freedom, tail)
+        reach = -width * np.sqrt(1 + np.einsum("ij,ij->j", columns, columns) / self._n)
+        return curve - reach, curve + reach
+
+    @cached_property
+    def _prediction(self) -> tuple[Floats, Floats] | tuple[None, None]:
+        return (None, None) if self._predict_at is None else self.interval(self._predict_at, self._level)
+
+    @property
+    def prediction_lower(self) -> Floats | None:
+        return self._prediction[0]
+
+    @property
+    def prediction_upper(self) -> Floats | None:
+        return self._prediction[1]

@@ -1,0 +1,98 @@
+"""What every noise model is: a penalty of the standardised residual, from which the rest follows."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from whysquared.stats.arrays import LARGEST, SMALLEST, Floats, check_range, quietly
+
+Scale = float | Floats
+Size = int | tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Noise(ABC):
+    """The density p(r) = exp(−penalty(r / scale) − log_normaliser) / scale, with no constant dropped.
+
+    A scale of None asks `fit` to estimate it. The methods on raw residuals take an optional scale (one
+    number, or one for each residual) in place of the model's own, and use 1 when there is neither.
+    """
+
+    scale: float | None = None
+
+    family: ClassVar[str]
+    label: ClassVar[str]
+    convex: ClassVar[bool] = True
+    """Whether the penalty is convex. If not, the likelihood can have several maxima."""
+
+    def __post_init__(self) -> None:
+        if self.scale is not None:
+            check_range("noise.scale", self.scale, SMALLEST**2, LARGEST**2)
+
+    @abstractmethod
+    def penalty(self, z: Floats) -> Floats:
+        """The cost of a standardised residual z = r / scale; 0 at z = 0."""
+
+    @abstractmethod
+    def slope(self, z: Floats) -> Floats:
+        """The penalty's derivative; 0 at a corner."""
+
+    @abstractmethod
+    def curvature(self, z: Floats) -> Floats:
+        """The penalty's second derivative."""
+
+    @property
+    @abstractmethod
+    def log_normaliser(self) -> float:
+        """The log of the area under exp(−penalty)."""
+
+    @abstractmethod
+    def standard_quantile(self, p: Floats) -> Floats:
+        """The inverse distribution function at scale 1."""
+
+    @property
+    def corner(self) -> tuple[float, float] | None:
+        """For a penalty of two straight arms, how steep the left and the right one are."""
+        return None
+
+    def weight(self, z: Floats) -> Floats:
+        """slope(z) / z: how much say a point has in the fit, where least squares gives each point 1."""
+        away = np.copysign(np.maximum(np.abs(z), 1e-9), z)
+        return self.slope(away) / away
+
+    def with_scale(self, scale: float | None) -> Self:
+        return replace(self, scale=scale)
+
+    def _scale(self, scale: Scale | None) -> Scale:
+        return (self.scale or 1.0) if scale is None else scale
+
+    @quietly()
+    def terms(self, r: ArrayLike, scale: Scale | None = None) -> tuple[Floats, Scale]:
+        """The two parts of −log p(r): each residual's penalty, and the log term, which ignores r."""
+        scale = self._scale(scale)
+        return self.penalty(np.divide(r, scale)), np.log(scale) + self.log_normaliser
+
+    def nll(self, r: ArrayLike, scale: Scale | None = None) -> Floats:
+        """−log p(r) for each residual, in nats."""
+        penalty, log_term = self.terms(r, scale)
+        return penalty + log_term
+
+    def density(self, r: ArrayLike, scale: Scale | None = None) -> Floats:
+        return np.exp(-self.nll(r, scale))
+
+    @quietly()
+    def gradient(self, r: ArrayLike, scale: Scale | None = None) -> Floats:
+        """The derivative of `nll` in the residual. In the prediction it has the opposite sign."""
+        scale = self._scale(scale)
+        return self.slope(np.divide(r, scale)) / scale
+
+    @quietly()
+    def quantile(self, p: ArrayLike, scale: Scale | None = None) -> Floats:
+        """The residual below which the share p of the noise falls."""
+        return self.standard_quantile(np.asarray(p, dtype=np.float64)) * self._scale(scale)
+
+    def sample(self, rng: np.random.Generator, size: Size, scale: Scale | None = None) -> Floats:
+        return self.quantile(rng.uniform(2.0**-60, 1.0, size), scale)

@@ -1,0 +1,51 @@
+"""What a fit has to say about itself, in plain words."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Notice:
+    code: str
+    message: str
+
+
+def rows_left_out(count: int) -> Notice:
+    rows = "1 row was" if count == 1 else f"{count:,} rows were"
+    return Notice("rows_left_out", f"{rows} left out because x or y is missing.")
+
+
+NO_FREEDOM = Notice(
+    "no_residual_freedom",
+    "There are only as many points as coefficients, so the data say nothing about the noise: "
+    "its scale, standard errors and intervals cannot be estimated.",
+)
+EXACT_FIT = Notice(
+    "exact_fit",
+    "The fit passes through every point, so the best scale is 0, where the likelihood grows without limit.",
+)
+CONSTANT_Y = Notice(
+    "constant_y", "Every y is the same, so there is no variation to explain and R² is undefined."
+)
+UNCENTRED = Notice(
+    "uncentred_r_squared",
+    "Without an intercept R² is uncentred: it compares the fit with y = 0, not with the mean of y, "
+    "so it cannot be compared with the R² of a model that has one.",
+)
+TIED = Notice(
+    "tied_solutions", "Several fits tie for the smallest loss. The one shown lies in the middle of them."
+)
+TIED_MAXIMA = Notice("tied_solutions", "Two or more different fits are equally likely. One of them is shown.")
+COLLAPSED = Notice(
+    "scale_at_floor",
+    "The fit passes through so many points exactly that the likelihood keeps growing as the scale shrinks "
+    "to 0. The scale is held at a tiny floor, so the NLL cannot be compared with another model's.",
+)
+COLLAPSED_LOCALLY = Notice(
+    "scale_at_floor",
+    "The fit passes through the points in one region of x exactly, so the likelihood keeps growing as the "
+    "scale there shrinks to 0. It is held at a tiny floor, so the NLL cannot be compared with another model's.",
+)
+NOT_CONVERGED = Notice(
+    "not_converged",
+    "The search stopped before it had settled. This is the best fit it found, and may not be the best.",
+)

@@ -1,0 +1,152 @@
+"""The exact minimum of absolute or pinball error, by the simplex method.
+
+The minimum lies at a vertex: a curve through as many points as it has coefficients. Each pivot lets go of
+one of them and slides along that edge for as long as the loss falls, past any number of other points.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from scipy.linalg.lapack import dgesv, dgetrf
+
+from whysquared.stats.arrays import MAX_ROWS, Floats, Indices, middle, peak
+from whysquared.stats.problem import scattered
+
+# A point is let go only if its share of the balance is out of bounds by more than round-off.
+TOLERANCE = 1e-10
+# A share this near its bound may mean a tie, and a tilt this small picks one end of a tie.
+NEAR_TIE, TILT = 1e-8, 1e-7
+# Above this many rows, only those near the curve take part in the pivots.
+MANY_ROWS = 2500
+
+
+@dataclass(slots=True)
+class Vertex:
+    """`through` lists the points on the curve. `margin` is how far the vertex is from losing its place."""
+
+    theta: Floats
+    through: Indices
+    margin: float
+    tied: bool = False
+
+    @property
+    def converged(self) -> bool:
+        return self.margin >= -TOLERANCE
+
+
+@cache
+def _fixed_noise() -> Floats:
+    return np.random.default_rng(0).uniform(-1, 1, MAX_ROWS)
+
+
+def jittered(y: Floats) -> Floats:
+    """y moved in its 13th digit, so that no curve meets more points than it must and pivots cannot cycle."""
+    sizes = np.abs(y)
+    sizes += middle(sizes) or peak(y) * 1e-6 or 1.0
+    return y + sizes * _fixed_noise()[: len(y)] * 2e-13
+
+
+def _nearest_independent(columns: Floats, residuals: Floats) -> Indices:
+    """Points to start from: partial pivoting prefers those near the curve and never takes a dependent one."""
+    distance = np.abs(residuals)
+    swaps = dgetrf((columns / (distance + (0.02 * middle(distance) or peak(distance) or 1.0))).T)[1]
+    moved: dict[int, int] = {}
+    for place, other in enumerate(swaps.tolist()):
+        moved[place], moved[other] = moved.get(other, other), moved.get(place, place)
+    return np.array([moved[place] for place in range(len(columns))])
+
+
+def _curve_through(columns: Floats, y: Floats, through: Indices) -> Floats:
+    theta: Floats = dgesv(columns.take(through, axis=1).T, y[through])[2]
+    return theta
+
+
+def _pivot(columns: Floats, y: Floats, tau: float, through: Indices, tilt: Floats | float) -> Vertex:
+    p, n = columns.shape
+    through, identity = through.copy(), np.eye(p)
+    theta = _curve_through(columns, y, through)
+    residuals, fresh_at = y - theta.dot(columns), peak(theta)
+    margin = -np.inf
+    for _ in range(200 * p + n):
+        residuals[through] = np.inf
+        signs = tau - np.signbit(residuals)
+        signs[through] = 0.0
+        edges = dgesv(columns.take(through, axis=1), identity)[2]
+        # At the minimum the points on the curve can balance the rest, each with a share in [tau − 1, tau].
+        lean = edges.dot(columns.dot(signs) + tilt) + (tau - 0.5)
+        excess = np.abs(lean) - 0.5
+        margin = -excess.item(excess.argmax())
+        if margin >= -TOLERANCE:
+            theta = _curve_through(columns, y, through)
+            if fresh_at <= 100 * peak(theta):
+                break
+            # The start was so far off that the running residuals have lost digits.
+            residuals, fresh_at = y - theta.dot(columns), peak(theta)
+            continue
+        leaving = (excess / np.hypot.reduce(edges, axis=1)).argmax() if p > 2 else excess.argmax()
+        rates = edges[leaving].dot(columns)
+        if lean[leaving] > 0:
+            rates = -rates
+        order = (rates / residuals).argsort()
+        crossed = np.abs(rates[order]).cumsum().searchsorted(excess[leaving] - TOLERANCE / 2)
+        entering = order[min(crossed, n - 1)]
+        distance = -residuals[entering] / rates[entering]
+        if not 0 <= distance < np.inf:
+            break
+        residuals[through[leaving]] = 0.0
+        residuals += distance * rates
+        through[leaving] = entering
+    return Vertex(theta, through, margin)
+
+
+def _descend(columns: Floats, y: Floats, tau: float, through: Indices, tilt: Floats | float = 0.0) -> Vertex:
+    """Many rows are fitted as Portnoy and Koenker do: those far above the curve pull as one, as do those below."""
+    p, n = columns.shape
+    count = int((3 * n * p**0.5) ** (2 / 3))
+    if n <= MANY_ROWS or 2 * count > n:
+        return _pivot(columns, y, tau, through, tilt)
+    if isinstance(tilt, float):
+        rows = np.union1d(scattered(n, count), through)
+        through = rows[_descend(columns.take(rows, axis=1), y[rows], tau, rows.searchsorted(through)).through]
+    reach = np.sqrt(np.einsum("ij,ij->j", columns, columns)) + 1e-300
+    while 2 * count <= n:
+        residuals = y - _curve_through(columns, y, through).dot(columns)
+        distance = np.abs(residuals) / reach
+        near = distance <= np.partition(distance, count)[count]
+        near[through] = True
+        for _ in range(4):
+            rows = near.nonzero()[0]
+            sides = np.array([(residuals > 0) & ~near, (residuals <= 0) & ~near], dtype=np.float64)
+            pooled = np.hstack((columns.take(rows, axis=1), columns.dot(sides.T)))
+            vertex = _pivot(pooled, np.append(y[rows], sides.dot(y)), tau, rows.searchsorted(through), tilt)
+            if vertex.through.max() >= len(rows):
+                break
+            vertex.through = through = rows[vertex.through]
+            strays = ((y > vertex.theta.dot(columns)) != (residuals > 0)) & ~near
+            if not strays.any():
+                return vertex
+            near |= strays
+        count *= 2
+    return _pivot(columns, y, tau, through, tilt)
+
+
+def lowest_vertex(columns: Floats, y: Floats, tau: float, start: Floats) -> Vertex:
+    """Minimise Σ r (tau − [r < 0]) for r = y − theta · columns, beginning near theta = `start`.
+
+    Where many curves tie, the answer is midway between two opposite extremes of them. That moves
+    continuously with y, so a dragged line does not flicker, and for a constant it is the usual median.
+    """
+    nudged = jittered(y)
+    vertex = _descend(columns, nudged, tau, _nearest_independent(columns, y - start.dot(columns)))
+    vertex.theta = _curve_through(columns, y, vertex.through)
+    if vertex.converged and vertex.margin < NEAR_TIE:
+        direction = 0.37 ** np.arange(len(columns))[::-1]
+        size = np.abs(columns).mean()
+        ends = [
+            _descend(columns, nudged, tau, vertex.through, sign * size * direction) for sign in (TILT, -TILT)
+        ]
+        one, other = (_curve_through(columns, y, end.through) for end in ends)
+        if peak(one - other) * size > 1e-10 * (middle(np.abs(y)) + peak(one) * size):
+            vertex.theta, vertex.tied = (one + other) / 2, True
+    return vertex
