@@ -75,8 +75,9 @@ def _floor(model: Model, y: Floats, start: Estimate) -> float:
 
 
 @quietly()
-def estimate(rows: Rows, model: Model) -> Estimate:
-    basis, noise = Basis(rows.x, model.degree, model.intercept), model.noise
+def estimate(rows: Rows, model: Model, basis: Basis | None = None) -> Estimate:
+    """Repeats at the same x can share one `basis`."""
+    basis, noise = basis or Basis(rows.x, model.degree, model.intercept), model.noise
     # Taking a typical y out first keeps the digits of data far from 0, whatever outliers there are.
     level = middle(rows.y[:: 1 + basis.n // 200]) if model.intercept else 0.0
     found = _least_squares(rows, basis, level)

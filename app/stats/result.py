@@ -34,7 +34,12 @@ class Fit:
     """
 
     def __init__(
-        self, rows: Rows, model: Model, found: Estimate, predict_at: ArrayLike | None, level: float
+        self,
+        rows: Rows,
+        model: Model,
+        found: Estimate,
+        predict_at: ArrayLike | None = None,
+        level: float = 0.95,
     ) -> None:
         self._rows, self._model, self._found = rows, model, found
         self._predict_at, self._level = predict_at, level
@@ -102,6 +107,12 @@ class Fit:
     def scales(self) -> Floats:
         """The scale at each row."""
         return self._rows.line_up(np.full(self.n, self._scales))
+
+    @cached_property
+    @quietly()
+    def standardised_residuals(self) -> Floats:
+        """Each residual over its scale. `qq(these, fit.noise.with_scale(1))` checks the assumed noise."""
+        return self._rows.line_up(self._found.residuals / self._scales)
 
     @cached_property
     @quietly()
