@@ -9,8 +9,13 @@ from starlette.exceptions import HTTPException
 
 from whysquared.errors import InputError
 from whysquared.web import validation
+from whysquared.web.rendering import render
 
 RETRY_SECONDS = 2
+PAGES = {
+    404: ("This page is an outlier", "Nothing is at this address. It may have been mistyped or cut short."),
+    500: ("Something went wrong", "The fault is the server's, not yours. Reloading may help."),
+}
 
 
 def refusal(status: int, detail: object, headers: Mapping[str, str] | None = None) -> Response:
@@ -33,6 +38,9 @@ async def _invalid(_: Request, error: RequestValidationError) -> Response:
 async def _refused(request: Request, error: HTTPException) -> Response:
     if error.status_code == 400 and isinstance(error.__cause__, RecursionError | ValueError):
         return refusal(422, [validation.UNREADABLE])
+    if error.status_code in PAGES and not request.scope["path"].startswith("/api/"):
+        heading, advice = PAGES[error.status_code]
+        return render(request, "error.html", error.status_code, heading=heading, advice=advice)
     return refusal(error.status_code, error.detail, error.headers)
 
 

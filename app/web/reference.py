@@ -6,6 +6,7 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel
 
 from whysquared.web import limits
+from whysquared.web.rendering import render
 from whysquared.web.replies import reply
 
 router = APIRouter(include_in_schema=False)
@@ -24,6 +25,11 @@ REFUSALS: dict[int | str, dict[str, Any]] = {
     413: {"model": Refusal, "description": "Too much data, or too much work"},
     503: {"model": Refusal, "description": "Busy: try again after `Retry-After` seconds"},
 }
+
+
+@router.get("/docs")
+async def page(request: Request) -> Response:
+    return render(request, "reference.html")
 
 
 @router.get("/openapi.json")

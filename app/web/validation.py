@@ -107,6 +107,10 @@ def from_input_error(error: InputError, within: Sequence[str | int] = ("body",))
     return {"loc": place, "msg": f"{_name(place)}: {error.message}", "type": "value_error"}
 
 
+def _progress(error: Mapping[str, Any], place: Place) -> tuple[bool, bool, int]:
+    return error["type"] == "too_long", error["type"] != "list_type", len(place)
+
+
 def from_pydantic(errors: Sequence[Mapping[str, Any]], body: object) -> list[Problem]:
     """One problem for each field. Among a union's branches, the one that got furthest is the one meant."""
     furthest: dict[tuple[str, ...], tuple[Mapping[str, Any], Place]] = {}
@@ -115,6 +119,6 @@ def from_pydantic(errors: Sequence[Mapping[str, Any]], body: object) -> list[Pro
         field = tuple(step for step in place if isinstance(step, str))
         if field not in furthest and len(furthest) == MOST_PROBLEMS:
             break
-        if field not in furthest or len(place) > len(furthest[field][1]):
+        if field not in furthest or _progress(error, place) > _progress(*furthest[field]):
             furthest[field] = error, place
     return [_problem(error, place) for error, place in furthest.values()]
