@@ -31,7 +31,7 @@ class CannotStartError(Exception):
 def _listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=family, backlog=BACKLOG, dualstack_ipv6=host == "::")
+        bound = socket.create_server((host, port), family=family, backlog=BACKLOG, dualstack_ipv6=host == "::")
     except (OSError, TypeError, ValueError) as error:
         causes = {
             errno.EADDRINUSE: f"port {port} is in use; choose another with --port",
@@ -39,6 +39,8 @@ def _listen(host: str, port: int) -> socket.socket:
         }
         not_here = f"{host!r} is not an address of this computer; try --host 0.0.0.0"
         raise CannotStartError(causes.get(getattr(error, "errno", 0), not_here)) from error
+    # asyncio turns off Nagle's 40 ms delay only on sockets that name their protocol.
+    return socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP, bound.detach())
 
 
 def _start_worker(settings: Settings) -> "FastAPI":
@@ -63,6 +65,8 @@ def serve(settings: Settings, open_browser: bool) -> None:
             factory=True,
             workers=settings.workers,
             backlog=BACKLOG,
+            # uvloop accepts one connection in each round, so under load newcomers wait for seconds.
+            loop="asyncio",
             ws="none",
             log_level="warning",
             access_log=False,
