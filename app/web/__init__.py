@@ -1,0 +1,1 @@
+"""The web application: thin, over the packages that do the work."""

@@ -9,6 +9,7 @@ globalThis.SwaggerUIBundle({
   dom_id: "#reference",
   deepLinking: true,
   tryItOutEnabled: true,
+  tagsSorter: "alpha",
   defaultModelsExpandDepth: 0,
   validatorUrl: null,
 });

@@ -1,0 +1,3 @@
+from whysquared.views.explorer import VIEW
+
+__all__ = ["VIEW"]

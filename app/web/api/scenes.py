@@ -1,3 +1,91 @@
-from fastapi import APIRouter
+"""What the pages ask for: a scene's picture, a button's effect, and scenes as links and files."""
 
-router = APIRouter()
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body, Path, Response
+from pydantic import BaseModel, ConfigDict, Field
+
+from whysquared.errors import InputError
+from whysquared.scene import Changes, Scene, links
+from whysquared.scene.data import Number, Part
+from whysquared.scene.scene import Word
+from whysquared.web import lane
+from whysquared.web.figures import VIEWS, view_named
+from whysquared.web.replies import reply
+
+router = APIRouter(tags=["scenes"])
+
+_SCENE = {"version": 1, "data": {"source": "built_in", "name": "anscombe-3"}}
+ViewName = Annotated[str, Path(examples=["explorer"], json_schema_extra={"enum": list(VIEWS)})]
+
+
+class SceneRequest(Part):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"scene": _SCENE}]})
+    scene: Scene
+
+
+class PictureRequest(SceneRequest):
+    held: dict[Word, tuple[Number, Number, Number, Number]] | None = Field(
+        None, max_length=12, description="Axes to keep, by chart: x low, x high, y low, y high."
+    )
+
+
+class PictureReply(BaseModel):
+    """Made for the product's own pages: unlike the scene, its shape may change between releases."""
+
+    layout: str
+    charts: list[dict[str, Any]]
+    values: dict[str, str]
+    sliders: dict[str, dict[str, float | None]]
+    tables: dict[str, dict[str, Any]]
+    notices: list[str]
+
+
+class Link(BaseModel):
+    fragment: str | None = Field(
+        description="To follow `#` in the page's address; null if the scene is too large."
+    )
+
+
+class LinkRequest(Part):
+    fragment: str = Field(max_length=2 * links.MAX_FRAGMENT, examples=[links.to_fragment(Scene())])
+
+
+@router.post("/views/{name}", response_model=PictureReply)
+async def picture(name: ViewName, request: PictureRequest) -> Response:
+    """Every number that one figure needs to draw a scene."""
+    view = view_named(name)
+    knobs = view.knobs_of(request.scene)
+    lane.expect(view.seconds(request.scene, knobs))
+    return reply(view.picture(request.scene, knobs, request.held))
+
+
+@router.post("/views/{name}/actions/{action}", response_model=Changes)
+async def act(
+    name: ViewName, action: Annotated[str, Path(examples=["add-outlier"])], request: SceneRequest
+) -> Response:
+    """What a button does to a scene, as new values by dotted path."""
+    view = view_named(name)
+    if action not in view.actions:
+        raise InputError("action", "this figure has no such button")
+    knobs = view.knobs_of(request.scene)
+    lane.expect(view.seconds(request.scene, knobs))
+    return reply(view.actions[action](request.scene, knobs))
+
+
+@router.post("/links")
+async def make_link(request: SceneRequest) -> Link:
+    """Pack a scene into a link. Nothing is stored."""
+    return Link(fragment=links.to_fragment(request.scene))
+
+
+@router.post("/links/open")
+async def open_link(request: LinkRequest) -> Scene:
+    """The scene in a link."""
+    return links.from_fragment(request.fragment)
+
+
+@router.post("/scenes/open")
+async def open_file(stored: Annotated[dict[str, Any], Body(examples=[_SCENE])]) -> Scene:
+    """The scene in a saved file, checked and filled out."""
+    return links.from_stored(stored, "file")

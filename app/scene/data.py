@@ -1,0 +1,65 @@
+"""Where a scene's points come from, and what the user has done to them."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from whysquared.datasets import DATASETS
+from whysquared.scene.model import one_of
+from whysquared.stats import MAX_PREDICTORS, MAX_ROWS, SHAPES
+
+MAX_COLUMNS = 200
+MAX_EDITS = 5_000
+
+Number = Annotated[float, Field(ge=-1e100, le=1e100)]
+Name = Annotated[str, Field(max_length=300)]
+Row = Annotated[int, Field(ge=0, lt=MAX_ROWS)]
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, frozen=True)
+
+
+class Simulated(Part):
+    """Seeded draws around a line, for x from 0 to 10. A new `sigma` rescales the same draws."""
+
+    source: Literal["simulated"] = "simulated"
+    n: int = Field(20, ge=1, le=MAX_ROWS)
+    seed: int = Field(1, ge=0, le=2**32)
+    sigma: float = Field(1.2, ge=1e-6, le=1e6)
+    shape: Annotated[str, one_of(SHAPES)] = "gaussian"
+    intercept: float = Field(2.0, ge=-1e6, le=1e6)
+    slope: float = Field(0.7, ge=-1e6, le=1e6)
+
+
+class BuiltIn(Part):
+    source: Literal["built_in"] = "built_in"
+    name: Annotated[str, one_of(DATASETS)]
+
+
+class Column(Part):
+    name: Name
+    values: list[Number | None] = Field(max_length=MAX_ROWS, fail_fast=True)
+
+
+class Table(Part):
+    """The user's own numbers, carried in the scene because the server stores nothing."""
+
+    source: Literal["table"] = "table"
+    name: Name = "My data"
+    columns: list[Column] = Field(min_length=1, max_length=MAX_COLUMNS, fail_fast=True)
+
+
+class Variables(Part):
+    """The columns to fit. Left empty, y is the last column and x the first."""
+
+    x: tuple[Name, ...] = Field((), max_length=MAX_PREDICTORS)
+    y: Name | None = None
+
+
+class Edits(Part):
+    """Kept apart from the data, so that a link stays short and the data can be drawn again."""
+
+    moved: dict[Row, tuple[Number, Number]] = Field(default_factory=dict, max_length=MAX_EDITS)
+    removed: tuple[Row, ...] = Field((), max_length=MAX_EDITS, fail_fast=True)
+    added: tuple[tuple[Number, Number], ...] = Field((), max_length=MAX_EDITS, fail_fast=True)

@@ -1,0 +1,169 @@
+"""One chart: two axes and marks in data units, painted in order. The page only maps them to pixels."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Literal, TypedDict, Unpack
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Values = Array | Sequence[float] | float
+"""A single number stands for that number at every mark."""
+Ids = NDArray[np.int64]
+
+
+class Style(TypedDict, total=False):
+    ink: str
+    """The idea that the mark stands for: a colour named in inks.css. A formula's term lights up its ink."""
+    label: str
+    """Puts the mark in the legend."""
+    width: float
+    """Of the stroke, in pixels; 0 for none."""
+    dash: Literal["dash", "dot"] | None
+    fill: float
+    """Opacity of the inside."""
+    opacity: float
+
+
+@cache
+def _steps(count: int) -> Array:
+    return np.linspace(0.0, 1.0, count)
+
+
+@dataclass
+class Axis:
+    title: str
+    low: float
+    high: float
+    kind: Literal["linear", "log", "bare"] = "linear"
+    """A bare axis has no ticks."""
+    ticks: Sequence[tuple[float, str]] | None = None
+
+    @classmethod
+    def around(cls, title: str, values: Array, pad: float = 0.08) -> "Axis":
+        low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
+        room = (high - low) * pad or abs(high) * pad or 1.0
+        return cls(title, low - room, high + room)
+
+    @property
+    def span(self) -> float:
+        return self.high - self.low
+
+    def covering(self, values: Array) -> "Axis":
+        """Grown in coarse steps until the values fit, so that a small change seldom moves the axis."""
+        if not len(values):
+            return self
+        step = self.span / 8
+        below = max(0, math.ceil((self.low - float(values.min())) / step))
+        above = max(0, math.ceil((float(values.max()) - self.high) / step))
+        return Axis(self.title, self.low - below * step, self.high + above * step, self.kind, self.ticks)
+
+    def grid(self, count: int = 121) -> Array:
+        """Evenly spaced on screen, from end to end."""
+        if self.kind == "log":
+            return np.geomspace(self.low, self.high, count)
+        return self.low + self.span * _steps(count)
+
+
+@dataclass
+class Handle:
+    """Something to drag. It writes its position to the scene paths `sets_x` and `sets_y`."""
+
+    label: str
+    x: float
+    y: float
+    sets_x: str | None = None
+    sets_y: str | None = None
+    x_limits: tuple[float, float] | None = None
+    y_limits: tuple[float, float] | None = None
+    ink: str = "guess"
+
+
+@dataclass
+class Chart:
+    name: str
+    title: str
+    x: Axis
+    y: Axis
+    summary: str = ""
+    """What the chart shows, for a reader who cannot see it."""
+    marks: list[dict[str, object]] = field(default_factory=list)
+    handles: list[Handle] = field(default_factory=list)
+    surface: dict[str, object] | None = None
+    coefficients: Array | None = None
+    """Of the fit that the chart draws."""
+    editing: Literal["move", "all", "pick"] | None = None
+    """What the user may do to points with ids: move them; also add and delete; or only pick one."""
+
+    def line(self, x: Values, y: Values, **style: Unpack[Style]) -> None:
+        """NaN breaks the line. Rows of 2-D arrays are separate lines."""
+        self.marks.append({"kind": "line", "x": x, "y": y, **style})
+
+    def shape(self, x: Values, y: Values, **style: Unpack[Style]) -> None:
+        """A filled outline, closed by a straight edge that is not stroked; one for each row of 2-D arrays."""
+        self.marks.append({"kind": "shape", "x": x, "y": y, **style})
+
+    def band(self, x: Values, y: Values, y2: Values, **style: Unpack[Style]) -> None:
+        """The region between two curves; only `y` is stroked."""
+        self.marks.append({"kind": "band", "x": x, "y": y, "y2": y2, **style})
+
+    def segments(
+        self, x: Values, y: Values, x2: Values, y2: Values, *, arrows: bool = False, **style: Unpack[Style]
+    ) -> None:
+        self.marks.append({"kind": "segments", "x": x, "y": y, "x2": x2, "y2": y2, "arrows": arrows, **style})
+
+    def bars(self, x: Values, y: Values, x2: Values, y2: Values, **style: Unpack[Style]) -> None:
+        """Rectangles, by opposite corners."""
+        self.marks.append({"kind": "bars", "x": x, "y": y, "x2": x2, "y2": y2, **style})
+
+    def squares(self, x: Values, y: Values, y2: Values, **style: Unpack[Style]) -> None:
+        """Squares on screen, each with one side from (x, y) to (x, y2)."""
+        self.marks.append({"kind": "squares", "x": x, "y": y, "y2": y2, **style})
+
+    def points(
+        self,
+        x: Values,
+        y: Values,
+        *,
+        ids: Ids | None = None,
+        size: Values | None = None,
+        symbol: Literal["dot", "ring", "diamond", "tick"] = "dot",
+        **style: Unpack[Style],
+    ) -> None:
+        """Points with the same id are marked together in every chart. `size` is a radius in pixels.
+
+        A point beyond the axes is drawn as an arrowhead at the edge.
+        """
+        self.marks.append(
+            {"kind": "points", "x": x, "y": y, "ids": ids, "size": size, "symbol": symbol, **style}
+        )
+
+    def text(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        *,
+        anchor: Literal["start", "middle", "end"] = "start",
+        offset: tuple[float, float] = (0, 0),
+        **style: Unpack[Style],
+    ) -> None:
+        """Plain text, kept inside the axes. `offset` is in ems, rightwards and upwards."""
+        self.marks.append(
+            {"kind": "text", "x": x, "y": y, "text": text, "anchor": anchor, "offset": offset, **style}
+        )
+
+    def level(self, y: float, **style: Unpack[Style]) -> None:
+        """A horizontal line from edge to edge."""
+        self.line((self.x.low, self.x.high), y, **style)
+
+    def upright(self, x: float, **style: Unpack[Style]) -> None:
+        """A vertical line from edge to edge."""
+        self.line(x, (self.y.low, self.y.high), **style)
+
+    def contours(self, x: Array, y: Array, z: Array, *, ink: str = "residual") -> None:
+        """Shaded levels of `z[row of y][column of x]`, darkest where lowest. Slow to redraw: keep it still."""
+        self.surface = {"x": x, "y": y, "z": z, "ink": ink}

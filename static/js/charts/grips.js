@@ -1,0 +1,225 @@
+/** Dragging a chart's points and handles, by mouse, touch or keyboard. */
+
+import { element, rounded } from "../dom.js";
+import { valueAt } from "../paths.js";
+import { adding, deleting, moving, placed } from "./edits.js";
+import { clamp } from "./plot.js";
+import { Targets } from "./targets.js";
+
+/** Half of a 44 px target. */
+const REACH = 22;
+/** A mouse is exact, and needs room between points to add one. */
+const MOUSE_REACH = 14;
+const TAP_SLACK = 4;
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const KEY_STEP = 5;
+
+export class Grips {
+  /** @type {number | null} */ heldPoint = null;
+  /** @type {number[] | null} In pixels. */ heldAt = null;
+  /** @type {HTMLElement[]} */ #handles = [];
+  /** @type {HTMLElement | null} */ #heldHandle = null;
+  /** @type {number | null} */ #selected = null;
+  #remover = element("button", { type: "button", class: "remover", tabindex: "-1", hidden: "" }, "Delete point");
+
+  /** @param {import("./chart.js").Chart} chart */
+  constructor(chart) {
+    this.chart = chart;
+    this.figure = chart.figure;
+    this.store = chart.figure.store;
+    this.targets = new Targets(chart);
+    const { area } = chart;
+    area.append(this.targets.root, this.#remover);
+    area.addEventListener("pointerdown", (/** @type {PointerEvent} */ event) => this.#press(event));
+    area.addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => this.#key(event));
+    area.addEventListener("keyup", () => this.#heldHandle || this.heldPoint !== null || this.store.end());
+    // A finger on a point drags it; anywhere else it scrolls the page.
+    area.addEventListener("touchmove", (/** @type {Event} */ event) => this.heldAt && event.preventDefault(), {
+      passive: false,
+    });
+    area.addEventListener("focusin", (/** @type {any} */ { target }) => {
+      if (target.dataset.id) this.figure.mark(Number(target.dataset.id));
+    });
+    area.addEventListener("focusout", () => {
+      if (this.heldAt) return;
+      this.store.end();
+      this.figure.mark(null);
+      this.#select(null);
+    });
+    this.store.addEventListener("settle", () => this.#select(null));
+  }
+
+  show() {
+    const { spec, plot, area } = this.chart;
+    area.dataset.editing = spec.editing ?? "";
+    // Hundreds of buttons need not keep up with a drag that nobody can use them in.
+    if (!this.store.inGesture) this.targets.show();
+    for (const spare of this.#handles.splice(spec.handles.length)) spare.remove();
+    spec.handles.forEach((/** @type {any} */ handle, /** @type {number} */ index) => {
+      this.#handles[index] ??= area.appendChild(element("button", { type: "button", class: "handle" }));
+      const button = this.#handles[index];
+      const values = [handle.sets_x && rounded(handle.x), handle.sets_y && rounded(handle.y)].filter((v) => v !== null);
+      button.ariaLabel = `${handle.label}: ${values.join(", ")}. Arrow keys move it.`;
+      button.dataset.moves = `${handle.sets_x ? "x" : ""}${handle.sets_y ? "y" : ""}`;
+      button.style.color = `var(--${handle.ink})`;
+      if (button !== this.#heldHandle) put(button, plot.inside(plot.x.pixel(handle.x), plot.y.pixel(handle.y)));
+    });
+  }
+
+  /** @param {PointerEvent} event */
+  #press(event) {
+    const { area, plot, spec } = this.chart;
+    if (!plot || event.button || !event.isPrimary) return;
+    event.preventDefault();
+    if (event.target === this.#remover) return this.#delete(this.#selected);
+    const box = area.getBoundingClientRect();
+    /** @param {PointerEvent} pointer */
+    const pixelsOf = (pointer) => [pointer.clientX - box.left, pointer.clientY - box.top];
+    const start = pixelsOf(event);
+    const index = this.#handles.indexOf(/** @type {HTMLElement} */ (event.target));
+    const reach = event.pointerType === "mouse" && spec.editing === "all" ? MOUSE_REACH : REACH;
+    const id = index < 0 && spec.editing ? this.chart.pointNear(start[0], start[1], reach) : null;
+    const handle = spec.handles[index];
+    const origin = handle ? plot.inside(plot.x.pixel(handle.x), plot.y.pixel(handle.y)) : this.chart.placeOf(id);
+    const draggable = origin && (handle || spec.editing !== "pick");
+    const wasSelecting = this.#selected !== null;
+
+    if (handle) this.#handles[index].focus({ preventScroll: true });
+    else if (id !== null) this.targets.focus(id);
+    if (draggable) this.heldAt = origin;
+    let dragged = false;
+    const dragging = new AbortController();
+    const { signal } = dragging;
+    area.setPointerCapture(event.pointerId);
+
+    /** @param {PointerEvent} pointer */
+    const move = (pointer) => {
+      if (pointer.pointerId !== event.pointerId) return;
+      const [dx, dy] = pixelsOf(pointer).map((pixel, axis) => pixel - start[axis]);
+      dragged ||= Math.hypot(dx, dy) > TAP_SLACK;
+      if (!dragged || !draggable) return;
+      this.store.begin();
+      this.heldAt = plot.inside(origin[0] + dx, origin[1] + dy);
+      if (handle) this.#dragHandle(index);
+      else this.#dragPoint(id);
+    };
+    /** @param {PointerEvent} pointer */
+    const release = (pointer) => {
+      if (pointer.pointerId !== event.pointerId) return;
+      dragging.abort();
+      this.heldAt = this.heldPoint = this.#heldHandle = null;
+      this.store.end();
+      if (dragged) this.chart.draw();
+      else if (pointer.type === "pointerup" && !handle) this.#tap(id, start, wasSelecting);
+    };
+    area.addEventListener("pointermove", move, { signal });
+    for (const type of ["pointerup", "pointercancel"]) area.addEventListener(type, release, { signal });
+  }
+
+  /** @param {number | null} id @param {number[]} pixels @param {boolean} wasSelecting */
+  #tap(id, [across, down], wasSelecting) {
+    const { plot, spec } = this.chart;
+    if (spec.editing === "pick" && id !== null) this.figure.onPick(id);
+    if (spec.editing !== "all") return;
+    this.#select(id);
+    const onPlot = plot.inside(across, down).join() === [across, down].join();
+    if (id === null && onPlot && !wasSelecting) {
+      this.store.set(adding(this.store.scene, [plot.x.value(across), plot.y.value(down)]));
+    }
+  }
+
+  /** @param {number} id */
+  #dragPoint(id) {
+    const { plot } = this.chart;
+    const first = this.heldPoint === null;
+    this.heldPoint = id;
+    this.store.set(moving(id, [plot.x.value(this.heldAt[0]), plot.y.value(this.heldAt[1])]));
+    this.#select(null);
+    this.figure.mark(id);
+    this.targets.put(id, this.heldAt);
+    if (first) this.chart.draw();
+    else this.chart.showRing();
+  }
+
+  /** @param {number} index */
+  #dragHandle(index) {
+    this.#heldHandle = this.#handles[index];
+    this.#moveHandle(index, this.heldAt);
+  }
+
+  /** @param {number} index @param {number[]} pixels */
+  #moveHandle(index, [across, down]) {
+    const { plot, spec } = this.chart;
+    const handle = spec.handles[index];
+    const unbounded = [-Infinity, Infinity];
+    const x = handle.sets_x ? clamp(plot.x.value(across), ...(handle.x_limits ?? unbounded)) : handle.x;
+    const y = handle.sets_y ? clamp(plot.y.value(down), ...(handle.y_limits ?? unbounded)) : handle.y;
+    put(this.#handles[index], plot.inside(plot.x.pixel(x), plot.y.pixel(y)));
+    this.store.set({ ...(handle.sets_x && { [handle.sets_x]: x }), ...(handle.sets_y && { [handle.sets_y]: y }) });
+  }
+
+  /** @param {KeyboardEvent} event */
+  #key(event) {
+    const { plot, spec } = this.chart;
+    const { scene } = this.store;
+    const button = /** @type {HTMLElement} */ (event.target);
+    const index = this.#handles.indexOf(button);
+    const id = Number(button.dataset.id);
+    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    if (event.ctrlKey || event.metaKey || event.altKey || (index < 0 && Number.isNaN(id))) return;
+
+    // Steps start from the scene, which is ahead of the picture while a reply is on its way.
+    /** @param {number[]} place */
+    const stepped = ([x, y]) => {
+      const [dx, dy] = ARROWS[key].map((/** @type {number} */ sign) => sign * KEY_STEP * (event.shiftKey ? 5 : 1));
+      this.store.begin();
+      return plot.inside(plot.x.pixel(x) + dx, plot.y.pixel(y) + dy);
+    };
+    if (index >= 0) {
+      if (!(key in ARROWS)) return;
+      const { sets_x, sets_y, x, y } = spec.handles[index];
+      this.#moveHandle(
+        index,
+        stepped([(sets_x && valueAt(scene, sets_x)) ?? x, (sets_y && valueAt(scene, sets_y)) ?? y]),
+      );
+    } else if (key in ARROWS && spec.editing !== "pick") {
+      const [x, y] = placed(scene, id) ?? this.targets.placeOf(id);
+      const [across, down] = stepped([x, y]);
+      this.targets.put(id, [across, down]);
+      this.store.set(moving(id, ARROWS[key][0] ? [plot.x.value(across), y] : [x, plot.y.value(down)]));
+    } else if (key === "n" || key === "p") {
+      this.targets.focus(this.targets.neighbour(id, key === "n" ? 1 : -1));
+    } else if ((key === "Delete" || key === "Backspace") && spec.editing === "all") {
+      this.#delete(id);
+    } else if (key === "a" && spec.editing === "all") {
+      const [across, down] = this.chart.placeOf(id);
+      this.store.set(adding(scene, [plot.x.value(across + REACH), plot.y.value(down - REACH)]));
+    } else if ((key === "Enter" || key === " ") && spec.editing === "pick") {
+      this.figure.onPick(id);
+    } else {
+      return;
+    }
+    event.preventDefault();
+  }
+
+  /** Offers to delete a tapped point: a phone has no Delete key. @param {number | null} id */
+  #select(id) {
+    const place = this.chart.placeOf(id);
+    this.#selected = id;
+    this.#remover.hidden = !place;
+    if (!place) return;
+    const { left, right, top } = this.chart.plot;
+    put(this.#remover, [clamp(place[0], left + 55, right - 55), place[1] + (place[1] < top + 60 ? 38 : -38)]);
+  }
+
+  /** @param {number} id */
+  #delete(id) {
+    this.figure.mark(null);
+    this.store.set(deleting(this.store.scene, id));
+  }
+}
+
+/** @param {HTMLElement} button @param {number[]} pixels */
+function put(button, [across, down]) {
+  button.style.transform = `translate(${across}px, ${down}px)`;
+}

@@ -1,0 +1,183 @@
+/** Paints the marks that app/views/chart.py describes. */
+
+import { textWidth } from "./pen.js";
+import { clamp } from "./plot.js";
+
+/** @import { CanvasPen, Paint } from "./pen.js" */
+/** @import { Plot } from "./plot.js" */
+/** @import { Theme } from "./theme.js" */
+/** @typedef {Record<string, any>} Mark */
+/** @typedef {{pen: CanvasPen, plot: Plot, theme: Theme, paint: Paint, skip?: number | null}} Easel */
+
+/** Stroke width and fill opacity of each kind, where the mark gives none. */
+const USUAL = {
+  line: [2, 0],
+  shape: [1.5, 0.13],
+  band: [2, 0.13],
+  segments: [1.5, 0],
+  bars: [0, 0.55],
+  squares: [0.75, 0.12],
+  points: [0, 0.9],
+  text: [0, 1],
+};
+const DASHES = { dash: [3.5, 3], dot: [0.1, 2.4] };
+const DIMMED = 0.18;
+/** Browsers drop or crawl over paths with coordinates far beyond the screen. */
+const FAR = 1e5;
+
+/** A single number stands for itself at every index. @param {any} values @param {number} index */
+export const at = (values, index) => (Array.isArray(values) ? values[index] : values);
+
+/** @param {...any} columns */
+export const lengthOf = (...columns) => columns.find(Array.isArray)?.length ?? 1;
+
+/** Unbroken runs of corners, in pixels. @param {Plot} plot @param {any} x @param {any} y @returns {number[][]} */
+function runs(plot, x, y) {
+  const rows = [x, y].find((values) => Array.isArray(values?.[0]));
+  if (rows) {
+    /** @param {any} values @param {number} index */
+    const row = (values, index) => (Array.isArray(values?.[0]) ? values[index] : values);
+    return rows.flatMap((/** @type {any} */ _, /** @type {number} */ i) => runs(plot, row(x, i), row(y, i)));
+  }
+  /** @type {number[][]} */
+  const found = [[]];
+  for (let i = 0, count = lengthOf(x, y); i < count; i++) {
+    const across = plot.x.pixel(at(x, i));
+    const down = plot.y.pixel(at(y, i));
+    if (Number.isNaN(across + down)) found.push([]);
+    else found[found.length - 1].push(clamp(across, -FAR, FAR), clamp(down, -FAR, FAR));
+  }
+  return found.filter((run) => run.length > 2);
+}
+
+/** @param {Mark} mark @param {Plot} plot @param {(x: number, y: number, x2: number, y2: number) => void} draw */
+function eachPair({ x, y, x2 = x, y2 }, plot, draw) {
+  for (let i = 0, count = lengthOf(x, y, x2, y2); i < count; i++) {
+    const ends = [plot.x.pixel(at(x, i)), plot.y.pixel(at(y, i)), plot.x.pixel(at(x2, i)), plot.y.pixel(at(y2, i))];
+    const [a, b, c, d] = ends.map((end) => clamp(end, -FAR, FAR));
+    if (!Number.isNaN(a + b + c + d)) draw(a, b, c, d);
+  }
+}
+
+/** Three corners, with the tip at (x, y). @param {number} x @param {number} y @param {number} angle @param {number} size */
+function arrowhead(x, y, angle, size) {
+  /** @param {number} turn */
+  const barb = (turn) => [x - size * Math.cos(angle + turn), y - size * Math.sin(angle + turn)];
+  return [...barb(0.5), x, y, ...barb(-0.5)];
+}
+
+/** @param {Mark} mark @param {Easel} easel */
+function outline({ x, y }, { pen, plot }) {
+  for (const run of runs(plot, x, y)) pen.path(run);
+}
+
+/** @param {Mark} mark @param {Easel} easel */
+function points({ x, y, ids, size, symbol }, { pen, plot, theme, paint, skip }) {
+  const count = lengthOf(x, y);
+  const usual = symbol === "diamond" ? 5 : clamp(10 / count ** 0.24, 1.6, 5);
+  const crowded = count > 300;
+  const fill = paint.fill * (crowded ? 0.6 : 1);
+  const ring = { ...paint, fill: 0, width: paint.width || 2 * theme.weight };
+  pen.use(symbol === "ring" ? ring : { ...paint, fill });
+  // In a crowd, a point on a pixel that already has one adds nothing but time.
+  const taken = crowded ? new Set() : null;
+  for (let i = 0; i < count; i++) {
+    const trueX = plot.x.pixel(at(x, i));
+    const trueY = plot.y.pixel(at(y, i));
+    if (Number.isNaN(trueX + trueY) || (ids && ids[i] === skip)) continue;
+    const across = clamp(trueX, plot.left, plot.right);
+    const down = clamp(trueY, plot.top, plot.bottom);
+    if (taken?.size === taken?.add((across << 13) | down).size && taken) continue;
+    const r = (at(size, i) ?? usual) * theme.weight;
+    if (Math.abs(across - trueX) + Math.abs(down - trueY) > 0.5) {
+      pen.path(arrowhead(across, down, Math.atan2(trueY - down, trueX - across), 2.6 * Math.max(r, 3)));
+    } else if (symbol === "tick") {
+      pen.box(across - 0.75 * theme.weight, down - 6, 1.5 * theme.weight, 12);
+    } else if (symbol === "diamond") {
+      const d = 1.4 * r;
+      pen.path([across - d, down, across, down - d, across + d, down, across, down + d, across - d, down]);
+    } else if (r < 2) {
+      pen.box(across - 0.85 * r, down - 0.85 * r, 1.7 * r, 1.7 * r);
+    } else {
+      pen.dot(across, down, r);
+    }
+  }
+}
+
+/** @type {Record<string, (mark: Mark, easel: Easel) => void>} */
+const PAINTERS = {
+  line: outline,
+  shape: outline,
+  points,
+
+  band({ x, y, y2 }, easel) {
+    const { pen, plot, paint } = easel;
+    /** @param {any} values */
+    const spread = (values) => x.map((/** @type {any} */ _, /** @type {number} */ i) => at(values, i));
+    pen.use({ ...paint, width: 0 });
+    pen.path(runs(plot, [...x, ...[...x].reverse()], [...spread(y), ...spread(y2).reverse()]).flat());
+    pen.use({ ...paint, fill: 0 });
+    outline({ x, y }, easel);
+  },
+
+  segments(mark, { pen, plot, theme }) {
+    eachPair(mark, plot, (x, y, x2, y2) => {
+      pen.path([x, y, x2, y2]);
+      const size = Math.min(8 * theme.weight, Math.hypot(x2 - x, y2 - y));
+      if (mark.arrows) pen.path(arrowhead(x2, y2, Math.atan2(y2 - y, x2 - x), size));
+    });
+  },
+
+  bars(mark, { pen, plot }) {
+    eachPair(mark, plot, (x, y, x2, y2) => {
+      const gap = Math.abs(x2 - x) > 4 ? 0.5 : 0;
+      pen.box(Math.min(x, x2) + gap, Math.min(y, y2), Math.abs(x2 - x) - 2 * gap, Math.abs(y2 - y));
+    });
+  },
+
+  squares(mark, { pen, plot }) {
+    eachPair(mark, plot, (x, y, _, y2) => {
+      const side = Math.abs(y2 - y);
+      // Away from a rising line, unless that would cut the square off.
+      const leftwards = y < y2 ? x - side >= plot.left : x + side > plot.right;
+      pen.box(leftwards ? x - side : x, Math.min(y, y2), side, side);
+    });
+  },
+
+  text({ x, y, text, anchor, offset }, { pen, plot, theme }) {
+    const { em } = plot;
+    if (!em) return;
+    const font = `600 ${em}px ${theme.font}`;
+    const width = textWidth(text, font);
+    const start = plot.x.pixel(x) + offset[0] * em - { start: 0, middle: width / 2, end: width }[anchor];
+    const middle = clamp(plot.y.pixel(y) - offset[1] * em, plot.top + 0.7 * em, plot.bottom - 0.7 * em);
+    pen.text(clamp(start, plot.left + 3, plot.right - width - 3), middle, text, font, theme.ink("paper"));
+  },
+};
+
+/** @param {Mark} mark @param {Theme} theme @param {number} [strength] @returns {Paint} */
+export function paintOf(mark, theme, strength = 1) {
+  const [usualWidth, usualFill] = USUAL[mark.kind];
+  const opacity = (mark.opacity ?? 1) * strength;
+  const width = (mark.width ?? usualWidth) * theme.weight;
+  return {
+    colour: theme.ink(mark.ink ?? "data"),
+    fill: (mark.fill ?? usualFill) * opacity,
+    stroke: mark.kind === "squares" ? 0.7 * opacity : opacity,
+    width,
+    dash: (DASHES[mark.dash] ?? []).map((/** @type {number} */ length) => length * Math.max(width, 1.5)),
+  };
+}
+
+/**
+ * @param {Mark[]} marks
+ * @param {Omit<Easel, "paint">} easel
+ * @param {string | null} [lit] An ink to bring forward.
+ */
+export function paintMarks(marks, easel, lit) {
+  for (const mark of marks) {
+    const paint = paintOf(mark, easel.theme, lit && mark.ink !== lit ? DIMMED : 1);
+    easel.pen.use(paint);
+    PAINTERS[mark.kind](mark, { ...easel, paint });
+  }
+}

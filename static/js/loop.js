@@ -1,0 +1,81 @@
+/** Keeps the picture up with the scene: several requests in flight while replies are quick, fewer as they slow. */
+
+import { Away } from "./server.js";
+
+const FRAME_MS = 16;
+const SLOW_MS = 120;
+const MAX_IN_FLIGHT = 5;
+const MAX_REST_MS = 300;
+
+export class Loop {
+  #sent = 0;
+  #shown = 0;
+  #inFlight = 0;
+  #wanted = false;
+  #resting = false;
+  #roundTrip = 60;
+
+  /**
+   * @param {object} parts
+   * @param {() => Promise<any>} parts.ask Requests the picture of the scene as it now is.
+   * @param {(picture: any) => void} parts.show
+   * @param {(error: Error) => void} parts.fail
+   * @param {(busy: boolean) => void} parts.busy
+   * @param {AbortSignal} parts.signal
+   */
+  constructor(parts) {
+    this.parts = parts;
+  }
+
+  get busy() {
+    return this.#wanted || this.#inFlight > 0;
+  }
+
+  want() {
+    this.#wanted = true;
+    this.#pump();
+  }
+
+  #pump() {
+    if (this.parts.signal.aborted) return;
+    const room = Math.min(MAX_IN_FLIGHT, Math.max(1, Math.round((SLOW_MS - this.#roundTrip) / FRAME_MS)));
+    if (this.#wanted && !this.#resting && this.#inFlight < room) this.#send();
+    this.parts.busy(this.busy);
+  }
+
+  async #send() {
+    const number = ++this.#sent;
+    const began = performance.now();
+    this.#wanted = false;
+    this.#inFlight++;
+    const outcome = await this.parts.ask().catch((error) => error);
+    this.#inFlight--;
+    if (this.parts.signal.aborted) return;
+
+    if (outcome instanceof Away) {
+      this.#wanted = true;
+      // Scattered, so that a class does not come back all at once.
+      this.#rest(outcome.retryMs * (0.75 + Math.random() / 2));
+    } else {
+      // Capped, so that one long job does not slow the drag that follows it.
+      this.#roundTrip += (Math.min(performance.now() - began, SLOW_MS + MAX_REST_MS) - this.#roundTrip) / 4;
+      if (this.#roundTrip > SLOW_MS) this.#rest(this.#roundTrip - SLOW_MS);
+    }
+    if (number > this.#shown) {
+      this.#shown = number;
+      if (outcome instanceof Error) this.parts.fail(outcome);
+      else this.parts.show(outcome);
+    }
+    this.#pump();
+  }
+
+  /** @param {number} ms */
+  #rest(ms) {
+    if (this.#resting) return;
+    this.#resting = true;
+    setTimeout(() => {
+      this.#resting = false;
+      this.#pump();
+    }, ms);
+  }
+}

@@ -1,0 +1,3 @@
+import { start } from "./navigation.js";
+
+start();

@@ -1,0 +1,31 @@
+import { paintMarks } from "../charts/marks.js";
+import { CanvasPen } from "../charts/pen.js";
+import { Plot } from "../charts/plot.js";
+import { Theme } from "../charts/theme.js";
+import { all, embedded, one, setText } from "../dom.js";
+import { progressOf } from "../progress.js";
+
+/** @param {AbortSignal} signal */
+export function mount(signal) {
+  const covers = embedded("covers");
+  const cards = all("[data-slug]");
+  function paint() {
+    const theme = new Theme(one(".course"));
+    for (const card of cards) {
+      const [canvas, cover] = [one("canvas", card), covers[card.dataset.slug]];
+      const plot = new Plot(cover, canvas.clientWidth, canvas.clientHeight, 0);
+      paintMarks(cover.marks, { pen: new CanvasPen(canvas, plot), plot, theme });
+    }
+  }
+  paint();
+  addEventListener("resize", paint, { signal });
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", paint, { signal });
+
+  for (const card of cards) {
+    const { seen, finished, challenge } = progressOf(card.dataset.slug);
+    card.classList.toggle("finished", Boolean(finished));
+    setText(one(".state", card), finished ? `Finished${challenge ? ", challenge met" : ""}` : seen ? "Started" : "");
+  }
+  const finished = all(".finished").length;
+  setText(one(".progress"), finished ? `You have finished ${finished} of ${cards.length}.` : "");
+}
