@@ -33,15 +33,19 @@ _PARAMETERS = {family: [field.name for field in fields(noise)] for family, noise
 
 
 class NoiseSpec(BaseModel):
-    """The assumed noise. Each family reads its own parameter, so a page can keep all three while switching."""
+    """The assumed noise. Each family reads only its own parameter, so a scene keeps all three."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
     family: Annotated[str, one_of(FAMILIES)] = "gaussian"
-    scale: Positive | None = Field(None, description="The assumed scale (σ for Gaussian); null estimates it.")
-    delta: Positive = Field(Huber.delta, description="Huber: the loss turns linear at delta × scale.")
-    df: float = Field(StudentT.df, ge=MIN_DF, le=MAX_DF, description="Student-t: degrees of freedom.")
-    tau: float = Field(Quantile.tau, gt=0, lt=1, description="Quantile: the share of points below the fit.")
+    scale: Positive | None = Field(
+        default=None, description="The assumed scale (σ for Gaussian); null estimates it."
+    )
+    delta: Positive = Field(default=Huber.delta, description="Huber: the loss turns linear at delta × scale.")
+    df: float = Field(default=StudentT.df, ge=MIN_DF, le=MAX_DF, description="Student-t: degrees of freedom.")
+    tau: float = Field(
+        default=Quantile.tau, gt=0, lt=1, description="Quantile: the share of points below the fit."
+    )
 
     def build(self) -> Noise:
         return FAMILIES[self.family](*[getattr(self, name) for name in _PARAMETERS[self.family]])
@@ -51,13 +55,16 @@ class ModelSpec(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
     noise: NoiseSpec = Field(default_factory=NoiseSpec)
-    degree: int = Field(1, ge=0, le=MAX_DEGREE, description="Above 1 only with one predictor.")
+    degree: int = Field(default=1, ge=0, le=MAX_DEGREE, description="Above 1 only with one predictor.")
     intercept: bool = True
     log_scale_degree: int = Field(
-        0, ge=0, le=MAX_LOG_SCALE_DEGREE, description="Above 0, the log of the scale is a polynomial in x."
+        default=0,
+        ge=0,
+        le=MAX_LOG_SCALE_DEGREE,
+        description="Above 0, the log of the scale is a polynomial in x.",
     )
     prior_sd: Positive | None = Field(
-        None, description="A N(0, prior_sd²) prior on each coefficient but the intercept."
+        default=None, description="A N(0, prior_sd²) prior on each coefficient but the intercept."
     )
 
     def fit(

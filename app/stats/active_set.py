@@ -6,8 +6,8 @@ than it has coefficients. Each step minimises while holding the curve on the poi
 
 import numpy as np
 
-from whysquared.stats.arrays import Floats, middle, peak
-from whysquared.stats.simplex import jittered
+from whysquared.stats.arrays import Floats, peak, typical_size
+from whysquared.stats.simplex import JITTERS, jittered
 
 TOLERANCE = 1e-9
 # Stands in for the curvature of a direction that has no prior, where the next point ends the step.
@@ -31,16 +31,16 @@ def lowest_with_prior(
     columns: Floats, y: Floats, tau: float, precision: Floats, start: Floats
 ) -> tuple[Floats, bool]:
     """Minimise Σ r (tau − [r < 0]) + ½ Σ precision · theta²; also says whether the method converged."""
-    p, n = columns.shape
+    p = len(columns)
     # In these units neither the data nor the prior curves the loss by more than about 1.
-    typical = middle(np.abs(y)) or peak(y) or 1.0
+    typical = typical_size(np.abs(y))
     units = 1 / np.sqrt(np.einsum("ij,ij->i", columns, columns) / typical + precision)
     columns, precision, theta = columns * units[:, None], precision * units * units, start / units
-    nudged, least_force = jittered(y), 1e-13 * np.abs(columns).sum(axis=1).max()
+    nudged, least_force = jittered(y, JITTERS[0]), 1e-13 * np.abs(columns).sum(axis=1).max()
     residuals = nudged - theta.dot(columns)
     held: list[int] = []
     settled = False
-    for _ in range(300 * p + n):
+    for _ in range(200 * (p + 1)):
         signs = tau - np.signbit(residuals)
         signs[held] = 0.0
         gradient = precision * theta - columns.dot(signs)

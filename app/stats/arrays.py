@@ -1,6 +1,7 @@
 """Array types, and the checks that turn a user's x and y into rows that can be fitted."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -8,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from whysquared.errors import InputError
 
 Floats = NDArray[np.float64]
+Matrix = Annotated[Floats, "one row for each item"]
 Indices = NDArray[np.intp]
 
 EPSILON = 2.0**-52
@@ -34,7 +36,12 @@ def middle(values: Floats) -> float:
     return float(np.partition(values, half)[half])
 
 
-def as_floats(values: ArrayLike, field: str) -> Floats:
+def typical_size(sizes: Floats) -> float:
+    """A middling one of some magnitudes, and never 0."""
+    return middle(sizes) or (middle(sizes[sizes > 0]) if sizes.any() else 1.0)
+
+
+def as_floats(values: object, field: str) -> Floats:
     """None becomes NaN."""
     try:
         return np.asarray(values, dtype=np.float64)

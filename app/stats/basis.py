@@ -29,7 +29,7 @@ class Basis:
         self.predictors, self.n = x.shape
         self.degree, self.intercept = degree, intercept
         self.polynomial = self.predictors == 1
-        self.size = intercept + degree * self.predictors
+        self.size: int = intercept + degree * self.predictors
         self._check_shape(field)
         self.centres: list[float] = []
         self.units: list[float] = []

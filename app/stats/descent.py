@@ -36,4 +36,20 @@ def cornered_mean(problem: Problem, corner: tuple[float, float], theta: Floats, 
         vertex = lowest_vertex(columns, y, tau, theta)
         return Solution(vertex.theta, NOTHING, np.nan, vertex.converged, tied=vertex.tied)
     theta, converged = lowest_with_prior(columns, y, tau, problem.precision, theta)
-    return Solution(theta, NOTHING, np.nan, converged)
+    tied = bool(problem.precision[0] == 0) and _centre_intercept(columns, y, tau, theta)
+    return Solution(theta, NOTHING, np.nan, converged, tied=tied)
+
+
+def _centre_intercept(columns: Floats, y: Floats, tau: float, theta: Floats) -> bool:
+    """The prior leaves only the intercept free to tie. If it does, move it to the middle of the tie."""
+    weights = columns[0]
+    shifts = (y - theta.dot(columns)) / weights
+    order = shifts.argsort()
+    balanced = np.abs(weights[order].cumsum()[:-1] / weights.sum() - tau) < 1e-12
+    if not balanced.any():
+        return False
+    low, high = shifts[order[balanced.argmax() :][:2]]
+    if high - low <= 1e-10 * peak(theta):
+        return False
+    theta[0] += (low + high) / 2
+    return True

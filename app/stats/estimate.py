@@ -7,7 +7,7 @@ import numpy as np
 
 from whysquared.errors import InputError
 from whysquared.stats import exact
-from whysquared.stats.arrays import EPSILON, Floats, Rows, middle, peak, quietly
+from whysquared.stats.arrays import EPSILON, Floats, Rows, middle, peak, quietly, typical_size
 from whysquared.stats.basis import Basis
 from whysquared.stats.families import Gaussian
 from whysquared.stats.noise import Noise
@@ -15,7 +15,7 @@ from whysquared.stats.prior import Prior
 from whysquared.stats.problem import NOTHING, Problem, Solution
 from whysquared.stats.solver import rough_scale, solve
 
-# A varying scale may fall to this share of the best constant one; a constant one, to this share of y's spread.
+# The floor of a varying scale, as a share of the best constant one; and of that, as a share of y's spread.
 VARYING_FLOOR, CONSTANT_FLOOR = 1e-6, 1e-10
 # An assumed scale may differ from the residuals' by this factor before the solvers' products overflow.
 MAX_MISMATCH = 1e50
@@ -36,7 +36,7 @@ class Model:
 
 @dataclass(slots=True)
 class Estimate:
-    """The curve is `level` + `solution.theta` · `basis.columns`. Residuals under `resolution` are rounding."""
+    """The curve is `level` + `solution.theta` · `basis.columns`. Below `resolution` is rounding."""
 
     basis: Basis
     level: float
@@ -67,11 +67,12 @@ def _least_squares(rows: Rows, basis: Basis, level: float) -> Estimate:
 def _floor(model: Model, y: Floats, start: Estimate) -> float:
     if model.noise.convex and not model.log_scale_degree:
         return 0.0
-    scale = rough_scale(model.noise, start.residuals)
-    rounding = 100 * EPSILON * abs(start.level)
+    spread = typical_size(np.abs(y[:: 1 + len(y) // 200]))
+    floor = max(CONSTANT_FLOOR * spread, 100 * EPSILON * abs(start.level))
+    floor = min(floor, 0.01 * math.sqrt(start.residuals.dot(start.residuals) / len(y)))
     if model.log_scale_degree:
-        return max(VARYING_FLOOR * scale, min(rounding, 0.01 * scale))
-    return min(max(CONSTANT_FLOOR * (middle(np.abs(y)) or scale), rounding), 0.01 * scale)
+        return max(floor, VARYING_FLOOR * rough_scale(model.noise, start.residuals))
+    return floor
 
 
 @quietly()
@@ -110,8 +111,24 @@ def estimate(rows: Rows, model: Model, basis: Basis | None = None) -> Estimate:
     return found
 
 
+def fits_one_side(rows: Rows, found: Estimate) -> bool:
+    """Whether a curve can meet every point on one side of a predictor's mean, so that a scale collapses."""
+    for values in rows.x:
+        lean = values - values[0]
+        lean -= lean.mean()
+        tolerance = 1e-12 * peak(lean)
+        for side in (lean >= -tolerance, lean <= tolerance):
+            for chosen in (side.nonzero()[0][:64], side):  # a few points nearly always settle it
+                columns, y = found.basis.columns[:, chosen], rows.y[chosen] - found.level
+                if peak(y - np.linalg.lstsq(columns.T, y)[0].dot(columns)) > 100 * found.resolution:
+                    break
+            else:
+                return True
+    return False
+
+
 def raw_coefficients(rows: Rows, model: Model, found: Estimate) -> Floats:
-    """The coefficients in the user's units. Least squares is refined if its error bound leaves 13 digits in doubt."""
+    """In the user's units. Least squares is refined if its error bound leaves 13 digits in doubt."""
     basis, theta, shrunk = found.basis, found.solution.theta, found.shrunk_coefficients
     coefficients: Floats = theta.dot(basis.to_raw) if shrunk is None else shrunk.copy()
     coefficients[0] += found.level

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtr
 
 from whysquared.errors import InputError
-from whysquared.stats.arrays import Floats, Rows, as_floats, check_range, peak, quietly
+from whysquared.stats.arrays import Floats, Matrix, Rows, as_floats, check_range, peak, quietly
 from whysquared.stats.basis import Basis
 from whysquared.stats.checking import QQ, Histogram, histogram, qq
 from whysquared.stats.estimate import Model, estimate
@@ -30,7 +30,7 @@ class Refits:
     bell and still means something under heavy tails.
     """
 
-    coefficients: Floats
+    coefficients: Matrix
     scales: Floats
     sse: Floats
     mean: Floats

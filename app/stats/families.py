@@ -138,7 +138,7 @@ class StudentT(Noise):
         return 0.5 * math.log(self.df) + float(betaln(0.5, self.df / 2))
 
     def standard_quantile(self, p: Floats) -> Floats:
-        return stdtrit(float(self.df), p)
+        return np.asarray(stdtrit(self.df, p), dtype=np.float64)
 
 
 @dataclass(frozen=True)
@@ -159,7 +159,7 @@ class Quantile(Noise):
         return np.maximum(self.tau * z, (self.tau - 1) * z)
 
     def slope(self, z: Floats) -> Floats:
-        return np.abs(np.sign(z)) * (self.tau - (z < 0))
+        return np.where(z < 0, self.tau - 1, self.tau * np.sign(z))
 
     def curvature(self, z: Floats) -> Floats:
         return np.zeros(np.shape(z))

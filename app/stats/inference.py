@@ -41,7 +41,7 @@ class LeastSquares:
         leverage = np.einsum("ij,ij->j", self._columns, self._columns) / self._n
         slack = 1.0 - leverage
         misses = self._found.residuals / slack
-        for row in (slack < CANCELLING).nonzero()[0]:
+        for row in (slack < CANCELLING).nonzero()[0].tolist():
             pulls = self._hat_row(row)
             gap = pulls.dot(pulls) / leverage[row]
             slack[row] = gap if gap > LEAST_SLACK else math.nan
@@ -79,12 +79,12 @@ class LeastSquares:
     @cached_property
     @quietly()
     def studentized_residuals(self) -> Floats:
-        """Each residual over its standard error as the other points estimate it; undefined if they fit exactly."""
+        """Each residual over its standard error by the other points; undefined if they fit exactly."""
         _, slack, misses = self._left_out
         if self.degrees_of_freedom < 2 or not self._sse:
             return self._rows.line_up(np.full(self._n, math.nan))
         others = self._sse - misses * misses * slack
-        for row in (others < CANCELLING * self._sse).nonzero()[0]:
+        for row in (others < CANCELLING * self._sse).nonzero()[0].tolist():
             residuals = self._found.residuals + self._hat_row(row) * misses[row]
             residuals[row] = 0.0
             sse = residuals.dot(residuals)

@@ -73,7 +73,7 @@ def _cautious_hessian(problem: Problem, at: Floats) -> Floats:
     p, n = problem.columns.shape
     scales = problem.scales(at[p:])
     z = problem.residuals(at[:p]) / scales
-    matrix = np.eye(len(at)) * (2.0 * n)
+    matrix: Floats = np.eye(len(at)) * (2.0 * n)
     matrix[:p, :p] = (problem.columns * (problem.noise.weight(z) / scales / scales)).dot(problem.columns.T)
     return matrix
 
@@ -90,7 +90,6 @@ def newton(problem: Problem, theta: Floats, gamma: Floats, max_steps: int = MAX_
     (p, n), q = problem.columns.shape, len(gamma)
     log_term = np.zeros(p + q)
     log_term[p:] = np.add.reduce(problem.scale_columns, axis=1)
-    log_floor = math.log(problem.floor) if problem.floor and q else -math.inf
     here = _Point(problem, np.concatenate((theta, gamma)), log_term)
     damping, cautious = 0.0, None
     for _ in range(max_steps):
@@ -109,7 +108,7 @@ def newton(problem: Problem, theta: Floats, gamma: Floats, max_steps: int = MAX_
         )
         if gain * (1 + damping) <= TOLERANCE * min(1.0, here.penalty) + blur:
             at = here.at - step
-            return Solution(at[:p], at[p:], here.objective)
+            return _at_floor(problem, at) or Solution(at[:p], at[p:], here.objective)
         if q:
             stride = peak(step[p:].dot(problem.scale_columns)) if q > 1 else abs(step.item(p))
             if stride > MAX_STRIDE:
@@ -120,12 +119,19 @@ def newton(problem: Problem, theta: Floats, gamma: Floats, max_steps: int = MAX_
             damping = 8 * damping or 0.05
             continue
         here, damping, cautious = there, damping / 10, None
-        if q and (excess := log_floor - _lowest_log_scale(problem, here.at[p:])) >= 0:
-            return _at_floor(problem, here.at[:p], here.at[p:], excess)
+        if collapsed := _at_floor(problem, here.at):
+            return collapsed
     return Solution(here.at[:p], here.at[p:], here.objective, converged=False)
 
 
-def _at_floor(problem: Problem, theta: Floats, gamma: Floats, excess: float) -> Solution:
+def _at_floor(problem: Problem, at: Floats) -> Solution | None:
+    """If a scale has fallen through the floor, the best curve with the scales raised to it."""
+    theta, gamma = at[: len(problem.columns)], at[len(problem.columns) :]
+    if not (problem.floor and len(gamma)):
+        return None
+    excess = math.log(problem.floor) - _lowest_log_scale(problem, gamma)
+    if not excess >= 0:
+        return None
     gamma[0] += excess
     if len(theta):
         theta = newton(problem.holding_scales(gamma), theta, NOTHING, max_steps=20).theta

@@ -43,7 +43,13 @@ COLLAPSED = Notice(
 COLLAPSED_LOCALLY = Notice(
     "scale_at_floor",
     "The fit passes through the points in one region of x exactly, so the likelihood keeps growing as the "
-    "scale there shrinks to 0. It is held at a tiny floor, so the NLL cannot be compared with another model's.",
+    "scale there shrinks to 0. It is held at a tiny floor, so the NLL cannot be compared with another "
+    "model's.",
+)
+UNBOUNDED = Notice(
+    "unbounded_likelihood",
+    "A curve can pass exactly through every point on one side of the mean of x, so the likelihood grows "
+    "without limit as the scale there shrinks to 0. The fit shown is only a local maximum.",
 )
 NOT_CONVERGED = Notice(
     "not_converged",

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from whysquared.stats import notices
 from whysquared.stats.arrays import SMALLEST, Floats, Rows, as_predictors, quietly
 from whysquared.stats.equation import write_equation
-from whysquared.stats.estimate import Estimate, Model, estimate, raw_coefficients
+from whysquared.stats.estimate import Estimate, Model, estimate, fits_one_side, raw_coefficients
 from whysquared.stats.inference import LeastSquares
 from whysquared.stats.noise import Noise, Scale
 from whysquared.stats.notices import Notice
@@ -44,7 +44,7 @@ class Fit:
         self._rows, self._model, self._found = rows, model, found
         self._predict_at, self._level = predict_at, level
         self._typical_scale = model.noise.scale or _best_scale(model, found)
-        self.n = found.basis.n
+        self.n: int = found.basis.n
         self.degree, self.intercept = model.degree, model.intercept
         self.residuals = rows.line_up(found.residuals)
         self.scale = None if model.log_scale_degree else self._typical_scale
@@ -64,7 +64,7 @@ class Fit:
 
     @cached_property
     def noise(self) -> Noise:
-        """The noise model with its scale filled in. That is never 0, and is the typical one where it varies."""
+        """The noise model with its scale filled in: never 0, and the typical one where it varies."""
         noise = self._model.noise
         return (
             noise
@@ -136,7 +136,9 @@ class Fit:
     def parameters(self) -> int:
         """How many numbers were estimated, those of the scale included."""
         scale_basis = self._found.scale_basis
-        return self._found.basis.size + (scale_basis.size if scale_basis else self._model.noise.scale is None)
+        return self._found.basis.size + (
+            scale_basis.size if scale_basis else int(self._model.noise.scale is None)
+        )
 
     @property
     def aic(self) -> float:
@@ -187,8 +189,11 @@ class Fit:
             notices.EXACT_FIT: found.is_exact,
             notices.CONSTANT_Y: found.is_exact and math.isnan(self.r_squared),
             notices.UNCENTRED: not self.intercept,
-            notices.TIED if self._model.noise.convex and not varies else notices.TIED_MAXIMA: solution.tied,
+            notices.TIED if self._model.noise.corner and not varies else notices.TIED_MAXIMA: solution.tied,
             notices.COLLAPSED_LOCALLY if varies else notices.COLLAPSED: solution.collapsed,
+            notices.UNBOUNDED: varies
+            and not (found.is_exact or solution.collapsed)
+            and fits_one_side(self._rows, found),
             notices.NOT_CONVERGED: not solution.converged,
         }
         left_out = [] if kept is None else [notices.rows_left_out(len(kept) - self.n)]

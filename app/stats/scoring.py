@@ -170,7 +170,7 @@ def _over_grid(
     grids = np.meshgrid(*(as_floats(values, "values") - now[index] for index, values in axes.items()))
     moves, moved = np.column_stack([grid.ravel() for grid in grids]), columns[list(axes)]
     # A triangle with the same inner products gives every sum of squares without another pass over the rows.
-    triangle = np.linalg.qr(np.vstack((moved, residuals)).T, mode="r")
+    triangle = np.asarray(np.linalg.qr(np.vstack((moved, residuals)).T, mode="r"))
     sse = ((triangle[:, -1] - moves.dot(triangle[:, :-1].T)) ** 2).sum(axis=1)
     penalty = sse / scale / scale / 2
     if not isinstance(noise, Gaussian):

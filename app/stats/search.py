@@ -111,7 +111,7 @@ def _gaps(problem: Problem, thetas: Floats, gammas: Floats, start: int) -> Float
 
 
 def _better(best: Solution, other: Solution, problem: Problem) -> Solution:
-    """Of two equally good maxima, the one with the larger last coefficient, so that a drag does not flicker."""
+    """Two equally good maxima are put in a fixed order, so that a drag does not flicker between them."""
     difference = other.objective - best.objective
     if abs(difference) <= 1e-10 * len(problem.y) and best.converged and other.converged:
         apart = other.theta - best.theta

@@ -10,13 +10,15 @@ from functools import cache
 import numpy as np
 from scipy.linalg.lapack import dgesv, dgetrf
 
-from whysquared.stats.arrays import MAX_ROWS, Floats, Indices, middle, peak
+from whysquared.stats.arrays import MAX_ROWS, Floats, Indices, middle, peak, typical_size
 from whysquared.stats.problem import scattered
 
 # A point is let go only if its share of the balance is out of bounds by more than round-off.
 TOLERANCE = 1e-10
 # A share this near its bound may mean a tie, and a tilt this small picks one end of a tie.
 NEAR_TIE, TILT = 1e-8, 1e-7
+# The larger jitters are for when rounding in a steep curve has drowned the smaller.
+JITTERS = (2e-13, 1e-10, 1e-7)
 # Above this many rows, only those near the curve take part in the pivots.
 MANY_ROWS = 2500
 
@@ -40,17 +42,17 @@ def _fixed_noise() -> Floats:
     return np.random.default_rng(0).uniform(-1, 1, MAX_ROWS)
 
 
-def jittered(y: Floats) -> Floats:
-    """y moved in its 13th digit, so that no curve meets more points than it must and pivots cannot cycle."""
+def jittered(y: Floats, share: float) -> Floats:
+    """y moved in its last digits, so that no curve meets more points than it must and pivots cannot cycle."""
     sizes = np.abs(y)
-    sizes += middle(sizes) or peak(y) * 1e-6 or 1.0
-    return y + sizes * _fixed_noise()[: len(y)] * 2e-13
+    sizes += typical_size(sizes)
+    return y + sizes * _fixed_noise()[: len(y)] * share
 
 
 def _nearest_independent(columns: Floats, residuals: Floats) -> Indices:
     """Points to start from: partial pivoting prefers those near the curve and never takes a dependent one."""
     distance = np.abs(residuals)
-    swaps = dgetrf((columns / (distance + (0.02 * middle(distance) or peak(distance) or 1.0))).T)[1]
+    swaps = dgetrf((columns / (distance + 0.02 * typical_size(distance))).T)[1]
     moved: dict[int, int] = {}
     for place, other in enumerate(swaps.tolist()):
         moved[place], moved[other] = moved.get(other, other), moved.get(place, place)
@@ -68,7 +70,7 @@ def _pivot(columns: Floats, y: Floats, tau: float, through: Indices, tilt: Float
     theta = _curve_through(columns, y, through)
     residuals, fresh_at = y - theta.dot(columns), peak(theta)
     margin = -np.inf
-    for _ in range(200 * p + n):
+    for _ in range(100 * (p + 1)):
         residuals[through] = np.inf
         signs = tau - np.signbit(residuals)
         signs[through] = 0.0
@@ -101,7 +103,7 @@ def _pivot(columns: Floats, y: Floats, tau: float, through: Indices, tilt: Float
 
 
 def _descend(columns: Floats, y: Floats, tau: float, through: Indices, tilt: Floats | float = 0.0) -> Vertex:
-    """Many rows are fitted as Portnoy and Koenker do: those far above the curve pull as one, as do those below."""
+    """Among many rows, those far above the curve pull as one, as do those below (Portnoy and Koenker)."""
     p, n = columns.shape
     count = int((3 * n * p**0.5) ** (2 / 3))
     if n <= MANY_ROWS or 2 * count > n:
@@ -137,8 +139,12 @@ def lowest_vertex(columns: Floats, y: Floats, tau: float, start: Floats) -> Vert
     Where many curves tie, the answer is midway between two opposite extremes of them. That moves
     continuously with y, so a dragged line does not flicker, and for a constant it is the usual median.
     """
-    nudged = jittered(y)
-    vertex = _descend(columns, nudged, tau, _nearest_independent(columns, y - start.dot(columns)))
+    through = _nearest_independent(columns, y - start.dot(columns))
+    for share in JITTERS:
+        nudged = jittered(y, share)
+        vertex = _descend(columns, nudged, tau, through)
+        if vertex.converged:
+            break
     vertex.theta = _curve_through(columns, y, vertex.through)
     if vertex.converged and vertex.margin < NEAR_TIE:
         direction = 0.37 ** np.arange(len(columns))[::-1]

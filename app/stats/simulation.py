@@ -8,7 +8,7 @@ import numpy as np
 from numpy.polynomial.polynomial import polyval
 
 from whysquared.errors import InputError
-from whysquared.stats.arrays import LARGEST, MAX_PREDICTORS, MAX_ROWS, Floats, check_range, quietly
+from whysquared.stats.arrays import LARGEST, MAX_PREDICTORS, MAX_ROWS, Floats, Matrix, check_range, quietly
 
 Generator = np.random.Generator
 Size = tuple[int, ...]
@@ -89,8 +89,8 @@ SHAPES: dict[str, Shape] = {
 class Sample:
     """`mean` is the true curve at each x, and `scale` is sigma there."""
 
-    x: Floats
-    y: Floats
+    x: Floats | Matrix
+    y: Floats | Matrix
     mean: Floats
     scale: Floats
 

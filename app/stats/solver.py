@@ -33,7 +33,7 @@ def rough_scale(noise: Noise, residuals: Floats) -> float:
 
 def solve(problem: Problem, theta: Floats, residuals: Floats) -> Solution:
     """The minimum of a problem whose least-squares solution and its residuals are given."""
-    noise, (p, n), q = problem.noise, problem.columns.shape, len(problem.scale_columns)
+    noise, n, q = problem.noise, len(problem.y), len(problem.scale_columns)
     gamma = np.zeros(q)
     if noise.corner and q <= 1 and problem.precision is None:
         left, right = noise.corner
@@ -69,7 +69,7 @@ def _huber(problem: Problem, delta: float, theta: Floats, gamma: Floats, residua
         solution = newton(problem, vertex.theta, gamma, max_steps=2000)
     if problem.precision is None:
         inside = np.abs(problem.residuals(solution.theta)) < delta * problem.scales(solution.gamma) * (
-            1 + 1e-9
+            1 - 1e-9
         )
         curvatures = np.linalg.eigvalsh((problem.columns * inside).dot(problem.columns.T))
         solution.tied = bool(curvatures[0] <= 1e-14 * curvatures[-1])

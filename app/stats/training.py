@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from whysquared.errors import InputError
-from whysquared.stats.arrays import LARGEST, Floats, Rows, as_floats, check_range, peak, quietly
+from whysquared.stats.arrays import LARGEST, Floats, Matrix, Rows, as_floats, check_range, peak, quietly
 from whysquared.stats.basis import Basis
 from whysquared.stats.families import GAUSSIAN, Gaussian
 from whysquared.stats.fitting import MAX_LOG_SCALE_DEGREE, fit
@@ -15,6 +15,7 @@ from whysquared.stats.noise import Noise
 from whysquared.stats.scoring import raw_columns
 
 MAX_STEPS = 10_000
+MAX_SCALE_STEPS = 200
 # A path stops once its loss is this many times what it was at the start.
 RUNAWAY = 1e12
 # It has arrived once it has closed all but this share of the gap between its start and the minimum.
@@ -30,10 +31,10 @@ class Descent:
     error only, else NaN. `condition` is how many times more sharply that bowl curves across than along.
     """
 
-    path: Floats
-    lines: Floats
+    path: Matrix
+    lines: Matrix
     losses: Floats
-    gradients: Floats
+    gradients: Matrix
     status: str
     converged_at: int | None
     optimum: Floats
@@ -57,7 +58,7 @@ def gradient_descent(
     """Gradient descent on a line, or a plane, from `start` (zeros unless given).
 
     The loss is the mean of penalty(r / scale), at scale 1 unless one is given: MSE / 2 for Gaussian noise
-    (the MSE itself, of slope −2r, at scale √½) and mean |r| for Laplace. `centre` takes its mean from x first.
+    (the MSE itself, of slope −2r, at scale √½) and mean |r| for Laplace. `centre` subtracts the mean of x.
     """
     check_range("steps", steps, 1, MAX_STEPS)
     check_range("step_size", step_size, 0, LARGEST)
@@ -110,13 +111,13 @@ def gradient_descent(
 class ScaleTraining:
     """One row for the start and one for each step; `means` and `scales` are curves at the x asked for.
 
-    `objective` is what was minimised: `penalty_term`, plus `log_term` if it was on. `nll` is always their sum.
+    `objective` is `penalty_term`, plus `log_term` if that was on. `nll` is always their sum.
     """
 
-    coefficients: Floats
-    log_scale_coefficients: Floats
-    means: Floats
-    scales: Floats
+    coefficients: Matrix
+    log_scale_coefficients: Matrix
+    means: Matrix
+    scales: Matrix
     objective: Floats
     penalty_term: Floats
     log_term: Floats
@@ -135,13 +136,13 @@ def train_scale(
     log_scale_degree: int = 1,
     at: ArrayLike | None = None,
 ) -> ScaleTraining:
-    """Lower Σ [r² / 2σ(x)² + ½ log 2πσ(x)²] step by step from the least-squares fit, with or without its log term.
+    """Lower Σ [r² / 2σ(x)² + ½ log 2πσ(x)²] from the least-squares fit, with or without its log term.
 
-    Each step moves log σ(x) by half a Newton step and refits the mean with weights 1 / σ(x)². With the log term
-    the path settles at a maximum of the likelihood. Without it nothing resists a larger σ, which grows by
-    over a quarter at every step, for ever, as the objective falls to 0. Curves are drawn `at` (the data's x).
+    Each step moves log σ(x) by half a Newton step and refits the mean with weights 1 / σ(x)². With the log
+    term the path settles at a maximum of the likelihood. Without it nothing resists a larger σ, which grows
+    by over a quarter at every step as the objective falls to 0. Curves are drawn `at` (the data's x).
     """
-    check_range("steps", steps, 1, 200)
+    check_range("steps", steps, 1, MAX_SCALE_STEPS)
     check_range("log_scale_degree", log_scale_degree, 0, MAX_LOG_SCALE_DEGREE)
     rows = Rows.read(x, y)
     mean, spread = Basis(rows.x, degree, True), Basis(rows.x, log_scale_degree, True, "log_scale_degree")

@@ -1,0 +1,146 @@
+"""Fits a model, and checks it."""
+
+from typing import Any
+
+from fastapi import APIRouter, Response
+from pydantic import BaseModel, Field
+
+from whysquared import stats
+from whysquared.scene.model import ModelSpec
+from whysquared.stats.arrays import as_floats
+from whysquared.web import lane
+from whysquared.web.api.engine_schema import (
+    EXAMPLE_DATA,
+    MAX_GRID,
+    Data,
+    Level,
+    Predictors,
+    Seed,
+    StrictNoise,
+    described,
+    example,
+)
+from whysquared.web.replies import reply
+
+router = APIRouter(tags=["Fits"])
+
+Numbers = list[float | None]
+SECONDS_PER_ROW = 1e-6
+
+
+class Fitting(ModelSpec, Data):
+    noise: StrictNoise = Field(default_factory=StrictNoise)
+    level: Level = 0.95
+
+    def expect(self, fits: int = 1, more_rows: int = 0) -> None:
+        rows = len(self.y)
+        lane.expect(fits * self.seconds(rows, self.predictors) + (rows + more_rows) * SECONDS_PER_ROW)
+
+
+class FitRequest(Fitting):
+    model_config = example(**EXAMPLE_DATA, noise={"family": "gaussian"}, predict_at=[10])
+
+    predict_at: Predictors | None = Field(default=None, description="New x, shaped like `x`.")
+
+
+class Inference(BaseModel):
+    """For Gaussian noise of constant scale with no prior."""
+
+    standard_errors: Numbers
+    robust_standard_errors: Numbers = Field(description="HC3.")
+    residual_sd: float | None = Field(description="With divisor n − p.")
+    degrees_of_freedom: int
+    leverage: Numbers
+    cooks_distance: Numbers
+    studentized_residuals: Numbers = Field(description="External: each by the fit without its point.")
+    breusch_pagan_p: float | None = Field(description="Koenker's form; null without an intercept.")
+    prediction_lower: Numbers | None
+    prediction_upper: Numbers | None
+
+
+class FitAnswer(BaseModel):
+    """Whatever is undefined is null. Per-row lists line up with the request's rows."""
+
+    coefficients: list[float] = Field(description="The intercept, then ascending powers or the columns.")
+    equation: str
+    scale: float | None = Field(description="Assumed or estimated; null where it varies with x.")
+    log_scale_coefficients: Numbers | None
+    n: int
+    fitted: Numbers
+    residuals: Numbers
+    predicted: Numbers | None
+    predicted_scale: Numbers | None = Field(description="The scale at `predict_at`.")
+    predicted_lower: Numbers | None = Field(description="The model's band at `predict_at`, for any family.")
+    predicted_upper: Numbers | None
+    nll: float | None = Field(description="In nats, summed, with every constant and without the prior.")
+    penalty_term: float | None = Field(description="The part of `nll` that depends on the residuals.")
+    log_term: float | None = Field(description="The rest of `nll`.")
+    sse: float
+    mse: float
+    r_squared: float | None = Field(description="Uncentred without an intercept.")
+    centred_r_squared: float | None
+    aic: float | None = Field(description="Counts estimated scale parameters.")
+    least_squares: Inference | None
+    notices: list[stats.Notice]
+
+
+def _read(source: object, shape: type[BaseModel], **given: object) -> dict[str, Any]:
+    return {name: given[name] if name in given else getattr(source, name) for name in shape.model_fields}
+
+
+@router.post("/fit", response_model=FitAnswer, summary="Fit a model")
+async def fit(ask: FitRequest) -> Response:
+    """The most likely curve under the assumed noise. Where none exists the answer is 422."""
+    ask.expect(more_rows=len(ask.predict_at or ()))
+    at = None if ask.predict_at is None else as_floats(ask.predict_at, "predict_at")
+    model = ask.fit(*ask.arrays(), at, ask.level)
+    lower, upper = (None, None) if at is None else model.interval(at, ask.level)
+    return reply(
+        _read(
+            model,
+            FitAnswer,
+            equation=model.equation(),
+            predicted_scale=None if at is None else model.scale_at(at),
+            predicted_lower=lower,
+            predicted_upper=upper,
+            least_squares=model.least_squares and _read(model.least_squares, Inference),
+        )
+    )
+
+
+class HeldOutRequest(Fitting):
+    model_config = example(**EXAMPLE_DATA, noise={"family": "laplace"}, folds=3, regions=2)
+
+    test: Data | None = Field(default=None, description="New points; null cross-validates instead.")
+    folds: int = Field(default=5, ge=2, le=10)
+    seed: Seed = 0
+    regions: int = Field(default=3, ge=1, le=100, description="Stretches of x with equal counts of points.")
+
+
+@router.post("/held-out", response_model=described(stats.HeldOut), summary="Score a model on unseen points")
+async def held_out(ask: HeldOutRequest) -> Response:
+    """Held-out NLL, and how often the model's band holds the point in each region of x."""
+    if ask.test:
+        ask.expect(more_rows=len(ask.test.y))
+        model = ask.fit(*ask.arrays())
+        return reply(stats.held_out(model, *ask.test.arrays(), level=ask.level, regions=ask.regions))
+    ask.expect(fits=ask.folds + 1)
+    return reply(
+        stats.cross_validate(
+            ask.fit, *ask.arrays(), folds=ask.folds, seed=ask.seed, level=ask.level, regions=ask.regions
+        )
+    )
+
+
+class QQRequest(Fitting):
+    model_config = example(**EXAMPLE_DATA, noise={"family": "student_t"})
+
+    max_points: int = Field(default=MAX_GRID, ge=2, le=stats.MAX_ROWS)
+
+
+@router.post("/qq", response_model=described(stats.QQ), summary="Q-Q data of a fit")
+async def qq(ask: QQRequest) -> Response:
+    """The fit's residuals, each over its scale, against the quantiles of the assumed noise."""
+    ask.expect()
+    model = ask.fit(*ask.arrays())
+    return reply(stats.qq(model.standardised_residuals, model.noise.with_scale(1), max_points=ask.max_points))

@@ -1,0 +1,179 @@
+"""Densities, losses, and the score of a curve that a student proposes."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from fastapi import APIRouter, Response
+from pydantic import BaseModel, Field
+
+from whysquared import stats
+from whysquared.errors import InputError
+from whysquared.scene.model import Positive, one_of
+from whysquared.stats.arrays import SMALLEST, Floats, Matrix
+from whysquared.web.api.engine_schema import (
+    EXAMPLE_DATA,
+    Coefficients,
+    Data,
+    Grid,
+    StrictNoise,
+    budget,
+    described,
+    example,
+)
+from whysquared.web.replies import reply
+
+router = APIRouter(tags=["Losses"])
+
+MAX_SCALES = 10
+MAX_CELLS = 100_000
+EXAMPLE_LINE = EXAMPLE_DATA | {"coefficients": [1, 2]}
+
+
+class CurvesRequest(BaseModel):
+    model_config = example(
+        noise={"family": "gaussian"}, scales=[0.5, 1, 1.8], residuals={"low": -4, "high": 4, "count": 9}
+    )
+
+    noise: StrictNoise = Field(default_factory=StrictNoise)
+    scales: list[Positive] = Field(
+        default=[], max_length=MAX_SCALES, fail_fast=True, description="If empty, `noise.scale` or 1."
+    )
+    residuals: Grid = Grid(low=-4, high=4)
+
+
+@dataclass(frozen=True)
+class NoiseCurves:
+    """One curve for each scale."""
+
+    residuals: Floats
+    curves: list[stats.NoiseCurve]
+
+
+@router.post("/noise-curves", response_model=described(NoiseCurves), summary="Density, loss and gradient")
+async def noise_curves(ask: CurvesRequest) -> Response:
+    """A family against the residual at each of several scales, with the NLL's two terms apart."""
+    noise, residuals = ask.noise.build(), ask.residuals.values()
+    noises = [noise.with_scale(scale) for scale in ask.scales] or [noise]
+    return reply(NoiseCurves(residuals, [stats.noise_curve(one, residuals) for one in noises]))
+
+
+class Proposal(Data):
+    model_config = example(**EXAMPLE_LINE, noise={"scale": 1})
+
+    coefficients: Coefficients = Field(description="As `/fit` gives them; their count sets the degree.")
+    intercept: bool = True
+    noise: StrictNoise = Field(
+        default_factory=StrictNoise, description="With no scale, the best one for this curve is used."
+    )
+
+    def afford(self, field: str, points: int) -> None:
+        budget(field, len(self.y) * points, "rows × grid points", seconds=1e-6 * (len(self.y) + points))
+
+
+@router.post("/score", response_model=described(stats.Score), summary="Score a proposed curve")
+async def score(ask: Proposal) -> Response:
+    """Each point's density, and the likelihood, log-likelihood, NLL, J and MSE."""
+    ask.afford("y", 1)
+    return reply(
+        stats.score(*ask.arrays(), ask.coefficients, noise=ask.noise.build(), intercept=ask.intercept)
+    )
+
+
+class Axis(Grid):
+    model_config = example(index=1, low=1, high=3, count=5)
+
+    index: int = Field(ge=0, le=stats.MAX_PREDICTORS, description="Which coefficient moves, from 0.")
+
+
+class ProfileRequest(Proposal):
+    model_config = example(
+        **EXAMPLE_LINE, noise={"scale": 1}, along={"index": 1, "low": 1, "high": 3, "count": 5}
+    )
+
+    along: Axis
+
+
+@dataclass(frozen=True)
+class Profile:
+    """The losses at each of `values`."""
+
+    values: Floats
+    losses: stats.Losses
+
+
+@router.post("/loss-profile", response_model=described(Profile), summary="Loss against one coefficient")
+async def loss_profile(ask: ProfileRequest) -> Response:
+    """The other coefficients and the scale are held still."""
+    ask.afford("along.count", ask.along.count)
+    values, noise = ask.along.values(), ask.noise.build()
+    losses = stats.loss_profile(
+        *ask.arrays(), ask.coefficients, ask.along.index, values, noise=noise, intercept=ask.intercept
+    )
+    return reply(Profile(values, losses))
+
+
+class ScaleProfileRequest(Proposal):
+    model_config = example(**EXAMPLE_LINE, scales={"low": 0.1, "high": 10, "count": 5})
+
+    scales: Grid = Field(description="Spaced evenly in their logs.")
+
+
+@dataclass(frozen=True)
+class ScaleProfile(Profile):
+    """The losses at each scale of `values`. The NLL is least at `best_scale`."""
+
+    best_scale: float
+
+
+@router.post("/scale-profile", response_model=described(ScaleProfile), summary="Loss against the scale")
+async def scale_profile(ask: ScaleProfileRequest) -> Response:
+    """The curve is held still."""
+    if min(ask.scales.low, ask.scales.high) < SMALLEST:
+        raise InputError("scales", "must all be above 0")
+    ask.afford("scales.count", ask.scales.count)
+    scales, noise = np.geomspace(ask.scales.low, ask.scales.high, ask.scales.count), ask.noise.build()
+    residuals = stats.score(*ask.arrays(), ask.coefficients, intercept=ask.intercept).residuals
+    losses = stats.scale_profile(residuals, scales, noise=noise)
+    return reply(ScaleProfile(scales, losses, stats.best_scale(noise, residuals)))
+
+
+class SurfaceRequest(Proposal):
+    model_config = example(
+        **EXAMPLE_LINE,
+        across={"index": 0, "low": -1, "high": 3, "count": 5},
+        down={"index": 1, "low": 1, "high": 3, "count": 3},
+        measure="mse",
+    )
+
+    across: Axis
+    down: Axis
+    measure: Annotated[str, one_of(stats.Losses.__annotations__)] = "nll"
+
+
+@dataclass(frozen=True)
+class Surface:
+    """`values` has a row for each of `down` and a column for each of `across`."""
+
+    across: Floats
+    down: Floats
+    values: Matrix
+
+
+@router.post("/loss-surface", response_model=described(Surface), summary="Loss over two coefficients")
+async def loss_surface(ask: SurfaceRequest) -> Response:
+    """The other coefficients and the scale are held still."""
+    cells = ask.across.count * ask.down.count
+    budget("down.count", cells, "the number of grid points", MAX_CELLS)
+    ask.afford("down.count", cells)
+    across, down = ask.across.values(), ask.down.values()
+    losses = stats.loss_surface(
+        *ask.arrays(),
+        ask.coefficients,
+        across,
+        down,
+        indices=(ask.across.index, ask.down.index),
+        noise=ask.noise.build(),
+        intercept=ask.intercept,
+    )
+    return reply(Surface(across, down, getattr(losses, ask.measure)))
