@@ -22,11 +22,12 @@ MAX_VALUE_LENGTH = 80
 LOOKALIKES = {
     **{code + 0xFEE0: code for code in range(0x21, 0x7F)},
     **{zero + digit: ord("0") + digit for zero in (0x660, 0x6F0, 0x966) for digit in range(10)},
+    **str.maketrans("\0\x01", "  "),
     **str.maketrans("−–—‐‑’\xa0\u2009\u202f\u3000\u200b\u200e\u200f\ufeff\u066b", "-----'        ."),
 }
 NINES = str.maketrans("012345678", "9" * 9)
 MISSING = re.compile(
-    r"n/?a|n\.a\.?|n\.?d\.?|nan|nat|null|none|missing|[-+]?(inf|infinity|∞)|--?|\.{1,3}|\?+|\*|<na>|\\n"
+    r"n/?a|n\.a\.?|n\.?d\.?|nan|nat|null|none|missing|absent|[-+]?(inf|infinity|∞)|--?|\.{1,3}|\?+|\*|<na>|\\n"
     r"|#(n/a|n/?v|[a-z/_9]+[!?]|#+)|err:999",
     re.IGNORECASE,
 )
@@ -61,25 +62,26 @@ def form_of(shape: str) -> Form:
     return as_numeral(shape) or as_date(shape) or Mark.TEXT
 
 
+def _plain(text: str) -> str:
+    return text if text.isascii() and text.isprintable() else text.translate(LOOKALIKES)
+
+
 @dataclass(frozen=True)
 class Cells:
     """One column: its cells, their texts in plain characters, and each one's place in `forms`."""
 
     raw: NDArray[np.object_]
     texts: NDArray[np.object_]
-    places: NDArray[np.intp]
+    places: NDArray[np.int32]
     forms: list[Form]
 
     @classmethod
     def survey(cls, cells: Sequence[Cell]) -> Self:
-        texts = [cell.replace(STORED, " ") if isinstance(cell, str) else STORED for cell in cells]
-        joined = "\0".join(texts)
-        if joined.count("\0") >= len(texts):
-            texts = [text.replace("\0", " ") for text in texts]
-            joined = "\0".join(texts)
-        if not joined.isascii():
-            joined = joined.translate(LOOKALIKES)
-            texts = joined.split("\0")
+        raw = texts = np.array(cells, object)
+        joined = "\0".join(cells) if set(map(type, cells)) == {str} else STORED  # type: ignore[arg-type]
+        if STORED in joined or joined.count("\0") >= len(cells) or not joined.isascii():
+            joined = "\0".join([_plain(cell) if isinstance(cell, str) else STORED for cell in cells])
+            texts = np.array(joined.split("\0"), object)
         shapes = joined.translate(NINES).split("\0")
         forms: list[Form] = list(Mark)
         place_of = dict.fromkeys(shapes, 0)
@@ -88,15 +90,18 @@ class Cells:
             place_of[shape] = form if isinstance(form, Mark) else len(forms)
             if not isinstance(form, Mark):
                 forms.append(form)
-        places = np.fromiter(map(place_of.__getitem__, shapes), np.intp, len(shapes))
-        return cls(np.array(cells, object), np.array(texts, object), places, forms)
+        places = np.fromiter(map(place_of.__getitem__, shapes), np.int32, len(shapes))
+        return cls(raw, texts, places, forms)
 
     @property
     def marks(self) -> NDArray[np.int8]:
         return np.minimum(self.places, Mark.VALUE).astype(np.int8)
 
     def take(self, rows: NDArray[np.intp]) -> Self:
-        return type(self)(self.raw[rows], self.texts[rows], self.places[rows], self.forms)
+        """The given rows, which ascend. An unbroken run of them needs no copy."""
+        is_run = rows.size and rows[-1] - rows[0] + 1 == rows.size
+        chosen = slice(rows[0], rows[-1] + 1) if is_run else rows
+        return type(self)(self.raw[chosen], self.texts[chosen], self.places[chosen], self.forms)
 
     def groups(self) -> list[tuple[Form, NDArray[np.intp]]]:
         """Each form that occurs, with its rows."""

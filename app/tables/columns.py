@@ -1,5 +1,6 @@
 """Cells become numbers, dates or text. A column is read one way throughout, never cell by cell."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -18,6 +19,10 @@ from whysquared.tables.report import Report, as_text, name_rows, quoted
 
 Rows = NDArray[np.intp]
 Family = TypeVar("Family", Numeral, Clock, DateForm)
+
+DATE_NAME = re.compile(r"dat(e|um)|day|time|fecha", re.IGNORECASE)
+SERIAL_DAYS = (20_000, 60_000)  # 1954 to 2064
+MISSING_CODES = (-99, -99.9, -99.99, -999, -999.9, -9999, -99999)
 
 
 @dataclass
@@ -82,11 +87,26 @@ def read_column(draft: Draft, mark: DecimalMark, order: DateOrder, report: Repor
         )
     if not draft.written.all():
         report.note("missing_cells", f"{name} has no value in {draft.where(~draft.written)}.")
+    if draft.family is Numeral:
+        _question(draft, values[~absent].astype(float), report)
     cells = values.astype(object)
     cells[absent] = None
     return Column(
         draft.name, "date" if draft.family is DateForm else "number", unit or draft.unit, cells.tolist()
     )
+
+
+def _question(draft: Draft, values: NDArray[np.float64], report: Report) -> None:
+    """Points out numbers that may stand for something else. They are kept as they are."""
+    name, least = quoted(draft.name), float(values.min())
+    if DATE_NAME.search(draft.name) and SERIAL_DAYS[0] < least and values.max() < SERIAL_DAYS[1]:
+        report.warn(
+            "serial_dates", f"{name} looks like a spreadsheet's count of days. It was kept as numbers."
+        )
+    if least in MISSING_CODES and (values[values > least] > least / 2).all():
+        report.warn(
+            "missing_code", f"{name} has {as_text(least)}, often a code for a missing value. It was kept."
+        )
 
 
 def _text_column(draft: Draft, report: Report) -> Column:

@@ -1,6 +1,8 @@
 """Settles what 1.250 and 01/04/2025 mean: by the rest of the column, else by the table, else by a guess."""
 
 from collections import Counter
+from itertools import islice, pairwise
+from operator import itemgetter
 from typing import TypeVar
 
 from whysquared.tables.columns import Draft, moments
@@ -32,15 +34,18 @@ def decimal_marks(
         (draft, form, draft.cells.texts[rows[0]])
         for draft, proof in zip(drafts, proofs, strict=True)
         if len(proof) != 1
-        for form, rows in draft.of(Numeral)
-        if len(form.marks) == 2
+        for form, rows in islice((group for group in draft.of(Numeral) if len(group[0].marks) == 2), 1)
     ]
     if not doubts:
         return _settle(proofs, "point")
-    draft, form, text = doubts[0]
-    mark = chosen or _commonest(proofs) or _likely_mark(draft, form, text, separator)
+    draft, form, text = max(doubts, key=lambda doubt: _suggests_thousands(*doubt[:2]))
+    mark = (
+        chosen
+        or _commonest(proofs)
+        or _likely_mark(text[form.digits], _suggests_thousands(draft, form), separator)
+    )
     readings = {option: as_text(form.read([text], option)[0]) for option in MARKS}
-    names = listed(list(dict.fromkeys(quoted(draft.name) for draft, _, _ in doubts)))
+    names = listed([quoted(draft.name) for draft, _, _ in doubts])
     other = readings["comma" if mark == "point" else "point"]
     is_plain = mark == "point" and "." in text and separator == "comma"
     tell = report.note if chosen or is_plain else report.warn
@@ -82,7 +87,7 @@ def date_orders(drafts: list[Draft], chosen: DateOrder | None, report: Report) -
     tell = report.note if chosen else report.warn
     tell(
         "date_order",
-        f"The dates in {names} could be read two ways, and were read {ORDERS[order].lower()}{examples[order]}.",
+        f"The dates in {names} are ambiguous, and were read {ORDERS[order].lower()}{examples[order]}.",
     )
     report.offer("dates", "Dates", {option: ORDERS[option] + examples[option] for option in ORDERS}, order)
     return _settle(proofs, order)
@@ -104,18 +109,19 @@ def _proven_marks(draft: Draft) -> Counter[DecimalMark]:
         texts = draft.cells.texts[rows]
         if len(form.marks) == 1:
             proof[form.marks[0]] += len(rows)
-        elif form.marks and any(text[form.digits.start] == "0" for text in texts):  # 0.125 has no thousands
+        elif form.marks and "0" in map(itemgetter(form.digits.start), texts):  # 0.125 has no thousands
             proof["point" if "." in texts[0][form.digits] else "comma"] += 1
     return proof
 
 
-def _likely_mark(draft: Draft, form: Numeral, text: str, separator: Separator | None) -> DecimalMark:
-    # 950 beside 1.250 suggests thousands, and so does money, which has no third decimal.
-    grouped = form.is_money or any(
-        not other.marks and len(draft.cells.texts[rows[0]][other.digits]) == 3
-        for other, rows in draft.of(Numeral)
-    )
-    if "." in text[form.digits]:
+def _suggests_thousands(draft: Draft, form: Numeral) -> bool:
+    """950 beside 1.250 does, and so does money, which has no third decimal."""
+    whole = (draft.cells.texts[rows[0]][other.digits] for other, rows in draft.of(Numeral) if not other.marks)
+    return form.is_money or 3 in map(len, whole)
+
+
+def _likely_mark(digits: str, grouped: bool, separator: Separator | None) -> DecimalMark:
+    if "." in digits:
         return "comma" if grouped and separator != "comma" else "point"
     return "comma" if separator == "semicolon" and not grouped else "point"
 
@@ -133,10 +139,12 @@ def _proven_orders(draft: Draft) -> Counter[DateOrder]:
 
 
 def _likely_order(draft: Draft) -> DateOrder:
-    """Day first, as in most of the world, unless only month first puts the rows in order."""
+    """Day first, as in most of the world, unless month first puts the rows in order, or spaces them evenly."""
 
-    def is_ordered(order: DateOrder) -> bool:
-        values = [moment for moment in moments(draft, order) if moment]
-        return sorted(values) in (values, values[::-1])
+    def disorder(order: DateOrder) -> tuple[bool, bool, bool]:
+        days = [moment.toordinal() for moment in moments(draft, order) if moment]
+        steps = {after - before for before, after in pairwise(days)} - {0} or {1}
+        goes_back = min(steps) < 0
+        return goes_back and max(steps) > 0, goes_back, max(map(abs, steps)) > 10 * min(map(abs, steps))
 
-    return "month_first" if not is_ordered("day_first") and is_ordered("month_first") else "day_first"
+    return min(ORDERS, key=disorder)

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from whysquared.tables.sheet import Sheet
 # How far above the data a header is looked for, and how long a block of details above it may be.
 REACH = 100
 MAX_TABLES = 20
+YEAR = re.compile(r"(19|20)\d\d")
 UNIT = re.compile(
     r"[(\[].*[)\]]|[-:=_ ]*|in .{1,12}|[%‰$£€¥#]|°.?|deg ?[CF]?|USD|EUR|GBP|units?|count|n/a"
     r"|(?:[nµμumcdhkMG]?(?:m|g|s|l|L|N|J|W|Wh|V|A|K|C|F|T|Pa|Hz|Ω|mol|M|B|eV|bar|cal|ohms?)"
@@ -70,7 +70,7 @@ def _tables(sheet: Sheet) -> list[Layout]:
             continue
         names = [name for name in sheet.texts(new.header) if name]
         is_apart = sheet.after_gap[top : new.header + 1].any()
-        is_wider = sheet.filled[new.header] > sheet.filled[last.start : top].max()
+        is_wider = sheet.filled[new.header] > sheet.filled[last.start : top].max(initial=0)
         is_first_header = last.header is None and top < REACH and len(set(names)) == len(names)
         if (is_apart or is_wider or is_first_header) and len(names) >= min(2, sheet.filled[top - 1]):
             stop = top
@@ -122,17 +122,13 @@ def _has_numbers_as_names(sheet: Sheet, row: int) -> bool:
         opens_with_word = sheet.marks[row, sheet.measured.argmax()] == Mark.TEXT
         is_full = sheet.filled[row] >= sheet.filled[row + 1]
         return bool(opens_with_word and is_full and not sheet.texts(row)[0].startswith("#"))
-    names, below = sheet.texts(row)[1:], sheet.texts(row + 1)[1:]
-    if len(names) < 2 or sheet.marks[row, 0] == Mark.VALUE:
-        return False
-    if names == [str(count) for count in range(len(names))]:
-        return sheet.texts(row)[0] == "" and sheet.texts(row + 1)[0] == "0"
-    return _are_years(names) and not any(_are_years([text]) for text in below)
-
-
-def _are_years(texts: list[str]) -> bool:
-    is_year = re.compile(r"(19|20)\d\d").fullmatch
-    return all(map(is_year, texts)) and all(one != other for one, other in pairwise(texts))
+    cells, below = sheet.texts(row), sheet.texts(row + 1)
+    if cells == ["", *map(str, range(len(cells) - 1))]:
+        return below[0] == "0"
+    places = np.flatnonzero(sheet.marks[row] == Mark.VALUE).tolist()
+    years = {cells[place] for place in places if YEAR.fullmatch(cells[place])}
+    years_below = sum(bool(YEAR.fullmatch(below[place])) for place in places)
+    return len(years) == len(places) > max(1, 2 * years_below)
 
 
 def _are_units(sheet: Sheet, row: int) -> bool:
@@ -159,7 +155,8 @@ def _describe(sheet: Sheet, layout: Layout, report: Report) -> None:
 
     skip("rows_above", "above", 0, layout.start if layout.header is None else layout.header)
     if layout.header is None:
-        report.note("no_header", "No row was taken as the column names, so the columns are numbered.")
+        tell = report.warn if layout.start else report.note
+        tell("no_header", "No row was taken as the column names, so the columns are numbered.")
     elif sheet.values[layout.header]:
         number = sheet.numbers[layout.header]
         report.warn("numeric_header", f"Row {number} was taken as the column names, though it holds numbers.")

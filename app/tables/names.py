@@ -3,13 +3,12 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Iterator
 from itertools import accumulate
 
 from whysquared.tables.layout import Layout
 from whysquared.tables.report import Report, listed, quoted
 from whysquared.tables.sheet import Sheet
-
-MAX_NAME = 200
 
 
 def column_names(sheet: Sheet, layout: Layout) -> list[str]:
@@ -20,17 +19,17 @@ def column_names(sheet: Sheet, layout: Layout) -> list[str]:
     row = layout.header - 1
     if row >= 0 and not sheet.after_gap[layout.header] and sheet.filled[row] > 1 and not sheet.values[row]:
         above, counts = sheet.texts(row), Counter(names)
-        groups = accumulate(above, lambda left, cell: cell or left)
+        groups: Iterator[str] = accumulate(above, lambda left, cell: cell or left)
         names = [
             f"{group} {name}".strip() if name and counts[name] > 1 else name or cell
             for name, cell, group in zip(names, above, groups, strict=True)
         ]
-    return [unicodedata.normalize("NFC", name[:MAX_NAME]) for name in names]
+    return [unicodedata.normalize("NFC", name) for name in names]
 
 
 def column_units(sheet: Sheet, layout: Layout) -> list[str | None]:
     texts = [""] * len(sheet.columns) if layout.units is None else sheet.texts(layout.units)
-    return [re.sub(r"^[(\[](.*)[)\]]$|^[-:=_ ]+$", r"\1", text[:MAX_NAME]) or None for text in texts]
+    return [re.sub(r"^[(\[](.*)[)\]]$|^[-:=_ ]+$", r"\1", text) or None for text in texts]
 
 
 def distinct(names: list[str], report: Report) -> list[str]:

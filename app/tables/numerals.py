@@ -41,7 +41,9 @@ class Numeral:
     marks: tuple[DecimalMark, ...] = ()
 
     def read(self, texts: list[str], mark: DecimalMark) -> list[float]:
-        digits = "\0".join([text[self.digits] or "0" for text in texts])
+        if self.digits != slice(0, len(texts[0])):
+            texts = [text[self.digits] or "0" for text in texts]
+        digits = "\0".join(texts)
         plain = digits.translate(TO_PYTHON[self.marks[0] if len(self.marks) == 1 else mark]).split("\0")
         return [-float(text) for text in plain] if self.negative else list(map(float, plain))
 

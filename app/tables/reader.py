@@ -77,11 +77,10 @@ def _columns(sheet: Sheet, layout: Layout, rows: Rows, reading: Reading) -> tupl
     names, units = column_names(sheet, layout), column_units(sheet, layout)
     if has_row_names(sheet, layout, rows):
         names, units = ["", *names[:-1]], [None, *units[:-1]]
-    used = [
-        index for index, is_filled in enumerate(sheet.marks[rows].any(axis=0)) if is_filled or names[index]
-    ]
+    used = [index for index, name in enumerate(names) if name or sheet.marks[rows, index].any()]
+    numbers = sheet.numbers[rows]
     drafts = [
-        Draft(name, units[index], sheet.columns[index].take(rows), sheet.numbers[rows])
+        Draft(name, units[index], sheet.columns[index].take(rows), numbers)
         for index, name in zip(used, distinct([names[index] for index in used], report), strict=True)
     ]
     marks = decimal_marks(drafts, sheet.separator, reading.decimal, report)

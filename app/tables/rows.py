@@ -15,8 +15,8 @@ Rows = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
 TOTAL = re.compile(
-    r"\W*((\w+ )?(sub-?)?totals?( \(.*| for .*| all)?|sum|summe|gesamt|insgesamt|totale|totaal|somme|suma|soma"
-    r"|razem|итого|всего|合计|合計|Σ)\W*",
+    r"\W*((\w+ )?(sub-?)?totals?( \(.*| for .*| all)?|sum|summe|gesamt|insgesamt|totale|totaal|somme"
+    r"|suma|soma|razem|итого|всего|合计|合計|Σ)\W*",
     re.IGNORECASE,
 )
 STATISTIC = re.compile(
@@ -31,7 +31,7 @@ MAX_FOOTER = 20
 def observations(sheet: Sheet, layout: Layout, report: Report) -> Rows:
     rows = np.arange(layout.start, layout.stop)
     if rows.size:
-        first = sheet.numbers[layout.start]
+        first = sheet.numbers[layout.start if layout.header is None else layout.header]
         span = np.arange(first, sheet.numbers[layout.stop - 1])
         if empty := np.setdiff1d(span, sheet.numbers, assume_unique=True).tolist():
             report.note("empty_rows", f"Skipped the empty {name_rows(empty)}.")
@@ -55,7 +55,9 @@ def _notes(sheet: Sheet, rows: Rows) -> Mask:
     notes: Mask = ~has_value & (sheet.words[rows] > 0)
     first = sheet.columns[0].texts
     # In a column of names, `# 3` may be one; elsewhere it opens a comment.
-    for place in np.flatnonzero((sheet.marks[rows, 0] == Mark.TEXT) & (sheet.measured[0] | ~has_value)):
+    for place in np.flatnonzero(
+        (sheet.marks[rows, 0] == Mark.TEXT) & (sheet.measured[0] | ~has_value)
+    ).tolist():
         notes[place] |= first[rows[place]].startswith(("#", "//", "```"))
     # After the last row of data, remarks stand apart or have a colon.
     clean = np.flatnonzero(sheet.is_clean[rows])
@@ -85,16 +87,20 @@ def _aligned(sheet: Sheet, layout: Layout, rows: Rows, report: Report) -> Rows:
         report.warn("row_names", "The header is one name short, so the first column was taken as row names.")
         return rows
     usual = int(np.bincount(sheet.lengths[rows]).argmax())
-    width = usual if layout.header is None else sheet.lengths[layout.header]
+    width = named = usual if layout.header is None else sheet.lengths[layout.header]
+    if sheet.separator != "comma":
+        width = max(named, usual)
+    if width > named or (named > usual and sheet.separator == "space"):
+        report.warn("uneven_header", "The header does not have one name for each column: check the names.")
     slipped = (sheet.marks[rows, width:] == Mark.VALUE).any(axis=1)
     if 2 * slipped.sum() > len(rows):
         raise unreadable(
-            f"Most rows have more cells than the header has names, starting at {_named(sheet, rows[slipped][:1])}. "
-            "Name every column; and if the numbers contain commas, separate the columns with semicolons."
+            f"Most rows have more cells than the header has names, from {_named(sheet, rows[slipped][:1])}. "
+            "Name every column, and if numbers contain commas, separate the columns with semicolons."
         )
     short = sheet.lengths[rows] < min(width, usual)
     if sheet.separator == "space":  # nothing shows which cell is the absent one
-        slipped |= short | (sheet.lengths[rows] > max(width, usual))
+        slipped |= short | (sheet.lengths[rows] > width)
     elif short.any():
         report.warn(
             "short_rows",
@@ -106,7 +112,7 @@ def _aligned(sheet: Sheet, layout: Layout, rows: Rows, report: Report) -> Rows:
             f"Skipped {_named(sheet, rows[slipped])}, where the cells do not line up with the columns: "
             f"{sheet.glimpse(rows[slipped][0])}.",
         )
-    return rows[~slipped]
+    return np.compress(~slipped, rows)
 
 
 def labelled_totals(sheet: Sheet, rows: Rows) -> Mask:
@@ -135,7 +141,7 @@ def labelled_totals(sheet: Sheet, rows: Rows) -> Mask:
 
 
 def ends_in_sum(columns: list[Column]) -> tuple[bool, bool]:
-    """Whether the last row adds up the ones above, and whether a gap in it confirms that it is no observation."""
+    """Whether the last row adds up the ones above, and whether a gap in it shows that to be no accident."""
     matches, has_gap = 0, False
     for column in columns:
         *above, last = column.values

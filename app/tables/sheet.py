@@ -8,6 +8,7 @@ from whysquared.tables.cells import Cells, Mark
 from whysquared.tables.model import Grid, unreadable
 from whysquared.tables.report import as_text, quoted
 
+MAX_NAME = 200
 NO_NUMBERS = "No column of numbers was found. A table needs a row for each observation, with numbers in it."
 
 
@@ -43,7 +44,11 @@ class Sheet:
         # For each row, in those columns:
         self.values = is_value[:, self.measured].sum(axis=1)
         self.words = is_text[:, self.measured].sum(axis=1)
-        covers = 2 * np.count_nonzero(self.marks[:, self.measured], axis=1) > self.measured.sum()
+        filled = np.count_nonzero(self.marks[:, self.measured], axis=1)
+        filled += self.measured[0] & (
+            self.marks[:, 0] == Mark.EMPTY
+        )  # R and pandas leave their index unnamed
+        covers = 2 * filled + (filled > 1) > self.measured.sum()
         self.is_clean = (self.words == 0) & (2 * self.values >= self.measured.sum())
         self.is_heading = (self.values == 0) & (self.words > 0) & covers
         self.filled = np.count_nonzero(self.marks, axis=1)
@@ -52,7 +57,7 @@ class Sheet:
         return len(self.numbers)
 
     def texts(self, row: int) -> list[str]:
-        return [" ".join(as_text(column.raw[row]).split()) for column in self.columns]
+        return [" ".join(as_text(column.raw[row])[:MAX_NAME].split()) for column in self.columns]
 
     def glimpse(self, row: int) -> str:
         return quoted(", ".join(filter(None, self.texts(row))))

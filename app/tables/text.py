@@ -3,9 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
 from itertools import islice
-from typing import Any, get_args
+from typing import get_args
 
 from whysquared.tables.model import (
     MAX_COLUMNS,
@@ -19,10 +18,10 @@ from whysquared.tables.model import (
     unreadable,
 )
 from whysquared.tables.report import Report, name_rows
-from whysquared.tables.separators import SEPARATORS, find_separator
+from whysquared.tables.separators import SEPARATORS, find_separator, records
 
 # A spreadsheet can write every one of its rows, empty or not.
-MAX_LINES = 2**20
+MAX_LINES = 2**20 + 1
 LANGUAGES = (
     "Western European", "Central European", "Cyrillic", "Greek", "Turkish", "Hebrew", "Arabic", "Baltic",
     "Western European (Mac)", "Japanese", "Simplified Chinese", "Traditional Chinese", "Korean",
@@ -46,7 +45,7 @@ def read_text(data: bytes, reading: Reading, report: Report) -> Grid:
     if hint := EXCEL_HINT.match(text):
         text = text[hint.end() :]
         separator = separator or next(name for name, (mark, _) in SEPARATORS.items() if mark == hint[1])
-    separator = separator or find_separator(text)
+    separator = separator or find_separator(text, report)
     labels: dict[str, str] = {name: label for name, (_, label) in SEPARATORS.items()}
     report.offer("separator", "Columns are separated by", labels, separator)
     return _split(text, separator, report)
@@ -56,7 +55,7 @@ def _decode(data: bytes, encoding: Encoding | None, report: Report) -> str:
     from charset_normalizer import from_bytes
 
     # Latin-1 accepts any bytes, so a file in another code page still opens, and can then be switched.
-    allowed = [encoding] if encoding else ["utf_8", "utf_16", "cp1252", "latin_1"]
+    allowed: list[str] = [encoding] if encoding else ["utf_8", "utf_16", "cp1252", "latin_1"]
     matches = from_bytes(data, cp_isolation=allowed, threshold=float("inf"), preemptive_behaviour=False)
     match = next(
         (matches[name] for name in allowed if any(name in m.could_be_from_charset for m in matches)), None
@@ -78,23 +77,15 @@ def _decode(data: bytes, encoding: Encoding | None, report: Report) -> str:
     return text.replace("\0", "").rstrip("\x1a")
 
 
-def _records(text: str, separator: Separator, strict: bool = False) -> Any:
-    lines: Iterator[str] = io.StringIO(text, newline=None)
-    if separator == "space":
-        # numpy writes its header as a comment.
-        lines = (line.replace("\t", " ").removeprefix("# ").strip() + "\n" for line in lines)
-    return csv.reader(lines, delimiter=SEPARATORS[separator][0], skipinitialspace=True, strict=strict)
-
-
 def _split(text: str, separator: Separator, report: Report) -> Grid:
     grid = Grid([], [], separator)
-    records = _records(text, separator)
+    reader = records(io.StringIO(text, newline=None), separator)
     number = extra_lines = 0
     long_cells = []
     try:
-        for number, row in enumerate(islice(records, MAX_LINES), 1):
-            if records.line_num > number + extra_lines:
-                extra_lines = records.line_num - number
+        for number, row in enumerate(islice(reader, MAX_LINES), 1):
+            if reader.line_num > number + extra_lines:
+                extra_lines = reader.line_num - number
                 long_cells.append(number)
             if any(row):
                 if len(row) > MAX_COLUMNS:
@@ -105,7 +96,7 @@ def _split(text: str, separator: Separator, report: Report) -> Grid:
                 grid.numbers.append(number)
                 if len(grid.rows) > MAX_FILE_ROWS:
                     raise unreadable(TOO_LONG)
-        if any(map(any, islice(records, 1))) or records.line_num > MAX_LINES + extra_lines:
+        if next(reader, None) is not None:
             raise unreadable(TOO_LONG)
     except csv.Error:
         raise unreadable(
@@ -123,7 +114,7 @@ def _check_quotes(text: str, separator: Separator, long_cells: set[int]) -> None
     """A stray quotation mark would swallow the rows after it."""
     number = 0
     try:
-        for _ in _records(text, separator, strict=True):
+        for _ in records(io.StringIO(text, newline=None), separator, strict=True):
             number += 1
     except csv.Error:
         if number + 1 in long_cells:

@@ -9,12 +9,13 @@ import io
 import marshal
 import re
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
-from datetime import time, timedelta
+from datetime import timedelta
+from pathlib import Path
 from typing import Any
 
 from python_calamine import (
-    CalamineError,
     CalamineSheet,
     CalamineWorkbook,
     CellError,
@@ -27,15 +28,14 @@ LOOKS_NUMERIC = re.compile(r"\W{0,3}\d")
 
 
 def confine(memory: int, seconds: int) -> None:
-    if sys.platform != "win32":
+    """Allows `memory` bytes more than the interpreter has already mapped. Only Linux enforces that."""
+    if sys.platform == "linux":
         import resource
 
-        for kind, limit in (
-            (resource.RLIMIT_CORE, 0),
-            (resource.RLIMIT_CPU, seconds),
-            (resource.RLIMIT_AS, memory),
-        ):
-            with suppress(ValueError):  # a stricter limit is in force, or the system has no such limit
+        mapped = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+        limits = {resource.RLIMIT_CORE: 0, resource.RLIMIT_CPU: seconds, resource.RLIMIT_AS: mapped + memory}
+        for kind, limit in limits.items():
+            with suppress(ValueError):  # a stricter limit is already in force
                 resource.setrlimit(kind, (limit, limit))
 
 
@@ -50,11 +50,11 @@ def plain(cell: object) -> str | float:
     if isinstance(cell, timedelta):
         minutes, seconds = divmod(abs(cell).total_seconds(), 60)
         return f"{'-' * (cell.days < 0)}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"
-    return cell.isoformat() if isinstance(cell, time) else str(cell)
+    return str(cell)
 
 
-def numbers_in_second_row(sheet: CalamineSheet) -> int:
-    """Of the rows richest in numbers: 2 or more suggests a table, and 0 a page of notes."""
+def likeness_to_table(sheet: CalamineSheet) -> int:
+    """How many numbers at least two of its rows have: 2 or more suggests a table, 0 a page of notes."""
     rows = sheet.to_python(nrows=200)
     counts = [sum(bool(LOOKS_NUMERIC.match(str(cell)[:4])) for cell in row) for row in rows]
     return sorted([0, 0, *counts])[-2]
@@ -72,12 +72,13 @@ def unpack(data: bytes, wanted: int, max_rows: int, max_columns: int) -> dict[st
         loaded = book.get_sheet_by_name(sheets[candidate].name, load_merged_cells=False)
         if loaded.height > max_rows or loaded.width > max_columns:
             return {"fault": "long" if loaded.height > max_rows else "wide"}
-        if (score := numbers_in_second_row(loaded)) > best:
+        if (score := likeness_to_table(loaded)) > best:
             best, index, sheet = score, candidate, loaded
         if best >= 2:
             break
     rows, numbers = [], []
-    for number, row in enumerate(sheet.to_python(preserve_errors=True), (sheet.start or (0, 0))[0] + 1):
+    cells: Sequence[Sequence[object]] = sheet.to_python(preserve_errors=True)
+    for number, row in enumerate(cells, (sheet.start or (0, 0))[0] + 1):
         if row.count("") < len(row):
             rows.append([cell if type(cell) in (float, str) else plain(cell) for cell in row])
             numbers.append(number)
@@ -92,8 +93,4 @@ if __name__ == "__main__":
         answer = marshal.dumps(unpack(sys.stdin.buffer.read(), *arguments))
     except PasswordError:
         answer = marshal.dumps({"fault": "password"})
-    except MemoryError:
-        answer = marshal.dumps({"fault": "huge"})
-    except CalamineError as error:
-        answer = marshal.dumps({"fault": "huge" if "limit" in str(error).lower() else "damaged"})
     sys.stdout.buffer.write(answer)

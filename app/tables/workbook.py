@@ -14,14 +14,17 @@ from whysquared.tables.model import MAX_COLUMNS, MAX_FILE_ROWS, TOO_LONG, TOO_WI
 from whysquared.tables.report import Report, quoted
 
 ZIP, COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 MB = 2**20
 MAX_UNPACKED = 300 * MB
+MAX_MEMORY = 1024 * MB
 # Ordinary workbooks shrink 5 to 100 times; only padding shrinks further.
 MAX_RATIO = 200
 MAX_SHEETS_OFFERED = 100
 STRAY_CELLS = " If it looks smaller, copy it to a new sheet: a stray cell far away counts too."
 FAULTS = {
     "damaged": "The workbook is damaged or incomplete. Open it in a spreadsheet and save it again.",
+    "unopened": "The workbook is damaged, or unpacks to far more than a table may hold. Save it again.",
     "password": "The workbook is protected by a password. Save a copy without one.",
     "huge": "The workbook unpacks to far more than a table may hold. Copy the cells you need to a new file.",
     "other": "This is an archive or a document, not a workbook. Save the table itself as CSV or xlsx.",
@@ -40,6 +43,8 @@ XLS_PERCENT_STYLE = re.compile(rb"\xe0\x00\x14\x00..[\x09\x0a]\x00[\x00-\x03]|\x
 def read_workbook(data: bytes, sheet: int | None, report: Report) -> Grid:
     if data.startswith(ZIP):
         unpacked, has_percentages = _inspect_archive(data)
+    elif ENCRYPTED in data:
+        raise unreadable(FAULTS["password"])
     else:
         unpacked, has_percentages = len(data), bool(XLS_PERCENT_STYLE.search(data))
     answer = _unpack(data, unpacked, sheet)
@@ -83,7 +88,7 @@ def _inspect_archive(data: bytes) -> tuple[int, bool]:
 
 def _unpack(data: bytes, unpacked: int, sheet: int | None) -> dict[str, Any]:
     """The allowance follows the file's size, so a small file can only ever cost a little."""
-    memory = 160 * MB + 24 * len(data) + 3 * unpacked
+    memory = min(MAX_MEMORY, 128 * MB + 48 * len(data) + 4 * unpacked)
     seconds = 2 + len(data) // (2 * MB) + unpacked // (10 * MB)
     arguments = map(str, (memory, seconds, sheet or 0, MAX_FILE_ROWS, MAX_COLUMNS))
     command = [sys.executable, "-P", str(Path(__file__).with_name("unpack.py")), *arguments]
@@ -93,6 +98,6 @@ def _unpack(data: bytes, unpacked: int, sheet: int | None) -> dict[str, Any]:
         return {"fault": "huge"}
     if done.returncode:
         exhausted = done.returncode < 0 or b"memory" in done.stderr.lower()
-        return {"fault": "huge" if exhausted else "damaged"}
+        return {"fault": "huge" if exhausted else "unopened"}
     answer: dict[str, Any] = marshal.loads(done.stdout)
     return answer
