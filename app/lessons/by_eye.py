@@ -50,12 +50,13 @@ LESSON = Lesson(
             (
                 Option(
                     "Yes: its errors cancel perfectly.",
-                    "Cancelling hides errors. The flat line at $y = \\fact{mean}$ balances too, and misses the "
-                    "trend altogether.",
+                    "Cancelling hides errors. The flat line at $y = \\fact{mean}$ balances too, and "
+                    "misses the trend altogether.",
                 ),
                 Option(
                     "No: a bad line can balance too.",
-                    "Large misses above can cancel large misses below. We need a score in which every miss counts.",
+                    "Large misses above can cancel large misses below. We need a score in which "
+                    "every miss counts.",
                     right=True,
                 ),
                 Option(
@@ -69,11 +70,13 @@ LESSON = Lesson(
             (
                 Option(
                     "They stop misses from cancelling.",
-                    "So do $|r|$ and $r^4$, and each picks its own line. That does not single out the square.",
+                    "So do $|r|$ and $r^4$, and each picks its own line. That does not single "
+                    "out the square.",
                 ),
                 Option(
                     "Their line has the smallest total.",
-                    "The smallest total of squares. Every score prefers its own winner, so this argues in a circle.",
+                    "The smallest total of squares. Every score prefers its own winner, so this "
+                    "argues in a circle.",
                 ),
                 Option(
                     "Nothing yet.",

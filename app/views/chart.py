@@ -165,5 +165,5 @@ class Chart:
         self.line(x, (self.y.low, self.y.high), **style)
 
     def contours(self, x: Array, y: Array, z: Array, *, ink: str = "residual") -> None:
-        """Shaded levels of `z[row of y][column of x]`, darkest where lowest. Slow to redraw: keep it still."""
+        """Shaded levels of `z[y][x]`, darkest where lowest. Slow to redraw: keep it still."""
         self.surface = {"x": x, "y": y, "z": z, "ink": ink}

@@ -5,11 +5,12 @@ from typing import Literal, Unpack
 import numpy as np
 
 from whysquared.scene import Points
-from whysquared.stats import Fit, Noise
+from whysquared.stats import Fit, Noise, histogram
 from whysquared.views.chart import Array, Chart, Style
 
 _BELL_STEPS = np.sinh(np.linspace(-2.1, 2.1, 41)) * 0.9
 """In scales from the centre: dense at the peak, where a density bends most."""
+_CIRCLE = np.stack([trace(np.linspace(0, 2 * np.pi, 73)) for trace in (np.cos, np.sin)])
 
 
 def draw_points(
@@ -59,5 +60,13 @@ def draw_bells(
 
 def draw_histogram(chart: Chart, values: Array, bins: int = 40, **style: Unpack[Style]) -> None:
     """Across the x axis, as a density: values beyond the axis still count towards the total."""
-    counts, edges = np.histogram(values, bins, (chart.x.low, chart.x.high))
-    chart.bars(edges[:-1], 0.0, edges[1:], counts / (len(values) * np.diff(edges)), **style)
+    counted = histogram(values, chart.x.low, chart.x.high, bins)
+    chart.bars(counted.edges[:-1], 0.0, counted.edges[1:], counted.density, **style)
+
+
+def draw_bowl(chart: Chart, centre: Array, curvature: Array, levels: Array, ink: str = "residual") -> None:
+    """The exact contours of (θ − centre)ᵀ curvature (θ − centre), shaded deeper towards the bottom."""
+    steepness, directions = np.linalg.eigh(curvature)
+    ellipse = directions / np.sqrt(np.maximum(steepness, 1e-12 * steepness[-1])) @ _CIRCLE
+    across, up = centre[:, None, None] + np.sqrt(levels)[:, None] * ellipse[:, None, :]
+    chart.shape(across, up, ink=ink, width=1, fill=0.9 / len(levels), opacity=0.55)

@@ -54,7 +54,7 @@ def prose(context: Context, source: str) -> Markup:
 
 @cache
 def modules(script: str) -> list[str]:
-    """Every module that a page's script imports. Fetched together, they cost one wait instead of one a level."""
+    """Every module that a page's script imports, so that the browser can fetch them all at once."""
     found = ["js/main.js", *([f"js/pages/{script}.js"] if script else [])]
     for name in found:
         source = (files("whysquared.static") / name).read_text(encoding="utf-8")

@@ -15,7 +15,7 @@ from whysquared.web.replies import reply
 
 router = APIRouter(tags=["scenes"])
 
-_SCENE = {"version": 1, "data": {"source": "built_in", "name": "anscombe-3"}}
+_SCENE: dict[str, Any] = {"version": 1, "data": {"source": "built_in", "name": "anscombe-3"}}
 ViewName = Annotated[str, Path(examples=["explorer"], json_schema_extra={"enum": list(VIEWS)})]
 
 
