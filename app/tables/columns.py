@@ -21,7 +21,8 @@ Rows = NDArray[np.intp]
 Family = TypeVar("Family", Numeral, Clock, DateForm)
 
 DATE_NAME = re.compile(r"dat(e|um)|day|time|fecha", re.IGNORECASE)
-SERIAL_DAYS = (20_000, 60_000)  # 1954 to 2064
+# A spreadsheet's count of days, and dates written as 20250305.
+CODED_DATES = ((20_000, 60_000), (1900_00_00, 2100_00_00))
 MISSING_CODES = (-99, -99.9, -99.99, -999, -999.9, -9999, -99999)
 
 
@@ -99,10 +100,8 @@ def read_column(draft: Draft, mark: DecimalMark, order: DateOrder, report: Repor
 def _question(draft: Draft, values: NDArray[np.float64], report: Report) -> None:
     """Points out numbers that may stand for something else. They are kept as they are."""
     name, least = quoted(draft.name), float(values.min())
-    if DATE_NAME.search(draft.name) and SERIAL_DAYS[0] < least and values.max() < SERIAL_DAYS[1]:
-        report.warn(
-            "serial_dates", f"{name} looks like a spreadsheet's count of days. It was kept as numbers."
-        )
+    if DATE_NAME.search(draft.name) and any(low < least and values.max() < high for low, high in CODED_DATES):
+        report.warn("serial_dates", f"{name} looks like dates written as numbers. It was kept as numbers.")
     if least in MISSING_CODES and (values[values > least] > least / 2).all():
         report.warn(
             "missing_code", f"{name} has {as_text(least)}, often a code for a missing value. It was kept."

@@ -13,7 +13,11 @@ from whysquared.tables.report import Report, as_text, listed, quoted
 
 Convention = TypeVar("Convention", DecimalMark, DateOrder)
 MARKS: tuple[DecimalMark, ...] = ("point", "comma")
-ORDERS: dict[DateOrder, str] = {"day_first": "Day first", "month_first": "Month first"}
+ORDERS: dict[DateOrder, str] = {
+    "day_first": "Day first",
+    "month_first": "Month first",
+    "year_first": "Year first",
+}
 
 
 def decimal_marks(
@@ -29,7 +33,9 @@ def decimal_marks(
     if commas := [
         quoted(draft.name) for draft, proof in zip(drafts, proofs, strict=True) if set(proof) == {"comma"}
     ]:
-        report.note("decimal_comma", f"The comma is the decimal mark in {listed(commas)}.")
+        report.note(
+            "decimal_comma", f"In {listed(commas)}, a comma is the decimal mark and a point marks thousands."
+        )
     doubts = [
         (draft, form, draft.cells.texts[rows[0]])
         for draft, proof in zip(drafts, proofs, strict=True)
@@ -72,16 +78,17 @@ def date_orders(drafts: list[Draft], chosen: DateOrder | None, report: Report) -
             doubts.append(draft)
     if not doubts:
         return _settle(proofs, "day_first")
-    order = chosen or _commonest(proofs) or _likely_order(doubts[0])
+    orders = [order for order in ORDERS if order != "year_first" or any(map(_may_open_with_year, doubts))]
+    order = chosen if chosen in orders else _commonest(proofs) or _likely_order(doubts[0], orders)
     form, text = max(
         ((form, text) for form, rows in doubts[0].of(DateForm) for text in doubts[0].cells.texts[rows[:50]]),
-        key=lambda pair: len({pair[0].read(pair[1], option) for option in ORDERS} - {None}),
+        key=lambda pair: len({pair[0].read(pair[1], option) for option in orders} - {None}),
     )
     examples = {
         option: f": {text.strip()} is {moment.day} {moment:%B %Y}"
         if (moment := form.read(text, option))
         else ""
-        for option in ORDERS
+        for option in orders
     }
     names = listed([quoted(draft.name) for draft in doubts])
     tell = report.note if chosen else report.warn
@@ -89,7 +96,7 @@ def date_orders(drafts: list[Draft], chosen: DateOrder | None, report: Report) -
         "date_order",
         f"The dates in {names} are ambiguous, and were read {ORDERS[order].lower()}{examples[order]}.",
     )
-    report.offer("dates", "Dates", {option: ORDERS[option] + examples[option] for option in ORDERS}, order)
+    report.offer("dates", "Dates", {option: ORDERS[option] + examples[option] for option in orders}, order)
     return _settle(proofs, order)
 
 
@@ -105,13 +112,20 @@ def _commonest(proofs: list[Counter[Convention]]) -> Convention | None:
 def _proven_marks(draft: Draft) -> Counter[DecimalMark]:
     """How many cells make sense under only one of the marks."""
     proof: Counter[DecimalMark] = Counter()
+    doubtful: Counter[DecimalMark] = Counter()
+    shows_thousands = False
     for form, rows in draft.of(Numeral):
         texts = draft.cells.texts[rows]
+        digits = texts[0][form.digits]
         if len(form.marks) == 1:
             proof[form.marks[0]] += len(rows)
-        elif form.marks and "0" in map(itemgetter(form.digits.start), texts):  # 0.125 has no thousands
-            proof["point" if "." in texts[0][form.digits] else "comma"] += 1
-    return proof
+            shows_thousands |= digits.count(".") + digits.count(",") > 1
+        elif form.marks:
+            has_zero = "0" in map(itemgetter(form.digits.start), texts)  # 0.125 has no thousands
+            (proof if has_zero else doubtful)["point" if "." in digits else "comma"] += len(rows)
+    # One mistyped 1,5 must not multiply a column of 1.250s by a thousand.
+    outvoted = any(doubtful[mark] > proof.total() for mark in MARKS if mark not in proof)
+    return Counter() if outvoted and not shows_thousands else proof
 
 
 def _suggests_thousands(draft: Draft, form: Numeral) -> bool:
@@ -129,6 +143,8 @@ def _likely_mark(digits: str, grouped: bool, separator: Separator | None) -> Dec
 def _proven_orders(draft: Draft) -> Counter[DateOrder]:
     """How many dates have a day past the twelfth, in each position."""
     proof: Counter[DateOrder] = Counter()
+    if _may_open_with_year(draft):
+        return proof
     for form, rows in draft.of(DateForm):
         if form.swappable and form.day and isinstance(form.month, slice):
             for text in draft.cells.texts[rows].tolist():
@@ -138,13 +154,18 @@ def _proven_orders(draft: Draft) -> Counter[DateOrder]:
     return proof
 
 
-def _likely_order(draft: Draft) -> DateOrder:
-    """Day first, as in most of the world, unless month first puts the rows in order, or spaces them evenly."""
+def _may_open_with_year(draft: Draft) -> bool:
+    """25-03-14 may be in March 2014 or in March 2025."""
+    return any(form.may_open_with_year for form, _ in draft.of(DateForm))
 
-    def disorder(order: DateOrder) -> tuple[bool, bool, bool]:
+
+def _likely_order(draft: Draft, orders: list[DateOrder]) -> DateOrder:
+    """Day first, as in most of the world, unless another order reads more dates or runs more smoothly."""
+
+    def disorder(order: DateOrder) -> tuple[int, bool, bool, bool]:
         days = [moment.toordinal() for moment in moments(draft, order) if moment]
         steps = {after - before for before, after in pairwise(days)} - {0} or {1}
-        goes_back = min(steps) < 0
-        return goes_back and max(steps) > 0, goes_back, max(map(abs, steps)) > 10 * min(map(abs, steps))
+        goes_back, is_uneven = min(steps) < 0, max(map(abs, steps)) > 10 * min(map(abs, steps))
+        return -len(days), goes_back and max(steps) > 0, goes_back, is_uneven
 
-    return min(ORDERS, key=disorder)
+    return min(orders, key=disorder)

@@ -63,6 +63,7 @@ class DateForm:
     half: str
     zone: slice | None
     swappable: bool
+    may_open_with_year: bool
 
     @property
     def has_short_year(self) -> bool:
@@ -71,12 +72,14 @@ class DateForm:
     def read(self, text: str, order: DateOrder) -> datetime | None:
         """The moment, in UTC if the cell names a zone; None if the calendar has no such day."""
         year = int(text[self.year])
-        if self.has_short_year:
-            year = FIRST_SHORT_YEAR + (year - FIRST_SHORT_YEAR) % 100
         month = self.month if isinstance(self.month, int) else int(text[self.month])
         day = int(text[self.day]) if self.day else 1
         if self.swappable and order == "month_first":
             day, month = month, day
+        elif self.may_open_with_year and order == "year_first":
+            day, year = year, day
+        if self.has_short_year:
+            year = FIRST_SHORT_YEAR + (year - FIRST_SHORT_YEAR) % 100
         try:
             if not self.time:
                 return datetime(year, month, day)
@@ -98,6 +101,13 @@ def as_date(shape: str) -> DateForm | None:
                 day, time, zone = map(spans.get, ("day", "time", "zone"))
                 swappable = "swappable" in pattern.groupindex
                 return DateForm(
-                    spans["year"], month, day, time, (match["half"] or "").lower(), zone, swappable
+                    spans["year"],
+                    month,
+                    day,
+                    time,
+                    (match["half"] or "").lower(),
+                    zone,
+                    swappable,
+                    "99-99-99" in shape.split(),
                 )
     return None

@@ -21,7 +21,9 @@ Encoding = Literal[
 ]  # fmt: skip
 Separator = Literal["comma", "semicolon", "tab", "bar", "space", "none"]
 DecimalMark = Literal["point", "comma"]
-DateOrder = Literal["day_first", "month_first"]
+DateOrder = Literal["day_first", "month_first", "year_first"]
+Totals = Literal["skip", "keep"]
+Variables = Literal["columns", "rows"]
 
 
 def unreadable(cause: str) -> InputError:
@@ -38,7 +40,8 @@ class Reading:
     header: int | None = None  # a row number, or 0 for no header
     decimal: DecimalMark | None = None
     dates: DateOrder | None = None
-    totals: Literal["skip", "keep"] | None = None
+    totals: Totals | None = None
+    variables: Variables | None = None
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from whysquared.tables.dates import MONTHS
 from whysquared.tables.model import DecimalMark
 
 CURRENCY = (
@@ -77,6 +78,11 @@ def as_numeral(shape: str) -> Numeral | Clock | None:
             marks = ("point",) if "." in match["body"] else ("comma",)
         unit = match["before"] or match["unit"] or ""
         is_money = bool(re.fullmatch(CURRENCY, unit))
+        # 5-year is not negative, and 5 Mar is not five of anything.
+        if (match["after"] == "-" and unit.isalpha() and not is_money) or (
+            unit.istitle() and unit.lower() in MONTHS
+        ):
+            return None
         return Numeral(slice(*match.span("digits")), signs in ("-", "()"), unit, is_money, marks)
     if match := ACCOUNTING_ZERO.fullmatch(shape):
         return Numeral(slice(0), unit=match[1] or match[2], is_money=True)

@@ -1,11 +1,23 @@
 """From bytes to a table, step by step."""
 
 import re
+from itertools import zip_longest
 
 from whysquared.tables.columns import Draft, read_column
 from whysquared.tables.conventions import date_orders, decimal_marks
 from whysquared.tables.layout import Layout, find_layout
-from whysquared.tables.model import MAX_ROWS, TOO_LONG, Column, Grid, Reading, Table, unreadable
+from whysquared.tables.model import (
+    MAX_COLUMNS,
+    MAX_ROWS,
+    TOO_LONG,
+    TOO_WIDE,
+    Column,
+    Grid,
+    Reading,
+    Table,
+    Variables,
+    unreadable,
+)
 from whysquared.tables.names import column_names, column_units, distinct
 from whysquared.tables.report import Report, name_rows
 from whysquared.tables.rows import Rows, ends_in_sum, has_row_names, labelled_totals, observations
@@ -23,13 +35,15 @@ OTHER_FILES = {
         rb"PAR1\x15|SQLite format|\$FL[23]|<stata_dta>|\x89HDF|\x93NUMPY"
     ),
 }
+VARIABLES = {"columns": "Down a column", "rows": "Along a row"}
+MAX_SIDEWAYS_ROWS = 4
 TOTALS = {"skip": "Leave out", "keep": "Keep as data"}
 
 
 def read_table(data: bytes, reading: Reading | None = None) -> Table:
     """Reads CSV, TSV, pasted cells, xlsx, xls or ods. Raises InputError, naming the cause, if it cannot."""
     reading, report = reading or Reading(), Report()
-    sheet = Sheet(_grid(data, reading, report))
+    sheet = Sheet(_upright(_grid(data, reading, report), reading.variables, report))
     layout = find_layout(sheet, reading.header, report)
     rows = observations(sheet, layout, report)
     is_total = labelled_totals(sheet, rows)
@@ -68,6 +82,20 @@ def _grid(data: bytes, reading: Reading, report: Report) -> Grid:
                 f"This file is {kind}. Save the table itself as CSV or xlsx, or paste its cells."
             )
     return read_text(data, reading, report)
+
+
+def _upright(grid: Grid, variables: Variables | None, report: Report) -> Grid:
+    """Textbooks print x along one row and y along the next."""
+    if variables == "rows":
+        if len(grid.rows) > MAX_COLUMNS:
+            raise unreadable(TOO_WIDE)
+        rows = [list(cells) for cells in zip_longest(*grid.rows, fillvalue="")]
+        grid = Grid(rows, list(range(1, len(rows) + 1)))
+        report.note("turned", "The table was turned on its side: “row” here means a column of the file.")
+    elif not 1 < len(grid.rows) <= MAX_SIDEWAYS_ROWS < len(grid.rows[-1]):
+        return grid
+    report.offer("variables", "Each variable runs", VARIABLES, variables or "columns")
+    return grid
 
 
 def _columns(sheet: Sheet, layout: Layout, rows: Rows, reading: Reading) -> tuple[list[Column], Report]:

@@ -137,7 +137,10 @@ def labelled_totals(sheet: Sheet, rows: Rows) -> Mask:
         elif words := {word for word in words if labels.count(word) == 1}:
             statistics[places] = [label in words for label in labels]
     at_end = np.logical_and.accumulate((totals | statistics)[::-1])[::-1]
-    return np.zeros_like(totals) if at_end.all() else totals | at_end
+    is_name = at_end.sum() == 1 and {"Max", "Min"} & set(sheet.texts(rows[-1]))
+    if at_end.all():
+        return np.zeros_like(totals)
+    return totals if is_name else totals | at_end
 
 
 def ends_in_sum(columns: list[Column]) -> tuple[bool, bool]:

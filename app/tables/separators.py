@@ -7,6 +7,7 @@ is judged by whether the pieces that it leaves are values, not by how regularly 
 import csv
 import re
 from collections.abc import Iterable
+from statistics import mode
 from typing import Any
 
 from whysquared.tables.cells import Cells, Mark
@@ -38,6 +39,17 @@ def records(lines: Iterable[str], separator: Separator, strict: bool = False) ->
     return csv.reader(lines, delimiter=SEPARATORS[separator][0], skipinitialspace=True, strict=strict)
 
 
+def join_names(text: str) -> str:
+    """In a table lined up with spaces, words with one space between them may be one column's name."""
+    head, rest = text[:SAMPLE_CHARACTERS], text[SAMPLE_CHARACTERS:]
+    lines = head.splitlines(keepends=True)
+    width = mode([len(line.split()) for line in lines if DIGIT.search(line)] or [0])
+    for index, line in enumerate(lines[:SAMPLE_LINES]):
+        if not DIGIT.search(line) and len(re.split(r"\s{2,}", line.strip())) == width > 1:
+            lines[index] = re.sub(r"(?<=[^\s#]) (?=\S)", "\xa0", line)
+    return "".join(lines) + rest
+
+
 class Trial:
     """What a separator makes of some lines of data."""
 
@@ -46,6 +58,7 @@ class Trial:
         marks = [Cells.survey(row).marks for row in rows]
         self.widths = {len(row) for row in rows}
         self.with_values = sum(Mark.VALUE in row for row in marks)
+        self.split_with_values = sum(Mark.VALUE in row and len(row) > 1 for row in marks)
         self.gives_only_values = 2 * sum(Mark.TEXT not in row for row in marks) > len(rows)
         splits = sum(
             Mark.VALUE in row and (row != Mark.EMPTY).sum() > 1 and not cells[0].endswith((",", ";"))
@@ -71,7 +84,9 @@ def find_separator(text: str, report: Report) -> Separator:
     elif space.gives_columns and space.with_values >= comma.with_values:
         separator = "space"
     else:
-        return max(("none", *SEPARATORS), key=lambda name: trials[name].with_values)
+        separator = max(SEPARATORS, key=lambda name: (trials[name].split_with_values, name == "comma"))
+        if 2 * trials[separator].split_with_values <= whole.with_values:
+            return "none"
     if not whole.gives_only_values:
         return separator
     if not trials[separator].gives_only_values:

@@ -34,9 +34,10 @@ class Sheet:
         is_value, is_text = self.marks == Mark.VALUE, self.marks == Mark.TEXT
         if not is_value.any():
             raise unreadable(NO_NUMBERS)
-        # The columns that say where the data are: well filled, and mostly values from their first value on.
+        # The columns that say where the data are: well filled, and mostly values once the titles are past.
         values = is_value.sum(axis=0)
-        values[values < (is_text & np.logical_or.accumulate(is_value)).sum(axis=0)] = 0
+        is_among_data = np.logical_or.accumulate(is_value) | (is_value.sum(axis=1, keepdims=True) > 1)
+        values[values < (is_text & is_among_data).sum(axis=0)] = 0
         if not values.any():
             raise unreadable(NO_NUMBERS)
         self.measured = 4 * values >= values.max()

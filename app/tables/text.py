@@ -18,7 +18,7 @@ from whysquared.tables.model import (
     unreadable,
 )
 from whysquared.tables.report import Report, name_rows
-from whysquared.tables.separators import SEPARATORS, find_separator, records
+from whysquared.tables.separators import SEPARATORS, find_separator, join_names, records
 
 # A spreadsheet can write every one of its rows, empty or not.
 MAX_LINES = 2**20 + 1
@@ -48,7 +48,7 @@ def read_text(data: bytes, reading: Reading, report: Report) -> Grid:
     separator = separator or find_separator(text, report)
     labels: dict[str, str] = {name: label for name, (_, label) in SEPARATORS.items()}
     report.offer("separator", "Columns are separated by", labels, separator)
-    return _split(text, separator, report)
+    return _split(join_names(text) if separator == "space" else text, separator, report)
 
 
 def _decode(data: bytes, encoding: Encoding | None, report: Report) -> str:

@@ -85,6 +85,7 @@ def test_a_units_row(units):
         (",y\n0,5\n1,7\n", {"Column 1": [0, 1], "y": [5, 7]}),
         (",y,who\n0,5,a\n1,7,b\n", {"Column 1": [0, 1], "y": [5, 7], "who": ["a", "b"]}),
         (",0,1\n0,5,6\n1,7,8\n", {"Column 1": [0, 1], "0": [5, 7], "1": [6, 8]}),
+        ("who,y\nAnn,3\nMax,4\n", {"who": ["Ann", "Max"], "y": [3, 4]}),
         ("#,Na\n1,5\n2,6\n", {"#": [1, 2], "Na": [5, 6]}),
         ("x,x,\n1,2,3\n", {"x": [1], "x (2)": [2], "Column 3": [3]}),
         ("Day,,Night,\nx,y,x,y\n1,2,3,4\n", {"Day x": [1], "Day y": [2], "Night x": [3], "Night y": [4]}),
@@ -140,3 +141,9 @@ def test_notices_stay_small_however_much_there_is_to_say():
     assert len(table.columns) == 200
     assert "191 more" in said(table, "unread_cells")
     assert sum(len(notice.message) for notice in table.notices) < 5000
+
+
+def test_a_table_that_runs_sideways_can_be_turned():
+    text = "x,1,2,3,4\ny,2.5,4,6,8\n"
+    assert choice(read(text), "variables").value == "columns"
+    assert values(read(text, variables="rows")) == {"x": [1, 2, 3, 4], "y": [2.5, 4, 6, 8]}

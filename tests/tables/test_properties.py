@@ -98,7 +98,7 @@ def test_text_is_read_back_or_its_ambiguity_is_offered(table, data):
         quoting=pick([0, 1]),
     )
     first = read(file)
-    truth = {"decimal": mark, "dates": DATE_STYLES[date_style], "totals": None}
+    truth = {"decimal": mark, "dates": DATE_STYLES[date_style]}
     offered = {name: value for name, value in truth.items() if choice(first, name)}
     assert values(read(file, **offered)) == expected(table)
 
@@ -140,7 +140,20 @@ CELLS = [
         "NA",
         "-",
     ),
-    *("x", "y", "cm", "Total", "Mean", "# a", "1:30", "1:02:03", "1/2/25", "13/13/25", "1/13/25", "Mar 2025"),
+    *(
+        "x",
+        "y",
+        "cm",
+        "Total",
+        "Mean",
+        "# a",
+        "1:30",
+        "1:02:03",
+        "1/2/25",
+        "13/13/25",
+        "25-01-13",
+        "Mar 2025",
+    ),
 ]
 jumbles = st.lists(st.sampled_from(PIECES), min_size=4, max_size=40).map("".join)
 grids = st.lists(st.lists(st.sampled_from(CELLS), max_size=4).map(";".join), max_size=10).map("\n".join)
@@ -151,6 +164,8 @@ answers = st.fixed_dictionaries(
         "separator": st.sampled_from(["comma", "space", "none"]),
         "encoding": st.sampled_from(["cp1251", "cp932"]),
         "totals": st.sampled_from(["skip", "keep"]),
+        "variables": st.just("rows"),
+        "dates": st.just("year_first"),
     },
 )
 

@@ -52,7 +52,23 @@ def test_a_missing_cell_keeps_its_place(cell):
 
 
 @pytest.mark.parametrize(
-    "cell", ["about 5", "<0.5", "5k", "10²", "1/2", "3-4", "1.2.3", "1e999", "1_000", "5%", "(5"]
+    "cell",
+    [
+        "about 5",
+        "<0.5",
+        "5k",
+        "10²",
+        "1/2",
+        "3-4",
+        "1.2.3",
+        "1e999",
+        "1_000",
+        "05-Jan",
+        "5 Mar",
+        "5-year",
+        "5%",
+        "(5",
+    ],
 )
 def test_a_cell_that_only_resembles_a_number_is_missing_and_named(cell):
     column, table = column_of(f"4|{cell}|6")
@@ -85,6 +101,7 @@ def test_both_decimal_marks_in_one_column_are_pointed_out():
         ("x,v\n1,1.250\n2,2.500\n", "point", [1.25, 2.5]),
         ('x,v\n1,"1,250"\n2,"2,500"\n', "point", [1250, 2500]),
         ("x;v\n1;1,250\n2;2,500\n", "comma", [1.25, 2.5]),
+        ("x;v\n1;1.250\n2;2.500\n3;3,5\n", "point", [1.25, 2.5, 3.5]),
         ("x;v\n1;950\n2;2.500\n", "comma", [950, 2500]),
         ("x;v\n1,5;1.250\n2,5;2.500\n", "comma", [1250, 2500]),
         ("x\tv\n1,5\t1,250\n2,5\t2,500\n", "comma", [1.25, 2.5]),
@@ -172,3 +189,14 @@ def test_numbers_that_may_be_codes_are_kept_and_questioned():
     assert values(table) == {"date": [45721, 45727], "y": [-999, 3]}
     assert [notice.code for notice in table.notices] == ["serial_dates", "missing_code"]
     assert not read("salary,y\n45721,-999\n45727,-800\n").notices
+
+
+def test_two_digits_at_the_start_of_a_date_may_be_its_year():
+    assert column_of("25-03-14|25-03-15", dates="year_first")[0].values == ["2025-03-14", "2025-03-15"]
+    column, table = column_of("03-14-25|03-15-25")
+    assert column.values == ["2025-03-14", "2025-03-15"]
+    assert len(choice(table, "dates").options) == 3
+
+
+def test_a_day_with_no_year_stays_text():
+    assert column_of("05-Jan|06-Jan")[0].values == ["05-Jan", "06-Jan"]

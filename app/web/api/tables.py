@@ -1,11 +1,11 @@
 """Reads a user's file into typed columns. Nothing is stored."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
 from whysquared.tables import Reading, Table, read_table
-from whysquared.tables.model import DateOrder, DecimalMark, Encoding, Separator
+from whysquared.tables.model import DateOrder, DecimalMark, Encoding, Separator, Totals, Variables
 from whysquared.web import lane
 from whysquared.web.replies import reply
 
@@ -33,9 +33,8 @@ async def tables(
     header: Annotated[int | None, Query(ge=0, le=2**21, description="The row of names; 0 for none.")] = None,
     decimal: Annotated[DecimalMark | None, Query(description="Settles numbers such as 1.250.")] = None,
     dates: Annotated[DateOrder | None, Query(description="Settles dates such as 01/04/2025.")] = None,
-    totals: Annotated[
-        Literal["skip", "keep"] | None, Query(description="What to do with totals rows.")
-    ] = None,
+    totals: Annotated[Totals | None, Query(description="What to do with totals rows.")] = None,
+    variables: Annotated[Variables | None, Query(description="Which way each variable runs.")] = None,
 ) -> Response:
     """Reads CSV, TSV, pasted cells, xlsx, xls or ods.
 
@@ -45,4 +44,6 @@ async def tables(
     data = await request.body()
     # Even a tiny workbook starts a process, and the first text file loads its libraries.
     lane.expect(0.1 + len(data) / 5e6)
-    return reply(read_table(data, Reading(sheet, encoding, separator, header, decimal, dates, totals)))
+    return reply(
+        read_table(data, Reading(sheet, encoding, separator, header, decimal, dates, totals, variables))
+    )
