@@ -24,10 +24,10 @@ from whysquared.stats.inference import LeastSquares
 from whysquared.stats.noise import Noise
 from whysquared.stats.notices import Notice
 from whysquared.stats.result import Fit
+from whysquared.stats.scale import best_scale
 from whysquared.stats.scoring import (
     Losses,
     Score,
-    best_scale,
     loss_profile,
     loss_surface,
     scale_profile,

@@ -36,6 +36,11 @@ def middle(values: Floats) -> float:
     return float(np.partition(values, half)[half])
 
 
+def glimpse(values: Floats) -> Floats:
+    """A few hundred of the values, along the last axis: enough to judge their size."""
+    return values[..., :: 1 + 2 * (values.shape[-1] // 512)]
+
+
 def typical_size(sizes: Floats) -> float:
     """A middling one of some magnitudes, and never 0."""
     return middle(sizes) or (middle(sizes[sizes > 0]) if sizes.any() else 1.0)

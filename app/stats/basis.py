@@ -2,9 +2,11 @@
 
 import math
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg.lapack import dtrtri
 
 from whysquared.errors import InputError
 from whysquared.stats.arrays import EPSILON, Floats, as_predictors
@@ -100,7 +102,10 @@ class Basis:
             raise self._dependent(int(dependent.argmax()))
 
     def _centred(self, x: Floats) -> list[Floats]:
-        return [(x[i] - self.centres[i]) / self.units[i] for i in range(self.predictors)]
+        t = [x[i] - centre for i, centre in enumerate(self.centres)]
+        for values, unit in zip(t, self.units, strict=True):
+            values /= unit
+        return t
 
     def _source(self, j: int, x: Floats, t: list[Floats], columns: Floats) -> Floats | float:
         """Column j before the earlier ones are taken out of it."""
@@ -151,16 +156,13 @@ class Basis:
     @cached_property
     def to_centred(self) -> Floats:
         """Row j holds the coefficients of column j in the centred columns."""
-        matrix = np.zeros((self.size, self.size))
-        matrix[0, 0] = 1 / self._recipe[0, 0]
-        for j in range(1, self.size):
-            row, recipe = matrix[j], self._recipe[j]
-            if self.polynomial:
-                row[1:] = matrix[j - 1, :-1]
-            else:
-                row[j] = 1.0
-            row -= recipe[:j].dot(matrix[:j])
-            row /= recipe[j]
+        in_columns = self._recipe
+        if self.degree > 1:  # the recipe multiplies by t, so each power follows from the one before
+            in_columns = in_columns.copy()
+            in_columns[1] *= in_columns[0, 0]
+            for j in range(2, self.size):
+                in_columns[j] = in_columns[j - 1, :-1].dot(self._recipe[1:])
+        matrix: Floats = dtrtri(in_columns, lower=True)[0]
         return matrix
 
     @cached_property
@@ -170,9 +172,10 @@ class Basis:
         matrix[0, 0] = 1.0 if self.intercept else 1 / self.units[0]
         for j in range(1, self.size):
             if self.polynomial:
-                above = matrix[j - 1] / self.units[0]
-                matrix[j] = above * -self.centres[0]
-                matrix[j, 1:] += above[:-1]
+                above = [0.0, *matrix[j - 1].tolist()]
+                matrix[j] = [
+                    (left - self.centres[0] * right) / self.units[0] for left, right in pairwise(above)
+                ]
             else:
                 matrix[j, j] = 1 / self.units[j - self.intercept]
                 matrix[j, 0] = -self.centres[j - self.intercept] * matrix[j, j]

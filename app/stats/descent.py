@@ -4,16 +4,26 @@ import numpy as np
 
 from whysquared.stats.active_set import lowest_with_prior
 from whysquared.stats.arrays import Floats, peak
-from whysquared.stats.newton import newton
+from whysquared.stats.newton import MAX_STEPS, newton
 from whysquared.stats.problem import NOTHING, Problem, Solution
+from whysquared.stats.shortcuts import finish, full_steps, thinned
 from whysquared.stats.simplex import lowest_vertex
 
 MAX_TURNS = 100
 
 
+def smooth_minimum(problem: Problem, theta: Floats, gamma: Floats, max_steps: int = MAX_STEPS) -> Solution:
+    solution = None
+    if sample := thinned(problem):
+        solution = finish(problem, sample, smooth_minimum(sample, theta, gamma, max_steps))
+    elif len(gamma) <= 1 and problem.precision is None:
+        solution = full_steps(problem, theta, gamma)
+    return solution or newton(problem, theta, gamma, max_steps)
+
+
 def descend(problem: Problem, theta: Floats, gamma: Floats) -> Solution:
     if problem.noise.corner is None:
-        return newton(problem, theta, gamma)
+        return smooth_minimum(problem, theta, gamma)
     # A corner defeats Newton's method, so the mean and the scale take turns, each found exactly.
     for _ in range(MAX_TURNS):
         mean = cornered_mean(problem, problem.noise.corner, theta, gamma)
@@ -24,7 +34,7 @@ def descend(problem: Problem, theta: Floats, gamma: Floats) -> Solution:
         if settled or scale.collapsed:
             break
     converged = scale.collapsed or (settled and mean.converged and scale.converged)
-    return Solution(theta, gamma, problem.objective(theta, gamma), converged, scale.collapsed, mean.tied)
+    return Solution(theta, gamma, converged, scale.collapsed, mean.tied)
 
 
 def cornered_mean(problem: Problem, corner: tuple[float, float], theta: Floats, gamma: Floats) -> Solution:
@@ -34,10 +44,10 @@ def cornered_mean(problem: Problem, corner: tuple[float, float], theta: Floats, 
     columns, y = problem.columns * weights, problem.y * weights
     if problem.precision is None:
         vertex = lowest_vertex(columns, y, tau, theta)
-        return Solution(vertex.theta, NOTHING, np.nan, vertex.converged, tied=vertex.tied)
+        return Solution(vertex.theta, NOTHING, vertex.converged, tied=vertex.tied)
     theta, converged = lowest_with_prior(columns, y, tau, problem.precision, theta)
     tied = bool(problem.precision[0] == 0) and _centre_intercept(columns, y, tau, theta)
-    return Solution(theta, NOTHING, np.nan, converged, tied=tied)
+    return Solution(theta, NOTHING, converged, tied=tied)
 
 
 def _centre_intercept(columns: Floats, y: Floats, tau: float, theta: Floats) -> bool:

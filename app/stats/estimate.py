@@ -7,13 +7,14 @@ import numpy as np
 
 from whysquared.errors import InputError
 from whysquared.stats import exact
-from whysquared.stats.arrays import EPSILON, Floats, Rows, middle, peak, quietly, typical_size
+from whysquared.stats.arrays import EPSILON, Floats, Rows, glimpse, middle, peak, quietly, typical_size
 from whysquared.stats.basis import Basis
 from whysquared.stats.families import Gaussian
 from whysquared.stats.noise import Noise
 from whysquared.stats.prior import Prior
 from whysquared.stats.problem import NOTHING, Problem, Solution
-from whysquared.stats.solver import rough_scale, solve
+from whysquared.stats.scale import rough_scale
+from whysquared.stats.solver import solve
 
 # The floor of a varying scale, as a share of the best constant one; and of that, as a share of y's spread.
 VARYING_FLOOR, CONSTANT_FLOOR = 1e-6, 1e-10
@@ -48,10 +49,10 @@ class Estimate:
     shrunk_coefficients: Floats | None = None
 
 
-def _least_squares(rows: Rows, basis: Basis, level: float) -> Estimate:
-    y = rows.y - level
+def _least_squares(rows: Rows, basis: Basis, level: float, y: Floats) -> Estimate:
     theta = basis.columns.dot(y) / basis.n
-    residuals = y - theta.dot(basis.columns)
+    residuals = theta.dot(basis.columns)
+    np.subtract(y, residuals, out=residuals)
     spread = math.sqrt(residuals.dot(residuals) / basis.n)
     # Decimals typed for y, and for x, are rounded as they are read.
     resolution = EPSILON * (rows.y_peak + math.sqrt(theta.dot(theta)) * (4 + min(basis.offset, 1e6)))
@@ -67,7 +68,7 @@ def _least_squares(rows: Rows, basis: Basis, level: float) -> Estimate:
 def _floor(model: Model, y: Floats, start: Estimate) -> float:
     if model.noise.convex and not model.log_scale_degree:
         return 0.0
-    spread = typical_size(np.abs(y[:: 1 + len(y) // 200]))
+    spread = typical_size(np.abs(glimpse(y)))
     floor = max(CONSTANT_FLOOR * spread, 100 * EPSILON * abs(start.level))
     floor = min(floor, 0.01 * math.sqrt(start.residuals.dot(start.residuals) / len(y)))
     if model.log_scale_degree:
@@ -80,10 +81,14 @@ def estimate(rows: Rows, model: Model, basis: Basis | None = None) -> Estimate:
     """Repeats at the same x can share one `basis`."""
     basis, noise = basis or Basis(rows.x, model.degree, model.intercept), model.noise
     # Taking a typical y out first keeps the digits of data far from 0, whatever outliers there are.
-    level = middle(rows.y[:: 1 + basis.n // 200]) if model.intercept else 0.0
-    found = _least_squares(rows, basis, level)
+    level = middle(glimpse(rows.y)) if model.intercept else 0.0
+    y = rows.y - level
+    found = _least_squares(rows, basis, level, y)
     if model.log_scale_degree:
-        found.scale_basis = Basis(rows.x, model.log_scale_degree, True, "log_scale_degree")
+        shared = model.intercept and model.log_scale_degree == model.degree
+        found.scale_basis = (
+            basis if shared else Basis(rows.x, model.log_scale_degree, True, "log_scale_degree")
+        )
     prior = None if model.prior_sd is None else Prior(basis, model.prior_sd)
     if found.is_exact and (prior is None or noise.scale is None):
         found.residuals = np.zeros(basis.n)
@@ -91,12 +96,15 @@ def estimate(rows: Rows, model: Model, basis: Basis | None = None) -> Estimate:
     if model.is_least_squares:
         return found
 
-    y, theta = rows.y - level, found.solution.theta
+    theta = found.solution.theta
     if noise.scale is not None and peak(y) and not 1 / MAX_MISMATCH < noise.scale / peak(y) < MAX_MISMATCH:
         raise InputError("noise.scale", "is more than 50 powers of ten away from the spread of y")
-    scale_columns = (
-        found.scale_basis.columns if found.scale_basis else np.ones((int(noise.scale is None), basis.n))
-    )
+    if found.scale_basis:
+        scale_columns = found.scale_basis.columns
+    else:
+        scale_columns = (basis.columns if model.intercept else np.ones((1, basis.n)))[
+            : int(noise.scale is None)
+        ]
     problem = Problem(
         basis.columns, y, noise, scale_columns, float(noise.scale or 1), None, _floor(model, y, found)
     )

@@ -25,6 +25,9 @@ class Gaussian(Noise):
     def penalty(self, z: Floats) -> Floats:
         return 0.5 * z * z
 
+    def weight(self, z: Floats) -> Floats:
+        return self.curvature(z)
+
     def slope(self, z: Floats) -> Floats:
         return z
 
@@ -85,7 +88,7 @@ class Huber(Noise):
         return clipped * (z - 0.5 * clipped)
 
     def slope(self, z: Floats) -> Floats:
-        return np.minimum(np.maximum(z, -self.delta), self.delta)
+        return np.asarray(z).clip(-self.delta, self.delta)
 
     def curvature(self, z: Floats) -> Floats:
         return (np.abs(z) <= self.delta).astype(np.float64)
@@ -127,7 +130,7 @@ class StudentT(Noise):
         return (self.df + 1.0) / (z * z + self.df)
 
     def slope(self, z: Floats) -> Floats:
-        return z * self.weight(z)
+        return self.weight(z) * z
 
     def curvature(self, z: Floats) -> Floats:
         weight = self.weight(z)

@@ -19,7 +19,7 @@ MAX_STRIDE = 2.0
 BLOCK = 8192
 
 
-class _Point:
+class Point:
     """The objective, its gradient and its Hessian at one value of (theta, gamma)."""
 
     __slots__ = ("at", "gradient", "hessian", "objective", "penalty")
@@ -41,19 +41,26 @@ class _Point:
             self.hessian[:p, :p] += np.diag(problem.precision)
 
 
+def standardised(problem: Problem, at: Floats, rows: slice) -> tuple[Floats, Scale]:
+    """Some rows' standardised residuals, and 1 / scale."""
+    p = len(problem.columns)
+    inverse: Scale
+    if len(at) > p + 1:
+        inverse = np.exp((-at[p:]) @ problem.scale_columns[:, rows])
+    elif len(at) > p:
+        inverse = float(np.exp(-at[p]))
+    else:
+        inverse = 1 / (problem.scale if isinstance(problem.scale, float) else problem.scale[rows])
+    z = problem.y[rows] - at[:p] @ problem.columns[:, rows]
+    z *= inverse
+    return z, inverse
+
+
 def _block_sums(problem: Problem, at: Floats, rows: slice) -> tuple[float, Floats, Floats]:
     """Σ penalty over some rows, minus its gradient, and its Hessian."""
     noise, columns, scale_columns = problem.noise, problem.columns[:, rows], problem.scale_columns[:, rows]
     p, q = len(columns), len(scale_columns)
-    inverse: Scale
-    if q > 1:
-        inverse = np.exp((-at[p:]).dot(scale_columns))
-    elif q:
-        inverse = float(np.exp(-at[p]))
-    else:
-        inverse = 1 / (problem.scale if isinstance(problem.scale, float) else problem.scale[rows])
-    z = problem.y[rows] - at[:p].dot(columns)
-    z *= inverse
+    z, inverse = standardised(problem, at, rows)
     # How fast z falls as each parameter rises.
     rates = np.empty((p + q, len(z)))
     np.multiply(columns, inverse, out=rates[:p])
@@ -90,7 +97,7 @@ def newton(problem: Problem, theta: Floats, gamma: Floats, max_steps: int = MAX_
     (p, n), q = problem.columns.shape, len(gamma)
     log_term = np.zeros(p + q)
     log_term[p:] = np.add.reduce(problem.scale_columns, axis=1)
-    here = _Point(problem, np.concatenate((theta, gamma)), log_term)
+    here = Point(problem, np.concatenate((theta, gamma)), log_term)
     damping, cautious = 0.0, None
     for _ in range(max_steps):
         hessian = here.hessian
@@ -108,12 +115,12 @@ def newton(problem: Problem, theta: Floats, gamma: Floats, max_steps: int = MAX_
         )
         if gain * (1 + damping) <= TOLERANCE * min(1.0, here.penalty) + blur:
             at = here.at - step
-            return _at_floor(problem, at) or Solution(at[:p], at[p:], here.objective)
+            return _at_floor(problem, at) or Solution(at[:p], at[p:], hessian=here.hessian)
         if q:
             stride = peak(step[p:].dot(problem.scale_columns)) if q > 1 else abs(step.item(p))
             if stride > MAX_STRIDE:
                 step *= MAX_STRIDE / stride
-        there = _Point(problem, here.at - step, log_term)
+        there = Point(problem, here.at - step, log_term)
         slack = 64 * EPSILON * (here.penalty + abs(here.objective)) + math.sqrt(blur * n)
         if not there.objective <= here.objective + slack:
             damping = 8 * damping or 0.05
@@ -121,7 +128,7 @@ def newton(problem: Problem, theta: Floats, gamma: Floats, max_steps: int = MAX_
         here, damping, cautious = there, damping / 10, None
         if collapsed := _at_floor(problem, here.at):
             return collapsed
-    return Solution(here.at[:p], here.at[p:], here.objective, converged=False)
+    return Solution(here.at[:p], here.at[p:], converged=False)
 
 
 def _at_floor(problem: Problem, at: Floats) -> Solution | None:
@@ -135,4 +142,4 @@ def _at_floor(problem: Problem, at: Floats) -> Solution | None:
     gamma[0] += excess
     if len(theta):
         theta = newton(problem.holding_scales(gamma), theta, NOTHING, max_steps=20).theta
-    return Solution(theta, gamma, problem.objective(theta, gamma), collapsed=True)
+    return Solution(theta, gamma, collapsed=True)

@@ -1,7 +1,7 @@
 """What the solvers minimise, and what they hand back."""
 
-import math
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -17,10 +17,10 @@ class Solution:
 
     theta: Floats
     gamma: Floats
-    objective: float = math.nan
     converged: bool = True
     collapsed: bool = False
     tied: bool = False
+    hessian: Floats | None = None
 
 
 @dataclass(slots=True)
@@ -52,7 +52,8 @@ class Problem:
     def prior_cost(self, theta: Floats) -> float:
         return 0.0 if self.precision is None else 0.5 * float((self.precision * theta).dot(theta))
 
-    def objective(self, theta: Floats, gamma: Floats) -> float:
+    def objective(self, solution: Solution) -> float:
+        theta, gamma = solution.theta, solution.gamma
         penalty = self.noise.penalty(self.residuals(theta) / self.scales(gamma)).sum()
         return float(penalty + gamma.dot(self.scale_columns.sum(axis=1))) + self.prior_cost(theta)
 
@@ -77,6 +78,7 @@ class Problem:
         )
 
 
+@lru_cache(maxsize=32)
 def scattered(n: int, count: int) -> Indices:
     """About `count` of n row numbers, ascending: evenly spread, yet in step with no period in the data."""
     if count >= n:

@@ -15,7 +15,7 @@ from whysquared.stats.estimate import Estimate, Model, estimate, fits_one_side, 
 from whysquared.stats.inference import LeastSquares
 from whysquared.stats.noise import Noise, Scale
 from whysquared.stats.notices import Notice
-from whysquared.stats.solver import rough_scale
+from whysquared.stats.scale import rough_scale
 
 
 def _best_scale(model: Model, found: Estimate) -> float:

@@ -14,10 +14,8 @@ from whysquared.errors import InputError
 from whysquared.stats.arrays import LARGEST, SMALLEST, Floats, Rows, as_floats, peak, quietly
 from whysquared.stats.basis import MAX_DEGREE
 from whysquared.stats.families import GAUSSIAN, Gaussian
-from whysquared.stats.newton import newton
 from whysquared.stats.noise import Noise
-from whysquared.stats.problem import NOTHING, Problem
-from whysquared.stats.solver import rough_scale
+from whysquared.stats.scale import best_scale, present
 
 # Residuals held in memory at a time, however large the grid.
 BLOCK = 2**15
@@ -87,29 +85,6 @@ def _proposal(
     if not peak(residuals) <= LARGEST:
         raise InputError("coefficients", "this curve is too far from the data to be scored")
     return rows, columns, residuals
-
-
-@quietly()
-def best_scale(noise: Noise, residuals: ArrayLike) -> float:
-    """The scale that makes these residuals most likely; 0 if the likelihood has no maximum."""
-    r = _present(residuals)
-    scale = rough_scale(noise, r)
-    if noise.corner or isinstance(noise, Gaussian) or not scale:
-        return scale
-    solution = newton(
-        Problem(np.empty((0, len(r))), r, noise, np.ones((1, len(r))), floor=1e-12 * scale),
-        NOTHING,
-        np.log([scale]),
-    )
-    return 0.0 if solution.collapsed else math.exp(solution.gamma[0])
-
-
-def _present(residuals: ArrayLike) -> Floats:
-    r = as_floats(residuals, "residuals").ravel()
-    r = r[~np.isnan(r)]
-    if not len(r):
-        raise InputError("residuals", "must hold at least one number")
-    return r
 
 
 def _scale_for(noise: Noise, residuals: Floats) -> float:
@@ -221,7 +196,7 @@ def loss_surface(
 @quietly()
 def scale_profile(residuals: ArrayLike, scales: ArrayLike, *, noise: Noise = GAUSSIAN) -> Losses:
     """The losses of fixed residuals at each of `scales`. Their NLL is least at `best_scale`."""
-    r, grid = _present(residuals), as_floats(scales, "scales").ravel()
+    r, grid = present(residuals), as_floats(scales, "scales").ravel()
     if not (grid > 0).all():
         raise InputError("scales", "must all be above 0")
     sse = np.full(len(grid), r.dot(r))

@@ -1,15 +1,14 @@
 """Chooses the method for a problem, and its start."""
 
-import math
-
 import numpy as np
+from scipy.linalg.lapack import dsyev
 
-from whysquared.stats.arrays import Floats, middle, peak
-from whysquared.stats.descent import descend
+from whysquared.stats.arrays import Floats, glimpse, middle, peak
+from whysquared.stats.descent import descend, smooth_minimum
 from whysquared.stats.families import Gaussian, Huber
 from whysquared.stats.newton import newton
-from whysquared.stats.noise import Noise
 from whysquared.stats.problem import NOTHING, Problem, Solution
+from whysquared.stats.scale import rough_scale
 from whysquared.stats.search import search
 from whysquared.stats.simplex import lowest_vertex
 
@@ -17,24 +16,10 @@ from whysquared.stats.simplex import lowest_vertex
 SHARP_BEND = 0.1
 
 
-def rough_scale(noise: Noise, residuals: Floats) -> float:
-    """The best scale for these residuals: exactly for squared and pinball error, roughly for the rest."""
-    n = len(residuals)
-    if noise.corner:
-        return float(noise.penalty(residuals).sum()) / n
-    spread = math.sqrt(residuals.dot(residuals) / n)
-    if isinstance(noise, Gaussian):
-        return spread
-    distances = np.abs(residuals)
-    if isinstance(noise, Huber):
-        return min(spread, 0.85 * noise.delta * float(distances.sum()) / n)
-    return 1.25 * middle(distances) or spread
-
-
 def solve(problem: Problem, theta: Floats, residuals: Floats) -> Solution:
     """The minimum of a problem whose least-squares solution and its residuals are given."""
     noise, n, q = problem.noise, len(problem.y), len(problem.scale_columns)
-    gamma = np.zeros(q)
+    gamma, few = np.zeros(q), glimpse(residuals)
     if noise.corner and q <= 1 and problem.precision is None:
         left, right = noise.corner
         vertex = lowest_vertex(problem.columns, problem.y, right / (left + right), theta)
@@ -42,7 +27,7 @@ def solve(problem: Problem, theta: Floats, residuals: Floats) -> Solution:
             gamma[0] = np.log(rough_scale(noise, problem.residuals(vertex.theta)))
         return Solution(vertex.theta, gamma, converged=vertex.converged, tied=vertex.tied)
     if q:
-        gamma[0] = np.log(max(rough_scale(noise, residuals), problem.floor))
+        gamma[0] = np.log(max(rough_scale(noise, few) or rough_scale(noise, residuals), problem.floor))
     if problem.precision is not None:
         theta = theta / (1 + problem.precision * np.exp(2 * gamma[0] if q else 2 * np.log(problem.scale)) / n)
         if isinstance(noise, Gaussian) and not q:
@@ -50,14 +35,14 @@ def solve(problem: Problem, theta: Floats, residuals: Floats) -> Solution:
     if not noise.convex or q > 1 or (q and problem.precision is not None):
         return search(problem, theta, gamma)
     if isinstance(noise, Huber):
-        return _huber(problem, noise.delta, theta, gamma, residuals)
+        return _huber(problem, noise.delta, theta, gamma, few)
     return descend(problem, theta, gamma)
 
 
 def _huber(problem: Problem, delta: float, theta: Floats, gamma: Floats, residuals: Floats) -> Solution:
     """Newton's method sees only the points inside the bend. If they are few, absolute error is the start."""
     if delta * problem.scales(gamma) > SHARP_BEND * middle(np.abs(residuals)):
-        solution = newton(problem, theta, gamma, max_steps=30)
+        solution = smooth_minimum(problem, theta, gamma, max_steps=30)
     else:
         solution = Solution(theta, gamma, converged=False)
     if not solution.converged:
@@ -68,9 +53,15 @@ def _huber(problem: Problem, delta: float, theta: Floats, gamma: Floats, residua
             return Solution(vertex.theta, gamma, converged=vertex.converged, tied=vertex.tied)
         solution = newton(problem, vertex.theta, gamma, max_steps=2000)
     if problem.precision is None:
-        inside = np.abs(problem.residuals(solution.theta)) < delta * problem.scales(solution.gamma) * (
-            1 - 1e-9
-        )
-        curvatures = np.linalg.eigvalsh((problem.columns * inside).dot(problem.columns.T))
-        solution.tied = bool(curvatures[0] <= 1e-14 * curvatures[-1])
+        bend = delta * float(problem.scales(solution.gamma)) * (1 - 1e-9)
+        solution.tied = _is_free(
+            glimpse(problem.columns), glimpse(problem.y), solution.theta, bend
+        ) and _is_free(problem.columns, problem.y, solution.theta, bend)
     return solution
+
+
+def _is_free(columns: Floats, y: Floats, theta: Floats, bend: float) -> bool:
+    """Whether the points inside the bend leave the curve some way to move, along which the loss is flat."""
+    inside = np.abs(y - theta @ columns) < bend
+    curvatures = dsyev((columns * inside) @ columns.T, compute_v=False)[0]
+    return bool(curvatures[0] <= 1e-14 * curvatures[-1])

@@ -1,5 +1,7 @@
 """Times each kind of fit beside its fastest rival: python -m tests.benchmarks.fits [SEED]."""
 
+import contextlib
+import io
 import sys
 import time
 import warnings
@@ -8,7 +10,7 @@ from statistics import geometric_mean
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from tests.benchmarks.fit_rivals import RIVALS
+from tests.benchmarks.fit_rivals import SMALL_ONLY, STOCK, TUNED
 from whysquared.stats import Huber, Laplace, StudentT, fit
 
 SIZES = (50, 1000, 100_000)
@@ -27,15 +29,13 @@ INFLUENCE = (
     "studentized_residuals",
 )
 HEADER = [
-    "| fit | rows | ours, ms | fastest rival | its ms | times faster | in the worst shape |",
+    "| fit | rows | ours, ms | fastest stock rival | times faster | worst shape | against tuned scipy |",
     "|---|--:|--:|---|--:|--:|--:|",
 ]
-# Its time grows faster than the rows, and it is already the slower at 1,000.
-SMALL_ONLY = "scikit-learn QuantileRegressor"
 
 
 def shapes(n, seed):
-    """x, y and the degree: a line in heavy tails, a cubic in years with a fan, five predictors with outliers."""
+    """x, y and degree: a line in heavy tails, a cubic in years with a fan, five predictors with outliers."""
     rng = np.random.default_rng([seed, n])
     x = rng.uniform(0, 10, n)
     yield x, 1 + 2 * x + rng.standard_t(3, n), 1
@@ -43,11 +43,6 @@ def shapes(n, seed):
     yield 2000 + 25 * t, 40 + 9 * t - 4 * t**2 + 6 * t**3 + np.exp(t) * rng.normal(size=n), 3
     table = rng.normal(size=(n, 5)) + rng.normal(size=(n, 1))
     yield table, table @ [3, -2, 1, 0, 0.5] + rng.normal(size=n) * np.where(rng.random(n) < 0.1, 6, 1), 1
-
-
-def standardised(x, degree):
-    z = ((x - x.mean(axis=0)) / x.std(axis=0)).reshape(len(x), -1)
-    return np.column_stack([np.ones(len(x)), *(z**power for power in range(1, degree + 1))])
 
 
 def ours(job, x, y, degree):
@@ -66,34 +61,37 @@ def seconds(function, *arguments):
     return min(times)
 
 
-def measure(job, seed):
-    """For each size, and each shape of data: our time, the fastest rival's, and its name."""
-    for n in SIZES:
-        rivals = {name: rival for name, rival in RIVALS[job].items() if n < SIZES[-1] or name != SMALL_ONLY}
-        results = []
-        for x, y, degree in shapes(n, seed):
-            arguments = standardised(x, degree), y, standardised(x, 1)
-            times = {name: seconds(rival, *arguments) for name, rival in rivals.items()}
-            best = min(times, key=times.get)
-            results.append((seconds(ours, job, x, y, degree), times[best], best))
-
-        yield n, results
+def fastest(rivals, x, y, degree):
+    usable = {name: rival for name, rival in rivals.items() if len(y) < SIZES[-1] or name != SMALL_ONLY}
+    return min((seconds(rival, x, y, degree), name) for name, rival in usable.items())
 
 
-def rows(seed=0, jobs=MODELS):
+def cell(job, n, seed):
+    """One line of the table, and its ratios to the fastest stock rival and to the fastest of all."""
+    times, names, stock, tuned = [], [], [], []
+    for data in shapes(n, seed):
+        times.append(seconds(ours, job, *data))
+        rival, name = fastest(STOCK[job], *data)
+        names.append(name)
+        stock.append(rival / times[-1])
+        tuned.append((fastest(TUNED[job], *data)[0] if job in TUNED else rival) / times[-1])
+    ratio, hard = geometric_mean(stock), geometric_mean(tuned)
+    line = (
+        f"| {job} | {n:,} | {1e3 * geometric_mean(times):.3g} | {max(names, key=names.count)} | {ratio:.1f} "
+    )
+    return line + f"| {min(stock):.1f} | {f'{hard:.1f}' if job in TUNED else '–'} |", ratio, hard
+
+
+def rows(seed=0):
     """The lines of a Markdown table. Times and ratios are geometric means over the shapes of data."""
-    lines, ratios = list(HEADER), []
-    with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
-        for job in jobs:
-            for n, results in measure(job, seed):
-                mine, theirs, names = zip(*results, strict=True)
-                each = [rival / own for own, rival in zip(mine, theirs, strict=True)]
-                ratios.append(geometric_mean(each))
-                lines.append(
-                    f"| {job} | {n:,} | {1e3 * geometric_mean(mine):.3g} | {max(names, key=names.count)} "
-                    f"| {1e3 * geometric_mean(theirs):.3g} | {ratios[-1]:.1f} | {min(each):.1f} |"
-                )
-    return [*lines, f"| **geometric mean** | | | | | **{geometric_mean(ratios):.1f}** | |"]
+    with (
+        threadpool_limits(1),
+        warnings.catch_warnings(action="ignore"),
+        contextlib.redirect_stdout(io.StringIO()),
+    ):
+        lines, stock, tuned = zip(*(cell(job, n, seed) for job in MODELS for n in SIZES), strict=True)
+    means = f"**{geometric_mean(stock):.1f}** | | **{geometric_mean(tuned):.1f}**"
+    return [*HEADER, *lines, f"| **geometric mean** | | | | {means} |"]
 
 
 if __name__ == "__main__":
