@@ -16,10 +16,11 @@ export class Refusal extends Error {
 
 /** The server is unreachable or busy. */
 export class Away extends Error {
-  /** @param {number} retryMs */
-  constructor(retryMs = 1000) {
+  /** @param {number} retryMs @param {string} [detail] The server's reason, if it gave one. */
+  constructor(retryMs = 1000, detail = undefined) {
     super("The server is not answering.");
     this.retryMs = retryMs;
+    this.detail = detail;
   }
 }
 
@@ -35,7 +36,7 @@ export async function call(path, options) {
   }
   if (reply.ok) return body;
   if (reply.status >= 500 || reply.status === 429) {
-    throw new Away(1000 * (Number(reply.headers.get("Retry-After")) || 1));
+    throw new Away(1000 * (Number(reply.headers.get("Retry-After")) || 1), body?.detail);
   }
   const detail = body?.detail ?? `The request was refused (${reply.status} ${reply.statusText}).`;
   throw new Refusal(Array.isArray(detail) ? detail[0].msg : detail, reply.status);

@@ -42,6 +42,7 @@ function axisLayout({ low, high, kind, ticks }, pixels, spacing, theme) {
     zerolinecolor: theme.ink("rule"),
     showline: true,
     linecolor: theme.ink("rule"),
+    ticks: "",
     ticklabelstandoff: 3,
     tickangle: 0,
     exponentformat: "power",
@@ -68,23 +69,9 @@ function titles({ x, y, left, right, top, bottom, height, em }) {
 
 /** @param {any} surface @param {Theme} theme */
 function contours({ x, y, z, ink }, theme) {
-  const colour = theme.ink(ink);
-  const colorscale = [
-    [0, `${colour}70`],
-    [1, `${colour}00`],
-  ];
-  const line = { color: `${colour}66`, width: 1 };
-  return {
-    type: "contour",
-    x,
-    y,
-    z,
-    colorscale,
-    line,
-    ncontours: 12,
-    showscale: false,
-    contours: { coloring: "heatmap" },
-  };
+  const colorscale = [ink, "paper"].map((name, end) => [end, theme.ink(name)]);
+  const line = { color: theme.ink(ink), width: 1 };
+  return { type: "contour", x, y, z, colorscale, line, opacity: 0.4, ncontours: 12, showscale: false };
 }
 
 export class Axes {

@@ -4,7 +4,7 @@ import { element, rounded } from "../dom.js";
 import { valueAt } from "../paths.js";
 import { adding, deleting, moving, placed } from "./edits.js";
 import { clamp } from "./plot.js";
-import { Targets } from "./targets.js";
+import { movable, Targets } from "./targets.js";
 
 /** Half of a 44 px target. */
 const REACH = 22;
@@ -52,17 +52,17 @@ export class Grips {
   show() {
     const { spec, plot, area } = this.chart;
     area.dataset.editing = spec.editing ?? "";
-    // Hundreds of buttons need not keep up with a drag that nobody can use them in.
+    // Hundreds of targets need not keep up with a drag that nobody can use them in.
     if (!this.store.inGesture) this.targets.show();
     for (const spare of this.#handles.splice(spec.handles.length)) spare.remove();
     spec.handles.forEach((/** @type {any} */ handle, /** @type {number} */ index) => {
-      this.#handles[index] ??= area.appendChild(element("button", { type: "button", class: "handle" }));
-      const button = this.#handles[index];
+      this.#handles[index] ??= area.appendChild(movable("handle", { class: "handle" }));
+      const grip = this.#handles[index];
       const values = [handle.sets_x && rounded(handle.x), handle.sets_y && rounded(handle.y)].filter((v) => v !== null);
-      button.ariaLabel = `${handle.label}: ${values.join(", ")}. Arrow keys move it.`;
-      button.dataset.moves = `${handle.sets_x ? "x" : ""}${handle.sets_y ? "y" : ""}`;
-      button.style.color = `var(--${handle.ink})`;
-      if (button !== this.#heldHandle) put(button, plot.inside(plot.x.pixel(handle.x), plot.y.pixel(handle.y)));
+      grip.ariaLabel = `${handle.label}: ${values.join(", ")}. Arrow keys move it.`;
+      grip.dataset.moves = `${handle.sets_x ? "x" : ""}${handle.sets_y ? "y" : ""}`;
+      grip.style.color = `var(--${handle.ink})`;
+      if (grip !== this.#heldHandle) put(grip, plot.inside(plot.x.pixel(handle.x), plot.y.pixel(handle.y)));
     });
   }
 
@@ -162,9 +162,9 @@ export class Grips {
   #key(event) {
     const { plot, spec } = this.chart;
     const { scene } = this.store;
-    const button = /** @type {HTMLElement} */ (event.target);
-    const index = this.#handles.indexOf(button);
-    const id = Number(button.dataset.id);
+    const grip = /** @type {HTMLElement} */ (event.target);
+    const index = this.#handles.indexOf(grip);
+    const id = Number(grip.dataset.id);
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     if (event.ctrlKey || event.metaKey || event.altKey || (index < 0 && Number.isNaN(id))) return;
 
@@ -219,7 +219,7 @@ export class Grips {
   }
 }
 
-/** @param {HTMLElement} button @param {number[]} pixels */
-function put(button, [across, down]) {
-  button.style.transform = `translate(${across}px, ${down}px)`;
+/** @param {HTMLElement} grip @param {number[]} pixels */
+function put(grip, [across, down]) {
+  grip.style.transform = `translate(${across}px, ${down}px)`;
 }

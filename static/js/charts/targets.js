@@ -1,16 +1,23 @@
-/** Invisible buttons over a chart's points, so that keyboards and screen readers can reach them. */
+/** Invisible targets over a chart's points, so that keyboards and screen readers can reach them. */
 
 import { element, rounded } from "../dom.js";
 import { at } from "./marks.js";
 
-/** Above this, one button stands for whichever point is current. */
-const MAX_BUTTONS = 400;
+/** Above this, one target stands for whichever point is current. */
+const MAX_TARGETS = 400;
 /** Above this, Tab stops at one point only, and N and P go on from it. */
 const MAX_TAB_STOPS = 40;
 
+/**
+ * Not a button: the role `application` makes a screen reader pass the arrow keys on.
+ * @param {string} kind @param {Record<string, string>} attributes
+ */
+export const movable = (kind, attributes) =>
+  element("div", { role: "application", "aria-roledescription": kind, tabindex: "0", ...attributes });
+
 export class Targets {
   root = element("div", { class: "targets" });
-  /** @type {Map<number, HTMLElement>} */ #buttons = new Map();
+  /** @type {Map<number, HTMLElement>} */ #targets = new Map();
   /** @type {Map<number, [number, number]>} Each point's data. */ #places = new Map();
   /** @type {number | undefined} */ #current;
 
@@ -28,29 +35,29 @@ export class Targets {
       });
     }
     if (!this.#places.has(this.#current)) this.#current = this.#inOrder()[0];
-    const ids = this.#places.size > MAX_BUTTONS ? [this.#current] : this.#inOrder();
-    for (const [id, button] of this.#buttons) {
+    const ids = this.#places.size > MAX_TARGETS ? [this.#current] : this.#inOrder();
+    for (const [id, target] of this.#targets) {
       if (ids.includes(id)) continue;
-      const hadFocus = button === document.activeElement;
-      this.#buttons.delete(id);
-      if (hadFocus) queueMicrotask(() => this.#buttons.get(this.#current)?.focus({ preventScroll: true }));
-      button.remove();
+      const hadFocus = target === document.activeElement;
+      this.#targets.delete(id);
+      if (hadFocus) queueMicrotask(() => this.#targets.get(this.#current)?.focus({ preventScroll: true }));
+      target.remove();
     }
     // Focus cannot survive a move in the document, so only an idle list is put back in order.
     const reorder = !this.root.contains(document.activeElement);
     ids.forEach((id, index) => {
-      const button = this.#buttons.get(id) ?? this.#create(id);
-      if (reorder && this.root.children[index] !== button) this.root.insertBefore(button, this.root.children[index]);
+      const target = this.#targets.get(id) ?? this.#create(id);
+      if (reorder && this.root.children[index] !== target) this.root.insertBefore(target, this.root.children[index]);
       const [x, y] = this.#places.get(id);
-      button.tabIndex = this.#places.size <= MAX_TAB_STOPS || id === this.#current ? 0 : -1;
-      button.ariaLabel = `${id < 0 ? "Added point" : `Point ${id + 1}`}: ${rounded(x, 4)}, ${rounded(y, 4)}`;
+      target.tabIndex = this.#places.size <= MAX_TAB_STOPS || id === this.#current ? 0 : -1;
+      target.ariaLabel = `${id < 0 ? "Added point" : `Point ${id + 1}`}: ${rounded(x, 4)}, ${rounded(y, 4)}`;
       this.put(id, plot.inside(plot.x.pixel(x), plot.y.pixel(y)));
     });
   }
 
   /** @param {number} id @param {number[]} pixels */
   put(id, [across, down]) {
-    this.#buttons.get(id)?.style.setProperty("transform", `translate(${across}px, ${down}px)`);
+    this.#targets.get(id)?.style.setProperty("transform", `translate(${across}px, ${down}px)`);
   }
 
   /** @param {number} id */
@@ -61,8 +68,8 @@ export class Targets {
   /** @param {number} id */
   focus(id) {
     this.#current = id;
-    if (!this.#buttons.has(id)) this.show();
-    this.#buttons.get(id)?.focus({ preventScroll: true });
+    if (!this.#targets.has(id)) this.show();
+    this.#targets.get(id)?.focus({ preventScroll: true });
   }
 
   /** The next point to the right, or left. @param {number} id @param {number} direction */
@@ -78,9 +85,9 @@ export class Targets {
   /** @param {number} id */
   #create(id) {
     const help = `point-help-${this.chart.spec.editing}`;
-    const button = element("button", { type: "button", "data-testid": "point", "aria-describedby": help });
-    button.dataset.id = id;
-    this.#buttons.set(id, button);
-    return this.root.appendChild(button);
+    const target = movable("point", { "data-testid": "point", "aria-describedby": help });
+    target.dataset.id = id;
+    this.#targets.set(id, target);
+    return this.root.appendChild(target);
   }
 }

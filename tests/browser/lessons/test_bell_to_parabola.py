@@ -1,0 +1,57 @@
+import math
+
+import pytest
+
+from tests.browser.driving import drag, enter, number, press, text
+from tests.browser.lessons.walking import advance, verdict, walk
+
+
+def test_the_lesson_shows_what_it_says(page, server):
+    title, handle = page.locator(".chart h2").first, page.locator(".handle")
+    with walk(page, server, "bell-to-parabola") as at:
+        at("predict")
+        assert "density" in title.inner_text()
+
+        at("log")
+        press(page, "Take the log")
+        assert title.inner_text() == "Its log"
+        assert number(page, "log_p") == pytest.approx(math.log(number(page, "p")), abs=0.01)
+
+        at("flip")
+        press(page, "Turn it over")
+        before = number(page, "quadratic") / number(page, "r") ** 2
+        drag(page, handle, -120, 0)
+        assert number(page, "r") < 1
+        assert number(page, "quadratic") / number(page, "r") ** 2 == pytest.approx(before, rel=0.03)
+
+        at("algebra")
+        titles = [title.inner_text()]
+        for _ in range(2):
+            advance(page)
+            titles.append(title.inner_text())
+        assert titles == ["The density p(r)", "Its log", "Minus its log: the loss"]
+
+        at("sum")
+        penalty, constant = number(page, "penalty"), text(page, "log_term")
+        enter(page, "knobs.slope", 0.3)
+        assert number(page, "penalty") > penalty
+        assert text(page, "log_term") == constant
+
+        at("surface")
+        worse = number(page, "nll")
+        drag(page, handle, 0, -150)
+        assert number(page, "least") < number(page, "nll") < worse
+        press(page, "Roll to the bottom")
+        assert text(page, "nll") == text(page, "least")
+
+        at("five")
+        names = {"log_likelihood": -1, "nll": 1, "j": 1, "mse": 1}
+        tilted = {name: sign * number(page, name) for name, sign in names.items()}
+        enter(page, "knobs.slope", number(page, "best_slope"))
+        assert all(sign * number(page, name) < tilted[name] for name, sign in names.items())
+
+        at("challenge")
+        assert not verdict(page)
+        drag(page, handle, -38, 0)
+        assert verdict(page)
+        at("check")
