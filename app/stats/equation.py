@@ -66,8 +66,8 @@ def write_equation(found: Estimate, raw: Floats, x_names: Sequence[str], y_name:
     basis, theta = found.basis, found.solution.theta
     if len(x_names) != basis.predictors:
         x_names = [f"x{index + 1}" for index in range(basis.predictors)]
-    moving = theta[basis.intercept :]
-    spread = math.sqrt(moving.dot(moving) + found.residuals.dot(found.residuals) / basis.n)
+    variance = theta[1:].dot(theta[1:]) if basis.intercept else theta.dot(basis.columns).var()
+    spread = math.sqrt(variance + found.residuals.dot(found.residuals) / basis.n)
 
     def terms(values: list[float], origins: list[float]) -> list[float]:
         return [abs(value) * size for value, size in zip(values, _sizes(basis, origins), strict=True)]

@@ -1,4 +1,4 @@
-"""Least-squares coefficients to the last digit, by iterative refinement in about 90 bits.
+"""Least-squares coefficients to the last digit, by iterative refinement in 90 bits or more.
 
 Only float64 is used, because `longdouble` is no longer than it on Windows and Apple silicon. A value is
 held as a high part plus a low part, and matrices are cut into slices so short that BLAS multiplies and
@@ -19,6 +19,8 @@ MAX_ROUNDS = 6
 # Rows handled at a time: they stay in the processor's cache, and their sums need only 12 spare bits.
 BLOCK = 4096
 SLICE = 2.0**-20
+# Columns that cancel by more than this need two more slices.
+ILL_CONDITIONED = 1e4
 
 Pair = tuple[Floats, Floats]
 
@@ -37,18 +39,17 @@ def _halves(a: Floats) -> Pair:
     return high, a - high
 
 
-def _slices(high: Floats, low: Floats, bound: float | Floats) -> Floats:
-    """Three parts that sum to high + low. The first two hold 20 bits each, below the power of two `bound`."""
-    parts = np.empty((3, *high.shape))
-    first, second, rest = parts
-    rounder = bound * (1.5 * SLICE / EPSILON)
-    np.add(high, rounder, out=first)
-    first -= rounder
-    np.subtract(high, first, out=rest)
-    rounder = rounder * SLICE
-    np.add(rest, rounder, out=second)
-    second -= rounder
-    rest -= second
+def _slices(high: Floats, low: Floats, bound: float, count: int) -> Floats:
+    """Parts that sum to high + low. All but the last hold 20 bits each, below the power of two `bound`."""
+    parts = np.empty((count, *high.shape))
+    rest, rounder = parts[-1], bound * 1.5 / EPSILON
+    for index, part in enumerate(parts[:-1]):
+        if index == 2:  # the low part is about to matter
+            high, low = _add(high, low)
+        rounder *= SLICE
+        np.add(high, rounder, out=part)
+        part -= rounder
+        high = np.subtract(high, part, out=rest)
     rest += low
     return parts
 
@@ -84,19 +85,24 @@ def _centred_columns(basis: Basis, x: Floats, lead: float) -> Pair:
 
 def _imbalance(basis: Basis, rows: Rows, lead: float, high: Floats, low: Floats) -> Floats:
     """Aᵀ(y − Ab) for the centred columns A and b = high + low: zero at the least-squares solution."""
-    b1, b2, b3 = b = _slices(high, low, _power_above(peak(high)))
-    none = np.zeros(basis.size)
+    count = 3 if basis.cancellation < ILL_CONDITIONED else 5
+    b1, b2, b3 = _slices(high, low, _power_above(peak(high)), 3)
     # Products of the same size share a row, and those of the first two rows add up exactly.
-    by_size = np.concatenate((b1, none, none, b2, b1, none, b3, b2 + b3, b.sum(axis=0))).reshape(3, -1)
+    by_size = np.zeros((3, count, basis.size))
+    by_size[0, 0], by_size[1, :2], by_size[2, :2], by_size[2, 2:] = b1, (b2, b1), (b3, b2 + b3), high
+    by_size = -by_size.reshape(3, -1)
     terms = []
     for start in range(0, basis.n, BLOCK):
         block = slice(start, start + BLOCK)
-        sliced = _slices(*_centred_columns(basis, rows.x[:, block], lead), 1.0).reshape(3 * basis.size, -1)
-        large, medium, small = (-by_size).dot(sliced)
+        sliced = _slices(*_centred_columns(basis, rows.x[:, block], lead), 1.0, count).reshape(
+            count * basis.size, -1
+        )
+        large, medium, small = by_size.dot(sliced)
         residuals, first_error = _add(rows.y[block], large)
         residuals, second_error = _add(residuals, medium)
-        parts = _slices(residuals, first_error + second_error + small, _power_above(peak(residuals)))
-        terms.append(sliced.dot(parts.T).reshape(3, basis.size, 3))
+        residuals, rest = _add(residuals, first_error + second_error + small)
+        parts = _slices(residuals, rest, _power_above(peak(residuals)), count)
+        terms.append(sliced.dot(parts.T).reshape(count, basis.size, count))
     by_column = np.concatenate(terms).transpose(1, 0, 2).reshape(basis.size, -1)
     return np.array([math.fsum(column) for column in by_column.tolist()])
 
@@ -133,7 +139,7 @@ def refine(basis: Basis, rows: Rows, theta: Floats) -> Floats:
             break
         last = peak(step)
         high, low = _add(high, low + step.dot(to_centred))
-        coefficients = _to_raw(basis, high, low)
+        coefficients = _to_raw(basis, high / lead, low / lead)
         if (gain * last * reach <= GOOD_ENOUGH * np.abs(coefficients)).all():
             break
     coefficients[np.abs(coefficients) <= gain * SLICE**2 * rows.y_peak * reach] = 0.0
