@@ -6,6 +6,8 @@ import re
 import sys
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
 from typing import NoReturn
 
 from whysquared.settings import Settings
@@ -34,9 +36,15 @@ def _prefix(text: str) -> str:
 
 
 def _database(text: str) -> str:
-    if not re.match(r"(sqlite|postgres(ql)?)(\+\w+)?://", text):
-        # The text is not repeated, since it may hold a password.
+    """Rooms connect at first use, so this checks what it can without. A password is never repeated."""
+    if sqlite := re.match(r"sqlite:///(?!:memory:)([^?]+)", text):
+        file = Path(sqlite[1])
+        if file.is_dir() or not (file.parent.is_dir() and os.access(file.parent, os.W_OK)):
+            raise argparse.ArgumentTypeError(f"{file} is not a file in a folder that you can write to")
+    elif not re.match(r"postgres(ql)?(\+\w+)?://", text):
         raise argparse.ArgumentTypeError("it must look like sqlite:///rooms.db or postgresql://host/name")
+    elif not find_spec("psycopg"):
+        raise argparse.ArgumentTypeError("for PostgreSQL, install Why Squared with its postgres extra")
     return text
 
 

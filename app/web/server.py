@@ -31,7 +31,9 @@ class CannotStartError(Exception):
 def _listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        bound = socket.create_server((host, port), family=family, backlog=BACKLOG, dualstack_ipv6=host == "::")
+        bound = socket.create_server(
+            (host, port), family=family, backlog=BACKLOG, dualstack_ipv6=host == "::"
+        )
     except (OSError, TypeError, ValueError) as error:
         causes = {
             errno.EADDRINUSE: f"port {port} is in use; choose another with --port",
@@ -70,7 +72,8 @@ def serve(settings: Settings, open_browser: bool) -> None:
             ws="none",
             log_level="warning",
             access_log=False,
-            proxy_headers=False,
+            # A proxy is believed about its visitors' addresses only when it is named.
+            proxy_headers="FORWARDED_ALLOW_IPS" in os.environ,
             server_header=False,
             timeout_keep_alive=75,  # Longer than a proxy's, so that it never reuses a closed connection.
             timeout_graceful_shutdown=0.5,  # type: ignore[arg-type]

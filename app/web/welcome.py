@@ -36,7 +36,7 @@ def own_url(settings: Settings) -> str:
     return _url("127.0.0.1" if ip_address(settings.host).is_unspecified else settings.host, settings)
 
 
-def _for_students(settings: Settings) -> list[str] | str:
+def for_students(settings: Settings) -> list[str] | str:
     """Their addresses, or the reason that there are none to show."""
     bound = ip_address(settings.host)
     if settings.public_url:
@@ -52,7 +52,7 @@ def _for_students(settings: Settings) -> list[str] | str:
 def welcome(settings: Settings) -> None:
     """`settings` holds the IP address and the port that were really bound."""
     print(f"Why Squared is at {own_url(settings)}")
-    students = _for_students(settings)
+    students = for_students(settings)
     if isinstance(students, str):
         print(students)
     else:

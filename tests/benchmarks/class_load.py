@@ -1,0 +1,209 @@
+"""A class against one worker, over loopback: python -m tests.benchmarks.class_load
+
+The students share the machine with the server, so they speak bare HTTP to cost it little. They pace their
+requests by the rule in static/js/loop.js, whose constants are read from that file.
+"""
+
+import argparse
+import asyncio
+import json
+import math
+import random
+import re
+import time
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+from urllib.parse import urljoin
+
+import httpx
+import numpy as np
+import psutil
+
+from tests.servers import serve
+from whysquared.web.processes import allow_many_connections
+
+LOOP = (Path(__file__).parents[2] / "static/js/loop.js").read_text(encoding="utf-8")
+PACE = {name: int(value) for name, value in re.findall(r"const (\w+) = (\d+);", LOOP)}
+FRAME, SLOW, MAX_REST = (PACE[name] / 1000 for name in ("FRAME_MS", "SLOW_MS", "MAX_REST_MS"))
+TARGET_P95 = 0.150
+CONNECTIONS = 6
+
+
+class Browser:
+    """Keeps its connections alive, and notes the status and the time of every request."""
+
+    def __init__(self, port, record):
+        self.port, self.record, self.idle = port, record, []
+
+    async def ask(self, path, body=None):
+        began = time.perf_counter()
+        head = f"{'POST' if body else 'GET'} {path} HTTP/1.1\r\nHost: class.test\r\nAccept-Encoding: gzip\r\n"
+        if body:
+            head += f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n"
+        try:
+            link = self.idle.pop() if self.idle else await asyncio.open_connection("127.0.0.1", self.port)
+            reader, writer = link
+            writer.writelines([f"{head}\r\n".encode(), body or b""])
+            answer = await reader.readuntil(b"\r\n\r\n")
+            unread = int(re.search(rb"content-length: (\d+)", answer)[1])
+            while unread:
+                unread -= len(await reader.readexactly(min(unread, 2**16)))
+            self.idle.append(link)
+            status = int(answer[9:12])
+        except (OSError, EOFError):
+            status = "broken"
+        self.record.append((status, time.perf_counter() - began))
+        return self.record[-1][1]
+
+    def close(self):
+        for _, writer in self.idle:
+            writer.close()
+
+
+def files_of_the_explorer(url):
+    """All that a browser with an empty cache fetches: what the page names, and what those name in turn."""
+    named = re.compile(
+        r"""(?:(?:href|src|data-plotly)=|from |import |url\()["']([\w./-]+\.(?:js|css|woff2|svg))["']"""
+    )
+    paths = ["/"]
+    for path in paths:
+        text = httpx.get(url + path).raise_for_status().text
+        found = [] if path.endswith((".min.js", ".woff2")) else named.findall(text)
+        paths += [new for new in dict.fromkeys(urljoin(path, name) for name in found) if new not in paths]
+    return paths
+
+
+async def open_page(port, record, paths):
+    async def fetch_some():
+        while waiting:
+            await browser.ask(waiting.pop())
+
+    began, waiting = time.perf_counter(), paths[1:]
+    with closing(Browser(port, record)) as browser:
+        await browser.ask(paths[0])
+        await asyncio.gather(*[fetch_some() for _ in range(CONNECTIONS)])
+    return time.perf_counter() - began
+
+
+async def drag(port, record, student, seconds):
+    """A finger that never rests: the scene changes in every frame."""
+    rng = random.Random(student)
+    in_flight, round_trip, rest_until = set(), 0.06, 0
+
+    async def send():
+        nonlocal round_trip, rest_until
+        moved = {student % 20: [rng.uniform(0, 10), rng.uniform(0, 12)]}
+        scene = {"version": 1, "data": {"source": "simulated", "seed": student}, "edits": {"moved": moved}}
+        took = await browser.ask("/api/v1/views/explorer", json.dumps({"scene": scene}).encode())
+        round_trip += (min(took, SLOW + MAX_REST) - round_trip) / 4
+        if round_trip > SLOW and rest_until < time.perf_counter():
+            rest_until = time.perf_counter() + round_trip - SLOW
+
+    end = time.perf_counter() + seconds
+    await asyncio.sleep(rng.random() / 4)
+    with closing(Browser(port, record)) as browser:
+        while (now := time.perf_counter()) < end:
+            in_flight = {task for task in in_flight if not task.done()}
+            room = min(PACE["MAX_IN_FLIGHT"], max(1, round((SLOW - round_trip) / FRAME)))
+            if now < rest_until:
+                await asyncio.sleep(rest_until - now)
+            elif len(in_flight) >= room:
+                await asyncio.wait(in_flight, return_when=asyncio.FIRST_COMPLETED)
+            else:
+                in_flight.add(asyncio.create_task(send()))
+                await asyncio.sleep(FRAME)
+        await asyncio.gather(*in_flight)
+
+
+def heavy_requests():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(100_000, 5)).round(6)
+    y = (x.sum(axis=1) + rng.standard_t(3, len(x))).round(6)
+    fit = {"x": x.tolist(), "y": y.tolist(), "noise": {"family": "student_t"}}
+    table = "a,b,c,d,e\n" + "\n".join(",".join(map(str, row)) for row in x.tolist())
+    return [("/api/v1/fit", json.dumps(fit).encode()), ("/api/v1/tables", table.encode())]
+
+
+async def repeat(port, record, request, seconds):
+    end = time.perf_counter() + seconds
+    with closing(Browser(port, record)) as browser:
+        await browser.ask(*request)
+        while time.perf_counter() < end:
+            await browser.ask(*request)
+
+
+def megabytes(process):
+    return process.memory_info().rss / 2**20
+
+
+async def peak_memory(worker, work):
+    """The most held by the worker, and by any side process, while `work` goes on."""
+    own = aside = 0
+    while not work.done():
+        own, aside = max(own, megabytes(worker)), max(aside, *map(megabytes, worker.children()), 0)
+        await asyncio.sleep(0.05)
+    return own, aside
+
+
+def summary(record):
+    return ", ".join(f"{count} × {status}" for status, count in Counter(s for s, _ in record).most_common())
+
+
+def all_are(record, *statuses):
+    return all(status in statuses for status, _ in record)
+
+
+async def dragging_class(title, server, options, *meanwhile):
+    record = []
+    students = [drag(server.port, record, student, options.seconds) for student in range(options.students)]
+    await asyncio.gather(*students, *meanwhile)
+    median, p95 = np.quantile([took for _, took in record], [0.5, 0.95])
+    rate = len(record) / options.seconds
+    delays = f"median {median * 1000:.0f} ms, p95 {p95 * 1000:.0f} ms"
+    print(f"{title}: {rate:.0f} a second, {delays}; {summary(record)}")
+    return p95 if all_are(record, 200) else math.inf
+
+
+async def measure(server, options):
+    worker = psutil.Process(server.process.pid)
+    paths = files_of_the_explorer(server.url)
+    print(f"Idle: {megabytes(worker):.0f} MB")
+
+    opened = []
+    times = await asyncio.gather(*[open_page(server.port, opened, paths) for _ in range(options.openers)])
+    print(
+        f"{options.openers} open the page ({len(paths)} files) within {max(times):.1f} s:",
+        summary(opened),
+    )
+
+    alone = await dragging_class(f"{options.students} drag", server, options)
+
+    heavy, requests = [], heavy_requests()
+    meanwhile = [repeat(server.port, heavy, request, options.seconds) for request in requests]
+    beside = await dragging_class("The same beside 100,000-row fits and uploads", server, options, *meanwhile)
+    print(f"  p95 is {beside / alone:.2f} times what it was; the large requests: {summary(heavy)}")
+
+    flooded = []
+    flood = asyncio.gather(*[repeat(server.port, flooded, requests[1], 0) for _ in range(options.uploads)])
+    own, aside = await peak_memory(worker, flood)
+    print(f"{options.uploads} uploads of {len(requests[1][1]) / 2**20:.1f} MB at once: {summary(flooded)}")
+    print(f"  at most {own:.0f} MB in the worker and {aside:.0f} MB in a side process")
+    return max(alone, beside) < TARGET_P95 and all_are(opened + heavy, 200) and all_are(flooded, 200, 503)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name, default in {"students": 100, "openers": 300, "uploads": 100, "seconds": 10}.items():
+        parser.add_argument(f"--{name}", type=int, default=default)
+    options = parser.parse_args()
+    allow_many_connections()
+    began = time.perf_counter()
+    with serve() as server:
+        print(f"Ready in {time.perf_counter() - began:.2f} s")
+        if not asyncio.run(measure(server, options)):
+            raise SystemExit(f"There were errors, or a p95 over {TARGET_P95 * 1000:.0f} ms.")
+
+
+if __name__ == "__main__":
+    main()
