@@ -1,0 +1,105 @@
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from scipy.optimize import minimize
+from scipy.stats import norm
+
+from whysquared.lessons.varying_noise import DATA, LESSON, OPENING, slope_error
+from whysquared.stats import fit, held_out, simulate
+from whysquared.views.lessons.varying_noise import SpreadKnobs, most_likely, trained
+from whysquared.views.lessons.varying_noise_models import CHOICES, fitted, new_points, pinched, training
+
+POINTS, NEW = training(DATA), new_points(DATA)
+DESIGN = sm.add_constant(POINTS.x)
+
+
+def by_hand(left, right):
+    return SpreadKnobs(left=left, right=right).by_hand(DATA)
+
+
+def test_the_hand_shaped_line_is_weighted_least_squares():
+    scales = np.exp(np.interp(POINTS.x, [0, 10], np.log([0.4, 7])))
+    assert by_hand(0.4, 7).coefficients == pytest.approx(sm.WLS(POINTS.y, DESIGN, scales**-2).fit().params)
+
+
+def test_only_the_ratio_of_the_ends_moves_the_line():
+    plain = sm.OLS(POINTS.y, DESIGN).fit().params
+    assert by_hand(9, 9).coefficients == pytest.approx(plain)
+    assert by_hand(0.5, 5).coefficients == pytest.approx(by_hand(2, 20).coefficients)
+    assert abs(by_hand(0.5, 5).coefficients[1] - plain[1]) > 0.15
+
+
+def test_the_best_fan_is_the_maximum_of_the_likelihood():
+    def nll(p):
+        return -norm.logpdf(POINTS.y, DESIGN @ p[:2], np.exp(DESIGN @ p[2:])).mean()
+
+    found = minimize(nll, [2, 0.7, 0, 0])
+    ends = list(most_likely(OPENING, SpreadKnobs()).values())
+    assert ends == pytest.approx(np.exp(found.x[2] + found.x[3] * np.array([0, 10])), rel=1e-3)
+    assert by_hand(*ends).nll(POINTS) == pytest.approx(found.fun)
+
+
+def test_the_terms_of_the_derivation_add_up_to_the_nll():
+    said = LESSON.view.picture(OPENING.model_copy(update={"step": "explain"})).values
+    model = SpreadKnobs().by_hand(DATA)
+    nll = -norm.logpdf(POINTS.y, model.mean(POINTS.x), model.sigma(POINTS.x)).sum()
+    assert sum(float(said[term]) for term in ("misfit", "logs", "constant")) == pytest.approx(nll, abs=0.15)
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_both_slopes_are_unbiased_and_scatter_as_stated(weighted):
+    many = simulate(
+        n=DATA.n, seed=DATA.seed, sigma=DATA.sigma, shape="fan", coefficients=(2, 0.7), repeats=8000
+    )
+    slopes = np.polyfit(many.x, many.y.T, 1, w=1 / many.scale if weighted else None)[0]
+    assert slopes.mean() == pytest.approx(DATA.slope, abs=0.005)
+    assert slopes.std() == pytest.approx(slope_error(weighted), rel=0.03)
+
+
+def test_training_settles_on_the_fan_with_the_log_term_and_runs_away_without():
+    assert trained(DATA, True).scales[-1] == pytest.approx(fitted(DATA, "fan").sigma([0, 10]), rel=1e-3)
+    loose = trained(DATA, False)
+    assert (loose.scales[1:] > 1.25 * loose.scales[:-1]).all()
+    assert loose.objective[-1] < 1e-3 * loose.objective[0]
+    assert (np.diff(loose.nll) > 0).all()
+
+
+def test_new_points_are_scored_as_the_engine_scores_them():
+    judged = held_out(fit(POINTS.x, POINTS.y, log_scale_degree=1), NEW.x, NEW.y)
+    assert fitted(DATA, "fan").nll(NEW) == pytest.approx(judged.mean_nll)
+    assert fitted(DATA, "fan").coverage(NEW) == pytest.approx([region.coverage for region in judged.regions])
+
+
+def test_the_fan_mends_the_coverage_that_one_sigma_gets_wrong_at_both_ends():
+    quiet, _, noisy = fitted(DATA, "constant").coverage(NEW)
+    assert quiet > 0.99 and noisy < 0.9
+    assert fitted(DATA, "fan").coverage(NEW) == pytest.approx([0.95] * 3, abs=0.02)
+
+
+def test_a_bad_model_does_worse_on_new_points_though_it_may_win_in_training():
+    own, new = ({name: fitted(DATA, name).nll(points) for name in CHOICES} for points in (POINTS, NEW))
+    assert min(own, key=own.get) == "wiggly"
+    assert min(new, key=new.get) == "fan"
+    assert new["backwards"] > new["constant"]
+
+
+def test_each_tenfold_pinch_lowers_the_training_nll_equally_and_harms_new_points():
+    models = [pinched(DATA, 10.0**power) for power in range(7)]
+    falls = -np.diff([model.nll(POINTS) for model in models])
+    assert falls == pytest.approx([float(LESSON.facts["tenfold"])] * 6, abs=0.002)
+    assert (np.diff([model.nll(NEW) for model in models]) > 0).all()
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "words"),
+    [(2, 2, "Make σ too small"), (0.2, 4, "Overall only"), (0.25, 20, "is not fooled")],
+)
+def test_the_challenge_says_what_is_missing(left, right, words):
+    verdict = LESSON.challenge(OPENING, SpreadKnobs(left=left, right=right))
+    assert words in verdict.message
+    assert verdict.met == ("fooled" in words)
+
+
+def test_the_lab_opens_with_a_varying_sigma():
+    onward = LESSON.onward(OPENING)
+    assert (onward.page, onward.model.log_scale_degree) == ("lab", 1)
