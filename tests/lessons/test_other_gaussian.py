@@ -1,0 +1,94 @@
+import numpy as np
+import pytest
+from scipy.stats import norm
+
+from whysquared.lessons.other_gaussian import DATA, LESSON, OPENING, TAME
+from whysquared.scene import points_of
+from whysquared.views.lessons.other_gaussian import TOP_DEGREE, Beliefs, PriorKnobs, curve, errors, rescaled
+
+POINTS = points_of(OPENING)
+
+
+def slope(**knobs):
+    return Beliefs.of(POINTS, PriorKnobs(**knobs)).slope
+
+
+def ridge(x, degree, strength):
+    design = np.vander(x, degree + 1, increasing=True)
+    penalty = strength * np.diag([0] + [1] * degree)
+    return np.linalg.solve(design.T @ design + penalty, design.T @ POINTS.y)
+
+
+def marks(step, line=0):
+    chart = LESSON.view.picture(OPENING.model_copy(update={"step": step, "line": line})).charts[1]
+    return {mark.get("label"): mark for mark in chart.marks}
+
+
+@pytest.mark.parametrize(("sigma", "tau"), [(1, 3), (1.5, 0.25), (6, 0.12)])
+def test_the_most_probable_line_is_ridge_with_lambda_the_ratio_of_variances(sigma, tau):
+    assert slope(sigma=sigma, tau=tau) == pytest.approx(ridge(POINTS.x, 1, sigma**2 / tau**2)[1])
+
+
+def test_sigma_flattens_the_line_only_when_there_is_a_prior():
+    plain = np.polyfit(POINTS.x, POINTS.y, 1)[0]
+    assert plain > slope(sigma=1) > slope(sigma=2) > slope(sigma=6) > 0
+    assert [slope(sigma=sigma, prior=False) for sigma in (1, 6)] == pytest.approx([plain, plain])
+    assert slope(tau=3) == pytest.approx(plain, abs=0.005)
+
+
+def test_the_posterior_drawn_is_bayes_rule_summed_over_intercepts():
+    knobs, drawn = PriorKnobs(), marks("sigma")["Posterior"]
+    slopes, intercepts = drawn["x"], np.linspace(-12, 20, 400)
+    lines = intercepts[:, None, None] + slopes[:, None] * POINTS.x
+    product = norm.pdf(POINTS.y, lines, knobs.sigma).prod(axis=2).sum(axis=0) * norm.pdf(slopes, 0, knobs.tau)
+    assert drawn["y"] == pytest.approx(product / np.trapezoid(product, slopes), abs=1e-3)
+
+
+def test_the_parabolas_are_the_terms_of_the_derivation():
+    knobs, drawn = PriorKnobs(), marks("explain", line=1)
+    slopes = drawn["Loss"]["x"]
+    sse = len(POINTS) * (POINTS.y - slopes[:, None] * POINTS.x).var(axis=1)
+    assert drawn["Loss"]["y"] == pytest.approx(sse / (2 * knobs.sigma**2))
+    assert drawn["Penalty"]["y"] == pytest.approx(slopes**2 / (2 * knobs.tau**2))
+    assert slopes[drawn["Their sum"]["y"].argmin()] == pytest.approx(slope(), abs=0.02)
+
+
+def test_the_top_degree_fits_its_own_points_exactly_and_new_ones_badly():
+    own, new = errors(DATA, curve(DATA, TOP_DEGREE, None))
+    assert own == pytest.approx(0, abs=1e-9)
+    assert new > 2 * errors(DATA, curve(DATA, 1, None))[1]
+    powers = np.polyfit(rescaled(POINTS.x), POINTS.y, TOP_DEGREE)
+    assert float(LESSON.facts["wildest"]) == pytest.approx(np.abs(powers).max(), abs=0.5)
+
+
+def test_the_tamed_curve_is_ridge_and_a_narrower_prior_overdoes_it():
+    tamed = curve(DATA, TOP_DEGREE, TAME)
+    assert tamed.coefficients == pytest.approx(
+        ridge(rescaled(POINTS.x), TOP_DEGREE, (DATA.sigma / TAME) ** 2)
+    )
+    narrow, good, wide = (errors(DATA, curve(DATA, TOP_DEGREE, tau))[1] for tau in (0.1, TAME, 1000))
+    assert good < 0.75 * min(narrow, wide)
+    assert good == pytest.approx(float(LESSON.facts["line_error"]), rel=0.03)
+
+
+@pytest.mark.parametrize("tau", [None, TAME])
+def test_the_expected_error_is_what_new_points_show(tau):
+    rng, found = np.random.default_rng(0), curve(DATA, TOP_DEGREE, tau)
+    x = rng.uniform(POINTS.x.min(), POINTS.x.max(), 100_000)
+    misses = rng.normal(DATA.intercept + DATA.slope * x, DATA.sigma) - found.predict(rescaled(x))
+    assert errors(DATA, found)[1] == pytest.approx(np.sqrt(np.mean(misses**2)), rel=0.02)
+
+
+@pytest.mark.parametrize(
+    ("sigma", "tau", "words"),
+    [(1.5, 0.25, "only"), (1.5, 1, "too steep"), (4, 0.25, "too flat"), (3.6, 0.6, "grew together")],
+)
+def test_the_challenge_says_what_is_missing(sigma, tau, words):
+    verdict = LESSON.challenge(OPENING, PriorKnobs(sigma=sigma, tau=tau))
+    assert words in verdict.message
+    assert verdict.met == (words == "grew together")
+
+
+def test_the_explorer_opens_on_the_same_line():
+    onward = LESSON.onward(OPENING.model_copy(update={"knobs": {"sigma": 3.0}}))
+    assert onward.model.fit(POINTS.x, POINTS.y).coefficients[1] == pytest.approx(slope(sigma=3))
