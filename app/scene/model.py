@@ -20,7 +20,7 @@ from whysquared.stats import (
     fit,
 )
 from whysquared.stats.arrays import LARGEST, SMALLEST
-from whysquared.stats.families import MAX_DF, MIN_DF
+from whysquared.stats.families import MAX_DF, MIN_DF, MIN_TAU
 
 
 def one_of(names: Iterable[str]) -> GetPydanticSchema:
@@ -44,7 +44,10 @@ class NoiseSpec(BaseModel):
     delta: Positive = Field(default=Huber.delta, description="Huber: the loss turns linear at delta × scale.")
     df: float = Field(default=StudentT.df, ge=MIN_DF, le=MAX_DF, description="Student-t: degrees of freedom.")
     tau: float = Field(
-        default=Quantile.tau, gt=0, lt=1, description="Quantile: the share of points below the fit."
+        default=Quantile.tau,
+        ge=MIN_TAU,
+        le=1 - MIN_TAU,
+        description="Quantile: the share of points below the fit.",
     )
 
     def build(self) -> Noise:

@@ -1,7 +1,8 @@
 """Array types, and the checks that turn a user's x and y into rows that can be fitted."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any, Generic, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,6 +12,7 @@ from whysquared.errors import InputError
 Floats = NDArray[np.float64]
 Matrix = Annotated[Floats, "one row for each item"]
 Indices = NDArray[np.intp]
+Value = TypeVar("Value")
 
 EPSILON = 2.0**-52
 MAX_ROWS = 100_000
@@ -23,6 +25,19 @@ SMALLEST = 1e-100
 def quietly() -> np.errstate:
     """A decorator for code in which infinity and NaN are answers or are tested for afterwards."""
     return np.errstate(all="ignore")
+
+
+class lazy(Generic[Value]):  # noqa: N801
+    """A property computed `quietly` on first use. Python 3.11's cached_property would also take a lock."""
+
+    def __init__(self, method: Callable[[Any], Value]) -> None:
+        self._method, self._name, self.__doc__ = quietly()(method), method.__name__, method.__doc__
+
+    def __get__(self, instance: object, owner: type | None = None) -> Value:
+        if instance is None:
+            return cast(Value, self)
+        value = instance.__dict__[self._name] = self._method(instance)
+        return value
 
 
 def peak(values: Floats) -> float:

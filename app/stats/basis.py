@@ -1,7 +1,6 @@
 """The model's columns, made orthogonal so that no solver ever meets raw powers of years or timestamps."""
 
 import math
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -9,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.linalg.lapack import dtrtri
 
 from whysquared.errors import InputError
-from whysquared.stats.arrays import EPSILON, Floats, as_predictors
+from whysquared.stats.arrays import EPSILON, Floats, as_predictors, lazy
 
 MAX_DEGREE = 12
 # A column with less than this share left once the earlier ones are taken out holds only round-off.
@@ -153,7 +152,7 @@ class Basis:
             columns[j] = (source - recipe[:j].dot(columns[:j]) if j else source) / recipe[j]
         return columns
 
-    @cached_property
+    @lazy
     def to_centred(self) -> Floats:
         """Row j holds the coefficients of column j in the centred columns."""
         in_columns = self._recipe
@@ -165,7 +164,7 @@ class Basis:
         matrix: Floats = dtrtri(in_columns, lower=True)[0]
         return matrix
 
-    @cached_property
+    @lazy
     def centred_to_raw(self) -> Floats:
         """Row j holds the coefficients of centred column j in the raw columns."""
         matrix = np.zeros((self.size, self.size))
@@ -181,7 +180,7 @@ class Basis:
                 matrix[j, 0] = -self.centres[j - self.intercept] * matrix[j, j]
         return matrix
 
-    @cached_property
+    @lazy
     def to_raw(self) -> Floats:
         """Row j holds the coefficients of column j in the user's units."""
         if self.degree and max(abs(math.log10(unit)) for unit in self.units) * self.degree > 150:

@@ -149,6 +149,7 @@ def raw_coefficients(rows: Rows, model: Model, found: Estimate) -> Floats:
         return coefficients
     spread = math.sqrt(found.residuals.dot(found.residuals) / basis.n)
     error = EPSILON * basis.cancellation * (size + spread * basis.cancellation) * (1 + basis.n**0.5 / 100)
+    error *= max(1, basis.degree - 3)
     if not error or peak(reach / coefficients) * error <= exact.GOOD_ENOUGH:
         return coefficients
     whole = theta.copy()

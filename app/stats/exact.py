@@ -15,7 +15,7 @@ from whysquared.stats.basis import Basis
 
 # Refinement is skipped when the plain answer is already this good: 13 digits, with a margin.
 GOOD_ENOUGH = 4e-14
-MAX_ROUNDS = 6
+MAX_ROUNDS = 10
 # Rows handled at a time: they stay in the processor's cache, and their sums need only 12 spare bits.
 BLOCK = 4096
 SLICE = 2.0**-20
@@ -85,19 +85,19 @@ def _centred_columns(basis: Basis, x: Floats, lead: float) -> Pair:
 
 def _imbalance(basis: Basis, rows: Rows, lead: float, high: Floats, low: Floats) -> Floats:
     """Aᵀ(y − Ab) for the centred columns A and b = high + low: zero at the least-squares solution."""
-    count = 3 if basis.cancellation < ILL_CONDITIONED else 5
+    count = 3 if peak(basis.to_centred) < ILL_CONDITIONED else 5
     b1, b2, b3 = _slices(high, low, _power_above(peak(high)), 3)
     # Products of the same size share a row, and those of the first two rows add up exactly.
     by_size = np.zeros((3, count, basis.size))
     by_size[0, 0], by_size[1, :2], by_size[2, :2], by_size[2, 2:] = b1, (b2, b1), (b3, b2 + b3), high
-    by_size = -by_size.reshape(3, -1)
+    weights = -by_size.reshape(3, -1)
     terms = []
     for start in range(0, basis.n, BLOCK):
         block = slice(start, start + BLOCK)
         sliced = _slices(*_centred_columns(basis, rows.x[:, block], lead), 1.0, count).reshape(
             count * basis.size, -1
         )
-        large, medium, small = by_size.dot(sliced)
+        large, medium, small = weights.dot(sliced)
         residuals, first_error = _add(rows.y[block], large)
         residuals, second_error = _add(residuals, medium)
         residuals, rest = _add(residuals, first_error + second_error + small)
@@ -142,5 +142,5 @@ def refine(basis: Basis, rows: Rows, theta: Floats) -> Floats:
         coefficients = _to_raw(basis, high / lead, low / lead)
         if (gain * last * reach <= GOOD_ENOUGH * np.abs(coefficients)).all():
             break
-    coefficients[np.abs(coefficients) <= gain * SLICE**2 * rows.y_peak * reach] = 0.0
+    coefficients[np.abs(coefficients) <= 16 * EPSILON * SLICE**2 * rows.y_peak * reach] = 0.0
     return coefficients

@@ -1,13 +1,12 @@
 """Standard errors, influence and prediction intervals for least squares."""
 
 import math
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import chdtrc, ndtri, stdtrit
 
-from whysquared.stats.arrays import Floats, Rows, quietly
+from whysquared.stats.arrays import Floats, Rows, lazy, quietly
 from whysquared.stats.estimate import Estimate
 
 # Differences smaller than this share of their terms are found another way, which does not cancel.
@@ -34,8 +33,7 @@ class LeastSquares:
         pulls[row] = 0.0
         return pulls
 
-    @cached_property
-    @quietly()
+    @lazy
     def _left_out(self) -> tuple[Floats, Floats, Floats]:
         """Each point's leverage h, 1 − h, and its residual from the fit made without it."""
         leverage = np.einsum("ij,ij->j", self._columns, self._columns) / self._n
@@ -49,14 +47,12 @@ class LeastSquares:
             leverage[row] = 1.0 - gap
         return leverage, slack, misses
 
-    @cached_property
-    @quietly()
+    @lazy
     def standard_errors(self) -> Floats:
         errors: Floats = np.hypot.reduce(self._found.basis.to_raw, initial=0.0)
         return errors * (self.residual_sd / math.sqrt(self._n))
 
-    @cached_property
-    @quietly()
+    @lazy
     def robust_standard_errors(self) -> Floats:
         """HC3, which stays valid when the spread varies; undefined if a point has leverage 1."""
         to_raw, unit = self._found.basis.to_raw, self.residual_sd or 1.0
@@ -66,18 +62,16 @@ class LeastSquares:
         errors: Floats = np.sqrt(np.einsum("ij,ij->i", shifts, shifts)) * sizes * (unit / self._n)
         return errors
 
-    @cached_property
+    @lazy
     def leverage(self) -> Floats:
         return self._rows.line_up(self._left_out[0])
 
-    @cached_property
-    @quietly()
+    @lazy
     def cooks_distance(self) -> Floats:
         leverage, _, misses = self._left_out
         return self._rows.line_up((misses / self.residual_sd) ** 2 * leverage / len(self._columns))
 
-    @cached_property
-    @quietly()
+    @lazy
     def studentized_residuals(self) -> Floats:
         """Each residual over its standard error by the other points; undefined if they fit exactly."""
         _, slack, misses = self._left_out
@@ -91,8 +85,7 @@ class LeastSquares:
             others[row] = sse if sse > self._n * self._found.resolution**2 else math.nan
         return self._rows.line_up(misses * np.sqrt(slack * (self.degrees_of_freedom - 1) / others))
 
-    @cached_property
-    @quietly()
+    @lazy
     def breusch_pagan_p(self) -> float:
         """Koenker's test that the spread does not change with the model's columns; it needs an intercept."""
         basis = self._found.basis
@@ -114,7 +107,7 @@ class LeastSquares:
         reach = -width * np.sqrt(1 + np.einsum("ij,ij->j", columns, columns) / self._n)
         return curve - reach, curve + reach
 
-    @cached_property
+    @lazy
     def _prediction(self) -> tuple[Floats, Floats] | tuple[None, None]:
         return (None, None) if self._predict_at is None else self.interval(self._predict_at, self._level)
 

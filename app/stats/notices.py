@@ -23,6 +23,10 @@ EXACT_FIT = Notice(
     "exact_fit",
     "The fit passes through every point, so the best scale is 0, where the likelihood grows without limit.",
 )
+PRIOR_OVERRULED = Notice(
+    "prior_overruled",
+    "At a scale of 0 the data outweigh any prior. Assume a scale to see the prior's effect.",
+)
 CONSTANT_Y = Notice(
     "constant_y", "Every y is the same, so there is no variation to explain and R² is undefined."
 )

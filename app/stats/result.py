@@ -3,13 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from whysquared.stats import notices
-from whysquared.stats.arrays import SMALLEST, Floats, Rows, as_predictors, quietly
+from whysquared.stats.arrays import EPSILON, SMALLEST, Floats, Rows, as_predictors, lazy, quietly
 from whysquared.stats.equation import write_equation
 from whysquared.stats.estimate import Estimate, Model, estimate, fits_one_side, raw_coefficients
 from whysquared.stats.inference import LeastSquares
@@ -51,18 +50,17 @@ class Fit:
         """The scale assumed or estimated: 0 for an exact fit, None where it varies with x."""
         self.predicted = None if predict_at is None else self._curve(predict_at, "predict_at")
 
-    @cached_property
-    @quietly()
+    @lazy
     def coefficients(self) -> Floats:
         """The intercept (if any), then ascending powers or the predictors in order, in the user's units."""
         return raw_coefficients(self._rows, self._model, self._found)
 
-    @cached_property
+    @lazy
     def fitted(self) -> Floats:
         found = self._found
         return self._rows.line_up(found.solution.theta.dot(found.basis.columns) + found.level)
 
-    @cached_property
+    @lazy
     def noise(self) -> Noise:
         """The noise model with its scale filled in: never 0, and the typical one where it varies."""
         noise = self._model.noise
@@ -72,7 +70,7 @@ class Fit:
             else noise.with_scale(self._typical_scale or self._found.resolution or SMALLEST)
         )
 
-    @cached_property
+    @lazy
     def ml_scale(self) -> float:
         """The scale that would be estimated if none were assumed; the typical one where it varies."""
         model = self._model
@@ -83,8 +81,7 @@ class Fit:
         free = replace(model, noise=model.noise.with_scale(None))
         return _best_scale(free, estimate(self._rows, free))
 
-    @cached_property
-    @quietly()
+    @lazy
     def log_scale_coefficients(self) -> Floats | None:
         basis = self._found.scale_basis
         if basis is None:
@@ -95,7 +92,7 @@ class Fit:
             else self._found.solution.gamma.dot(basis.to_raw)
         )
 
-    @cached_property
+    @lazy
     def _scales(self) -> Scale:
         basis = self._found.scale_basis
         if basis is None or self._found.is_exact:
@@ -103,19 +100,17 @@ class Fit:
         scales: Floats = np.exp(self._found.solution.gamma.dot(basis.columns))
         return scales
 
-    @cached_property
+    @lazy
     def scales(self) -> Floats:
         """The scale at each row."""
         return self._rows.line_up(np.full(self.n, self._scales))
 
-    @cached_property
-    @quietly()
+    @lazy
     def standardised_residuals(self) -> Floats:
         """Each residual over its scale. `qq(these, fit.noise.with_scale(1))` checks the assumed noise."""
         return self._rows.line_up(self._found.residuals / self._scales)
 
-    @cached_property
-    @quietly()
+    @lazy
     def penalty_term(self) -> float:
         """Σ penalty(r / scale): the part of the NLL that depends on the residuals."""
         return float(self._model.noise.penalty(self._found.residuals / self._scales).sum())
@@ -145,7 +140,7 @@ class Fit:
         """NaN where the likelihood has no maximum."""
         return math.nan if self._found.solution.collapsed else 2 * (self.parameters + self.nll)
 
-    @cached_property
+    @lazy
     def sse(self) -> float:
         return float(self._found.residuals.dot(self._found.residuals))
 
@@ -153,7 +148,7 @@ class Fit:
     def mse(self) -> float:
         return self.sse / self.n
 
-    @cached_property
+    @lazy
     def _variation(self) -> float:
         """The sum of squares of y about its mean; 0 if that is only rounding."""
         y = self._rows.y - self._rows.y[0]
@@ -164,7 +159,10 @@ class Fit:
     @property
     def centred_r_squared(self) -> float:
         """1 − SSE / Σ(y − ȳ)², with or without an intercept."""
-        return 1 - self.sse / self._variation if self._variation else math.nan
+        if not self._variation:
+            return math.nan
+        explained = 1 - self.sse / self._variation
+        return explained if abs(explained) > 16 * EPSILON else 0.0
 
     @property
     def r_squared(self) -> float:
@@ -173,20 +171,21 @@ class Fit:
             return self.centred_r_squared
         return 1 - self.sse / float(self._rows.y.dot(self._rows.y)) if self._rows.y_peak else math.nan
 
-    @cached_property
+    @lazy
     def least_squares(self) -> LeastSquares | None:
         """Inference and influence, for Gaussian noise of constant scale with no prior."""
         if not self._model.is_least_squares:
             return None
         return LeastSquares(self._rows, self._found, self._predict_at, self._level)
 
-    @cached_property
+    @lazy
     def notices(self) -> list[Notice]:
         found, solution, kept = self._found, self._found.solution, self._rows.kept
         varies = bool(self._model.log_scale_degree)
         said = {
             notices.NO_FREEDOM: found.is_exact and self.n == found.basis.size,
             notices.EXACT_FIT: found.is_exact,
+            notices.PRIOR_OVERRULED: found.is_exact and self._model.prior_sd is not None,
             notices.CONSTANT_Y: found.is_exact and math.isnan(self.r_squared),
             notices.UNCENTRED: not self.intercept,
             notices.TIED if self._model.noise.corner and not varies else notices.TIED_MAXIMA: solution.tied,

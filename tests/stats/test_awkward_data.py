@@ -78,6 +78,16 @@ def test_an_exact_fit_at_an_assumed_scale_has_a_likelihood():
     assert fit([1, 2, 3], [2, 4, 6], noise=Gaussian(2)).nll == pytest.approx(1.5 * np.log(8 * np.pi))
 
 
+def test_an_exact_fit_overrules_a_prior_only_if_the_scale_is_estimated():
+    assert "prior_overruled" in codes(fit([1, 2, 3], [2, 4, 6], prior_sd=1))
+    assert fit([1, 2, 3], [2, 4, 6], noise=Gaussian(1), prior_sd=1).coefficients[1] == pytest.approx(4 / 3)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_constant_explains_exactly_nothing(seed):
+    assert fit(*cloud(seed), degree=0).r_squared == 0
+
+
 def test_two_points_say_nothing_about_the_noise():
     result = fit([1, 4], [0, 6], predict_at=[2])
     inference = result.least_squares
