@@ -26,6 +26,7 @@ JSON_SECONDS = 5e-8
 TABLE_SECONDS = 5e-7
 
 TOO_MUCH = "This needs more time or memory than one request may have. Try fewer rows or a simpler model."
+TOO_MANY_FIELDS = f"The request has over {limits.JSON_FIELDS:,} fields. Send data as lists of numbers."
 
 Hold = Callable[[int], None]
 
@@ -86,12 +87,15 @@ class Dispatch:
             self.quick.warm()
 
     async def _dispatch(self, scope: Scope, receive: Receive, send: Send, hold: Hold) -> None:
-        if scope["path"].startswith(ROOMS):
-            body = await _read(scope, receive, limits.ROOM_BODY_BYTES, hold)
+        is_room = scope["path"].startswith(ROOMS)
+        is_table = scope["path"] == TABLES and scope["method"] == "POST"
+        body = await _read(scope, receive, limits.ROOM_BODY_BYTES if is_room else limits.BODY_BYTES, hold)
+        # Validation would describe every unknown field, which for a million takes seconds and gigabytes.
+        if not is_table and body.count(b'":') > limits.JSON_FIELDS:
+            raise HTTPException(413, TOO_MANY_FIELDS)
+        if is_room:
             return await self.app(scope, side.replay(body, receive), send)
 
-        body = await _read(scope, receive, limits.BODY_BYTES, hold)
-        is_table = scope["path"] == TABLES and scope["method"] == "POST"
         seconds = len(body) * (TABLE_SECONDS if is_table else JSON_SECONDS)
         if not is_table and len(body) <= limits.MAIN_BODY_BYTES:
             if body and self._backlog() > limits.MAIN_BACKLOG_SECONDS:

@@ -236,6 +236,12 @@ async def test_a_body_past_the_limit_is_refused_whether_or_not_it_declares_its_s
     assert sum(sent) == limits.BODY_BYTES + limits.MB
 
 
+async def test_a_flood_of_fields_is_refused_before_validation(client):
+    fields = {f"field{number}": 0 for number in range(limits.JSON_FIELDS)}
+    assert (await work(client, **fields)).status_code == 200
+    assert (await work(client, **fields, another=0)).status_code == 413
+
+
 async def test_a_body_that_stalls_is_given_up(client, monkeypatch):
     monkeypatch.setattr(limits, "TRANSFER_SECONDS", 0.05)
 
