@@ -7,7 +7,8 @@ from whysquared.scene import Column, Scene, Table
 from whysquared.stats import simulate
 from whysquared.views.lessons.why_a_bell import EDGE, ROWS, VIEW, BellKnobs, noise_of, sums_of
 
-OPENING = Scene(page="why-a-bell", step="predict")
+OPENING = Scene(page="why-a-bell", step="predict", knobs={"effect": "coin", "k": 14})
+"""The knobs are for the cover: each step sets its own."""
 MANY = 30
 FEWEST, SHARE, GAP = 10, 0.75, 0.04
 """The challenge: how many effects at least, the giant's least share, and the gap to stay under."""

@@ -16,7 +16,7 @@ from whysquared.views.view import rows_in
 
 LEFT, RIGHT = 0.0, 11.0
 """Where along x the two handles sit."""
-X, Y = Axis("rainfall x (cm)", -0.7, 11.7), Axis("river depth y (m)", -0.2, 4.6)
+X, Y = Axis("rainfall x (cm)", -0.7, 11.7), Axis("depth y (m)", 0, 4.4)
 FEW, MAX_POINTS = 8, 5_000
 """Up to FEW points, each has a bell and a bar of its own."""
 FLOOR = math.log10(math.ulp(0.0))
@@ -29,8 +29,8 @@ _MEASURING = ("units", "challenge")
 class LikelihoodKnobs(Knobs):
     """All in metres, whatever the unit of measurement."""
 
-    left: float = Field(2.4, ge=0, le=4.4)
-    right: float = Field(2.2, ge=0, le=4.4)
+    left: float = Field(2.4, ge=Y.low, le=Y.high)
+    right: float = Field(2.2, ge=Y.low, le=Y.high)
     sigma: float = Field(0.5, ge=0.05, le=1)
     unit: float = Field(1.0, ge=0.01, le=100)
 
@@ -55,7 +55,7 @@ def draw(scene: Scene, knobs: LikelihoodKnobs, picture: Picture) -> None:
     picture.say(3, log=yours.log_likelihood, best_log=best.log_likelihood, nll=yours.nll)
     picture.say(3, first=yours.densities[0], behind=yours.nll - best.nll)
 
-    picture.layout = "hero"
+    picture.layout = "banner"
     data = _draw_data(picture, step, points, knobs, yours)
     if step == "log":
         draw_fit(data, best_fit, ink="fit", width=3, dash="dash", label="Best line")
@@ -72,7 +72,7 @@ def _peak(scores: Score) -> float:
 
 def _draw_data(picture: Picture, step: str, points: Points, knobs: LikelihoodKnobs, yours: Score) -> Chart:
     measuring = step in _MEASURING
-    depth = Axis("river depth y (your units)", Y.low, Y.high, "bare") if measuring else Y
+    depth = Axis("depth y (your units)", Y.low, Y.high, "bare") if measuring else Y
     chart = picture.chart("data", "Bells on your line", X, depth)
     if measuring:
         _draw_ruler(chart, knobs.unit)
@@ -85,9 +85,8 @@ def _draw_data(picture: Picture, step: str, points: Points, knobs: LikelihoodKno
     chart.line(chart.x.grid(2), intercept + slope * chart.x.grid(2), ink="guess", width=3, label="Your line")
     if few:
         ends = points.x + reach * yours.densities / knobs.unit
-        chart.segments(
-            points.x, points.y, ends, points.y, ink="density", width=6, label="Density at the point"
-        )
+        label = "Density at the point"
+        chart.bars(points.x, points.y - 0.05, ends, points.y + 0.05, ink="density", fill=0.85, label=label)
         draw_points(chart, points)
     else:
         stride = math.ceil(len(points) / _MAX_DRAWN)
@@ -95,8 +94,8 @@ def _draw_data(picture: Picture, step: str, points: Points, knobs: LikelihoodKno
         chart.points(points.x[::stride].round(2), points.y[::stride].round(2), ink="data", label=label)
     if step in ("move", "log", "explain", "remember"):
         chart.handles += [
-            Handle("Left end of your line", LEFT, knobs.left, sets_y="knobs.left", y_limits=(0, 4.4)),
-            Handle("Right end of your line", RIGHT, knobs.right, sets_y="knobs.right", y_limits=(0, 4.4)),
+            Handle("Left end of your line", LEFT, knobs.left, sets_y="knobs.left"),
+            Handle("Right end of your line", RIGHT, knobs.right, sets_y="knobs.right"),
         ]
     chart.coefficients = np.array(knobs.line)
     chart.summary = f"{len(points)} points, and bells of σ = {number(yours.scale, 3)} standing on your line."
@@ -109,17 +108,17 @@ def _draw_ruler(chart: Chart, unit: float) -> None:
     """Painted as marks, so that its numbers can follow a drag while the axes hold still."""
     for metres in range(5):
         chart.level(metres, ink="grid", width=1)
-        chart.text(chart.x.low, metres, number(metres / unit, 3), offset=(0.2, 0.6), ink="spread")
+        chart.text(chart.x.low, metres, number(metres / unit, 3), offset=(0.2, 0), ink="spread")
 
 
 def _draw_bars(picture: Picture, step: str, points: Points, knobs: LikelihoodKnobs, yours: Score) -> None:
     """Heights are per metre, so that a change of unit alters the numbers and not the picture."""
-    places, heights = np.arange(1.0, len(points) + 1), yours.densities / knobs.unit
+    places, heights = points.x, yours.densities / knobs.unit
     measuring, narrowing = step in _MEASURING, step == "narrow"
-    across = Axis("point", 0.4, len(points) + 0.6, ticks=[(place, number(place)) for place in places])
-    up = Axis("density", 0, 3.2 if narrowing else 1.1, "bare" if measuring else "linear")
+    across = Axis("", X.low, X.high, "bare")
+    up = Axis("density", 0, 3.1 if narrowing else 1.05, "bare" if measuring else "linear")
     chart = picture.chart("bars", "The densities to multiply", across, up)
-    chart.bars(places - 0.32, 0, places + 0.32, heights, ink="density", fill=0.6)
+    chart.bars(places - 0.4, 0, places + 0.4, heights, ink="density", fill=0.6)
     if narrowing or step == "units":
         chart.level(1 / knobs.unit, ink="spread", dash="dash", width=1.5, label="Density 1")
     if step == "challenge":
@@ -128,6 +127,9 @@ def _draw_bars(picture: Picture, step: str, points: Points, knobs: LikelihoodKno
     densities = ["≈ 0" if density < 1e-4 else number(density, 2) for density in yours.densities]
     for place, height, text in zip(places, heights, densities, strict=True):
         chart.text(place, height, text, anchor="middle", offset=(0, 0.8), ink="density")
+    for between in (places[1:] + places[:-1]) / 2:
+        chart.text(between, 0, "×", anchor="middle", offset=(0, 1), ink="soft")
+    chart.text(places.max() + 0.6, 0, f"= {number(yours.likelihood, 3)}", offset=(0, 1), ink="density")
     chart.summary = f"The densities are {', '.join(densities)}."
 
 
@@ -163,7 +165,7 @@ def _draw_sums(picture: Picture, yours: Score, best: Score) -> None:
     chart = picture.chart("sums", "The sum of logs so far", across, up)
     for scores, ink, name, side in [(best, "fit", "Best", 1), (yours, "guess", "Yours", -1)]:
         count, total = _running(chart, scores, math.e, ink, dashed=scores is best)
-        chart.text(count, total, name, anchor="middle", offset=(0, 1.3 * side), ink=ink)
+        chart.text(count, total, name, offset=(0.8, 0.6 * side), ink=ink)
     chart.summary = (
         f"Your line’s logs add up to {number(yours.log_likelihood)}, "
         f"and the best line’s to {number(best.log_likelihood)}."

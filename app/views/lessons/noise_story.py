@@ -22,9 +22,9 @@ BASE, RATE = 60.0, 2.0
 TOWN, SLICE = 400, 2_000
 MYSTERY, MYSTERY_SEED = Assumptions(symmetric=False, one_spread=False), 2
 
-AREA, PRICE = Axis("floor area x (m²)", 42, 226), Axis("price y (£1,000s)", 40, 600)
+AREA, PRICE = Axis("floor area x (m²)", 42, 230), Axis("price y (£1,000s)", 40, 600)
 NOISE, RESIDUAL = Axis("noise ε (£1,000s)", -190, 190), Axis("residual r (£1,000s)", -150, 150)
-REACH = 1_600.0
+REACH = 1_900.0
 """Square metres of chart for a density of 1."""
 _BELLS_AT = np.array([0.12, 0.5, 0.88])
 _Z = np.linspace(-3.4, 3.4, 49)
@@ -32,7 +32,7 @@ _Z = np.linspace(-3.4, 3.4, 49)
 
 class StoryKnobs(Knobs):
     seed: int = Field(3, ge=0, le=2**32)
-    houses: int = Field(8, ge=1, le=TOWN)
+    houses: int = Field(11, ge=1, le=TOWN)
     sigma: float = Field(SIGMA, ge=20, le=60)
     area: float = Field(110.0, ge=AREAS[0], le=AREAS[1])
     split: float = Field(0.0, ge=0, le=1)
@@ -88,9 +88,9 @@ def _scatter(chart: Chart, x: Array, y: Array, opacity: float = 1.0) -> None:
     chart.points(x.round(1), y.round(1), ink="data", opacity=opacity)
 
 
-def _draw_bell_at(chart: Chart, area: float, sigma: float) -> None:
+def _draw_bell_at(chart: Chart, area: float, sigma: float, fill: float) -> None:
     at, noise = np.array([area]), Gaussian(sigma)
-    draw_bells(chart, at, BASE + RATE * at, noise, REACH, ink="density", fill=0.22, width=2.5, label="Bell")
+    draw_bells(chart, at, BASE + RATE * at, noise, REACH, ink="density", fill=fill, width=2.5, label="Bell")
 
 
 def _draw_counts(
@@ -110,7 +110,7 @@ def _draw_recipe(knobs: StoryKnobs, picture: Picture) -> None:
     houses = houses_of(knobs)
     chart = _town_chart(picture, "House prices, made to a recipe")
     area, price, noise = houses.area[-1], houses.price[-1], houses.noise[-1]
-    _draw_bell_at(chart, area, knobs.sigma)
+    _draw_bell_at(chart, area, knobs.sigma, fill=0.2)
     if knobs.houses <= 40:
         on_line = houses.price - houses.noise
         chart.segments(houses.area, on_line, houses.area, houses.price, ink="residual", opacity=0.45)
@@ -128,28 +128,24 @@ def _draw_recipe(knobs: StoryKnobs, picture: Picture) -> None:
 
 
 def _draw_slice(knobs: StoryKnobs, picture: Picture) -> None:
+    """Many more houses of one size, as a histogram that stands sideways inside their bell."""
     area = round(knobs.area)
     houses, mean = houses_of(knobs), BASE + RATE * area
+    prices = mean + Gaussian(knobs.sigma).sample(np.random.default_rng(area), SLICE)
+    bars = histogram(prices, PRICE.low, PRICE.high, 46)
     chart = _town_chart(picture, "A bell on the line")
-    _scatter(chart, houses.area, houses.price, 0.45)
+    _scatter(chart, houses.area, houses.price, 0.3)
     chart.upright(area, ink="density", width=1, dash="dash")
-    _draw_bell_at(chart, area, knobs.sigma)
+    ends, label = area + REACH * bars.density, f"{SLICE:,} of this size"
+    chart.bars(area, bars.edges[:-1], ends, bars.edges[1:], ink="residual", fill=0.5, label=label)
+    _draw_bell_at(chart, area, knobs.sigma, fill=0)
     chart.handles.append(Handle("Floor area", area, mean, "knobs.area", x_limits=AREAS, ink="density"))
     picture.say(3, area=area, mean=mean, sigma=knobs.sigma)
+    picture.say(3, sample_mean=prices.mean(), sample_spread=prices.std())
     chart.summary = (
         f"At {area} m², prices form a bell with centre {number(mean, 3)} "
         f"and standard deviation {number(knobs.sigma, 3)}."
     )
-
-    prices = mean + Gaussian(knobs.sigma).sample(np.random.default_rng(area), SLICE)
-    alike = picture.chart("slice", f"{SLICE:,} houses of that size", Axis("density", 0, 0.022), PRICE)
-    bars = histogram(prices, PRICE.low, PRICE.high, 56)
-    alike.bars(0, bars.edges[:-1], bars.density, bars.edges[1:], ink="data", fill=0.3, label="Their prices")
-    offsets = knobs.sigma * _Z
-    alike.line(Gaussian(knobs.sigma).density(offsets), mean + offsets, ink="density", width=2.5, label="Bell")
-    alike.level(mean, ink="fit", width=1.5, dash="dash", label="θᵀx")
-    picture.say(3, sample_mean=prices.mean(), sample_spread=prices.std())
-    alike.summary = f"A histogram that follows the bell, with mean {number(prices.mean(), 3)}."
 
 
 def _draw_bells_along(knobs: StoryKnobs, picture: Picture) -> None:
@@ -159,7 +155,7 @@ def _draw_bells_along(knobs: StoryKnobs, picture: Picture) -> None:
     at = np.interp(_BELLS_AT, (0, 1), AREAS)[:, None]
     spread = knobs.sigma * assumptions.spread(_BELLS_AT)[:, None]
     noise, density = assumptions.warp(_Z)
-    across = at + 0.65 * REACH * density / spread
+    across = at + 0.55 * REACH * density / spread
     across[:, [0, -1]] = at
     _scatter(chart, houses.area, houses.price, 0.8)
     along = BASE + RATE * at + spread * noise
@@ -224,7 +220,7 @@ def _draw_two_predictors(knobs: StoryKnobs, picture: Picture) -> None:
 
 
 def _draw_mystery(knobs: StoryKnobs, picture: Picture) -> None:
-    picture.layout = "row"
+    picture.layout = "column"
     _draw_noise(picture, "mystery", "The mystery town", mystery_town(), MYSTERY)
     _draw_noise(picture, "noise", "Your town", houses_of(knobs), knobs.assumptions)
 

@@ -22,7 +22,8 @@ TAME = [name for name in EFFECTS if name != "cauchy"]
 _PATHS, _BINS = 20, 48
 _SPOUT = 1.2
 """The height, on the histogram's scale, from which the paths fall."""
-_ACROSS = Axis("noise ε", -EDGE, EDGE)
+_TICKS = [(z, number(z)) for z in (-3, 0, 3)]
+_ACROSS = Axis("noise ε", -EDGE, EDGE, ticks=[(z, number(z)) for z in range(-4, 5, 2)])
 _Z = _ACROSS.grid(81).round(2)
 _BELL = Gaussian().density(_Z).round(4)
 
@@ -88,12 +89,13 @@ def _draw_paths(chart: Chart, knobs: BellKnobs, landing: float) -> None:
     # The first effect gets room in step with its size, or a giant's move would lie flat.
     fallen = np.concatenate([[0], knobs.dominant + np.arange(knobs.k)])
     y = (_SPOUT - (_SPOUT - landing) * fallen / fallen[-1]).round(3)
-    chart.line(x[1:], y, ink="guess", width=1, opacity=0.5)
+    chart.line(x[1:], y, ink="guess", width=1, opacity=0.38)
     chart.line(x[0], y, ink="guess", width=2.5, label="One house")
     if knobs.dominant > 1:
-        chart.line(x[:, :2], y[:2], ink="outlier", width=2, label="Giant")
+        chart.line(x[:, :2], y[:2], ink="outlier", width=2)
+        chart.text(0, _SPOUT, "giant", offset=(1.5, 0), ink="outlier")
     chart.points(x[0, :-1], y[:-1], ink="guess", size=2.5)
-    chart.points(x[:, -1], landing, ink="residual", size=4)
+    chart.points(x[:, -1], landing, ink="residual", size=3.2)
 
 
 def _pile(knobs: BellKnobs, noise: Array) -> tuple[Histogram, float]:
@@ -144,13 +146,15 @@ def _effect_outline(kind: str) -> tuple[Array, Array]:
 
 
 def _draw_effect(picture: Picture, kind: str) -> None:
-    chart = picture.chart("effect", "Each effect", Axis("effect e", -EDGE, EDGE), Axis("", 0, 1.1, "bare"))
+    chart = picture.chart(
+        "effect", "Each effect", Axis("effect e", -EDGE, EDGE, ticks=_TICKS), Axis("", 0, 1.1, "bare")
+    )
     chart.band(*_effect_outline(kind), 0.0, ink="guess", fill=0.3, width=1.5)
     chart.summary = f"The distribution of a single effect: {EFFECTS[kind].label}."
 
 
 def _draw_qq(picture: Picture, knobs: BellKnobs, noise: Array) -> None:
-    across = Axis("a bell’s values", -4.2, 4.2, ticks=[(z, number(z)) for z in (-3, 0, 3)])
+    across = Axis("a bell’s values", -4.2, 4.2, ticks=_TICKS)
     up = Axis("our sums", -7, 7, ticks=[(z, number(z)) for z in (-6, -3, 0, 3, 6)])
     chart = picture.chart("qq", "Q-Q plot", across, up)
     ranked = qq(noise, max_points=70) if knobs.cauchy else sums_of(knobs).qq

@@ -13,8 +13,8 @@ def test_the_lesson_shows_what_it_says(page, server):
 
         at("move")
         poor = number(page, "likelihood")
-        drag(page, left, 0, 130)
-        drag(page, right, 0, -110)
+        drag(page, left, 0, 80)
+        drag(page, right, 0, -70)
         assert 10 * poor < number(page, "likelihood") <= number(page, "best")
 
         at("underflow")
@@ -25,13 +25,13 @@ def test_the_lesson_shows_what_it_says(page, server):
 
         at("log")
         before = number(page, "log")
-        drag(page, left, 0, 100)
+        drag(page, left, 0, 60)
         assert number(page, "likelihood") == 0
         assert before < number(page, "log") < number(page, "best_log")
 
         at("explain")
         first = number(page, "first")
-        drag(page, left, 0, 60)
+        drag(page, left, 0, 40)
         assert number(page, "first") > first
         assert number(page, "nll") == pytest.approx(-math.log(number(page, "likelihood")), abs=0.01)
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.browser.driving import choose, coefficients, drag, enter, number, press
@@ -7,6 +9,10 @@ from whysquared.lessons.noise_story import LESSON
 
 def summary(page, chart):
     return page.get_by_test_id(f"{chart}-chart").locator(".area > canvas").get_attribute("aria-label")
+
+
+def middling_percent(page):
+    return int(re.search(r"(\d+)%", summary(page, "prices"))[1])
 
 
 def test_the_lesson_shows_what_it_says(page, server):
@@ -36,9 +42,9 @@ def test_the_lesson_shows_what_it_says(page, server):
 
         at("humps")
         spread = number(page, "spread")
-        assert "which 0%" not in summary(page, "prices")
+        assert middling_percent(page) > 25
         enter(page, "knobs.split", 1)
-        assert "which 0%" in summary(page, "prices")
+        assert middling_percent(page) < 3
         assert number(page, "spread") == pytest.approx(spread, rel=0.01)
 
         at("plane")
