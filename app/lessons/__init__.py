@@ -1,25 +1,32 @@
 """The course, in order."""
 
-from importlib import import_module
-from importlib.util import find_spec
-
-from whysquared.lessons.lesson import Lesson
-
-_ORDER = (
-    "by_eye",
-    "noise_story",
-    "why_a_bell",
-    "likelihood",
-    "bell_to_parabola",
-    "what_sigma_controls",
-    "finds_the_mean",
-    "one_bad_point",
-    "other_noise",
-    "varying_noise",
-    "gradients",
-    "other_gaussian",
+from whysquared.lessons import (
+    bell_to_parabola,
+    by_eye,
+    finds_the_mean,
+    gradients,
+    likelihood,
+    noise_story,
+    one_bad_point,
+    other_gaussian,
+    other_noise,
+    varying_noise,
+    what_sigma_controls,
+    why_a_bell,
 )
-_COURSE: list[Lesson] = [
-    import_module(f"{__name__}.{module}").LESSON for module in _ORDER if find_spec(f"{__name__}.{module}")
-]
+
+_COURSE = (
+    by_eye.LESSON,
+    noise_story.LESSON,
+    why_a_bell.LESSON,
+    likelihood.LESSON,
+    bell_to_parabola.LESSON,
+    what_sigma_controls.LESSON,
+    finds_the_mean.LESSON,
+    one_bad_point.LESSON,
+    other_noise.LESSON,
+    varying_noise.LESSON,
+    gradients.LESSON,
+    other_gaussian.LESSON,
+)
 LESSONS = {lesson.slug: lesson for lesson in _COURSE}

@@ -9,7 +9,7 @@ import re
 from jinja2.ext import Extension
 from math_core import LatexToMathML
 
-_FORMULA = re.compile(r"\$\$(.+?)\$\$|\$(.+?)\$", re.DOTALL)
+_FORMULA = re.compile(r"\$\$(.+?)\$\$|\$(.+?)\$([,.;:?)]?)", re.DOTALL)
 _CONVERTER = LatexToMathML()
 
 
@@ -36,6 +36,13 @@ def _slot(kind: str, dotted: str) -> str:
     return f'<mn data-value="{name}">{{{{ values.get("{name}", "") }}}}</mn>'
 
 
+def _replace(found: re.Match[str]) -> str:
+    displayed, inline, stop = found.groups()
+    if displayed:
+        return typeset(displayed, display=True)
+    return f'<span class="unbroken">{typeset(inline, display=False)}{stop}</span>'
+
+
 class Formulas(Extension):
     def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
-        return _FORMULA.sub(lambda found: typeset(found[1] or found[2], display=bool(found[1])), source)
+        return _FORMULA.sub(_replace, source)

@@ -7,8 +7,10 @@ from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import HTMLResponse
 
 from whysquared.lessons import LESSONS
+from whysquared.lessons.homework import homework
 from whysquared.lessons.lesson import Lesson
 from whysquared.views import Chart, explorer
+from whysquared.web import class_page, lab_page
 from whysquared.web.rendering import render, staged
 
 router = APIRouter(include_in_schema=False)
@@ -53,8 +55,22 @@ async def course_page(request: Request) -> HTMLResponse:
     return render(request, "course.html", lessons=LESSONS, covers=_covers())
 
 
+@router.get("/derivation")
+async def derivation_page(request: Request) -> HTMLResponse:
+    return render(request, "derivation.html", slugs=list(LESSONS))
+
+
+@router.get("/teach")
+async def teachers_page(request: Request) -> HTMLResponse:
+    return render(request, "teach.html", homework=homework())
+
+
 @router.get("/lessons/{slug}")
 async def lesson_page(request: Request, slug: str) -> HTMLResponse:
     if slug not in LESSONS:
         raise HTTPException(404)
     return render(request, f"lessons/{slug}.html", **_lesson(slug))
+
+
+router.include_router(class_page.router)
+router.include_router(lab_page.router)
