@@ -1,0 +1,50 @@
+"""The tables. A change to them raises `VERSION` and adds its migration to `database.prepare`."""
+
+from sqlalchemy import JSON, BigInteger, Column, ForeignKey, Integer, MetaData, String, Table, Text
+
+VERSION = 1
+
+metadata = MetaData()
+
+
+def _room() -> Column[str]:
+    return Column("code", ForeignKey("class_rooms.code", ondelete="CASCADE"), primary_key=True)
+
+
+versions = Table("class_schema", metadata, Column("version", Integer, nullable=False))
+
+rooms = Table(
+    "class_rooms",
+    metadata,
+    Column("code", String(16), primary_key=True),
+    Column("teacher_hash", String(64), nullable=False),
+    Column("expires", BigInteger, nullable=False),
+    Column("revision", BigInteger, nullable=False, default=1),
+    Column("activity", BigInteger, nullable=False, default=1),
+    Column("joined", Integer, nullable=False, default=0),
+    Column("question", String(200), nullable=False),
+    Column("round", Integer, nullable=False, default=1),
+    Column("state", String(16), nullable=False, default="open"),
+    Column("scene_revision", BigInteger, nullable=False, default=0),
+)
+
+# Apart from its room, whose row is rewritten at every answer.
+scenes = Table("class_scenes", metadata, _room(), Column("scene", Text, nullable=False))
+
+participants = Table(
+    "class_participants",
+    metadata,
+    _room(),
+    Column("token_hash", String(64), primary_key=True),
+    Column("number", Integer, nullable=False),
+)
+
+answers = Table(
+    "class_answers",
+    metadata,
+    _room(),
+    Column("question", String(200), primary_key=True),
+    Column("round", Integer, primary_key=True),
+    Column("participant", Integer, primary_key=True),
+    Column("value", JSON, nullable=False),
+)
