@@ -1,3 +1,244 @@
-from fastapi import APIRouter
+"""The live class. Tokens travel only in the Authorization header."""
 
-router = APIRouter()
+import asyncio
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import asynccontextmanager
+from typing import Annotated, Any
+
+import orjson
+from fastapi import APIRouter, Body, Depends, FastAPI, HTTPException, Path, Query, Request, Response
+from fastapi.routing import APIRoute
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from whysquared.lessons import by_eye
+from whysquared.rooms import EYE_FIT, Room, limits, refusals
+from whysquared.scene import Scene
+from whysquared.views import class_lines
+from whysquared.views.lessons.by_eye import EyeKnobs
+from whysquared.web import class_questions
+from whysquared.web.api import room_models as models
+from whysquared.web.api.scenes import PictureReply, SceneRequest
+from whysquared.web.class_feed import PRIVATE, Feed
+from whysquared.web.class_invitation import Invitation, invitation
+from whysquared.web.figures import view_named
+from whysquared.web.reference import Refusal
+from whysquared.web.replies import reply
+
+POLL_SECONDS = 20
+"""Well inside the minute after which proxies give up on a reply."""
+STATUSES = {
+    refusals.NotAllowedError: 403,
+    refusals.NoRoomError: 404,
+    refusals.NotNowError: 409,
+    refusals.TooFastError: 429,
+    refusals.NoStorageError: 503,
+}
+MEANINGS = {
+    403: "The token may not do this",
+    404: "No class has this code",
+    409: "The question is not open, or a limit is reached",
+    429: "Too many different codes from one address",
+}
+
+
+class _Route(APIRoute):
+    """Turns a room's refusal into its status, and keeps replies out of caches."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def handler(request: Request) -> Response:
+            try:
+                response = await handle(request)
+            except refusals.RoomError as error:
+                status = STATUSES[type(error)]
+                retry = {"Retry-After": "1"} if status >= 429 else None
+                raise HTTPException(status, str(error), retry) from None
+            response.headers.update(PRIVATE)
+            return response
+
+        return handler
+
+
+@asynccontextmanager
+async def _closing(app: FastAPI) -> AsyncIterator[None]:
+    yield
+    if hasattr(app.state, "class_feed"):
+        app.state.class_feed.rooms.close()
+
+
+router = APIRouter(
+    tags=["live class"],
+    route_class=_Route,
+    lifespan=_closing,
+    responses={status: {"model": Refusal, "description": meaning} for status, meaning in MEANINGS.items()},
+)
+
+
+def _feed(request: Request) -> Feed:
+    if not hasattr(request.app.state, "class_feed"):
+        request.app.state.class_feed = Feed(request.app)
+    feed: Feed = request.app.state.class_feed
+    return feed
+
+
+def _address(request: Request) -> str:
+    return request.client.host if request.client else ""
+
+
+async def _code(
+    request: Request, code: Annotated[str, Path(description="From `POST /rooms`.", examples=["KM7PXC"])]
+) -> str:
+    return await _feed(request).rooms.admit(_address(request), code)
+
+
+_bearer = HTTPBearer(auto_error=False, description="A teacher's or a participant's token.")
+
+
+async def _token(sent: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]) -> str:
+    if sent is None:
+        message = "This needs your token, sent as Authorization: Bearer followed by the token."
+        raise HTTPException(401, message, {"WWW-Authenticate": "Bearer"})
+    return sent.credentials
+
+
+Code = Annotated[str, Depends(_code)]
+Token = Annotated[str, Depends(_token)]
+
+
+async def _own_code(request: Request, code: Code, token: Token) -> str:
+    await _feed(request).rooms.read(lambda store: store.check_teacher(code, token))
+    return code
+
+
+OwnCode = Annotated[str, Depends(_own_code)]
+Question = Annotated[str, Path(examples=[EYE_FIT], json_schema_extra={"enum": [*class_questions.NAMES]})]
+After = Annotated[int, Query(description=f"Wait up to {POLL_SECONDS} s for a later one than this.")]
+
+
+async def _room(request: Request, code: str, ready: Callable[[Room], bool] = lambda _: True) -> Room:
+    return await _feed(request).rooms.watch.until(code, ready, POLL_SECONDS)
+
+
+@router.post("/rooms")
+async def start_a_class(request: Request) -> models.NewRoom:
+    """A new room, open at the question `eye-fit`. Give its token to **Authorize** to try the calls below."""
+    code, token = await _feed(request).rooms.create(_address(request))
+    return models.NewRoom(code=code, teacher_token=token)
+
+
+@router.get("/rooms/{code}", response_model=models.News)
+async def news(request: Request, code: Code, after: After = 0) -> Response:
+    """What students may see: the question, its results once revealed, and the teacher's scene."""
+    room = await _room(request, code, lambda room: room.revision > after)
+    return (await _feed(request).news(room)).reply(request)
+
+
+@router.get("/rooms/{code}/picture", response_model=models.LeadPicture)
+async def picture_to_follow(request: Request, code: Code) -> Response:
+    """The picture of the teacher's scene, drawn once for the whole class."""
+    return (await _feed(request).picture(await _room(request, code))).reply(request)
+
+
+@router.post("/rooms/{code}/participants")
+async def join(request: Request, code: Code) -> models.NewParticipant:
+    """Join, with no name and no account."""
+    return models.NewParticipant(token=await _feed(request).rooms.write(lambda store: store.join(code)))
+
+
+@router.put("/rooms/{code}/answers/{question}")
+async def answer(
+    request: Request, code: Code, token: Token, question: Question, sent: models.AnswerRequest
+) -> models.StoredAnswer:
+    """A participant's answer, acknowledged once it is stored. A second replaces the first."""
+    class_questions.check_value(question, sent.value)
+    await _feed(request).rooms.write(
+        lambda store: store.answer(code, token, question, sent.value, sent.round)
+    )
+    return models.StoredAnswer(value=sent.value)
+
+
+@router.get("/rooms/{code}/answers/{question}")
+async def answers(
+    request: Request,
+    code: OwnCode,
+    question: Question,
+    round: Annotated[int | None, Query(ge=1, le=limits.ROUNDS + 1, description="Or else the latest.")] = None,
+) -> models.Answers:
+    """For the teacher: one round's answers, revealed or not."""
+    class_questions.check_name(question, "question")
+    rooms = _feed(request).rooms
+    number = round or await rooms.read(lambda store: store.latest_round(code, question))
+    stored = await rooms.read(lambda store: store.answers(code, question, [number]))
+    return models.Answers(round=number, answers=[models.StoredAnswer(value=each.value) for each in stored])
+
+
+@router.get(
+    "/rooms/{code}/results.csv", response_class=Response, responses={200: {"content": {"text/csv": {}}}}
+)
+async def results(request: Request, code: OwnCode) -> Response:
+    """For the teacher: every answer to every question."""
+    table = await _feed(request).rooms.read(lambda store: class_questions.spreadsheet(store.answers(code)))
+    return Response(table, media_type="text/csv")
+
+
+@router.get("/rooms/{code}/progress", response_model=models.Progress)
+async def progress(request: Request, code: OwnCode, after: After = 0) -> Response:
+    """For the teacher: how many have joined and answered. `after` is the last `activity` seen."""
+    feed = _feed(request)
+    room = await _room(request, code, lambda room: room.activity > after)
+    answered = await feed.rooms.read(lambda store: store.answered(room))
+    shown = orjson.Fragment((await feed.news(room)).plain)
+    return reply({"activity": room.activity, "joined": room.joined, "answered": answered, "news": shown})
+
+
+@router.put("/rooms/{code}/question", status_code=204, response_class=Response)
+async def ask(request: Request, code: Code, token: Token, sent: models.QuestionRequest) -> None:
+    """For the teacher: open a question, close it or reveal its answers."""
+    name = class_questions.check_name(sent.name, "name")
+    await _feed(request).rooms.write(lambda store: store.ask(code, token, name, sent.state, sent.again))
+
+
+@router.put("/rooms/{code}/scene", status_code=204, response_class=Response)
+async def follow_me(request: Request, code: Code, token: Token, sent: SceneRequest) -> None:
+    """For the teacher: put the class on this scene."""
+    view_named(sent.scene.page).knobs_of(sent.scene)
+    await _feed(request).rooms.write(lambda store: store.lead(code, token, sent.scene.model_dump_json()))
+
+
+@router.get("/rooms/{code}/scene", response_model=Scene | None)
+async def scene_to_follow(request: Request, code: Code) -> Response:
+    """The teacher's whole scene."""
+    return (await _feed(request).scene(await _room(request, code))).reply(request)
+
+
+@router.delete("/rooms/{code}/scene", status_code=204, response_class=Response)
+async def let_go(request: Request, code: Code, token: Token) -> None:
+    """For the teacher: stop leading."""
+    await _feed(request).rooms.write(lambda store: store.lead(code, token, None))
+
+
+@router.post("/rooms/{code}/invitation")
+async def invite(request: Request, code: OwnCode, sent: models.InvitationRequest) -> Invitation:
+    """For the teacher: the link that students should open, and its QR code."""
+    settings = request.app.state.settings
+    return await asyncio.to_thread(invitation, settings, code, str(sent.site), sent.site.host or "")
+
+
+@router.delete("/rooms/{code}", status_code=204, response_class=Response)
+async def end_the_class(request: Request, code: Code, token: Token) -> None:
+    """For the teacher: delete the room and all its answers."""
+    await _feed(request).rooms.write(lambda store: store.end(code, token))
+    _feed(request).forget(code)
+
+
+@router.get("/questions")
+async def questions() -> list[class_questions.Listed]:
+    """Everything that a class can be asked."""
+    return await asyncio.to_thread(lambda: [class_questions.listed(name) for name in class_questions.NAMES])
+
+
+@router.post("/questions/eye-fit/attempt", response_model=PictureReply)
+async def attempt(knobs: Annotated[EyeKnobs, Body(examples=[{"left": 3, "right": 8}])]) -> Response:
+    """A student's line over the points, from its two handles. The chart's `coefficients` are the answer."""
+    return reply(class_lines.attempt(by_eye.OPENING, knobs))

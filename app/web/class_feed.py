@@ -1,0 +1,113 @@
+"""What a whole class fetches at the same moment. Each reply is built and compressed once in a worker."""
+
+import asyncio
+import gzip
+import hashlib
+from collections import OrderedDict
+from collections.abc import Callable, Coroutine, Hashable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import orjson
+from fastapi import FastAPI, Request, Response
+
+from whysquared.rooms import Room, Rooms
+from whysquared.web import class_questions
+from whysquared.web.replies import to_json
+
+if TYPE_CHECKING:
+    from whysquared.rooms.store import Store
+
+KEPT = 64
+PRIVATE = {"Cache-Control": "no-store"}
+
+
+@dataclass(frozen=True)
+class Packed:
+    plain: bytes
+    compressed: bytes
+
+    @classmethod
+    def of(cls, content: bytes) -> "Packed":
+        return cls(content, gzip.compress(content, 5))
+
+    def reply(self, request: Request) -> Response:
+        if "gzip" not in request.headers.get("accept-encoding", ""):
+            return Response(self.plain, media_type="application/json", headers=PRIVATE)
+        headers = PRIVATE | {"Content-Encoding": "gzip"}
+        return Response(self.compressed, media_type="application/json", headers=headers)
+
+
+class Feed:
+    def __init__(self, app: FastAPI) -> None:
+        self.app = app
+        self.rooms = Rooms(app.state.settings.database)
+        self._kept: OrderedDict[tuple[str, str], tuple[Hashable, asyncio.Task[Packed]]] = OrderedDict()
+
+    async def news(self, room: Room) -> Packed:
+        def build(store: "Store") -> Packed:
+            return Packed.of(to_json(_news(store, room)))
+
+        return await self._once(room, "news", room.revision, lambda: self.rooms.read(build))
+
+    async def scene(self, room: Room) -> Packed:
+        def build(store: "Store") -> Packed:
+            return Packed.of((store.scene(room.code)[1] or "null").encode())
+
+        return await self._once(room, "scene", room.scene_revision, lambda: self.rooms.read(build))
+
+    async def picture(self, room: Room) -> Packed:
+        return await self._once(room, "picture", room.scene_revision, lambda: self._draw(room))
+
+    def forget(self, code: str) -> None:
+        for key in [key for key in self._kept if key[0] == code]:
+            del self._kept[key]
+
+    async def _once(
+        self, room: Room, kind: str, revision: int, build: Callable[[], Coroutine[Any, Any, Packed]]
+    ) -> Packed:
+        key, version = (room.code, kind), (room.expires, revision)
+        kept, task = self._kept.get(key, (None, None))
+        if task is None or kept != version or (task.done() and (task.cancelled() or task.exception())):
+            task = asyncio.create_task(build())
+            self._kept[key] = version, task
+        self._kept.move_to_end(key)
+        if len(self._kept) > KEPT:
+            self._kept.popitem(last=False)
+        return task.result() if task.done() else await asyncio.shield(task)
+
+    async def _draw(self, room: Room) -> Packed:
+        """Asked of the application as a page would ask, so that a slow picture goes to a side process."""
+        import httpx
+
+        revision, scene = await self.rooms.read(lambda store: store.scene(room.code))
+        picture = None
+        if scene is not None:
+            async with httpx.AsyncClient(transport=httpx.ASGITransport(self.app), trust_env=False) as client:
+                drawn = await client.post(
+                    f"http://self/api/v1/views/{orjson.loads(scene)['page']}",
+                    content=to_json({"scene": orjson.Fragment(scene)}),
+                    headers={"Content-Type": "application/json"},
+                )
+            picture = orjson.Fragment(drawn.content) if drawn.is_success else None
+        return await asyncio.to_thread(Packed.of, to_json({"revision": revision, "picture": picture}))
+
+
+def _news(store: "Store", room: Room) -> dict[str, object]:
+    numbers = range(max(1, room.round - 1), room.round + 1) if room.state == "revealed" else ()
+    answers = store.answers(room.code, room.question, numbers) if numbers else []
+    rounds = [[answer.value for answer in answers if answer.round == number] for number in numbers]
+    revision, scene = store.scene(room.code)
+    return {
+        "revision": room.revision,
+        "expires": room.expires,
+        "question": class_questions.shown(room, rounds),
+        "lead": None if scene is None else _lead(revision, orjson.loads(scene)),
+    }
+
+
+def _lead(revision: int, scene: dict[str, Any]) -> dict[str, object]:
+    """A table is named and not sent, so that phones download it once instead of at every step."""
+    table = scene.pop("data") if scene["data"]["source"] == "table" else None
+    digest = table and hashlib.sha256(to_json(table)).hexdigest()[:16]
+    return {"revision": revision, "scene": scene, "table": digest}

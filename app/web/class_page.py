@@ -1,0 +1,30 @@
+"""The page where a class is started, joined and shown."""
+
+from functools import cache
+from typing import Any
+
+from fastapi import APIRouter, Request
+from fastapi.responses import HTMLResponse
+
+from whysquared.lessons import by_eye
+from whysquared.rooms import limits
+from whysquared.views import class_lines
+from whysquared.views.lessons.by_eye import EyeKnobs
+from whysquared.web.rendering import render
+
+router = APIRouter(include_in_schema=False)
+
+
+@cache
+def _content() -> dict[str, Any]:
+    knobs = EyeKnobs()
+    return {
+        "attempt": {"knobs": knobs.model_dump(), "picture": class_lines.attempt(by_eye.OPENING, knobs)},
+        "example": class_lines.example(),
+        "days": limits.LIFETIME_DAYS,
+    }
+
+
+@router.get("/class")
+async def class_page(request: Request) -> HTMLResponse:
+    return render(request, "class.html", **_content())

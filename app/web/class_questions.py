@@ -1,0 +1,106 @@
+"""The questions that a class can be asked, and how they and their answers are shown."""
+
+import csv
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from string import ascii_uppercase
+
+import numpy as np
+from markupsafe import Markup
+
+from whysquared.errors import InputError
+from whysquared.lessons import LESSONS, by_eye
+from whysquared.rooms import EYE_FIT, Answer, Room, Value
+from whysquared.scene import points_of
+from whysquared.views import class_lines
+from whysquared.web.rendering import templates
+
+VOTES = {f"{slug}.{name}": (slug, name) for slug, lesson in LESSONS.items() for name in lesson.questions}
+NAMES = [EYE_FIT, *VOTES]
+COLUMNS = ["question", "round", "student", "choice", "right", "intercept", "slope", "sum_of_squares"]
+
+
+@dataclass(frozen=True)
+class Listed:
+    name: str
+    lesson: str
+    text: str
+    options: list[str]
+
+
+def check_name(name: str, field: str) -> str:
+    if name not in NAMES:
+        raise InputError(field, "there is no such question")
+    return name
+
+
+def check_value(name: str, value: Value) -> None:
+    if check_name(name, "question") == EYE_FIT:
+        if isinstance(value, int):
+            raise InputError("value", "a line is a list of two numbers: its intercept and its slope")
+        return
+    slug, own_name = VOTES[name]
+    count = len(LESSONS[slug].questions[own_name].options)
+    if not (isinstance(value, int) and 0 <= value < count):
+        raise InputError("value", f"a vote is the number of an option, from 0 to {count - 1}")
+
+
+def _plain(source: str, slug: str) -> str:
+    html = templates.from_string("{{ source | prose }}").render(source=source, facts=LESSONS[slug].facts)
+    return Markup(html.replace("<mo>", "<mo> ").replace("</mo>", " </mo>")).striptags()
+
+
+@cache
+def listed(name: str) -> Listed:
+    """In plain text, for a menu or a spreadsheet."""
+    if name == EYE_FIT:
+        return Listed(name, "To open the lecture", "Fit a line by eye", [])
+    slug, own_name = VOTES[name]
+    question = LESSONS[slug].questions[own_name]
+    lesson = f"{list(LESSONS).index(slug) + 1}. {LESSONS[slug].title}"
+    return Listed(name, lesson, _plain(question.text, slug), [_plain(o.text, slug) for o in question.options])
+
+
+def shown(room: Room, rounds: Sequence[Sequence[Value]]) -> dict[str, object]:
+    """The room's question for every screen. `rounds` holds the revealed answers, if any, the latest last."""
+    common = {"name": room.question, "round": room.round, "state": room.state}
+    if room.question == EYE_FIT:
+        lines = [np.array(values, dtype=float).reshape(-1, 2) for values in rounds]
+        scene = by_eye.OPENING
+        return common | {
+            "picture": class_lines.revealed(scene, lines) if rounds else class_lines.points_alone(scene)
+        }
+    if room.question not in VOTES:  # An upgrade has removed it.
+        return common | {"state": "closed", "html": "<p>Waiting for the next question.</p>"}
+    slug, own_name = VOTES[room.question]
+    question = LESSONS[slug].questions[own_name]
+    counts = [[values.count(option) for option in range(len(question.options))] for values in rounds]
+    html = templates.get_template("class_vote.html").render(
+        asked=question, facts=LESSONS[slug].facts, counts=counts
+    )
+    return common | {"html": html, "counts": counts}
+
+
+def spreadsheet(answers: Sequence[Answer]) -> bytes:
+    """One row for each answer. The mark at the start is how Excel knows UTF-8."""
+    text, points = io.StringIO(), points_of(by_eye.OPENING)
+    writer = csv.writer(text)
+    writer.writerow(COLUMNS)
+    for answer in answers:
+        start, value = [answer.question, answer.round, answer.participant], answer.value
+        if isinstance(value, int):
+            writer.writerow([*start, *_choice(answer.question, value), "", "", ""])
+        else:
+            writer.writerow([*start, "", "", *value, class_lines.totals(points, np.array([value]))[0]])
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _choice(name: str, option: int) -> tuple[str, str]:
+    letter = ascii_uppercase[option]
+    if name not in VOTES or option >= len(listed(name).options):
+        return letter, ""
+    slug, own_name = VOTES[name]
+    right = LESSONS[slug].questions[own_name].options[option].right
+    return f"{letter}. {listed(name).options[option]}", "yes" if right else "no"

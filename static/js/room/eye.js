@@ -1,0 +1,69 @@
+/** The fit by eye: a student's own attempt while the question is open, and otherwise the class's picture. */
+
+import { Figure } from "../charts/figure.js";
+import { element, embedded, setText } from "../dom.js";
+import { Loop } from "../loop.js";
+import { post } from "../server.js";
+import { Store } from "../store.js";
+import { ownAnswer, send, standing } from "./answering.js";
+
+/** @import { Room } from "./room.js" */
+
+/** @param {any} picture @param {any} line The student's own, if any. */
+function withOwn(picture, line) {
+  const own = line ? [{ ...line, ink: "outlier", width: 3, dash: "dot" }] : [];
+  /** @param {any} chart */
+  const marked = (chart) => (chart.name === "data" ? { ...chart, marks: [...chart.marks, ...own] } : chart);
+  return { ...picture, charts: picture.charts.map(marked) };
+}
+
+export class Eye {
+  #button = element("button", { type: "button", class: "primary" }, "Send my line");
+  #status = element("p", { class: "standing", role: "status" });
+  controls = element("div", { class: "sending" }, this.#button, this.#status);
+  #shown = "";
+
+  /** @param {Room} room @param {HTMLElement} root @param {AbortSignal} signal */
+  constructor(room, root, signal) {
+    const { knobs, picture } = embedded("attempt");
+    const last = room.seat.sending?.knobs ?? room.seat.answer?.knobs;
+    this.room = room;
+    this.attempt = picture;
+    this.store = new Store({ knobs: last ?? knobs });
+    this.figure = new Figure(root, this.store, signal);
+    const loop = new Loop({
+      ask: () => post("questions/eye-fit/attempt", this.store.scene.knobs),
+      show: (next) => {
+        this.attempt = next;
+        if (this.#drawing) this.figure.show(next);
+      },
+      fail: () => {},
+      busy: (busy) => this.figure.showBusy(busy),
+      signal,
+    });
+    this.store.addEventListener("change", () => {
+      loop.want();
+      this.show();
+    });
+    this.#button.addEventListener("click", () => send(room, { knobs: this.store.scene.knobs }));
+    if (last) loop.want();
+  }
+
+  get #drawing() {
+    const { question } = this.room.news ?? {};
+    return !this.room.teaching && question?.state === "open" && Boolean(question.picture);
+  }
+
+  show() {
+    const { room } = this;
+    const { state, picture } = room.news.question;
+    const own = room.teaching ? undefined : ownAnswer(room);
+    const wanted = `${room.asked} ${state} ${JSON.stringify(own?.line)}`;
+    if (wanted !== this.#shown) this.figure.show(this.#drawing ? this.attempt : withOwn(picture, own?.line));
+    this.#shown = wanted;
+    this.#button.hidden = !this.#drawing;
+    const moved = this.#drawing && own && JSON.stringify(own.knobs) !== JSON.stringify(this.store.scene.knobs);
+    const unsent = "You have moved your line. Send it again to make that count.";
+    setText(this.#status, moved ? unsent : standing(room, "Nobody sees whose line is whose."));
+  }
+}
