@@ -141,8 +141,9 @@ def _draw_puzzle(picture: Picture) -> None:
 
 @cache
 def _effect_outline(kind: str) -> tuple[Array, Array]:
-    bars = histogram(_evenly_drawn(kind), -EDGE, EDGE, 64)
-    return bars.edges.repeat(2)[1:-1], (bars.density / bars.density.max()).repeat(2).round(3)
+    # At this many bins the flat and the skewed effect both end on an edge, so neither has a notch.
+    bars = histogram(_evenly_drawn(kind), -EDGE, EDGE, 120)
+    return bars.edges.repeat(2)[1:-1].round(2), (bars.density / bars.density.max()).repeat(2).round(3)
 
 
 def _draw_effect(picture: Picture, kind: str) -> None:
