@@ -1,9 +1,9 @@
 """The validated, versioned description of what is on screen: the request, the link and the file."""
 
-from whysquared.scene.data import BuiltIn, Column, Edits, Simulated, Table, Variables
+from whysquared.scene.data import BuiltIn, Column, Edits, Simulated, Table, Terms, Variables
 from whysquared.scene.model import ModelSpec, NoiseSpec
 from whysquared.scene.points import Points, points_of
-from whysquared.scene.scene import Changes, Scene
+from whysquared.scene.scene import Changes, Rival, Scene
 
 __all__ = [
     "BuiltIn",
@@ -13,9 +13,11 @@ __all__ = [
     "ModelSpec",
     "NoiseSpec",
     "Points",
+    "Rival",
     "Scene",
     "Simulated",
     "Table",
+    "Terms",
     "Variables",
     "points_of",
 ]

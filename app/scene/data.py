@@ -57,6 +57,14 @@ class Variables(Part):
     y: Name | None = None
 
 
+class Terms(Part):
+    """How one model takes the variables: as they are or as natural logs, and without which predictors."""
+
+    log_x: bool = False
+    log_y: bool = False
+    without: tuple[Name, ...] = Field((), max_length=MAX_PREDICTORS)
+
+
 class Edits(Part):
     """Kept apart from the data, so that a link stays short and the data can be drawn again."""
 

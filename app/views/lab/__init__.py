@@ -1,3 +1,5 @@
-from whysquared.views.explorer import VIEW
+"""The lab: several models of one table, compared, checked and exported."""
 
-__all__ = ["VIEW"]
+from whysquared.views.lab.figure import OPENING, VIEW
+
+__all__ = ["OPENING", "VIEW"]

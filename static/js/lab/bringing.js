@@ -1,0 +1,57 @@
+/** The ways that a user's data arrive: chosen, dropped or pasted. */
+
+import { isTyping, one } from "../dom.js";
+import { openSceneFile } from "../share.js";
+import { button, causeOf, onPress } from "./page.js";
+import { Preview } from "./preview.js";
+
+const PASTED = "Pasted cells";
+
+/** @param {import("../stage.js").Stage} stage */
+export function bindBringing(stage) {
+  const { signal } = stage;
+  const dialog = one("#bring");
+  const { file, cells } = one("form", dialog).elements;
+  const preview = new Preview(stage);
+  const isAllowed = () => !button("bring").classList.contains("withheld");
+
+  /** @param {File} chosen */
+  function open(chosen) {
+    if (!chosen.name.endsWith(".json")) return preview.open(chosen, chosen.name);
+    dialog.close();
+    return openSceneFile(stage, chosen).catch((error) =>
+      stage.warn(new Error(`The file could not be opened: ${causeOf(error)}`)),
+    );
+  }
+
+  onPress("bring", () => dialog.showModal());
+  onPress("choose", () => file.click());
+  onPress("read", () => (cells.value.trim() ? preview.open(cells.value, PASTED) : cells.focus()));
+  file.addEventListener("change", () => {
+    open(file.files[0]);
+    file.value = "";
+  });
+
+  /** @param {DragEvent} event */
+  function drag(event) {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    document.body.classList.toggle("lab-dropping", event.type === "dragover" && isAllowed());
+    if (event.type === "drop" && isAllowed() && event.dataTransfer.files.length) open(event.dataTransfer.files[0]);
+  }
+  for (const type of ["dragover", "dragleave", "drop"]) document.addEventListener(type, drag, { signal });
+
+  /** @param {ClipboardEvent} event */
+  function paste(event) {
+    const { target, clipboardData } = /** @type {any} */ (event);
+    const text = clipboardData.getData("text/plain");
+    const takesTables = !isTyping(target) || target === cells || target.matches("select, .lab-cells input");
+    if (!isAllowed() || !takesTables) return;
+    // A spreadsheet also copies a picture of its cells, so text comes first.
+    if (/[\t\r\n]/.test(text.trim())) preview.open(text, PASTED);
+    else if (!text && clipboardData.files.length) open(clipboardData.files[0]);
+    else return;
+    event.preventDefault();
+  }
+  document.addEventListener("paste", paste, { signal });
+}

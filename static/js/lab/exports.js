@@ -1,0 +1,55 @@
+/** The rows as CSV, and the code that finds the numbers again. */
+
+import { all, copy, download, one, setText } from "../dom.js";
+import { ROOT } from "../server.js";
+import { button, causeOf, onPress } from "./page.js";
+
+/** Without it, Excel reads UTF-8 as a Windows code page. */
+const BYTE_ORDER_MARK = "\ufeff";
+
+/** @param {HTMLElement} status @param {() => Promise<unknown>} work */
+const reporting = (status, work) => async () => {
+  setText(status, "Working…");
+  setText(status, await work().then(() => "", causeOf));
+};
+
+/** @param {import("../stage.js").Stage} stage */
+export function bindExports(stage) {
+  const dialog = one("#code");
+  const fields = one("form", dialog).elements;
+  const [onPage, inDialog] = [one(".lab-details [role=status]"), one("[role=status]", dialog)];
+  /** @type {{name: string, text: string}} */
+  let request;
+
+  async function saveRows() {
+    const { name, text } = await stage.ask("lab/rows");
+    download(new Blob([BYTE_ORDER_MARK, text], { type: "text/csv" }), name);
+  }
+
+  async function showCode() {
+    const code = await stage.ask("lab/code", { site: ROOT.href });
+    ({ request } = code);
+    fields.python.value = code.python;
+    fields.curl.value = code.curl;
+    button("request").hidden = button("script-rows").hidden = !request;
+    const files = request ? " The table is large, so each reads a file: save it in the same folder." : "";
+    setText(
+      one("[data-needs]", dialog),
+      `Either one finds the numbers of model ${stage.picture.values.letter} again.${files}`,
+    );
+    setText(inDialog, "");
+    dialog.showModal();
+  }
+
+  onPress("rows", reporting(onPage, saveRows));
+  onPress("code", reporting(onPage, showCode));
+  onPress("script-rows", reporting(inDialog, saveRows));
+  onPress("script", () => download(new Blob([fields.python.value], { type: "text/x-python" }), "lab_model.py"));
+  onPress("request", () => download(new Blob([request.text], { type: "application/json" }), request.name));
+  for (const copier of all("[data-copy]", dialog)) {
+    const field = fields[copier.dataset.copy];
+    copier.addEventListener("click", () =>
+      setText(inDialog, copy(field) ? "Copied." : "Selected: press Ctrl+C to copy."),
+    );
+  }
+}

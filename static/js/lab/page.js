@@ -1,0 +1,42 @@
+/** What the lab's modules share. */
+
+import { embedded, one } from "../dom.js";
+
+/** @import { Scene } from "../paths.js" */
+/** @import { Stage } from "../stage.js" */
+
+/** @returns {{letters: string, families: string[], columns: Record<string, string[]>, most: Record<string, number>}} */
+export const setup = () => embedded("lab-setup");
+
+/** @param {string} name */
+export const button = (name) => one(`[data-lab=${name}]`);
+
+/** @param {string} name @param {() => unknown} work */
+export const onPress = (name, work) => button(name).addEventListener("click", work);
+
+/** Calls `show` now and at every new scene. @param {Stage} stage @param {(scene: Scene) => void} show */
+export function follow({ store }, show) {
+  store.addEventListener("change", () => show(store.scene));
+  show(store.scene);
+}
+
+/** Rebuilds controls only when `key` is new, and keeps the focus in its place among them.
+ * @param {HTMLElement} root @param {unknown} key @param {() => Node[]} build */
+export function rebuild(root, key, build) {
+  if (root.dataset.key === JSON.stringify(key)) return;
+  root.dataset.key = JSON.stringify(key);
+  const controls = () => [...root.querySelectorAll("input, select, button")];
+  const focused = controls().indexOf(/** @type {Element} */ (document.activeElement));
+  root.replaceChildren(...build());
+  if (focused >= 0) /** @type {any} */ (controls()[focused] ?? controls().at(-1))?.focus();
+}
+
+/** @param {number} count @param {string} noun */
+export const counted = (count, noun) => `${count.toLocaleString("en-GB")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** A refusal without the name of its field. @param {any} error */
+export const causeOf = (error) => error.message.replace(/^[\w.]+: /, "");
+
+/** @param {number} index Of a predictor. @param {number} count */
+export const symbol = (index, count) =>
+  count > 1 ? `x${String(index + 1).replace(/\d/g, (digit) => "₀₁₂₃₄₅₆₇₈₉"[Number(digit)])}` : "x";
