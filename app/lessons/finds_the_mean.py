@@ -69,7 +69,7 @@ LESSON = Lesson(
     teaser="What the square aims at when the noise is no bell, and when you should aim elsewhere.",
     view=VIEW,
     opening=OPENING,
-    cover=("curve", "evening"),
+    cover=("try", "sample"),
     compute_facts=facts,
     challenge=challenge,
     onward=onward,
@@ -89,7 +89,7 @@ LESSON = Lesson(
                     right=True,
                 ),
                 Option(
-                    "Under half: it sits at the peak of the pile.",
+                    "Under half: the quote sits at the peak.",
                     "The peak is the most common time, but the square charges dearly for ignoring the "
                     "slow ones.",
                 ),

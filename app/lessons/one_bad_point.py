@@ -37,9 +37,9 @@ def challenge(_: Scene, knobs: PointKnobs) -> Verdict:
     own, others = number(sizes[-1], 3), number(sizes[:-1].max(), 3)
     if spoiled.slope >= 0:
         hint = (
-            "Near the other points it has too little leverage."
+            "So near the others, your point has too little leverage."
             if spoiled.leverage[-1] < 0.5
-            else "It has leverage. Now it needs a larger miss, below the trend."
+            else "Your point has leverage. Now it needs a larger miss, below the trend."
         )
         return Verdict(False, f"The line still rises, with slope {slope}. {hint}")
     if sizes[-1] >= sizes[:-1].max():
@@ -65,7 +65,7 @@ LESSON = Lesson(
     teaser="How a single point can take over a fit, and leave the others to take the blame.",
     view=VIEW,
     opening=OPENING,
-    cover=("far", "data"),
+    cover=("check", "data"),
     compute_facts=facts,
     challenge=challenge,
     onward=onward,

@@ -111,8 +111,7 @@ LESSON = Lesson(
                 ),
                 Option(
                     "No: absolute error is always the safer guess.",
-                    "It is most likely for Laplace noise. Under a bell, its slopes scatter more than "
-                    "least squares’.",
+                    "It suits Laplace noise. Under a bell, its slopes scatter more than least squares’.",
                 ),
             ),
         ),

@@ -8,6 +8,7 @@ from whysquared.scene import points_of
 from whysquared.views.lessons.one_bad_point import (
     FAR_X,
     LARGE_MISS,
+    PART_WAY,
     SMALL_MISS,
     PointKnobs,
     Spoiled,
@@ -69,7 +70,7 @@ def test_the_miss_splits_into_influence_and_residual(x, y):
 
 
 def test_dragged_to_the_right_the_point_does_more_damage_and_takes_less_of_the_loss():
-    path = [Spoiled.by(x, -2) for x in (5, 10, 15, 20, 25, 30)]
+    path = [Spoiled.by(x, -1) for x in (5, 8, 11, 14, 18)]
     damage = [abs(spoiled.line.predict([spoiled.x[-1]])[0] - trend(spoiled.x[-1])) for spoiled in path]
     shares = [spoiled.shares[-1] for spoiled in path]
     assert damage == sorted(damage)
@@ -102,7 +103,7 @@ def test_the_challenge_is_judged_as_stated_and_can_be_met_only_far_out():
             assert LESSON.challenge(OPENING, PointKnobs(x=x, y=y)).met == expected
             met += [x] * bool(expected)
     assert len(met) > 10
-    assert min(met) > 15
+    assert min(met) > PART_WAY[0].high
 
 
 @pytest.mark.parametrize(

@@ -123,7 +123,7 @@ def test_under_skew_only_least_squares_centres_on_the_mean():
 
 
 def test_the_laplace_line_ignores_how_far_down_a_point_is_but_not_how_far_out():
-    high, low = said("leverage", x=7, y=0), said("leverage", x=7, y=-12)
+    high, low = said("leverage", x=9, y=0), said("leverage", x=9, y=-12)
     assert high["laplace"] == low["laplace"]
     assert low["gaussian"] < high["gaussian"] - 0.2
     for y in (0, -14):
@@ -166,4 +166,5 @@ def test_the_explorer_carries_on_with_the_same_sample_and_assumption():
     scene = LESSON.onward(OPENING.model_copy(update={"knobs": knobs}))
     points = points_of(scene)
     slope = scene.model.fit(points.x, points.y).coefficients[1]
-    assert slope == pytest.approx(said("sample", **knobs)["slope"], abs=5e-4)
+    drawn = LESSON.view.picture(OPENING.model_copy(update={"step": "sample", "knobs": knobs})).charts[0]
+    assert slope == drawn.coefficients[1]

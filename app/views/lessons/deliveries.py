@@ -27,22 +27,25 @@ def _bell(count: int) -> Array:
 @cache
 def times(shape: str) -> Array:
     """In ascending order."""
-    return {
+    shapes: dict[str, Array] = {
         "skewed": 11 + 11 * np.exp(0.9 * _bell(COUNT)),
         "bell": 45 + 8 * _bell(COUNT),
         "humps": np.concatenate([20 + 4 * _bell(18), 66 + 4 * _bell(COUNT - 18)]),
         "flat": 30 + 50 * _evenly(COUNT),
-    }[shape].round(1)
+    }
+    return shapes[shape].round(1)
 
 
 def mean_time(hour: Array) -> Array:
     """The true mean at each hour, which peaks in the rush."""
-    return 20 + 22 * np.exp(-(((hour - 20.5) / 0.85) ** 2))
+    rush: Array = np.exp(-(((hour - 20.5) / 0.85) ** 2))
+    return 20 + 22 * rush
 
 
 def time_beaten_by(share: float, hour: Array) -> Array:
     """The true quantile at each hour. The noise is exponential, so its peak is at a share of 0."""
-    return mean_time(hour) * (1 - SPREAD * (1 + math.log1p(-share)))
+    minutes: Array = mean_time(hour) * (1 - SPREAD * (1 + math.log1p(-share)))
+    return minutes
 
 
 @cache

@@ -109,11 +109,11 @@ def _upwards(title: str, low: float, high: float, ticks: dict[float, str]) -> Ax
 def _stacked(shape: str) -> Array:
     """Each dot's height in a pile: the lowest at which it touches no other."""
     last: dict[int, float] = {}
-    levels = []
+    levels: list[int] = []
     for time in times(shape):
         levels.append(next(level for level in range(COUNT) if time - last.get(level, -9) > 2.6))
         last[levels[-1]] = time
-    return np.array(levels) + 0.7
+    return np.array([level + 0.7 for level in levels])
 
 
 def _draw_beam(picture: Picture, knobs: MeanKnobs, quote: float) -> Chart:

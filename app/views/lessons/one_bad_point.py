@@ -16,8 +16,10 @@ from whysquared.views.parts import draw_bells, draw_fit, draw_points
 from whysquared.views.picture import number
 
 DATA = Simulated(n=12, seed=13, sigma=0.8, slope=0.6)
-NEAR = Axis("x", -0.5, 10.5), Axis("y", -3, 15)
+NEAR = Axis("x", -0.5, 10.5), Axis("y", -1, 14)
 FAR = Axis("x", -1, 31), Axis("y", -5, 23)
+PART_WAY = Axis("x", -1, 18), Axis("y", -5, 13)
+"""Far enough to show the lever, but not to give the challenge away."""
 FAR_X, LARGE_MISS, SMALL_MISS = 25.0, 8.0, 4.0
 """The prediction's candidates: a large miss above the middle, and a small one below the trend far out."""
 EQUAL_INFLUENCE = (1, 4, 10)
@@ -91,12 +93,13 @@ def draw(scene: Scene, knobs: PointKnobs, picture: Picture) -> None:
         3, ghost_slope=ghost().coefficients[1], leverage=leverage, influence=round(leverage * miss, 2)
     )
     picture.say(3, slope=round(spoiled.slope, 3), share=f"{spoiled.shares[-1]:.0%}")
-    chart = picture.chart("data", "Twelve good points and one more", *(NEAR if upright else FAR))
+    axes = NEAR if upright else PART_WAY if scene.step == "far" else FAR
+    chart = picture.chart("data", "Twelve good points and one more", *axes)
     draw_fit(chart, ghost(), ink="ghost", dash="dash", label="Without it")
     if scene.step == "predict":
         _draw_candidates(chart)
     else:
-        picture.layout = "hero"
+        picture.layout = "banner"
         chart.handles.append(
             Handle("The extra point", x, knobs.y, None if upright else "knobs.x", "knobs.y", ink="outlier")
         )
@@ -124,7 +127,7 @@ def _draw_doubling(picture: Picture, chart: Chart, spoiled: Spoiled) -> None:
     chart.squares(x, y - miss / 2, y - miss, ink="residual", fill=0.3, width=1.5, label="At half the miss")
     picture.say(3, cost=round(miss**2, 2), quarter=round(miss**2 / 4, 2))
     chart.summary = f"The point misses by {number(miss, 3)} and costs {number(miss**2, 3)}."
-    costs = picture.chart("cost", "The cost of a miss", Axis("miss", -10.5, 10.5), Axis("miss²", -3, 110))
+    costs = picture.chart("cost", "The cost of a miss", Axis("miss", -9.2, 9.2), Axis("miss²", -4, 85))
     costs.line(costs.x.grid(61), costs.x.grid(61) ** 2, ink="ghost")
     draw_points(costs, good_points(), ghost().residuals, ghost().residuals ** 2, size=3)
     for size, ink in ((miss / 2, "residual"), (miss, "outlier")):
@@ -167,7 +170,7 @@ def _draw_shares(picture: Picture, chart: Chart, spoiled: Spoiled) -> None:
     _draw_refit(chart, spoiled)
     last = len(x)
     across = Axis("", 0, last + 2.6, ticks=[(last / 2, "good points"), (last + 1, "extra")])
-    up = Axis("", 0, 1.05, ticks=[(share / 4, f"{share / 4:.0%}") for share in range(5)])
+    up = Axis("", 0, 1.05, ticks=[(share / 4, f"{share / 4:.0%}") for share in (0, 2, 4)])
     bars = picture.chart("shares", "Each point’s share of the loss", across, up)
     places = np.arange(1.0, last)
     bars.bars(places - 0.45, 0.0, places + 0.45, shares[:-1], ink="residual")
@@ -183,7 +186,7 @@ def _draw_influence(picture: Picture, chart: Chart, spoiled: Spoiled) -> None:
     chart.segments(x, trend(x), x, fitted, arrows=True, ink="spread", width=3, label="Influence")
     chart.segments(x, fitted, x, y, ink="residual", width=3, label="Residual")
     misses, leverage = np.abs(spoiled.misses), spoiled.leverage
-    across, up = Axis("leverage h", 0, 1), Axis("size of miss d", -0.8, 24)
+    across, up = Axis("leverage h", 0, 1), Axis("size of miss d", -0.8, 20)
     where = picture.chart("map", "Curves of equal influence", across, up)
     for influence in EQUAL_INFLUENCE:
         along = np.geomspace(influence / up.high, 1, 25)
@@ -218,6 +221,6 @@ def _placing(far: bool, miss: float) -> Callable[[Scene, PointKnobs], Changes]:
 VIEW = View(
     draw,
     PointKnobs,
-    {"outlier": _placing(False, 14), "leverage": _placing(True, 0), "both": _placing(True, -14)},
+    {"outlier": _placing(False, 11), "leverage": _placing(True, 0), "both": _placing(True, -11)},
     seconds=lambda *_: 1e-3,
 )

@@ -18,8 +18,11 @@ from whysquared.views.parts import draw_fit, draw_points
 from whysquared.views.picture import number
 
 ASSUMED = tuple(repeats.SECONDS)
+DASHES: dict[str, Literal["dash", "dot"]] = {"huber": "dash", "student_t": "dot"}
 X, Y = Axis("x", -0.5, 10.5), Axis("y", -3, 13)
 MISSES = Axis("residual r", -10, 10)
+_RESIDUALS = (MISSES.high * np.sinh(np.linspace(-2.5, 2.5, 81)) / math.sinh(2.5)).round(2)
+"""Dense near zero, where the curves bend."""
 FAR = Axis("x", -1, 41), Axis("y", -14, 28)
 FEW = Simulated(n=9, seed=3, sigma=repeats.SIGMA, intercept=INTERCEPT, slope=SLOPE)
 """So few that one point can gain the leverage to steer them within the chart."""
@@ -38,7 +41,7 @@ class NoiseKnobs(Knobs):
     miss: float = Field(3.0, ge=MISSES.low, le=MISSES.high)
     sample: int = Field(0, ge=0, le=1_000_000)
     what: Literal["slope", "height"] = "slope"
-    x: float = Field(7.0, ge=FAR[0].low, le=FAR[0].high)
+    x: float = Field(9.0, ge=FAR[0].low, le=FAR[0].high)
     y: float = Field(0.0, ge=FAR[1].low, le=FAR[1].high)
 
     def spec(self, family: str | None = None, scale: float | None = None) -> NoiseSpec:
@@ -85,8 +88,10 @@ def _draw_losses(picture: Picture, knobs: NoiseKnobs) -> None:
     roomy = replace(MISSES, high=14.5)
     loss = picture.chart("loss", "The loss: −log p(r), less its constant", roomy, Axis("nats", -1.2, 14))
     density = picture.chart("density", "The noise", MISSES, Axis("density p(r)", -0.03, 0.53))
-    pull = picture.chart("pull", "The pull", MISSES, Axis("steepness", -4, 4))
-    r, chosen = MISSES.grid(201), knobs.spec().build()
+    pull = picture.chart(
+        "pull", "The pull", MISSES, Axis("steepness", -4, 4, ticks=[(-3, "−3"), (0, "0"), (3, "3")])
+    )
+    r, chosen = _RESIDUALS, knobs.spec().build()
     noises = [knobs.spec(family).build() for family in ASSUMED]
     for noise in noises:
         loss.line(r, noise.penalty(r).round(3), ink=noise.family, width=4 if noise == chosen else 1.25)
@@ -113,7 +118,8 @@ def _draw_scaled(picture: Picture, knobs: NoiseKnobs) -> None:
     points = _points(knobs.data())
     chart = picture.chart("data", "Four assumptions, four lines", X, Y)
     said = []
-    for family, dash in zip(ASSUMED, (None, None, "dash", "dot"), strict=True):
+    for family in ASSUMED:
+        dash = DASHES.get(family)
         line = fit(points.x, points.y, noise=knobs.spec(family, knobs.scale).build())
         draw_fit(chart, line, ink=family, width=3 if dash else 2, dash=dash, label=line.noise.label)
         if not dash:
@@ -128,7 +134,7 @@ def _draw_scaled(picture: Picture, knobs: NoiseKnobs) -> None:
 def _draw_derivation(picture: Picture, knobs: NoiseKnobs) -> None:
     points = _points(knobs.data())
     line = fit(points.x, points.y, noise=Laplace())
-    picture.layout = "hero"
+    picture.layout = "banner"
     chart = picture.chart("data", "The most likely line, if the noise is Laplace", X, Y)
     chart.segments(points.x, points.y, points.x, line.fitted, ink="residual", width=2, label="|r|")
     draw_fit(chart, line, ink="laplace", width=3, label="Laplace fit")
@@ -153,10 +159,9 @@ def _draw_sample(picture: Picture, knobs: NoiseKnobs) -> None:
         label = "Earlier samples" if other is trail[0] else ""
         draw_fit(chart, other, ink=noise.family, width=1, opacity=0.55, label=label)
     _draw_truth(chart)
-    draw_fit(chart, line, ink=noise.family, width=3, label="Fit")
+    draw_fit(chart, line, ink=noise.family, width=3, label=f"Fit, slope {number(line.coefficients[1], 3)}")
     draw_points(chart, samples[0])
     chart.coefficients = line.coefficients
-    picture.say(3, slope=line.coefficients[1])
     chart.summary = f"This sample gives a slope of {number(line.coefficients[1], 3)}; the truth is {SLOPE}."
 
 
@@ -166,7 +171,7 @@ def _draw_repeats(picture: Picture, knobs: NoiseKnobs) -> None:
     title = f"{repeats.REPEATS:,} {knobs.what}s for each assumption"
     picture.layout = "hero"
     chart = picture.chart("repeats", title, across, rows_axis(len(rows)))
-    draw_rows(chart, rows, [f"centre {row.centre:.2f}, spread {row.spread:.2f}" for row in rows])
+    draw_rows(chart, rows, [(f"centre {row.centre:.2f}", f"spread {row.spread:.2f}") for row in rows])
     noise = knobs.spec().build()
     fan = picture.chart("fan", f"{FAN} of the {noise.label} lines", X, Axis("y", 0, 11))
     ends = repeats.fitted_lines(knobs.truth, noise)[:FAN] @ np.array([(1, 1), X.grid(2)])
@@ -200,10 +205,11 @@ class Bargain:
 
 
 def _draw_bargains(picture: Picture, knobs: NoiseKnobs) -> None:
+    picture.layout = "column"
     for truth, title in (("gaussian", "If the noise is Gaussian"), ("contaminated", "If it is contaminated")):
         bargain = Bargain.under(truth, knobs.spec().build())
         chart = picture.chart(truth, title, repeats.SLOPES, rows_axis(2))
-        draw_rows(chart, [bargain.plain, bargain.yours], ["least squares", str(bargain)])
+        draw_rows(chart, [bargain.plain, bargain.yours], [["least squares"], [str(bargain)]])
 
 
 @cache

@@ -59,7 +59,7 @@ def rows_axis(count: int) -> Axis:
     return Axis("", -0.05, count, "bare")
 
 
-def draw_rows(chart: Chart, rows: Sequence[Estimates], captions: Sequence[str]) -> None:
+def draw_rows(chart: Chart, rows: Sequence[Estimates], captions: Sequence[Sequence[str]]) -> None:
     """From the top down, on one scale, each with a bar under its spread and a dot at its centre."""
     bins = [histogram(row.values, chart.x.low, chart.x.high, 45) for row in rows]
     tallest = max(bars.density.max() for bars in bins)
@@ -70,7 +70,9 @@ def draw_rows(chart: Chart, rows: Sequence[Estimates], captions: Sequence[str]) 
         chart.line(row.ends, floor - 0.08, ink=ink, width=3)
         chart.points(row.centre, floor - 0.08, ink=ink, size=4.5, fill=1)
         chart.text(chart.x.low, floor + 0.5, row.noise.label, ink=ink)
-        chart.text(chart.x.high, floor + 0.5, caption, anchor="end", ink=ink)
+        for line, words in enumerate(caption):
+            rise = 1.1 * ((len(caption) - 1) / 2 - line)
+            chart.text(chart.x.high, floor + 0.5, words, anchor="end", offset=(0, rise), ink=ink)
     chart.summary = " ".join(
         f"Assuming {row.noise.label}: centre {row.centre:.2f}, spread {row.spread:.2f}." for row in rows
     )

@@ -11,13 +11,13 @@ def test_the_lesson_shows_what_it_says(page, server):
 
         at("double")
         miss, cost = number(page, "miss"), number(page, "cost")
-        drag(page, point, 0, -120)
-        assert number(page, "miss") > 1.5 * miss
+        drag(page, point, 0, 60)
+        assert number(page, "miss") < 0.6 * miss
         assert number(page, "cost") / cost == pytest.approx((number(page, "miss") / miss) ** 2, rel=0.02)
 
         at("surprise")
         odds = number(page, "odds")
-        drag(page, point, 0, 40)
+        drag(page, point, 0, 25)
         assert number(page, "odds") < odds / 100
 
         at("middle")
@@ -29,7 +29,7 @@ def test_the_lesson_shows_what_it_says(page, server):
 
         at("far")
         share = number(page, "share")
-        drag(page, point, 350, 0)
+        drag(page, point, 520, 0)
         assert number(page, "slope") < 0
         assert number(page, "share") < share / 2
 
@@ -47,6 +47,6 @@ def test_the_lesson_shows_what_it_says(page, server):
 
         at("challenge")
         assert not verdict(page)
-        drag(page, point, 330, 220)
+        drag(page, point, 540, 120)
         assert verdict(page)
         at("check")
