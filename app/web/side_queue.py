@@ -12,6 +12,7 @@ import time
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from whysquared.web import limits, side
 from whysquared.web.processes import apart
@@ -32,6 +33,13 @@ class Job:
     turn: float
     outcome: Future[Outcome] = field(default_factory=Future)
     stopped: bool = False
+
+    @cached_property
+    def question(self) -> tuple[object, ...]:
+        """All that the answer depends on. A class that follows its teacher asks the same one many times."""
+        scope, body = self.errand
+        kind = dict(scope["headers"]).get(b"content-type")
+        return scope["method"], scope["path"], scope["query_string"], kind, body
 
 
 class SideQueue:
@@ -57,8 +65,8 @@ class SideQueue:
     def submit(self, errand: Errand, seconds: float) -> Job:
         job = Job(errand, seconds, time.monotonic() + PATIENCE * seconds)
         with self._change:
-            ahead = sum(other.seconds for other in self._waiting if other.turn <= job.turn)
-            if len(self._waiting) >= limits.QUEUE_LENGTH or ahead > limits.QUEUE_SECONDS:
+            ahead = {other.question: other.seconds for other in self._waiting if other.turn <= job.turn}
+            if len(self._waiting) >= limits.QUEUE_LENGTH or sum(ahead.values()) > limits.QUEUE_SECONDS:
                 raise BusyError
             self._waiting.append(job)
             self.warm()
@@ -107,13 +115,24 @@ class SideQueue:
         timer = self._stop_after(self._time_limit, job)
         try:
             if job.outcome.set_running_or_notify_cancel():
-                job.outcome.set_result(self._outcome(job))
+                outcome = self._outcome(job)
+                job.outcome.set_result(outcome)
+                if not job.stopped:
+                    self._share(job, outcome)
         except OSError:  # The system has no room for another process.
             job.outcome.set_exception(BusyError())
         finally:
             timer.cancel()
             with self._change:
                 self._running = None
+
+    def _share(self, job: Job, outcome: Outcome) -> None:
+        with self._change:
+            twins = [other for other in self._waiting if other.question == job.question]
+            self._waiting = [other for other in self._waiting if other not in twins]
+        for twin in twins:
+            if twin.outcome.set_running_or_notify_cancel():
+                twin.outcome.set_result(outcome)
 
     def _outcome(self, job: Job) -> Outcome:
         """One death may be chance. Two, or running out of time, mean that the job is too much here."""

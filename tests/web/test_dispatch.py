@@ -126,13 +126,24 @@ async def test_a_full_queue_says_when_to_retry_and_then_recovers(
 ):
     monkeypatch.setattr(limits, limit, value)
     request, _, finish = await block(QUICK)
-    waiting = [request, await start(client, **task), await start(client, **task)]
+    waiting = [request, await start(client, **task), await start(client, spin=1e-6, **task)]
     refused = await work(client, **task)
     assert (refused.status_code, refused.headers["retry-after"]) == (503, "2")
     assert await pid(client) == os.getpid()
     finish()
     assert [reply.status_code for reply in await asyncio.gather(*waiting)] == [200] * 3
     assert (await work(client, **task)).status_code == 200
+
+
+async def test_a_class_that_asks_the_same_thing_waits_for_one_answer(client, block, monkeypatch):
+    monkeypatch.setattr(limits, "QUEUE_SECONDS", 1.5)
+    request, _, finish = await block(QUICK)
+    same = [await start(client, estimate=1) for _ in range(5)]
+    other = await start(client, estimate=1, padding="different")
+    finish()
+    await request
+    assert len({reply.json()["began"] for reply in await asyncio.gather(*same)}) == 1
+    assert (await other).json()["padding"] == "different"
 
 
 async def test_a_flood_of_small_requests_is_shed(client, monkeypatch):
@@ -234,6 +245,17 @@ async def test_a_body_past_the_limit_is_refused_whether_or_not_it_declares_its_s
     assert "20 MB" in declared.json()["detail"]
     assert (await client.post("/api/work", content=endless())).status_code == 413
     assert sum(sent) == limits.BODY_BYTES + limits.MB
+
+
+async def test_a_class_that_asks_the_same_thing_waits_for_one_answer(client, block, monkeypatch):
+    monkeypatch.setattr(limits, "QUEUE_SECONDS", 1.5)
+    request, _, finish = await block(QUICK)
+    same = [await start(client, estimate=1) for _ in range(5)]
+    other = await start(client, estimate=1, padding="different")
+    finish()
+    await request
+    assert len({reply.json()["began"] for reply in await asyncio.gather(*same)}) == 1
+    assert (await other).json()["padding"] == "different"
 
 
 async def test_a_flood_of_fields_is_refused_before_validation(client):
