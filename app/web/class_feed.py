@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import orjson
 from fastapi import FastAPI, Request, Response
+from starlette.types import Message
 
 from whysquared.rooms import Room, Rooms
 from whysquared.web import class_questions
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from whysquared.rooms.store import Store
 
 KEPT = 64
-PRIVATE = {"Cache-Control": "no-store"}
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,8 @@ class Packed:
 
     def reply(self, request: Request) -> Response:
         if "gzip" not in request.headers.get("accept-encoding", ""):
-            return Response(self.plain, media_type="application/json", headers=PRIVATE)
-        headers = PRIVATE | {"Content-Encoding": "gzip"}
-        return Response(self.compressed, media_type="application/json", headers=headers)
+            return Response(self.plain, media_type="application/json")
+        return Response(self.compressed, media_type="application/json", headers={"Content-Encoding": "gzip"})
 
 
 class Feed:
@@ -77,20 +76,27 @@ class Feed:
         return task.result() if task.done() else await asyncio.shield(task)
 
     async def _draw(self, room: Room) -> Packed:
-        """Asked of the application as a page would ask, so that a slow picture goes to a side process."""
-        import httpx
-
         revision, scene = await self.rooms.read(lambda store: store.scene(room.code))
-        picture = None
-        if scene is not None:
-            async with httpx.AsyncClient(transport=httpx.ASGITransport(self.app), trust_env=False) as client:
-                drawn = await client.post(
-                    f"http://self/api/v1/views/{orjson.loads(scene)['page']}",
-                    content=to_json({"scene": orjson.Fragment(scene)}),
-                    headers={"Content-Type": "application/json"},
-                )
-            picture = orjson.Fragment(drawn.content) if drawn.is_success else None
+        picture = None if scene is None else await _picture(self.app, scene)
         return await asyncio.to_thread(Packed.of, to_json({"revision": revision, "picture": picture}))
+
+
+async def _picture(app: FastAPI, scene: str) -> orjson.Fragment | None:
+    """Asked of the application as a page would ask, so that a slow picture goes to a side process."""
+    path = f"/api/v1/views/{orjson.loads(scene)['page']}"
+    scope = {
+        "type": "http",
+        "method": "POST",
+        "path": path,
+        "raw_path": path.encode(),
+        "query_string": b"",
+        "headers": [(b"content-type", b"application/json")],
+    }
+    asked, answered = asyncio.Queue[Message](), asyncio.Queue[Message]()
+    asked.put_nowait({"type": "http.request", "body": to_json({"scene": orjson.Fragment(scene)})})
+    await app(scope, asked.get, answered.put)
+    start, *pieces = [answered.get_nowait() for _ in range(answered.qsize())]
+    return orjson.Fragment(b"".join(piece["body"] for piece in pieces)) if start["status"] == 200 else None
 
 
 def _news(store: "Store", room: Room) -> dict[str, object]:

@@ -2,13 +2,16 @@
 
 import csv
 import io
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from html import unescape
 from string import ascii_uppercase
+from xml.etree.ElementTree import XML, Element
 
 import numpy as np
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from whysquared.errors import InputError
 from whysquared.lessons import LESSONS, by_eye
@@ -19,6 +22,7 @@ from whysquared.web.rendering import templates
 
 VOTES = {f"{slug}.{name}": (slug, name) for slug, lesson in LESSONS.items() for name in lesson.questions}
 NAMES = [EYE_FIT, *VOTES]
+JOINTS = {"msub": "_", "msup": "^", "msubsup": "_^", "mfrac": "/"}
 COLUMNS = ["question", "round", "student", "choice", "right", "intercept", "slope", "sum_of_squares"]
 
 
@@ -47,9 +51,23 @@ def check_value(name: str, value: Value) -> None:
         raise InputError("value", f"a vote is the number of an option, from 0 to {count - 1}")
 
 
+def _typed(node: Element) -> str:
+    """MathML as one would type it, such as θ_1^2."""
+    parts = [_typed(child) for child in node]
+    if node.tag not in JOINTS:
+        text = "".join(parts) or node.text or ""
+        return f" {text} " if text in ("+", "−", "=") else text.replace("\N{FUNCTION APPLICATION}", " ")
+    base, *rest = [f"({part})" if len(child) > 1 else part for child, part in zip(node, parts, strict=True)]
+    return base + "".join(joint + part for joint, part in zip(JOINTS[node.tag], rest, strict=True))
+
+
 def _plain(source: str, slug: str) -> str:
     html = templates.from_string("{{ source | prose }}").render(source=source, facts=LESSONS[slug].facts)
-    return Markup(html.replace("<mo>", "<mo> ").replace("</mo>", " </mo>")).striptags()
+    # XML knows few of HTML's entities.
+    html = re.sub(r"&\w+;", lambda entity: escape(unescape(entity[0])), html)
+    return Markup(
+        re.sub(r"(?s)<math.*?</math>", lambda found: escape(_typed(XML(found[0]))), html)
+    ).striptags()
 
 
 @cache

@@ -4,6 +4,7 @@ import csv
 import json
 from contextlib import ExitStack
 
+import httpx
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -23,6 +24,7 @@ from tests.browser.driving import (
 )
 from tests.proxy import PREFIX, nginx
 from tests.servers import free_port, serve, wait_until
+from whysquared.lessons import LESSONS
 from whysquared.lessons.by_eye import OPENING
 from whysquared.scene import points_of
 
@@ -259,6 +261,45 @@ def test_a_sleeping_phone_holds_no_connection_and_catches_up(person, server):
     shows(student, "Send my line")
     student.evaluate(hide, False)
     shows(student, "Answers are closed")
+
+
+def test_a_proxys_refusal_does_not_end_the_class(person, server):
+    teacher = person(PROJECTOR)
+    start(teacher, site(server))
+    teacher.route("**/progress?*", lambda route: route.fulfill(status=404, body="Not Found"), times=1)
+    press(teacher, "Close")
+    shows(teacher, "Reconnecting")
+    press(teacher, "Reveal")
+    shows(teacher, "Nobody sent a line")
+    forgive(teacher, "404")
+
+
+@pytest.mark.parametrize("slug", LESSONS)
+def test_every_vote_fits_a_projector_with_before_and_after(person, server, slug):
+    teacher = person(PROJECTOR)
+    code = start(teacher, site(server)).partition("#")[2]
+    room = f"{server.url}/api/v1/rooms/{code}"
+    student = {"Authorization": f"Bearer {httpx.post(f'{room}/participants').json()['token']}"}
+    visit(teacher, f"{site(server)}/lessons/{slug}?projector")
+    scrolls = "(box) => box.scrollHeight > box.clientHeight"
+    for name in LESSONS[slug].questions:
+        steps = [
+            step.locator(f"[data-question='{slug}.{name}']").count()
+            for step in teacher.locator(".step").all()
+        ]
+        teacher.locator(".stepper li button").nth(steps.index(1)).click()
+        for button in ("Ask the class", "Ask again"):
+            press(teacher, button)
+            shows(teacher, "0 answered")
+            httpx.put(f"{room}/answers/{slug}.{name}", json={"value": 0}, headers=student).raise_for_status()
+            press(teacher, "Reveal")
+        shows(teacher, "Before")
+        assert overflow(teacher) == [0, 0] and not teacher.locator(".steps").evaluate(scrolls)
+        teacher.get_by_role("link", name="Class screen").click()
+        teacher.locator(".ballot .option[data-right]").click()
+        assert overflow(teacher) == [0, 0] and not teacher.locator(".ballot").evaluate(scrolls)
+        teacher.get_by_role("link", name="Back to teaching").click()
+        teacher.locator(".projector .class-bar").wait_for()
 
 
 def test_a_frame_without_storage_can_still_take_part(person, server):

@@ -76,3 +76,19 @@ async def test_a_database_that_cannot_be_opened_is_explained_and_tried_again(tmp
         assert "failed" in caplog.text and "secret" not in caplog.text
         (tmp_path / "secret").mkdir()
         assert await rooms.create("")
+
+
+@pytest.mark.services
+def test_connections_that_postgresql_drops_are_made_again(new_postgresql):
+    address = new_postgresql().replace("postgresql:", "postgres:")
+    engine, other = engine_for(address), engine_for(address)
+    prepare(engine)
+    code, _ = Store(engine).create()
+    with other.connect() as link:
+        link.exec_driver_sql(
+            "SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity "
+            "WHERE datname = current_database() AND pid <> pg_backend_pid()"
+        )
+    assert Store(engine).join(code)
+    engine.dispose()
+    other.dispose()

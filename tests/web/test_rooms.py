@@ -17,7 +17,7 @@ from whysquared.scene import points_of
 from whysquared.settings import Settings
 from whysquared.views import View
 from whysquared.web.app import create_app
-from whysquared.web.class_questions import VOTES
+from whysquared.web.class_questions import VOTES, _plain
 
 __all__ = ["database", "new_postgresql"]
 pytestmark = pytest.mark.anyio
@@ -207,6 +207,17 @@ async def test_every_question_of_every_lesson_can_be_asked(plain_room):
         html = (await plain_room.news())["question"]["html"]
         assert html.count("data-right") == 1 and html.count("<button") == len(listed[name]["options"])
         assert not re.search(r"\$|\{\{|\\", html + " ".join([listed[name]["text"], *listed[name]["options"]]))
+
+
+async def test_formulas_are_legible_in_plain_text():
+    assert _plain(r"$\frac{r + 1}{2} < \theta_1^2$ & so", "by-eye") == "(r + 1)/2<θ_1^2 & so"
+
+
+async def test_a_slow_picture_is_drawn_in_a_side_process(plain_room):
+    scene = {"page": "lab", "data": {"source": "simulated", "n": 50_000}}
+    await plain_room.call("PUT", "/scene", {"scene": scene})
+    shared = (await plain_room.call("GET", "/picture")).json()["picture"]
+    assert shared == (await plain_room.client.post("/views/lab", json={"scene": scene})).json()
 
 
 async def test_guessing_is_slowed_while_the_class_still_joins(plain_room):

@@ -18,7 +18,7 @@ from whysquared.views.lessons.by_eye import EyeKnobs
 from whysquared.web import class_questions
 from whysquared.web.api import room_models as models
 from whysquared.web.api.scenes import PictureReply, SceneRequest
-from whysquared.web.class_feed import PRIVATE, Feed
+from whysquared.web.class_feed import Feed
 from whysquared.web.class_invitation import Invitation, invitation
 from whysquared.web.figures import view_named
 from whysquared.web.reference import Refusal
@@ -54,7 +54,7 @@ class _Route(APIRoute):
                 status = STATUSES[type(error)]
                 retry = {"Retry-After": "1"} if status >= 429 else None
                 raise HTTPException(status, str(error), retry) from None
-            response.headers.update(PRIVATE)
+            response.headers["Cache-Control"] = "no-store"
             return response
 
         return handler
@@ -113,7 +113,7 @@ async def _own_code(request: Request, code: Code, token: Token) -> str:
 
 OwnCode = Annotated[str, Depends(_own_code)]
 Question = Annotated[str, Path(examples=[EYE_FIT], json_schema_extra={"enum": [*class_questions.NAMES]})]
-After = Annotated[int, Query(description=f"Wait up to {POLL_SECONDS} s for a later one than this.")]
+After = Annotated[int, Query(description=f"The last one seen: wait up to {POLL_SECONDS} s for another.")]
 
 
 async def _room(request: Request, code: str, ready: Callable[[Room], bool] = lambda _: True) -> Room:
@@ -129,8 +129,11 @@ async def start_a_class(request: Request) -> models.NewRoom:
 
 @router.get("/rooms/{code}", response_model=models.News)
 async def news(request: Request, code: Code, after: After = 0) -> Response:
-    """What students may see: the question, its results once revealed, and the teacher's scene."""
-    room = await _room(request, code, lambda room: room.revision > after)
+    """What students may see: the question, its results once revealed, and the teacher's scene.
+
+    `after` is the last `revision` seen.
+    """
+    room = await _room(request, code, lambda room: room.revision != after)
     return (await _feed(request).news(room)).reply(request)
 
 
@@ -186,7 +189,7 @@ async def results(request: Request, code: OwnCode) -> Response:
 async def progress(request: Request, code: OwnCode, after: After = 0) -> Response:
     """For the teacher: how many have joined and answered. `after` is the last `activity` seen."""
     feed = _feed(request)
-    room = await _room(request, code, lambda room: room.activity > after)
+    room = await _room(request, code, lambda room: room.activity != after)
     answered = await feed.rooms.read(lambda store: store.answered(room))
     shown = orjson.Fragment((await feed.news(room)).plain)
     return reply({"activity": room.activity, "joined": room.joined, "answered": answered, "news": shown})

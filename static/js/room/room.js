@@ -9,6 +9,8 @@ export const EYE_FIT = "eye-fit";
 export const BOARD = new URL("class", ROOT).href;
 /** The server answers a poll within 20 s, so a longer silence is a dead connection. */
 const SILENCE_MS = 30_000;
+/** The server's own words. A status would not do: a proxy's passing 404 must not cost a teacher their key. */
+const GONE = /^No class has that code/;
 
 /** @type {Room | null} */
 let entered = null;
@@ -147,7 +149,7 @@ export class Room extends EventTarget {
       } catch (error) {
         after = 0;
         if (this.#poll.signal.aborted) continue;
-        if ([403, 404].includes(/** @type {any} */ (error).status)) return this.end();
+        if (GONE.test(/** @type {Error} */ (error).message)) return this.end();
         this.away = true;
         this.#tell();
         await recover(error instanceof Away ? error : new Away());
