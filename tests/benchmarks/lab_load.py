@@ -1,6 +1,6 @@
 """Times the lab in a browser: `python -m tests.benchmarks.lab_load`.
 
-A file of 100,000 rows goes from being chosen to being fitted and drawn; then sliders are dragged.
+Sliders are dragged; then a file of 100,000 rows goes from being chosen to being fitted and drawn.
 """
 
 import statistics
@@ -82,15 +82,6 @@ def main():
     ):
         visit(page, f"{server.url}/lab")
         with_axes(page)
-        for file in write_files(Path(folder)):
-            runs = [load(page, file) for _ in range(RUNS)]
-            read, fit, edit = map(statistics.median, zip(*runs, strict=True))
-            totals = ", ".join(f"{run[0] + run[1]:.2f}" for run in runs)
-            print(
-                f"{file.name}: preview {read:.2f} s, fit {fit:.2f} s (totals {totals}); editor {edit:.2f} s"
-            )
-
-        press(page, "Reset")
         choose(page, "model.noise.family", "student_t")
         print(f"Engel, two models, dragging ν: {page.evaluate(DRAG, 'model.noise.df'):.0f} updates/s")
         page.locator("[name=source]").select_option("simulated")
@@ -99,6 +90,14 @@ def main():
         press(page, "Add a model")
         press(page, "Add a model")
         print(f"100 points, four models, dragging σ: {page.evaluate(DRAG, 'data.sigma'):.0f} updates/s")
+
+        for file in write_files(Path(folder)):
+            runs = [load(page, file) for _ in range(RUNS)]
+            read, fit, edit = map(statistics.median, zip(*runs, strict=True))
+            totals = ", ".join(f"{run[0] + run[1]:.2f}" for run in runs)
+            print(
+                f"{file.name}: preview {read:.2f} s, fit {fit:.2f} s (totals {totals}); editor {edit:.2f} s"
+            )
 
 
 if __name__ == "__main__":

@@ -232,7 +232,7 @@ def test_models_and_predictors(lab):
     settle(lab)
     assert "prior SD" in scores(lab)[1]
     press(lab, "Remove model B")
-    assert [row.split("\t")[0] for row in scores(lab)] == ["A · Gaussian, without acid concentration"]
+    assert [row.split("\t")[0] for row in scores(lab)] == ["A · Gaussian, without x₃"]
     expect(lab.get_by_label("Prior on the slopes")).not_to_be_checked()
 
 

@@ -78,7 +78,7 @@ def _score_notes(scene: Scene, study: Study) -> Iterator[str]:
     if not affords_held_out(scene):
         yield "These models are too slow to refit on so many rows, so there is no held-out NLL."
     elif any(fitted.has_maximum and not fitted.held_out for fitted in fits):
-        yield "A model that cannot be fitted, or leaves no noise, once rows are held out has no held-out NLL."
+        yield "A model with no held-out NLL has no best fit once rows are held out: it asks too much of them."
     for letter, fitted in study.fits.items():
         yield from (f"{letter}: {notice.message}" for notice in fitted.fit.notices)
 

@@ -15,7 +15,7 @@ def curve(degree: int) -> str:
     return _CURVES[degree] if degree < len(_CURVES) else f"degree {degree}"
 
 
-def describe(model: ModelSpec, terms: Terms) -> str:
+def describe(model: ModelSpec, terms: Terms, left_out: Sequence[str]) -> str:
     """The family, then whatever differs from a plain straight line."""
     noise = model.noise
     shape = {"huber": ("δ", noise.delta), "student_t": ("ν", noise.df), "quantile": ("τ", noise.tau)}
@@ -31,7 +31,7 @@ def describe(model: ModelSpec, terms: Terms) -> str:
         "log–log" if terms.log_x and terms.log_y else "log x" if terms.log_x else terms.log_y and "log y",
         not model.intercept and "no intercept",
         model.prior_sd and f"prior SD {number(model.prior_sd, 3)}",
-        terms.without and f"without {listed(terms.without)}",
+        left_out and f"without {listed(left_out)}",
     ]
     return ", ".join(part for part in parts if isinstance(part, str))
 

@@ -155,6 +155,8 @@ def _likelihood(model: ModelSpec, fits: list[Fit]) -> str:
 
 def _report(fitted: Fitted) -> Iterator[str]:
     model = fitted.candidate.model
+    if not fitted.has_maximum:
+        yield "# This likelihood grows without limit as the scale shrinks, so a search may stop anywhere."
     yield "found = fit(-1)  # every row"
     yield 'print("coefficients", (raw @ found[0]).tolist())'
     if model.log_scale_degree:

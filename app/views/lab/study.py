@@ -42,14 +42,11 @@ class Candidate:
     """One model of the comparison. `columns` are the predictors that it uses."""
 
     letter: str
+    label: str
     ink: str
     model: ModelSpec
     terms: Terms
     columns: list[int]
-
-    @property
-    def label(self) -> str:
-        return names.describe(self.model, self.terms)
 
     def predictors(self, x: Array) -> Array:
         return x if x.ndim == 1 else x[:, self.columns[0] if len(self.columns) == 1 else self.columns]
@@ -126,7 +123,9 @@ class Fitted:
         if self.has_maximum:
             with suppress(InputError):
                 scored = cross_validate(refit, self.x, self.y, folds=FOLDS, level=level, regions=1)
-                self.held_out = scored if abs(scored.nll) < 1e100 else None
+                # A refit with no maximum would score whatever its scale's floor happens to be.
+                is_sound = abs(scored.nll) < 1e100 and all(math.isfinite(each.aic) for each in refits)
+                self.held_out = scored if is_sound else None
         return refits
 
     @cached_property
@@ -149,15 +148,14 @@ def _candidates(scene: Scene, slot: int, x_names: tuple[str, ...]) -> list[Candi
         model, taken = rival.model, [candidate.ink for candidate in candidates]
         if model.log_scale_degree:  # The page keeps an assumed scale for when σ is constant again.
             model = model.model_copy(update={"noise": model.noise.model_copy(update={"scale": None})})
-        without = tuple(name for name in x_names if name in rival.terms.without and len(x_names) > 1)
+        without = rival.terms.without if len(x_names) > 1 else ()
+        columns = [index for index, name in enumerate(x_names) if name not in without]
+        left_out = [
+            symbol for index, symbol in enumerate(names.symbols(len(x_names))) if index not in columns
+        ]
+        ink = next(ink for ink in (model.noise.family, *_SPARE_INKS) if ink not in taken)
         candidates.append(
-            Candidate(
-                letter,
-                next(ink for ink in (model.noise.family, *_SPARE_INKS) if ink not in taken),
-                model,
-                rival.terms.model_copy(update={"without": without}),
-                [index for index, name in enumerate(x_names) if name not in without],
-            )
+            Candidate(letter, names.describe(model, rival.terms, left_out), ink, model, rival.terms, columns)
         )
     return candidates
 

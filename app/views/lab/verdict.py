@@ -27,7 +27,7 @@ class Lead:
     is_clear: bool
 
     def __str__(self) -> str:
-        return f"{number(abs(self.nats), 3)} ± {number(self.error, 2)} nats"
+        return f"{number(abs(self.nats), 3)}\xa0±\xa0{number(self.error, 2)} nats"
 
 
 def lead_of(best: Fitted, other: Fitted) -> Lead | None:
@@ -45,7 +45,7 @@ def lead_of(best: Fitted, other: Fitted) -> Lead | None:
 def _by_aic(best: Fitted, second: Fitted) -> tuple[str, str]:
     a, b = best.candidate.letter, second.candidate.letter
     gap, lead = second.aic - best.aic, lead_of(best, second)
-    aic = f"{a}’s AIC is {gap:,.1f} lower than {b}’s"
+    aic = f"{a}’s AIC is {gap:.1f} lower than {b}’s"
     if gap < TIED:
         aic = f"Their AICs differ by only {gap:.1f}"
     if lead is None:

@@ -24,7 +24,10 @@ export function bindBringing(stage) {
     );
   }
 
-  onPress("bring", () => dialog.showModal());
+  onPress("bring", () => {
+    dialog.showModal();
+    button("choose").focus();
+  });
   onPress("choose", () => file.click());
   onPress("read", () => (cells.value.trim() ? preview.open(cells.value, PASTED) : cells.focus()));
   file.addEventListener("change", () => {

@@ -56,7 +56,6 @@ def test_a_lead_is_clear_when_a_paired_t_test_says_so():
     [
         ("engel", [], "One model so far."),
         ("engel", [rival()], "The data cannot choose between A and B."),
-        (simulated("gaussian"), [rival(degree=2)], "The data cannot choose between A and B."),
         (simulated("gaussian", 2000), [rival("laplace")], "The data strongly favour A."),
         (simulated("fan"), [rival("huber"), rival(log_scale_degree=1)], "The data strongly favour C."),
         (simulated("heavy_tailed", 200), [rival(log_scale_degree=1)], "The data lean towards B."),
@@ -72,6 +71,15 @@ def test_the_verdict(data, rivals, headline):
     assert picture(data, rivals=rivals).values["headline"] == headline
 
 
+def test_a_needless_term_is_seldom_favoured():
+    said = [
+        picture(simulated("gaussian", 60, seed), rivals=[rival(degree=2)]).values["headline"]
+        for seed in range(100)
+    ]
+    assert sum("cannot choose" in headline for headline in said) > 80
+    assert sum("favour B" in headline for headline in said) <= 2
+
+
 def test_laplace_and_the_median_are_one_model():
     values = picture(model=model("laplace"), rivals=[rival("quantile")]).values
     assert values["reason"] == "Their AICs differ by only 0.0."
@@ -81,6 +89,12 @@ def test_a_prior_has_no_aic_and_the_verdict_does_not_use_it():
     shown = picture(rivals=[rival(prior_sd=0.01)])
     assert cells(shown)[1][4] == "–"
     assert "AIC" not in shown.values["reason"]
+
+
+def test_a_refit_whose_scale_collapses_gives_no_held_out_score():
+    shown = picture("anscombe-3", model=model(log_scale_degree=2))
+    assert cells(shown)[0][5] == "–"
+    assert "no best fit once rows are held out" in shown.values["notes"]
 
 
 def test_a_log_never_drops_rows_silently():
