@@ -4,9 +4,8 @@ import asyncio
 import logging
 import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, TypeVar
-
-from anyio import CapacityLimiter, to_thread
 
 from whysquared.rooms.guessing import Guesses
 from whysquared.rooms.keys import is_code
@@ -31,16 +30,17 @@ class Rooms:
         self._store: Store | None = None
         self._connecting = threading.Lock()
         # A room's writes take turns anyway, and a queue here is fairer than one at SQLite's lock.
-        self._writers, self._readers = CapacityLimiter(1), CapacityLimiter(3)
+        # The threads empty their queues by themselves, so a loop that is busy with drags does not pace them.
+        self._writers, self._readers = ThreadPoolExecutor(1), ThreadPoolExecutor(3)
         self._guesses = Guesses()
         self._logged_fault = ""
         self.watch = Watch(lambda codes: self.read(lambda store: store.rooms(codes)))
 
     async def read(self, work: Callable[["Store"], T]) -> T:
-        return await to_thread.run_sync(self._run, work, abandon_on_cancel=True, limiter=self._readers)
+        return await asyncio.wrap_future(self._readers.submit(self._run, work))
 
     async def write(self, work: Callable[["Store"], T]) -> T:
-        return await to_thread.run_sync(self._run, work, abandon_on_cancel=True, limiter=self._writers)
+        return await asyncio.wrap_future(self._writers.submit(self._run, work))
 
     async def create(self, address: str) -> tuple[str, str]:
         await asyncio.sleep(self._guesses.delay(address, None))

@@ -9,8 +9,8 @@ from whysquared.settings import Settings
 from whysquared.web.welcome import for_students
 
 RESTART = (
-    "Only this computer can join. To let phones in, stop Why Squared and start it again with "
-    "“whysquared --host 0.0.0.0”. The class will still be here."
+    "Only this computer can join. To let phones in, stop Why Squared and start it again with\n"
+    "whysquared --host 0.0.0.0\nThe class will still be here."
 )
 
 

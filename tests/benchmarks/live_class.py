@@ -16,6 +16,7 @@ from contextlib import ExitStack
 
 import psutil
 
+from tests.benchmarks.class_load import drag
 from tests.rooms.databases import postgresql
 from tests.servers import serve
 from whysquared.lessons.by_eye import OPENING
@@ -23,7 +24,7 @@ from whysquared.web.processes import allow_many_connections
 
 ANSWER_SECONDS, SCREEN_SECONDS, FOLLOW_SECONDS, STOP_SECONDS = 5, 1, 1, 2
 STEPS = ["try", "squares", "reveal", "vertical", "explain"]
-IDLE_SECONDS = 3
+IDLE_SECONDS, DRAG_SECONDS = 3, 7
 
 
 class Browser:
@@ -47,8 +48,11 @@ class Browser:
         answer = await reader.readuntil(b"\r\n\r\n")
         length = re.search(rb"content-length: (\d+)", answer)
         reply = await reader.readexactly(int(length[1]) if length else 0)
-        assert answer[9:10] == b"2", answer
         self.idle.append((reader, writer))
+        if answer[9:12] == b"503":  # Busy: a phone waits as it is told to, and asks again.
+            await asyncio.sleep(int(re.search(rb"retry-after: (\d+)", answer)[1]))
+            return await self.ask(method, path, body)
+        assert answer[9:10] == b"2", answer
         return lambda: json.loads(gzip.decompress(reply) if b"encoding: gzip" in answer else reply)
 
 
@@ -130,6 +134,14 @@ async def run(server, count):
                 SCREEN_SECONDS,
             )
         )
+
+        # The worst case: nobody lets go of a handle, so the server is as busy as a class can make it.
+        await teacher.ask("PUT", f"{room}/question", {"name": "eye-fit", "again": True})
+        fingers = [group.create_task(drag(server.port, [], number, DRAG_SECONDS)) for number in range(count)]
+        await asyncio.sleep(1)
+        answering = await measured(server, asyncio.gather(*[student.answer() for student in students]))
+        rows.append(("All answer while all drag", *answering, ANSWER_SECONDS))
+        await asyncio.wait(fingers)
 
         steps = []
         for step in STEPS:
