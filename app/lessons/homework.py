@@ -89,8 +89,8 @@ def _fan() -> Problem:
     scene = _scene(
         "lab",
         "engel",
-        "Keep this model for comparison, then let σ vary with income. How do the slope and the AIC change? "
-        "Which households gained weight in the fit?",
+        "Add a second model, make it Gaussian too, and let its σ vary with income. How do the slope and the "
+        "AIC change? Which households gained weight in the fit?",
     )
     steady, varying = _fitted(scene), _fitted(scene, log_scale_degree=1)
     answer = (

@@ -29,7 +29,7 @@ MAX_POINTS = 5_000
 MAX_SQUARES = 120
 OPENING = Scene(data=Simulated(seed=4), model=ModelSpec(noise=NoiseSpec(scale=1.5)))
 
-_BELLS_AT = np.array([0.14, 0.38, 0.62, 0.86])
+_BELLS_AT = np.array([0.1, 0.33, 0.56, 0.79])
 _RESIDUAL_STEPS = np.sinh(np.linspace(-2.5, 2.5, 101)) / math.sinh(2.5)
 
 
@@ -100,6 +100,9 @@ def draw(scene: Scene, _: Knobs, picture: Picture) -> None:
 def _draw_data(chart: Chart, scene: Scene, points: Points, best: Fit, frame: Frame) -> None:
     noise = best.noise
     gaussian = isinstance(noise, Gaussian)
+    # A few points lie over the curves, to be grabbed; a crowd lies under them, not to hide them.
+    if crowded := len(points) > MAX_SQUARES:
+        draw_points(chart, points)
     at = chart.x.low + chart.x.span * _BELLS_AT
     reach = 0.25 * chart.x.span * frame.unit
     draw_bells(chart, at, best.predict(at), noise, reach, ink="density", label="Assumed noise")
@@ -124,7 +127,8 @@ def _draw_data(chart: Chart, scene: Scene, points: Points, best: Fit, frame: Fra
     name = "Least squares" if gaussian and scene.model.prior_sd is None else f"{noise.label} fit"
     draw_fit(chart, best, ink=noise.family, width=3, label=name)
     chart.coefficients = best.coefficients
-    draw_points(chart, points)
+    if not crowded:
+        draw_points(chart, points)
 
 
 def _draw_other_fit(chart: Chart, model: ModelSpec, points: Points, ink: str, label: str) -> None:

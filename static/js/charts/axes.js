@@ -48,7 +48,7 @@ function axisLayout({ low, high, kind, ticks }, pixels, spacing, theme) {
     exponentformat: "power",
     minexponent: 5,
     minorloglabels: "complete",
-    nticks: Math.min(9, Math.max(4, Math.round(pixels / (spacing * theme.em)) + 1)),
+    nticks: Math.min(9, Math.max(5, Math.round(pixels / (spacing * theme.em)) + 1)),
     ...(ticks && { tickvals: ticks.map(([value]) => value), ticktext: ticks.map(([, text]) => escaped(text)) }),
   };
 }
