@@ -91,5 +91,5 @@ class ModelSpec(BaseModel):
         noise, extended = self.noise.build(), bool(self.log_scale_degree or self.prior_sd)
         effort = 1 if noise.family == "gaussian" else 3 if noise.convex else 6
         if extended:
-            effort *= 10 if noise.corner else 4
+            effort *= (25 if n <= 10_000 else 10) if noise.corner else 4
         return effort * size * (3e-5 + 2e-8 * n)

@@ -45,10 +45,26 @@ def peak(values: Floats) -> float:
     return max(values.item(values.argmax()), -values.item(values.argmin()))
 
 
+def squared_lengths(columns: Floats) -> Floats:
+    """The sum of squares down the first axis."""
+    lengths: Floats = np.einsum("ij,ij->j", columns, columns)
+    return lengths
+
+
+def solve_each(matrices: Floats, vectors: Floats) -> Floats:
+    """Solve positive semi-definite systems, giving almost no step in a direction that has no curvature."""
+    diagonals = matrices.reshape(len(matrices), -1)[:, :: vectors.shape[1] + 1]
+    diagonals *= 1 + 1e-11
+    diagonals += 1e-290
+    return np.asarray(np.linalg.solve(matrices, vectors[..., None])[..., 0], dtype=np.float64)
+
+
 def middle(values: Floats) -> float:
     """The upper median."""
     half = len(values) // 2
-    return float(np.partition(values, half)[half])
+    ordered = values.copy()
+    ordered.partition(half)
+    return ordered.item(half)
 
 
 def glimpse(values: Floats) -> Floats:

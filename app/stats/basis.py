@@ -100,34 +100,34 @@ class Basis:
         if (dependent := combined & (rounding > 0.05)).any():
             raise self._dependent(int(dependent.argmax()))
 
-    def _centred(self, x: Floats) -> list[Floats]:
-        t = [x[i] - centre for i, centre in enumerate(self.centres)]
-        for values, unit in zip(t, self.units, strict=True):
-            values /= unit
-        return t
-
-    def _source(self, j: int, x: Floats, t: list[Floats], columns: Floats) -> Floats | float:
-        """Column j before the earlier ones are taken out of it."""
-        if j == 0 and self.intercept:
-            return 1.0
+    def _sources(self, x: Floats, columns: Floats) -> Floats:
+        """Fills in the columns that do not wait for earlier ones, and returns t."""
+        first = int(self.intercept)
+        columns[:first] = 1.0
         if not self.polynomial:
-            return t[j - self.intercept]
-        source: Floats = t[0] * columns[j - 1] if j else x[0] / self.units[0]
-        return source
+            t: Floats = columns[first:]
+            np.subtract(x[: len(t)], np.array(self.centres)[: len(t), None], out=t)
+            t /= np.array(self.units)[: len(t), None]
+            return t
+        if not first:
+            columns[0] = x[0] / self.units[0]
+        centred: Floats = x[0] - self.centres[0]
+        centred /= self.units[0]
+        return centred
 
     def _orthogonalise(self, x: Floats) -> Floats:
-        n, t = self.n, self._centred(x)
-        columns = np.empty((self.size, n))
-        if self.intercept:
-            columns[0] = self._recipe[0, 0] = 1.0
+        n, columns = self.n, np.empty((self.size, self.n))
+        t = self._sources(x, columns)
+        self._recipe[0, 0] = 1.0
         for j in range(self.intercept, self.size):
             column, earlier = columns[j], columns[:j]
-            column[:] = self._source(j, x, t, columns)
+            if j and self.polynomial:
+                np.multiply(t, columns[j - 1], out=column)
             before = left = float(column.dot(column))
-            for _ in range(2 if j else 0):
-                shares = earlier.dot(column) / n
-                column -= shares.dot(earlier)
-                self._recipe[j, :j] += shares
+            for again in range(2 if j else 0):
+                shares = earlier.dot(column) / float(n)
+                column -= shares.item() if j == 1 and self.intercept else shares.dot(earlier)
+                self._recipe[j, :j] = self._recipe[j, :j] + shares if again else shares
                 left = float(column.dot(column))
                 if left > 0.1 * before:  # little cancelled, so one pass has left it orthogonal
                     break
@@ -145,10 +145,10 @@ class Basis:
             return np.empty((self.size, 0))
         if len(values) != self.predictors:
             raise InputError(field, f"each row needs one number for each of the {self.predictors} predictors")
-        t = self._centred(values)
         columns = np.empty((self.size, values.shape[1]))
+        t = self._sources(values, columns)
         for j, recipe in enumerate(self._recipe):
-            source = self._source(j, values, t, columns)
+            source = t * columns[j - 1] if j and self.polynomial else columns[j]
             columns[j] = (source - recipe[:j].dot(columns[:j]) if j else source) / recipe[j]
         return columns
 
@@ -167,23 +167,22 @@ class Basis:
     @lazy
     def centred_to_raw(self) -> Floats:
         """Row j holds the coefficients of centred column j in the raw columns."""
-        matrix = np.zeros((self.size, self.size))
-        matrix[0, 0] = 1.0 if self.intercept else 1 / self.units[0]
+        rows = [[1.0 if self.intercept else 1 / self.units[0]] + [0.0] * (self.size - 1)]
         for j in range(1, self.size):
             if self.polynomial:
-                above = [0.0, *matrix[j - 1].tolist()]
-                matrix[j] = [
-                    (left - self.centres[0] * right) / self.units[0] for left, right in pairwise(above)
-                ]
+                centre, unit = self.centres[0], self.units[0]
+                row = [(left - centre * right) / unit for left, right in pairwise([0.0, *rows[-1]])]
             else:
-                matrix[j, j] = 1 / self.units[j - self.intercept]
-                matrix[j, 0] = -self.centres[j - self.intercept] * matrix[j, j]
-        return matrix
+                row = [0.0] * self.size
+                row[j] = 1 / self.units[j - self.intercept]
+                row[0] -= self.centres[j - self.intercept] * row[j]
+            rows.append(row)
+        return np.array(rows)
 
     @lazy
     def to_raw(self) -> Floats:
         """Row j holds the coefficients of column j in the user's units."""
-        if self.degree and max(abs(math.log10(unit)) for unit in self.units) * self.degree > 150:
+        if math.log10(max(*self.units, 1 / min(self.units))) * self.degree > 150:
             raise InputError(
                 "x", f"x is too large or too small to raise to the power {self.degree}; change units"
             )

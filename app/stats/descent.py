@@ -21,13 +21,16 @@ def smooth_minimum(problem: Problem, theta: Floats, gamma: Floats, max_steps: in
     return solution or newton(problem, theta, gamma, max_steps)
 
 
-def descend(problem: Problem, theta: Floats, gamma: Floats) -> Solution:
+def descend(problem: Problem, theta: Floats, gamma: Floats, home: Solution | None = None) -> Solution:
+    """`home` is a minimum already known, which ends the descent as soon as the curve is back there."""
     if problem.noise.corner is None:
         return smooth_minimum(problem, theta, gamma)
     # A corner defeats Newton's method, so the mean and the scale take turns, each found exactly.
     for _ in range(MAX_TURNS):
         mean = cornered_mean(problem, problem.noise.corner, theta, gamma)
         theta = mean.theta
+        if home and peak(theta - home.theta) <= 1e-4 * np.exp(home.gamma[0]):
+            return home
         scale = newton(problem.holding_mean(theta), NOTHING, gamma) if len(gamma) else mean
         settled = not len(gamma) or peak(scale.gamma - gamma) < 1e-10
         gamma = scale.gamma

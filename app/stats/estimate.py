@@ -152,6 +152,4 @@ def raw_coefficients(rows: Rows, model: Model, found: Estimate) -> Floats:
     error *= max(1, basis.degree - 3)
     if not error or peak(reach / coefficients) * error <= exact.GOOD_ENOUGH:
         return coefficients
-    whole = theta.copy()
-    whole[0] += found.level
-    return exact.refine(basis, rows, whole)
+    return exact.refine(basis, rows, theta, found.level)

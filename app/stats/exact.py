@@ -83,7 +83,7 @@ def _centred_columns(basis: Basis, x: Floats, lead: float) -> Pair:
     return high, low
 
 
-def _imbalance(basis: Basis, rows: Rows, lead: float, high: Floats, low: Floats) -> Floats:
+def _imbalance(basis: Basis, x: Floats, y: Floats, lead: float, high: Floats, low: Floats) -> Floats:
     """Aᵀ(y − Ab) for the centred columns A and b = high + low: zero at the least-squares solution."""
     count = 3 if peak(basis.to_centred) < ILL_CONDITIONED else 5
     b1, b2, b3 = _slices(high, low, _power_above(peak(high)), 3)
@@ -94,11 +94,11 @@ def _imbalance(basis: Basis, rows: Rows, lead: float, high: Floats, low: Floats)
     terms = []
     for start in range(0, basis.n, BLOCK):
         block = slice(start, start + BLOCK)
-        sliced = _slices(*_centred_columns(basis, rows.x[:, block], lead), 1.0, count).reshape(
+        sliced = _slices(*_centred_columns(basis, x[:, block], lead), 1.0, count).reshape(
             count * basis.size, -1
         )
         large, medium, small = weights.dot(sliced)
-        residuals, first_error = _add(rows.y[block], large)
+        residuals, first_error = _add(y[block], large)
         residuals, second_error = _add(residuals, medium)
         residuals, rest = _add(residuals, first_error + second_error + small)
         parts = _slices(residuals, rest, _power_above(peak(residuals)), count)
@@ -107,10 +107,15 @@ def _imbalance(basis: Basis, rows: Rows, lead: float, high: Floats, low: Floats)
     return np.array([math.fsum(column) for column in by_column.tolist()])
 
 
-def _to_raw(basis: Basis, high: Floats, low: Floats) -> Floats:
-    """Undo the centring in 60 digits, because this is where years and timestamps cancel."""
+def _to_raw(basis: Basis, level: float, high: Floats, low: Floats) -> Floats:
+    """Undo the centring, in 60 digits if it cancels, as it does for years and timestamps."""
+    plain: Floats = high.dot(basis.centred_to_raw)
+    plain[0] += level
+    if peak(np.abs(high).dot(np.abs(basis.centred_to_raw)) / plain) * basis.size * EPSILON < GOOD_ENOUGH / 2:
+        return plain
     with localcontext(prec=60):
         b = [Decimal(a) + Decimal(c) for a, c in zip(high.tolist(), low.tolist(), strict=True)]
+        b[0] += Decimal(level)
         centres, units = [Decimal(c) for c in basis.centres], [Decimal(u) for u in basis.units]
         if basis.polynomial:
             b = [value / units[0] ** (j + 1 - basis.intercept) for j, value in enumerate(b)]
@@ -124,8 +129,12 @@ def _to_raw(basis: Basis, high: Floats, low: Floats) -> Floats:
         return np.array([float(value) for value in b])
 
 
-def refine(basis: Basis, rows: Rows, theta: Floats) -> Floats:
-    """The raw least-squares coefficients, from their approximation `theta` in the orthogonal columns."""
+def refine(basis: Basis, rows: Rows, theta: Floats, level: float) -> Floats:
+    """The raw least-squares coefficients, from the approximate curve `level` + `theta` · columns."""
+    y = rows.y - level
+    if not peak(y) < abs(level) / 2:  # only then was that subtraction exact (Sterbenz)
+        y, theta = rows.y, theta.copy()
+        theta[0], level = theta[0] + level, 0.0
     lead = _power_above(basis.offset) if basis.polynomial and not basis.intercept else 1.0
     to_centred = basis.to_centred * lead
     reach = np.abs(basis.to_raw).sum(axis=0)
@@ -134,13 +143,13 @@ def refine(basis: Basis, rows: Rows, theta: Floats) -> Floats:
     high, low = theta.dot(to_centred), np.zeros(basis.size)
     last = math.inf
     for _ in range(MAX_ROUNDS):
-        step = to_centred.dot(_imbalance(basis, rows, lead, high, low)) / basis.n
+        step = to_centred.dot(_imbalance(basis, rows.x, y, lead, high, low)) / basis.n
         if not peak(step) < last:
             break
         last = peak(step)
         high, low = _add(high, low + step.dot(to_centred))
-        coefficients = _to_raw(basis, high / lead, low / lead)
+        coefficients = _to_raw(basis, level, high / lead, low / lead)
         if (gain * last * reach <= GOOD_ENOUGH * np.abs(coefficients)).all():
             break
-    coefficients[np.abs(coefficients) <= 16 * EPSILON * SLICE**2 * rows.y_peak * reach] = 0.0
+    coefficients[np.abs(coefficients) <= 16 * EPSILON * SLICE**2 * peak(y) * reach] = 0.0
     return coefficients

@@ -25,6 +25,9 @@ class Gaussian(Noise):
     def penalty(self, z: Floats) -> Floats:
         return 0.5 * z * z
 
+    def total(self, z: Floats) -> float:
+        return 0.5 * float(z.dot(z))
+
     def weight(self, z: Floats) -> Floats:
         return self.curvature(z)
 
@@ -91,7 +94,11 @@ class Huber(Noise):
         return np.asarray(z).clip(-self.delta, self.delta)
 
     def curvature(self, z: Floats) -> Floats:
-        return (np.abs(z) <= self.delta).astype(np.float64)
+        return self.derivatives(z)[1]
+
+    def derivatives(self, z: Floats) -> tuple[Floats, Floats]:
+        slope = self.slope(z)
+        return slope, (slope == z).astype(np.float64)
 
     @property
     def _tail(self) -> float:
@@ -133,8 +140,15 @@ class StudentT(Noise):
         return self.weight(z) * z
 
     def curvature(self, z: Floats) -> Floats:
+        return self.derivatives(z)[1]
+
+    def derivatives(self, z: Floats) -> tuple[Floats, Floats]:
         weight = self.weight(z)
-        return weight * (weight * (2 * self.df / (self.df + 1)) - 1.0)
+        return weight * z, weight * (weight * (2 * self.df / (self.df + 1)) - 1.0)
+
+    @property
+    def is_mild(self) -> bool:
+        return self.df >= 4
 
     @property
     def log_normaliser(self) -> float:

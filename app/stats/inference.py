@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import chdtrc, ndtri, stdtrit
 
-from whysquared.stats.arrays import Floats, Rows, lazy, quietly
+from whysquared.stats.arrays import Floats, Rows, lazy, quietly, squared_lengths
 from whysquared.stats.estimate import Estimate
 
 # Differences smaller than this share of their terms are found another way, which does not cancel.
@@ -36,7 +36,8 @@ class LeastSquares:
     @lazy
     def _left_out(self) -> tuple[Floats, Floats, Floats]:
         """Each point's leverage h, 1 − h, and its residual from the fit made without it."""
-        leverage = np.einsum("ij,ij->j", self._columns, self._columns) / self._n
+        leverage = squared_lengths(self._columns)
+        leverage /= float(self._n)
         slack = 1.0 - leverage
         misses = self._found.residuals / slack
         for row in (slack < CANCELLING).nonzero()[0].tolist():
@@ -48,18 +49,21 @@ class LeastSquares:
         return leverage, slack, misses
 
     @lazy
+    def _sizes(self) -> Floats:
+        """How far each raw coefficient moves for a unit move of the curve."""
+        sizes: Floats = np.hypot.reduce(self._found.basis.to_raw, initial=0.0)
+        return sizes
+
+    @lazy
     def standard_errors(self) -> Floats:
-        errors: Floats = np.hypot.reduce(self._found.basis.to_raw, initial=0.0)
-        return errors * (self.residual_sd / math.sqrt(self._n))
+        return self._sizes * (self.residual_sd / math.sqrt(self._n))
 
     @lazy
     def robust_standard_errors(self) -> Floats:
         """HC3, which stays valid when the spread varies; undefined if a point has leverage 1."""
-        to_raw, unit = self._found.basis.to_raw, self.residual_sd or 1.0
-        sizes = np.hypot.reduce(to_raw, initial=0.0)
-        shifts = (to_raw / sizes).T.dot(self._columns)
-        shifts *= self._left_out[2] / unit
-        errors: Floats = np.sqrt(np.einsum("ij,ij->i", shifts, shifts)) * sizes * (unit / self._n)
+        shifts = (self._found.basis.to_raw / self._sizes).T.dot(self._columns)
+        shifts *= self._left_out[2]
+        errors: Floats = np.sqrt(np.vecdot(shifts, shifts)) * (self._sizes / float(self._n))
         return errors
 
     @lazy
@@ -69,7 +73,10 @@ class LeastSquares:
     @lazy
     def cooks_distance(self) -> Floats:
         leverage, _, misses = self._left_out
-        return self._rows.line_up((misses / self.residual_sd) ** 2 * leverage / len(self._columns))
+        distances = misses / (self.residual_sd * math.sqrt(len(self._columns)))
+        distances *= distances
+        distances *= leverage
+        return self._rows.line_up(distances)
 
     @lazy
     def studentized_residuals(self) -> Floats:
@@ -77,13 +84,18 @@ class LeastSquares:
         _, slack, misses = self._left_out
         if self.degrees_of_freedom < 2 or not self._sse:
             return self._rows.line_up(np.full(self._n, math.nan))
-        others = self._sse - misses * misses * slack
+        others = misses * misses
+        others *= slack
+        np.subtract(self._sse, others, out=others)
         for row in (others < CANCELLING * self._sse).nonzero()[0].tolist():
             residuals = self._found.residuals + self._hat_row(row) * misses[row]
             residuals[row] = 0.0
             sse = residuals.dot(residuals)
             others[row] = sse if sse > self._n * self._found.resolution**2 else math.nan
-        return self._rows.line_up(misses * np.sqrt(slack * (self.degrees_of_freedom - 1) / others))
+        ratios = np.sqrt(np.divide(slack, others, out=others), out=others)
+        ratios *= misses
+        ratios *= math.sqrt(self.degrees_of_freedom - 1)
+        return self._rows.line_up(ratios)
 
     @lazy
     def breusch_pagan_p(self) -> float:
@@ -104,7 +116,7 @@ class LeastSquares:
         columns, tail = self._found.basis.at(x), (1 - level) / 2
         curve = self._found.solution.theta.dot(columns) + self._found.level
         width = sigma * ndtri(tail) if sigma else self.residual_sd * stdtrit(self.degrees_of_freedom, tail)
-        reach = -width * np.sqrt(1 + np.einsum("ij,ij->j", columns, columns) / self._n)
+        reach = -width * np.sqrt(1 + squared_lengths(columns) / self._n)
         return curve - reach, curve + reach
 
     @lazy

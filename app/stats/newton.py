@@ -1,17 +1,19 @@
 """Damped Newton steps, for any smooth penalty, in the mean and the log scale together."""
 
 import math
+from functools import cache
 
 import numpy as np
 from scipy.linalg.lapack import dposv
 
 from whysquared.stats.arrays import EPSILON, Floats, peak
+from whysquared.stats.families import Gaussian
 from whysquared.stats.noise import Scale
 from whysquared.stats.problem import NOTHING, Problem, Solution
 
 MAX_STEPS = 300
-# Once a step promises to gain less than this many nats, taking it leaves an error of about as many
-# standard errors, because Newton's method squares its error.
+# Once a step promises to gain less than this many nats a row, taking it leaves an error of about as many
+# scales, because Newton's method squares its error.
 TOLERANCE = 1e-11
 # The most that one step may change a log scale.
 MAX_STRIDE = 2.0
@@ -46,12 +48,14 @@ def standardised(problem: Problem, at: Floats, rows: slice) -> tuple[Floats, Sca
     p = len(problem.columns)
     inverse: Scale
     if len(at) > p + 1:
-        inverse = np.exp((-at[p:]) @ problem.scale_columns[:, rows])
+        inverse = (-at[p:]) @ problem.scale_columns[:, rows]
+        np.exp(inverse, out=inverse)
     elif len(at) > p:
         inverse = float(np.exp(-at[p]))
     else:
         inverse = 1 / (problem.scale if isinstance(problem.scale, float) else problem.scale[rows])
-    z = problem.y[rows] - at[:p] @ problem.columns[:, rows]
+    z = at[:p] @ problem.columns[:, rows]
+    np.subtract(problem.y[rows], z, out=z)
     z *= inverse
     return z, inverse
 
@@ -65,14 +69,24 @@ def _block_sums(problem: Problem, at: Floats, rows: slice) -> tuple[float, Float
     rates = np.empty((p + q, len(z)))
     np.multiply(columns, inverse, out=rates[:p])
     np.multiply(scale_columns, z, out=rates[p:])
-    slope = noise.slope(z)
+    if isinstance(noise, Gaussian) and q:  # the slope is z, which is row p, so one product holds every sum
+        products = rates.dot(rates.T)
+        return 0.5 * products.item(p, p), products[p], products * _doubling(p, q)
+    slope, curvature = noise.derivatives(z)
     pull = rates.dot(slope)
-    hessian = (rates * noise.curvature(z)).dot(rates.T)
+    hessian = (rates * curvature).dot(rates.T)
     if q:
         mixed = rates.dot((scale_columns * slope).T) if q > 1 else pull[:, None]
         hessian[:, p:] += mixed
         hessian[p:, :p] = hessian[:p, p:].T
-    return float(np.add.reduce(noise.penalty(z))), pull, hessian
+    return noise.total(z), pull, hessian
+
+
+@cache
+def _doubling(p: int, q: int) -> Floats:
+    factors = np.full((p + q, p + q), 2.0)
+    factors[:p, :p] = 1.0
+    return factors
 
 
 def _cautious_hessian(problem: Problem, at: Floats) -> Floats:
@@ -113,9 +127,9 @@ def newton(problem: Problem, theta: Floats, gamma: Floats, max_steps: int = MAX_
         blur = (
             (4 * EPSILON) ** 2 * abs(float(here.at[:p].dot(here.at[:p]) * here.hessian[0, 0])) if p else 0.0
         )
-        if gain * (1 + damping) <= TOLERANCE * min(1.0, here.penalty) + blur:
+        if gain * (1 + damping) <= TOLERANCE * min(n, here.penalty) + blur:
             at = here.at - step
-            return _at_floor(problem, at) or Solution(at[:p], at[p:], hessian=here.hessian)
+            return _at_floor(problem, at) or Solution(at[:p], at[p:])
         if q:
             stride = peak(step[p:].dot(problem.scale_columns)) if q > 1 else abs(step.item(p))
             if stride > MAX_STRIDE:

@@ -63,6 +63,19 @@ class Noise(ABC):
         away = np.copysign(np.maximum(np.abs(z), 1e-9), z)
         return self.slope(away) / away
 
+    @property
+    def is_mild(self) -> bool:
+        """Whether the tails are too light for a few points to outvote the rest."""
+        return True
+
+    def derivatives(self, z: Floats) -> tuple[Floats, Floats]:
+        """The slope and the curvature, for a family to find together if they share work."""
+        return self.slope(z), self.curvature(z)
+
+    def total(self, z: Floats) -> float:
+        """The sum of the penalties."""
+        return float(np.add.reduce(self.penalty(z)))
+
     def with_scale(self, scale: float | None) -> Self:
         return replace(self, scale=scale)
 

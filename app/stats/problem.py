@@ -13,7 +13,10 @@ NOTHING: Floats = np.empty(0)
 
 @dataclass(slots=True)
 class Solution:
-    """`theta` weights the mean's columns and `gamma` the log scale's; it is empty if the scale is given."""
+    """`theta` weights the mean's columns and `gamma` the log scale's; it is empty if the scale is given.
+
+    `hessian` is the objective's in `theta`, where undamped steps at a constant scale found the minimum.
+    """
 
     theta: Floats
     gamma: Floats
@@ -54,7 +57,7 @@ class Problem:
 
     def objective(self, solution: Solution) -> float:
         theta, gamma = solution.theta, solution.gamma
-        penalty = self.noise.penalty(self.residuals(theta) / self.scales(gamma)).sum()
+        penalty = self.noise.total(self.residuals(theta) / self.scales(gamma))
         return float(penalty + gamma.dot(self.scale_columns.sum(axis=1))) + self.prior_cost(theta)
 
     def holding_scales(self, gamma: Floats) -> "Problem":

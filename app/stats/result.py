@@ -113,7 +113,7 @@ class Fit:
     @lazy
     def penalty_term(self) -> float:
         """Σ penalty(r / scale): the part of the NLL that depends on the residuals."""
-        return float(self._model.noise.penalty(self._found.residuals / self._scales).sum())
+        return self._model.noise.total(self._found.residuals / self._scales)
 
     @property
     def log_term(self) -> float:

@@ -17,7 +17,7 @@ def rough_scale(noise: Noise, residuals: Floats) -> float:
     """The best scale for these residuals: exactly for squared and pinball error, roughly for the rest."""
     n = len(residuals)
     if noise.corner:
-        return float(noise.penalty(residuals).sum()) / n
+        return noise.total(residuals) / n
     spread = math.sqrt(residuals.dot(residuals) / n)
     if isinstance(noise, Gaussian):
         return spread

@@ -7,15 +7,18 @@ somewhere new and promising are followed to the bottom on every row.
 from functools import lru_cache
 
 import numpy as np
-from scipy.linalg.lapack import dposv
 
-from whysquared.stats.arrays import Floats, Indices, peak
+from whysquared.stats.arrays import Floats, Indices, peak, solve_each
 from whysquared.stats.descent import descend
+from whysquared.stats.leans import can_scan, hopped, other_dips
 from whysquared.stats.problem import Problem, Solution, scattered
 from whysquared.stats.scale import rough_scale
 from whysquared.stats.shortcuts import finish, thinned
+from whysquared.stats.uncontested import is_uncontested
 
 ROUNDS = 5
+# Reweighting is slow to move a curve across corners, so it has this many rounds before the scales move.
+HEAD_START = 4
 # Curves through randomly chosen points: how many are scored, and how many of them take steps.
 DRAWN, DRAWN_AT_GIVEN_SCALE, KEPT = 48, 400, 6
 # How steeply the log scale leans at the starts, for each standard deviation of a column.
@@ -24,8 +27,6 @@ MAX_FOLLOWED = 5
 
 # Starts whose curves and log scales differ by less than this, in root mean square, share a maximum.
 SAME_PLACE = 0.2
-# The correlation between the curve and the scales below which there is no second maximum to look for.
-LOOSE_COUPLING = 0.1
 # A start is in the first minimum's bowl if, halfway there, less than this share of its height is left.
 BOWL = 0.35
 
@@ -53,23 +54,13 @@ def _objectives(problem: Problem, thetas: Floats, gammas: Floats) -> Floats:
     return objectives
 
 
-def _solve_each(matrices: Floats, vectors: Floats) -> Floats:
-    """Solve positive semi-definite systems, giving almost no step in a direction that has no curvature."""
-    diagonals = matrices.reshape(len(matrices), -1)[:, :: vectors.shape[1] + 1]
-    diagonals *= 1 + 1e-11
-    diagonals += 1e-290
-    return np.asarray(np.linalg.solve(matrices, vectors[..., None])[..., 0], dtype=np.float64)
-
-
 def _curves_through_points(problem: Problem, near: Solution) -> tuple[Floats, Floats]:
     """Some of these meet no outlier, wherever the outliers lie."""
     (p, n), q = problem.columns.shape, len(near.gamma)
-    subsets = _subsets(
-        n, p, DRAWN if q and problem.noise.weight(np.zeros(1))[0] < 1.3 else DRAWN_AT_GIVEN_SCALE
-    )
+    subsets = _subsets(n, p, DRAWN if q and problem.noise.is_mild else DRAWN_AT_GIVEN_SCALE)
     chosen = problem.columns.T[subsets]
     misses = problem.residuals(near.theta)[subsets]
-    thetas = near.theta + _solve_each(chosen.mT @ chosen, (misses[:, None] @ chosen)[:, 0])
+    thetas = near.theta + solve_each(chosen.mT @ chosen, (misses[:, None] @ chosen)[:, 0])
     gammas = np.zeros((len(thetas), q))
     if q:
         distances = np.abs(problem.y - thetas.dot(problem.columns))
@@ -103,7 +94,7 @@ def _improve(problem: Problem, thetas: Floats, gammas: Floats) -> bool:
     products = (columns[:, None] * columns).reshape(p * p, n).T
     tilt = problem.scale_columns.sum(axis=1) / n
     residuals = problem.y - thetas.dot(columns)
-    for _ in range(ROUNDS):
+    for turn in range(-HEAD_START if noise.corner else 0, ROUNDS):
         scales = _scales(problem, gammas)
         z = residuals / scales
         if noise.corner:
@@ -113,10 +104,10 @@ def _improve(problem: Problem, thetas: Floats, gammas: Floats) -> bool:
         if problem.precision is not None:
             hessians += np.diag(problem.precision)
             pulls -= problem.precision * thetas
-        thetas += _solve_each(hessians, pulls)
+        thetas += solve_each(hessians, pulls)
         residuals = problem.y - thetas.dot(columns)
         z = residuals / scales
-        if q:
+        if q and turn >= 0:
             strain = (noise.slope(z) * z).dot(problem.scale_columns.T) + 1e-300
             if q > 1:
                 lean = strain / strain[:, :1] - tilt
@@ -132,19 +123,6 @@ def _gaps(residuals: Floats, scales: Floats, gammas: Floats, start: int) -> Floa
     moves, leans = (residuals - residuals[start]) / scales, gammas - gammas[start]
     gaps: Floats = np.vecdot(moves, moves) / residuals.shape[1] + np.vecdot(leans, leans)
     return gaps
-
-
-def _is_decoupled(problem: Problem, solution: Solution) -> bool:
-    """Whether moving the curve hardly changes the best scales, as with many rows and a curve that suits them.
-
-    With a convex penalty, it is only through that coupling that a second maximum arises.
-    """
-    p, hessian = len(solution.theta), solution.hessian
-    if hessian is None or not problem.noise.convex or problem.precision is not None:
-        return False
-    mixed = hessian[:p, p:]
-    squared_correlations = dposv(hessian[:p, :p], mixed)[1] * dposv(hessian[p:, p:], mixed.T)[1].T
-    return bool(0 <= squared_correlations.sum() < LOOSE_COUPLING**2)
 
 
 def _starts(sample: Problem, first: Solution, theta: Floats, gamma: Floats) -> tuple[Floats, Floats]:
@@ -171,8 +149,10 @@ def _minima(problem: Problem, theta: Floats, gamma: Floats) -> list[Solution]:
     """The minimum below (theta, gamma), then those below the other starts that are worth following."""
     found = [descend(problem, theta, _likely_lean(problem, theta, gamma))]
     n, size = len(problem.y), 100 + 20 * (len(theta) + len(gamma))
-    if n > size and _is_decoupled(problem, found[0]):
+    if is_uncontested(problem, found[0]):
         return found
+    if can_scan(problem):
+        return found + [descend(problem, *dip) for dip in other_dips(problem, found[0])]
     sample = problem if n <= size else problem.on_rows(scattered(n, size))
     thetas, gammas = _starts(sample, found[0], theta, gamma)
     scattered_still = _improve(sample, thetas, gammas)
@@ -213,6 +193,9 @@ def search(problem: Problem, theta: Floats, gamma: Floats) -> Solution:
         ]
     else:
         minima = _minima(problem, theta, gamma)
+    if problem.noise.corner:
+        minima.sort(key=problem.objective)
+        minima[0] = hopped(problem, minima[0])
     if len(minima) == 1:
         return minima[0]
     objectives = np.nan_to_num([problem.objective(minimum) for minimum in minima], nan=np.inf)

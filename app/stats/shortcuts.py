@@ -25,15 +25,15 @@ def full_steps(problem: Problem, theta: Floats, gamma: Floats) -> Solution | Non
     at = np.zeros(p + 1)
     at[p] = 1.0
     free, moving = stacked[: p + q], at[: p + q]
-    slope = noise.slope(z)
-    tolerance, limit, shrink = TOLERANCE * min(1.0, slope.dot(z)), 2.0 * n, 1.0
+    slope, curvature = noise.derivatives(z)
+    tolerance, limit, shrink = TOLERANCE * min(n, float(slope.dot(z))), 2.0 * n, 1.0
     for _ in range(MAX_STEPS):
-        gradient, hessian = free.dot(slope), (free * noise.curvature(z)).dot(free.T)
+        gradient, hessian = free.dot(slope), (free * curvature).dot(free.T)
         if q:
             gradient[p] -= n / shrink
             hessian[p, p] += n / shrink**2
         _, step, failed = dposv(hessian, gradient)
-        gain = step.dot(gradient)
+        gain = float(step.dot(gradient))
         moving -= step
         shrink = at.item(p)
         if failed or not (gain < limit and 0.1 < shrink < 10):
@@ -42,9 +42,11 @@ def full_steps(problem: Problem, theta: Floats, gamma: Floats) -> Solution | Non
             # A long way from the start, z is a difference of large numbers and has lost digits.
             if at.dot(at) > 1e4 or scale / shrink <= problem.floor:
                 return None
-            return Solution(theta - at[:p] * (scale / shrink), gamma - math.log(shrink))
-        z = at.dot(stacked)
-        slope = noise.slope(z)
+            scale /= shrink
+            return Solution(
+                theta - at[:p] * scale, gamma - math.log(shrink), hessian=hessian[:p, :p] / scale / scale
+            )
+        slope, curvature = noise.derivatives(at.dot(stacked))
     return None
 
 
@@ -92,9 +94,10 @@ def finish(problem: Problem, sample: Problem, near: Solution) -> Solution | None
         gain = step.dot(gradient)
         if failed or not gain < last / 4:
             return None
+        left = gain * (gain / last if last < math.inf else 1.0)  # the gains fall by a steady factor
         at, last = at - step, gain
-        # The last step leaves about 1e-5 standard errors, which with this many rows is under 1e-7 scales.
-        if gain <= 1e-8 * min(1.0, point.penalty):
+        # That is about 1e-5 standard errors, which with this many rows is under 1e-7 scales.
+        if left <= 2e-10 * min(1.0, point.penalty):
             return Solution(at[:p], at[p:])
         before, gradient = gradient, _gradient(problem, at)
         change = before - gradient

@@ -8,9 +8,18 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from scipy.linalg.lapack import dgesv, dgetrf
+from scipy.linalg.lapack import dgesv, dgetrf, dposv, dsyev
 
-from whysquared.stats.arrays import MAX_ROWS, Floats, Indices, middle, peak, typical_size
+from whysquared.stats.arrays import (
+    MAX_ROWS,
+    Floats,
+    Indices,
+    glimpse,
+    middle,
+    peak,
+    squared_lengths,
+    typical_size,
+)
 from whysquared.stats.problem import scattered
 
 # A point is let go only if its share of the balance is out of bounds by more than round-off.
@@ -21,6 +30,8 @@ NEAR_TIE, TILT = 1e-8, 1e-7
 JITTERS = (2e-13, 1e-10, 1e-7)
 # Above this many rows, only those near the curve take part in the pivots.
 MANY_ROWS = 2500
+# Above this many rows, approaching the minimum first saves more pivots than it costs.
+SOME_ROWS = 400
 
 
 @dataclass(slots=True)
@@ -46,13 +57,16 @@ def jittered(y: Floats, share: float) -> Floats:
     """y moved in its last digits, so that no curve meets more points than it must and pivots cannot cycle."""
     sizes = np.abs(y)
     sizes += typical_size(sizes)
-    return y + sizes * _fixed_noise()[: len(y)] * share
+    sizes *= _fixed_noise()[: len(y)]
+    sizes *= share
+    sizes += y
+    return sizes
 
 
-def _nearest_independent(columns: Floats, residuals: Floats) -> Indices:
+def _nearest_independent(columns: Floats, distances: Floats) -> Indices:
     """Points to start from: partial pivoting prefers those near the curve and never takes a dependent one."""
-    distance = np.abs(residuals)
-    swaps = dgetrf((columns / (distance + 0.02 * typical_size(distance))).T)[1]
+    padded = distances + typical_size(glimpse(distances)) / len(distances)
+    swaps = dgetrf((columns / padded).T, overwrite_a=True)[1]
     moved: dict[int, int] = {}
     for place, other in enumerate(swaps.tolist()):
         moved[place], moved[other] = moved.get(other, other), moved.get(place, place)
@@ -62,6 +76,31 @@ def _nearest_independent(columns: Floats, residuals: Floats) -> Indices:
 def _curve_through(columns: Floats, y: Floats, through: Indices) -> Floats:
     theta: Floats = dgesv(columns.take(through, axis=1).T, y[through])[2]
     return theta
+
+
+def _approach(columns: Floats, y: Floats, tau: float, theta: Floats, shares: tuple[float, ...]) -> Floats:
+    """Each point's distance from the curve after some Newton steps towards the minimum.
+
+    Each step takes its curvature from a share of the points, the nearest.
+    """
+    residuals = y - theta.dot(columns)
+    distances: Floats = np.abs(residuals)
+    if not shares:
+        return distances
+    signs = tau - np.signbit(residuals)
+    least = signs.dot(residuals)
+    for share in shares:
+        few = np.sort(glimpse(distances))
+        width = few.item(int(share * len(few)))
+        band = columns.compress(distances <= width, axis=1)
+        theta = theta + dposv(band.dot(band.T), columns.dot(signs))[1] * (2 * width)
+        np.subtract(y, theta.dot(columns), out=residuals)
+        np.subtract(tau, np.signbit(residuals), out=signs)
+        if not (loss := signs.dot(residuals)) <= least * (1 + 1e-13):
+            break
+        least = loss
+        np.abs(residuals, out=distances)
+    return distances
 
 
 def _pivot(columns: Floats, y: Floats, tau: float, through: Indices, tilt: Floats | float) -> Vertex:
@@ -105,32 +144,47 @@ def _pivot(columns: Floats, y: Floats, tau: float, through: Indices, tilt: Float
 def _descend(columns: Floats, y: Floats, tau: float, through: Indices, tilt: Floats | float = 0.0) -> Vertex:
     """Among many rows, those far above the curve pull as one, as do those below (Portnoy and Koenker)."""
     p, n = columns.shape
-    count = int((3 * n * p**0.5) ** (2 / 3))
+    count = int(2 * (n * p) ** 0.5) + 30 * p
     if n <= MANY_ROWS or 2 * count > n:
         return _pivot(columns, y, tau, through, tilt)
-    if isinstance(tilt, float):
-        rows = np.union1d(scattered(n, count), through)
-        through = rows[_descend(columns.take(rows, axis=1), y[rows], tau, rows.searchsorted(through)).through]
-    reach = np.sqrt(np.einsum("ij,ij->j", columns, columns)) + 1e-300
+    reach = np.sqrt(squared_lengths(columns)) + 1e-300
     while 2 * count <= n:
         residuals = y - _curve_through(columns, y, through).dot(columns)
         distance = np.abs(residuals) / reach
         near = distance <= np.partition(distance, count)[count]
-        near[through] = True
+        near[through], above = True, residuals > 0
         for _ in range(4):
             rows = near.nonzero()[0]
-            sides = np.array([(residuals > 0) & ~near, (residuals <= 0) & ~near], dtype=np.float64)
-            pooled = np.hstack((columns.take(rows, axis=1), columns.dot(sides.T)))
+            sides = np.array([above & ~near, ~(above | near)], dtype=np.float64)
+            pooled = np.hstack((columns.take(rows, axis=1), np.vecdot(columns[:, None], sides)))
             vertex = _pivot(pooled, np.append(y[rows], sides.dot(y)), tau, rows.searchsorted(through), tilt)
             if vertex.through.max() >= len(rows):
                 break
             vertex.through = through = rows[vertex.through]
-            strays = ((y > vertex.theta.dot(columns)) != (residuals > 0)) & ~near
+            strays = ((y > vertex.theta.dot(columns)) != above) & ~near
             if not strays.any():
                 return vertex
             near |= strays
-        count *= 2
+        count = max(2 * count, int((3 * n * p**0.5) ** (2 / 3)))
     return _pivot(columns, y, tau, through, tilt)
+
+
+def _first_vertex(columns: Floats, y: Floats, tau: float, theta: Floats) -> Indices:
+    """Points on a curve near the minimum. With very many rows, a sample's minimum shows the way."""
+    n = len(y)
+    if n > 4 * MANY_ROWS:
+        rows = scattered(n, n // 16)
+        sample, few = columns.take(rows, axis=1), y[rows]
+        spreads = dsyev(sample.dot(sample.T), compute_v=False)[0]
+        if spreads[0] > 1e-6 * spreads[-1]:  # the sample has met every column
+            vertex = _descend(sample, few, tau, _first_vertex(sample, few, tau, theta))
+            distances = _approach(columns, y, tau, vertex.theta, (0.05, 0.03))
+            near = distances <= glimpse(distances).min()
+            near[rows[vertex.through]] = True
+            through: Indices = near.nonzero()[0]
+            return through[_nearest_independent(columns.take(through, axis=1), distances[through])]
+    shares = (0.5, 0.2, 0.1, 0.05)[: 3 + (n > MANY_ROWS)] if n > SOME_ROWS else ()
+    return _nearest_independent(columns, _approach(columns, y, tau, theta, shares))
 
 
 def lowest_vertex(columns: Floats, y: Floats, tau: float, start: Floats) -> Vertex:
@@ -139,10 +193,9 @@ def lowest_vertex(columns: Floats, y: Floats, tau: float, start: Floats) -> Vert
     Where many curves tie, the answer is midway between two opposite extremes of them. That moves
     continuously with y, so a dragged line does not flicker, and for a constant it is the usual median.
     """
-    through = _nearest_independent(columns, y - start.dot(columns))
     for share in JITTERS:
         nudged = jittered(y, share)
-        vertex = _descend(columns, nudged, tau, through)
+        vertex = _descend(columns, nudged, tau, _first_vertex(columns, nudged, tau, start))
         if vertex.converged:
             break
     vertex.theta = _curve_through(columns, y, vertex.through)

@@ -141,3 +141,11 @@ def test_an_assumed_sigma_changes_the_nll_and_not_the_line():
     assert assumed.penalty_term == pytest.approx(free.sse / 18)
     assert assumed.log_term == pytest.approx(20 * np.log(2 * np.pi * 9))
     assert assumed.aic == pytest.approx(2 * assumed.nll + 4)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_huge_constant_in_y_costs_no_digit_of_the_slopes(seed):
+    rng = np.random.default_rng(seed)
+    x = rng.normal(size=(30, 1)) + 1e-7 * rng.normal(size=(30, 4))
+    y = 1e9 + x @ rng.normal(size=4)
+    assert_allclose(fit(x, y).coefficients, exact_least_squares(x, y), rtol=1e-13)

@@ -10,7 +10,7 @@ from whysquared.stats import FAMILIES, Gaussian, Huber, Laplace, Quantile, Stude
 
 
 @pytest.mark.parametrize("tau", [0.02, 0.25, 0.5, 0.9])
-@pytest.mark.parametrize(("n", "predictors"), [(7, 1), (60, 1), (200, 6), (4000, 2)])
+@pytest.mark.parametrize(("n", "predictors"), [(7, 1), (60, 1), (200, 6), (700, 3), (4000, 2), (10_500, 1)])
 @pytest.mark.parametrize("decimals", [0, 9], ids=["ties", "continuous"])
 def test_pinball_error_reaches_the_linear_programme(tau, n, predictors, decimals):
     x, y = (values.round(decimals) for values in cloud(n, n, predictors))
@@ -19,9 +19,10 @@ def test_pinball_error_reaches_the_linear_programme(tau, n, predictors, decimals
     assert "not_converged" not in codes(result)
 
 
-def test_a_rare_dummy_column_survives_the_sampling_of_many_rows():
-    x, y = cloud(1, 6000, 2)
-    x[:, 1] = np.arange(6000) == 4321
+@pytest.mark.parametrize("n", [6000, 10_500])
+def test_a_rare_dummy_column_survives_the_sampling_of_many_rows(n):
+    x, y = cloud(1, n, 2)
+    x[:, 1] = np.arange(n) == 4321
     assert fit(x, y, noise=Quantile(1)).penalty_term == pytest.approx(
         least_pinball(design(x), y, 0.5), rel=1e-9
     )
