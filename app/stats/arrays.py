@@ -51,6 +51,12 @@ def squared_lengths(columns: Floats) -> Floats:
     return lengths
 
 
+def cross(a: Floats, b: Floats) -> Floats:
+    """a · bᵀ. For a few long rows, separate dot products take half the time of a matrix product."""
+    products: Floats = np.vecdot(a[:, None], b) if len(a) < 8 and a.shape[1] > 300 else a.dot(b.T)
+    return products
+
+
 def solve_each(matrices: Floats, vectors: Floats) -> Floats:
     """Solve positive semi-definite systems, giving almost no step in a direction that has no curvature."""
     diagonals = matrices.reshape(len(matrices), -1)[:, :: vectors.shape[1] + 1]

@@ -14,6 +14,8 @@ from whysquared.stats.problem import Problem, Solution
 SCAN = 0.5 * np.sinh(np.arange(-13, 14) / 4)
 # With fewer rows, the far leans mostly lead to a collapsed scale.
 MIN_ROWS = 30
+# Rows scanned at a time, so that the work stays in the processor's cache.
+BLOCK = 1024
 # Steps of the log scale, in standard errors, that may lead from one vertex's minimum to a lower one.
 HOPS = (2.0, -2.0, 5.0, -5.0)
 MAX_HOPS = 60
@@ -34,9 +36,14 @@ def other_dips(problem: Problem, first: Solution) -> list[tuple[Floats, Floats]]
     (p, n), along = problem.columns.shape, problem.scale_columns[1]
     stacked = np.concatenate((problem.columns, problem.residuals(first.theta)[None]))
     leans = first.gamma[1] + SCAN
-    weights = (-2 * leans)[:, None].dot(along[None])
-    np.exp(weights, out=weights)
-    sums = weights.dot((stacked[:, None] * stacked).reshape(-1, n).T).reshape(-1, p + 1, p + 1)
+    sums = np.zeros((len(SCAN), p + 1, p + 1))
+    for start in range(0, n, BLOCK):
+        weights, block = (
+            (-2 * leans)[:, None].dot(along[None, start : start + BLOCK]),
+            stacked[:, start : start + BLOCK],
+        )
+        products = (block[:, None] * block).reshape(-1, block.shape[1])
+        sums += np.exp(weights, out=weights).dot(products.T).reshape(sums.shape)
     moves = solve_each(sums[:, :p, :p].copy(), sums[:, p, :p])
     levels = 0.5 * np.log((sums[:, p, p] - np.vecdot(moves, sums[:, p, :p])) / n)
     lowest = levels + np.minimum(leans * along[along.argmin()], leans * along[along.argmax()])

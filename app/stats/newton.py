@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from scipy.linalg.lapack import dposv
 
-from whysquared.stats.arrays import EPSILON, Floats, peak
+from whysquared.stats.arrays import EPSILON, Floats, cross, peak
 from whysquared.stats.families import Gaussian
 from whysquared.stats.noise import Scale
 from whysquared.stats.problem import NOTHING, Problem, Solution
@@ -70,11 +70,11 @@ def _block_sums(problem: Problem, at: Floats, rows: slice) -> tuple[float, Float
     np.multiply(columns, inverse, out=rates[:p])
     np.multiply(scale_columns, z, out=rates[p:])
     if isinstance(noise, Gaussian) and q:  # the slope is z, which is row p, so one product holds every sum
-        products = rates.dot(rates.T)
+        products = cross(rates, rates)
         return 0.5 * products.item(p, p), products[p], products * _doubling(p, q)
     slope, curvature = noise.derivatives(z)
     pull = rates.dot(slope)
-    hessian = (rates * curvature).dot(rates.T)
+    hessian = cross(rates * curvature, rates)
     if q:
         mixed = rates.dot((scale_columns * slope).T) if q > 1 else pull[:, None]
         hessian[:, p:] += mixed

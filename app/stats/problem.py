@@ -15,7 +15,7 @@ NOTHING: Floats = np.empty(0)
 class Solution:
     """`theta` weights the mean's columns and `gamma` the log scale's; it is empty if the scale is given.
 
-    `hessian` is the objective's in `theta`, where undamped steps at a constant scale found the minimum.
+    `hessian` is the objective's in `theta` alone, if undamped steps at a constant scale found the minimum.
     """
 
     theta: Floats

@@ -11,6 +11,7 @@ import numpy as np
 from whysquared.stats.arrays import Floats, Indices, peak, solve_each
 from whysquared.stats.descent import descend
 from whysquared.stats.leans import can_scan, hopped, other_dips
+from whysquared.stats.newton import newton
 from whysquared.stats.problem import Problem, Solution, scattered
 from whysquared.stats.scale import rough_scale
 from whysquared.stats.shortcuts import finish, thinned
@@ -113,7 +114,7 @@ def _improve(problem: Problem, thetas: Floats, gammas: Floats) -> bool:
                 lean = strain / strain[:, :1] - tilt
                 gammas += lean / np.maximum(1.0, np.abs(lean)) * 0.5
             gammas[:, 0] += np.log(strain[:, 0] / n) * (0.5 if noise.convex else 0.8)
-        if peak(_gaps(residuals, scales[0], gammas, 0)) <= SAME_PLACE**2:
+        if turn > 0 and peak(_gaps(residuals, scales[0], gammas, 0)) <= SAME_PLACE**2:
             return False
     return True
 
@@ -187,8 +188,9 @@ def search(problem: Problem, theta: Floats, gamma: Floats) -> Solution:
             if all(_apart(sample, other, known) for known in distinct):
                 distinct.append(other)
         minima = [
-            (None if problem.noise.corner else finish(problem, sample, near))
-            or descend(problem, near.theta, near.gamma)
+            descend(problem, near.theta, near.gamma)
+            if problem.noise.corner
+            else finish(problem, sample, near) or newton(problem, near.theta, near.gamma)
             for near in distinct
         ]
     else:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from scipy.linalg.lapack import dposv
 
-from whysquared.stats.arrays import Floats, peak
+from whysquared.stats.arrays import Floats, cross, peak
 from whysquared.stats.newton import BLOCK, TOLERANCE, Point, standardised
 from whysquared.stats.problem import Problem, Solution, scattered
 
@@ -28,7 +28,7 @@ def full_steps(problem: Problem, theta: Floats, gamma: Floats) -> Solution | Non
     slope, curvature = noise.derivatives(z)
     tolerance, limit, shrink = TOLERANCE * min(n, float(slope.dot(z))), 2.0 * n, 1.0
     for _ in range(MAX_STEPS):
-        gradient, hessian = free.dot(slope), (free * curvature).dot(free.T)
+        gradient, hessian = free.dot(slope), cross(free * curvature, free)
         if q:
             gradient[p] -= n / shrink
             hessian[p, p] += n / shrink**2
@@ -57,7 +57,7 @@ def thinned(problem: Problem) -> Problem | None:
         return None
     sample = problem.on_rows(scattered(n, n // THINNING))
     for columns in (sample.columns, sample.scale_columns):
-        if len(columns) and peak(columns.dot(columns.T) / len(sample.y) - np.eye(len(columns))) > 0.3:
+        if len(columns) and peak(cross(columns, columns) / len(sample.y) - np.eye(len(columns))) > 0.3:
             return None
     return sample
 

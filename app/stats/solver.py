@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.linalg.lapack import dsyev
 
-from whysquared.stats.arrays import Floats, glimpse, middle, peak
+from whysquared.stats.arrays import Floats, cross, glimpse, middle, peak
 from whysquared.stats.descent import descend, smooth_minimum
 from whysquared.stats.families import Gaussian, Huber
 from whysquared.stats.newton import newton
@@ -62,6 +62,6 @@ def _huber(problem: Problem, delta: float, theta: Floats, gamma: Floats, residua
 
 def _is_free(columns: Floats, y: Floats, theta: Floats, bend: float) -> bool:
     """Whether the points inside the bend leave the curve some way to move, along which the loss is flat."""
-    inside = np.abs(y - theta @ columns) < bend
-    curvatures = dsyev((columns * inside) @ columns.T, compute_v=False)[0]
+    inside = np.abs(y - theta.dot(columns)) < bend
+    curvatures = dsyev(cross(columns * inside, columns), compute_v=False)[0]
     return bool(curvatures[0] <= 1e-14 * curvatures[-1])

@@ -8,7 +8,7 @@ have it move. This is evidence and not proof: tests/stats/test_search.py checks 
 import numpy as np
 from scipy.linalg.lapack import dposv, dsyev
 
-from whysquared.stats.arrays import squared_lengths
+from whysquared.stats.arrays import cross, squared_lengths
 from whysquared.stats.problem import Problem, Solution
 
 # Fewer rows than this say too little.
@@ -34,6 +34,6 @@ def is_uncontested(problem: Problem, solution: Solution) -> bool:
     z = problem.residuals(solution.theta) / scale
     weighted = columns * (noise.weight(z) * central)
     pull = weighted.dot(z)
-    _, move, failed = dposv(weighted.dot(columns.T), pull)
+    _, move, failed = dposv(cross(weighted, columns), pull)
     allowed = min(CENTRAL_MOVE, firmness / 2) * count
     return bool(not failed and move.dot(pull) < allowed and move.dot(move) < WHOLE_MOVE)

@@ -14,6 +14,8 @@ from tests.benchmarks.fit_rivals import SMALL_ONLY, STOCK, TUNED
 from whysquared.stats import Huber, Laplace, StudentT, fit
 
 SIZES = (50, 1000, 100_000)
+# Small data sets differ in how much checking they call for, so each shape is drawn several times.
+DRAWS = dict(zip(SIZES, (5, 3, 1), strict=True))
 MODELS = {
     "least squares with influence": {},
     "Laplace": {"noise": Laplace()},
@@ -29,7 +31,7 @@ INFLUENCE = (
     "studentized_residuals",
 )
 HEADER = [
-    "| fit | rows | ours, ms | fastest stock rival | times faster | worst shape | against tuned scipy |",
+    "| fit | rows | ours, ms | fastest stock rival | times faster | worst data set | against tuned scipy |",
     "|---|--:|--:|---|--:|--:|--:|",
 ]
 
@@ -54,7 +56,7 @@ def ours(job, x, y, degree):
 def seconds(function, *arguments):
     """The least processor time of several runs."""
     times = []
-    while len(times) < 3 or (sum(times) < 0.15 and len(times) < 200):
+    while len(times) < 3 or (sum(times) < 0.05 and len(times) < 200):
         began = time.process_time()
         function(*arguments)
         times.append(time.process_time() - began)
@@ -69,7 +71,7 @@ def fastest(rivals, x, y, degree):
 def cell(job, n, seed):
     """One line of the table, and its ratios to the fastest stock rival and to the fastest of all."""
     times, names, stock, tuned = [], [], [], []
-    for data in shapes(n, seed):
+    for data in (one for draw in range(DRAWS[n]) for one in shapes(n, 10 * seed + draw)):
         times.append(seconds(ours, job, *data))
         rival, name = fastest(STOCK[job], *data)
         names.append(name)
@@ -83,7 +85,7 @@ def cell(job, n, seed):
 
 
 def rows(seed=0):
-    """The lines of a Markdown table. Times and ratios are geometric means over the shapes of data."""
+    """The lines of a Markdown table. Times and ratios are geometric means over the data sets."""
     with (
         threadpool_limits(1),
         warnings.catch_warnings(action="ignore"),
