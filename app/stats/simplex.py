@@ -108,7 +108,7 @@ def _pivot(columns: Floats, y: Floats, tau: float, through: Indices, tilt: Float
     through, identity = through.copy(), np.eye(p)
     theta = _curve_through(columns, y, through)
     residuals, fresh_at = y - theta.dot(columns), peak(theta)
-    margin = -np.inf
+    margin, visited = -np.inf, set[bytes]()
     for _ in range(100 * (p + 1)):
         residuals[through] = np.inf
         signs = tau - np.signbit(residuals)
@@ -124,7 +124,11 @@ def _pivot(columns: Floats, y: Floats, tau: float, through: Indices, tilt: Float
                 break
             # The start was so far off that the running residuals have lost digits.
             residuals, fresh_at = y - theta.dot(columns), peak(theta)
+            visited.clear()
             continue
+        if (place := through.tobytes()) in visited:  # rounding has drowned the jitter
+            break
+        visited.add(place)
         leaving = (excess / np.hypot.reduce(edges, axis=1)).argmax() if p > 2 else excess.argmax()
         rates = edges[leaving].dot(columns)
         if lean[leaving] > 0:

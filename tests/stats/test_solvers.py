@@ -28,6 +28,14 @@ def test_a_rare_dummy_column_survives_the_sampling_of_many_rows(n):
     )
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_rows_repeated_hundreds_of_times_give_the_same_pinball_error(seed):
+    x, y = cloud(seed, 30, 4)
+    result = fit(np.tile(x, (400, 1)), np.tile(y, 400), noise=Quantile(1, 0.9))
+    assert result.penalty_term == pytest.approx(400 * least_pinball(design(x), y, 0.9), rel=1e-9)
+    assert "not_converged" not in codes(result)
+
+
 @pytest.mark.parametrize("seed", range(40))
 def test_a_tie_is_reported_exactly_when_there_is_one(seed):
     rng = np.random.default_rng(seed)
