@@ -47,6 +47,11 @@ class Picture:
     notices: list[str] = field(default_factory=list)
     _held: Held = field(default_factory=dict)
 
+    @property
+    def mid_drag(self) -> bool:
+        """If so, another picture will be asked for when the user lets go."""
+        return bool(self._held)
+
     def chart(self, name: str, title: str, x: Axis, y: Axis) -> Chart:
         """Add a chart. Draw curves across the axes that it returns: they may be the held ones."""
         if name in self._held:

@@ -1,6 +1,7 @@
 """A side process: the same application, answering one request at a time from its standard input."""
 
 import asyncio
+import gc
 import logging
 import os
 import pickle
@@ -75,10 +76,14 @@ def main(factory: str, allowance: str) -> None:
     errands: SimpleQueue[Errand] = SimpleQueue()
     threading.Thread(target=_listen, args=[os.fdopen(os.dup(0), "rb"), errands], daemon=True).start()
     app = resolve_name(factory)()
+    # Collecting in mid-request would go over a large table again and again while it is being read.
+    gc.freeze()
+    gc.disable()
     with asyncio.Runner() as runner:
         while True:
             pickle.dump(runner.run(_answer(app, errands.get(), float(allowance))), replies)
             replies.flush()
+            gc.collect()
 
 
 if __name__ == "__main__":

@@ -60,8 +60,8 @@ function bindSlider(slider, stage) {
     }
     if (value == null || Number.isNaN(low) || shown === `${low} ${high} ${value}`) return;
     shown = `${low} ${high} ${value}`;
-    range.min = toPosition(low);
-    range.max = toPosition(high);
+    if (range.min !== String(toPosition(low))) range.min = toPosition(low);
+    if (range.max !== String(toPosition(high))) range.max = toPosition(high);
     // Rounding must not pull the thumb back, or small key steps would get nowhere.
     if (atThumb() !== value) range.value = toPosition(value);
     range.setAttribute("aria-valuetext", text);

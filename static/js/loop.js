@@ -7,13 +7,42 @@ const SLOW_MS = 120;
 const MAX_IN_FLIGHT = 5;
 const MAX_REST_MS = 300;
 
+/**
+ * Runs work at once if none has run since the last frame. Otherwise only the latest waits, for the next.
+ * @returns {(work: () => void) => void}
+ */
+function onceAFrame() {
+  let spent = false;
+  /** @type {(() => void) | null} */
+  let waiting = null;
+  function renew() {
+    const work = waiting;
+    spent = false;
+    waiting = null;
+    if (work) run(work);
+  }
+  /** @param {() => void} work */
+  function run(work) {
+    waiting = spent ? work : null;
+    if (spent) return;
+    spent = true;
+    // Just after the frame, so that what waited belongs to the next one.
+    requestAnimationFrame(() => setTimeout(renew));
+    work();
+  }
+  return run;
+}
+
 export class Loop {
   #sent = 0;
+  #received = 0;
   #shown = 0;
   #inFlight = 0;
   #wanted = false;
   #resting = false;
   #roundTrip = 60;
+  #sending = onceAFrame();
+  #showing = onceAFrame();
 
   /**
    * @param {object} parts
@@ -28,7 +57,7 @@ export class Loop {
   }
 
   get busy() {
-    return this.#wanted || this.#inFlight > 0;
+    return this.#wanted || this.#shown < this.#sent;
   }
 
   want() {
@@ -36,10 +65,13 @@ export class Loop {
     this.#pump();
   }
 
-  #pump() {
-    if (this.parts.signal.aborted) return;
+  get #maySend() {
     const room = Math.min(MAX_IN_FLIGHT, Math.max(1, Math.round((SLOW_MS - this.#roundTrip) / FRAME_MS)));
-    if (this.#wanted && !this.#resting && this.#inFlight < room) this.#send();
+    return this.#wanted && !this.#resting && this.#inFlight < room && !this.parts.signal.aborted;
+  }
+
+  #pump() {
+    if (this.#maySend) this.#sending(() => this.#maySend && this.#send());
     this.parts.busy(this.busy);
   }
 
@@ -50,7 +82,6 @@ export class Loop {
     this.#inFlight++;
     const outcome = await this.parts.ask().catch((error) => error);
     this.#inFlight--;
-    if (this.parts.signal.aborted) return;
 
     if (outcome instanceof Away) {
       this.#wanted = true;
@@ -61,12 +92,19 @@ export class Loop {
       this.#roundTrip += (Math.min(performance.now() - began, SLOW_MS + MAX_REST_MS) - this.#roundTrip) / 4;
       if (this.#roundTrip > SLOW_MS) this.#rest(this.#roundTrip - SLOW_MS);
     }
-    if (number > this.#shown) {
-      this.#shown = number;
-      if (outcome instanceof Error) this.parts.fail(outcome);
-      else this.parts.show(outcome);
-    }
     this.#pump();
+    if (number < this.#received) return;
+    this.#received = number;
+    this.#showing(() => this.#show(number, outcome));
+  }
+
+  /** @param {number} number @param {any} outcome */
+  #show(number, outcome) {
+    if (this.parts.signal.aborted) return;
+    this.#shown = number;
+    if (outcome instanceof Error) this.parts.fail(outcome);
+    else this.parts.show(outcome);
+    this.parts.busy(this.busy);
   }
 
   /** @param {number} ms */

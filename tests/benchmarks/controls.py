@@ -3,12 +3,12 @@
 from playwright.sync_api import sync_playwright
 
 from tests.benchmarks.stopwatch import ROUND_TRIP, drag_rate, slow_link, timed_page
-from tests.browser.driving import centre, choose, launch, press, settle
+from tests.browser.driving import centre, choose, enter, launch, press, settle
 from tests.servers import serve
 from whysquared.lessons import LESSONS
 
 HEAD = ("page", "drags", "slowest, updates/s", "buttons", "slowest, s", "opens in, s")
-BUTTONS = "form[aria-label] :is(button[data-control], .switch input, .tabs input:not(:checked)):visible"
+BUTTONS = ":is([data-set], [data-glide-to], [data-advance], [data-action], .choice input:not(.tabs :checked)):visible"
 
 
 def drags(page):
@@ -22,6 +22,7 @@ def drags(page):
         start = (box["x"] + 12, box["y"] + box["height"] / 2)
         if stops >= 100:
             yield slider.get_attribute("data-path"), drag_rate(page, start, box["width"] - 24, seconds=1)
+            press(page, "Undo")
     for name, selector in [
         ("handle", ".handle"),
         ("point", ":is([data-editing=all], [data-editing=move]) [data-id]"),
@@ -46,7 +47,7 @@ def presses(page):
         frames, pressed = page.evaluate("[watch.frames, watch.input]")
         if frames:  # A button may have had nothing left to change.
             yield button.inner_text() or button.get_attribute("value"), (frames[0] - pressed) / 1000
-        page.wait_for_function("performance.now() - (watch.frames.at(-1) ?? 0) > 200")
+        page.wait_for_function("() => performance.now() - (watch.frames.at(-1) ?? 0) > 200")
 
 
 def steps(page):
@@ -68,7 +69,7 @@ def states_of_the_lab(page):
 def row(page, name, link):
     page.evaluate("watch.anyChart = true; watch.frames = []")
     page.locator(f"a[href$='{link}']").first.click()
-    page.wait_for_function("watch.frames.length")
+    page.wait_for_function("() => watch.frames.length")
     opens = page.evaluate("watch.frames[0] - watch.input") / 1000
     rates, waits = [], []
     # Opening the page starts a side process, which a student's reading gives time for.
@@ -91,6 +92,17 @@ def row(page, name, link):
     )
 
 
+def big_lab_row(page):
+    """Four models of many rows, where each picture is four fits."""
+    rates = []
+    for n in (1_000, 10_000, 100_000):
+        enter(page, "data.n", n)
+        box = page.locator('[id="data.sigma"]').bounding_box()
+        rates.append(drag_rate(page, (box["x"] + 12, box["y"] + box["height"] / 2), box["width"] / 2))
+        settle(page)
+    return "lab, 1,000 / 10,000 / 100,000 rows", 3, " / ".join(f"{rate:.0f}" for rate in rates), "", "", ""
+
+
 def rows(pages=(*LESSONS, "lab")):
     with (
         serve() as server,
@@ -103,3 +115,5 @@ def rows(pages=(*LESSONS, "lab")):
             page.get_by_role("link", name="Lessons", exact=True).click()
             page.wait_for_selector("[data-script=course][data-ready]")
             yield row(page, name, f"/{name}")
+        if pages[-1] == "lab":
+            yield big_lab_row(page)

@@ -119,7 +119,7 @@ def input_to_paint(page, grip, tries=40):
         page.evaluate("watch.frames = []")
         page.mouse.move(x + 30 - 15 * (attempt % 2), y)
         page.wait_for_timeout(70)
-        page.wait_for_function("watch.frames.length")
+        page.wait_for_function("() => watch.frames.length")
         times.append(page.evaluate("watch.frames[0] - watch.input"))
     page.mouse.up()
     return statistics.median(times)

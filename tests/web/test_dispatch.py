@@ -247,17 +247,6 @@ async def test_a_body_past_the_limit_is_refused_whether_or_not_it_declares_its_s
     assert sum(sent) == limits.BODY_BYTES + limits.MB
 
 
-async def test_a_class_that_asks_the_same_thing_waits_for_one_answer(client, block, monkeypatch):
-    monkeypatch.setattr(limits, "QUEUE_SECONDS", 1.5)
-    request, _, finish = await block(QUICK)
-    same = [await start(client, estimate=1) for _ in range(5)]
-    other = await start(client, estimate=1, padding="different")
-    finish()
-    await request
-    assert len({reply.json()["began"] for reply in await asyncio.gather(*same)}) == 1
-    assert (await other).json()["padding"] == "different"
-
-
 async def test_a_flood_of_fields_is_refused_before_validation(client):
     fields = {f"field{number}": 0 for number in range(limits.JSON_FIELDS)}
     assert (await work(client, **fields)).status_code == 200

@@ -12,7 +12,7 @@ from whysquared.stats.arrays import quietly
 from whysquared.views.lab import checks, names, scores
 from whysquared.views.lab.charts import draw_data, drawn_rows
 from whysquared.views.lab.diagnostics import PLOTS, Diagnostics
-from whysquared.views.lab.study import LabKnobs, Study, affords_held_out, seconds
+from whysquared.views.lab.study import MID_DRAG_SECONDS, LabKnobs, Study, affords_held_out, seconds
 from whysquared.views.lab.verdict import verdict
 from whysquared.views.picture import Picture, Slider
 from whysquared.views.view import View
@@ -23,11 +23,14 @@ OPENING = Scene(page="lab", data=BuiltIn(name="engel"), rivals=(Rival(terms=Term
 @quietly()
 def draw(scene: Scene, knobs: LabKnobs, picture: Picture) -> None:
     study = Study(scene, knobs)
-    if affords_held_out(scene):
+    postponed = picture.mid_drag and not affords_held_out(scene, MID_DRAG_SECONDS)
+    if affords_held_out(scene) and not postponed:
         for fitted in study.fits.values():
             fitted.cross_validate(knobs.level)
     current, rows = study.current, drawn_rows(study)
     headline, reason = verdict(list(study.fits.values()), len(study.candidates))
+    if postponed:
+        headline, reason = "Still moving.", "The held-out scores and the verdict follow when you let go."
     found = checks.findings(current, study.points)
 
     if not (current and knobs.plot == "all"):
@@ -48,7 +51,8 @@ def draw(scene: Scene, knobs: LabKnobs, picture: Picture) -> None:
     picture.sliders.update(_sliders(study))
     picture.say(headline=headline, reason=reason, letter=study.chosen.letter, checks=checks.summary(found))
     picture.say(
-        rows=" ".join(_row_notes(scene, study, len(rows))), notes=" ".join(_score_notes(scene, study))
+        rows=" ".join(_row_notes(scene, study, len(rows))),
+        notes=" ".join(_score_notes(scene, study, postponed)),
     )
     picture.say(goodness=scores.goodness(current) if current else "There is no fit.")
     for name, (state, finding) in found.items():
@@ -69,7 +73,7 @@ def _row_notes(scene: Scene, study: Study, drawn: int) -> Iterator[str]:
         yield f"{names.rows(len(study.excluded))} excluded by you."
 
 
-def _score_notes(scene: Scene, study: Study) -> Iterator[str]:
+def _score_notes(scene: Scene, study: Study, postponed: bool) -> Iterator[str]:
     fits = study.fits.values()
     if any(fitted.candidate.terms.log_y for fitted in fits):
         yield "So that all compare, a model of log y is scored on y itself: Σ log y is added to its NLL."
@@ -77,7 +81,7 @@ def _score_notes(scene: Scene, study: Study) -> Iterator[str]:
         yield "AIC does not apply to a model with a prior."
     if not affords_held_out(scene):
         yield "These models are too slow to refit on so many rows, so there is no held-out NLL."
-    elif any(fitted.has_maximum and not fitted.held_out for fitted in fits):
+    elif not postponed and any(fitted.has_maximum and not fitted.held_out for fitted in fits):
         yield "A model with no held-out NLL has no best fit once rows are held out: it asks too much of them."
     for letter, fitted in study.fits.items():
         yield from (f"{letter}: {notice.message}" for notice in fitted.fit.notices)

@@ -23,6 +23,8 @@ LETTERS = "ABCD"
 FOLDS = 5
 HELD_OUT_SECONDS = 8
 """Models whose refits would take longer than this together get no held-out score."""
+MID_DRAG_SECONDS = 0.005
+"""Longer refits wait for the end of a drag."""
 
 # For a second model of one family, whose own ink is taken.
 _SPARE_INKS = ("spread", "density", "residual")
@@ -169,8 +171,8 @@ def _fitting_seconds(scene: Scene) -> float:
     return sum(model.seconds(*_size(scene)) for model in models)
 
 
-def affords_held_out(scene: Scene) -> bool:
-    return FOLDS * _fitting_seconds(scene) <= HELD_OUT_SECONDS
+def affords_held_out(scene: Scene, allowance: float = HELD_OUT_SECONDS) -> bool:
+    return FOLDS * _fitting_seconds(scene) <= allowance
 
 
 def seconds(scene: Scene, _: Knobs) -> float:

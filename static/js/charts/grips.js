@@ -98,8 +98,10 @@ export class Grips {
       const [dx, dy] = pixelsOf(pointer).map((pixel, axis) => pixel - start[axis]);
       dragged ||= Math.hypot(dx, dy) > TAP_SLACK;
       if (!dragged || !draggable) return;
+      const place = plot.inside(origin[0] + dx, origin[1] + dy);
+      if (place.join() === this.heldAt.join()) return;
       this.store.begin();
-      this.heldAt = plot.inside(origin[0] + dx, origin[1] + dy);
+      this.heldAt = place;
       if (handle) this.#dragHandle(index);
       else this.#dragPoint(id);
     };
@@ -112,7 +114,8 @@ export class Grips {
       if (dragged) this.chart.draw();
       else if (pointer.type === "pointerup" && !handle) this.#tap(id, start, wasSelecting);
     };
-    area.addEventListener("pointermove", move, { signal });
+    // Where a browser offers raw moves, they come without waiting for a frame.
+    for (const type of ["pointerrawupdate", "pointermove"]) area.addEventListener(type, move, { signal });
     for (const type of ["pointerup", "pointercancel"]) area.addEventListener(type, release, { signal });
   }
 
