@@ -13,6 +13,8 @@ Array = NDArray[np.float64]
 Values = Array | Sequence[float] | float
 """A single number stands for that number at every mark."""
 Ids = NDArray[np.int64]
+Anchor = Literal["start", "middle", "end"]
+Dash = Literal["dash", "dot"] | None
 
 
 class Style(TypedDict, total=False):
@@ -22,7 +24,7 @@ class Style(TypedDict, total=False):
     """Puts the mark in the legend."""
     width: float
     """Of the stroke, in pixels; 0 for none."""
-    dash: Literal["dash", "dot"] | None
+    dash: Dash
     fill: float
     """Opacity of the inside."""
     opacity: float
@@ -147,7 +149,7 @@ class Chart:
         y: float,
         text: str,
         *,
-        anchor: Literal["start", "middle", "end"] = "start",
+        anchor: Anchor = "start",
         offset: tuple[float, float] = (0, 0),
         **style: Unpack[Style],
     ) -> None:

@@ -8,11 +8,11 @@ from tests.servers import serve
 from whysquared.lessons import LESSONS
 
 HEAD = ("page", "drags", "slowest, updates/s", "buttons", "slowest, s", "opens in, s")
-BUTTONS = ":is([data-set], [data-glide-to], [data-advance], [data-action], .choice input:not(.tabs :checked)):visible"
+BUTTONS = "[data-set], [data-glide-to], [data-advance], [data-action], .choice input:not(.tabs :checked)"
 
 
 def drags(page):
-    """Each slider that is not a short list of whole numbers, each handle, and the last point that can move."""
+    """Each slider that is not a short list of whole numbers, each handle, and a point that can move."""
     for slider in page.locator(".slider:visible").all():
         low, high = (slider.get_attribute(f"data-{end}") for end in ("low", "high"))
         stops = float(high) - float(low) if slider.get_attribute("data-whole") else float("inf")
@@ -37,7 +37,7 @@ def drags(page):
 
 
 def presses(page):
-    for button in page.locator(BUTTONS).element_handles():
+    for button in page.locator(BUTTONS).filter(visible=True).element_handles():
         if not button.is_visible():
             continue
         page.evaluate("watch.frames = []")

@@ -6,7 +6,7 @@ import numpy as np
 
 from whysquared.stats import Noise
 from whysquared.views import Axis, Chart, Picture
-from whysquared.views.chart import Array, Handle, Ids
+from whysquared.views.chart import Anchor, Array, Handle, Ids
 from whysquared.views.picture import number
 
 REACH = 2.6
@@ -61,7 +61,7 @@ def draw_morph(
     side = 1 if probe < 1.2 else -1
     for top, bottom, name, ink in ((at, peak, "r²/2σ²", "residual"), (peak, one, "½ log 2πσ²", "spread")):
         if settled and abs(top - bottom) > 0.05:
-            anchor = "start" if side > 0 else "end"
+            anchor: Anchor = "start" if side > 0 else "end"
             chart.text(
                 probe,
                 (top + bottom) / 2,

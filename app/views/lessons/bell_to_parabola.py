@@ -5,8 +5,8 @@ from pydantic import Field
 
 from whysquared.scene import Changes, Points, Scene, points_of
 from whysquared.stats import Fit, Gaussian, Score, fit, loss_profile, loss_surface, score
-from whysquared.views import Axis, Knobs, Picture, View
-from whysquared.views.chart import Handle
+from whysquared.views import Axis, Chart, Knobs, Picture, View
+from whysquared.views.chart import Array, Dash, Handle
 from whysquared.views.lessons.bell_morph import REACH, draw_morph
 from whysquared.views.parts import draw_points
 from whysquared.views.picture import number
@@ -103,13 +103,14 @@ def _draw_five(picture: Picture, points: Points, knobs: MorphKnobs, yours: Score
     low = picture.chart("minimised", "To be made small", SLOPES, Axis("", 0, 1.0, "bare"))
     peak = float(totals.likelihood.max()) or 1.0
     high.level(0, ink="ghost", width=1)
-    for chart, name, curve, now, unit, ink, dash in (
+    scores: tuple[tuple[Chart, str, Array, float, float, str, Dash], ...] = (
         (high, "Likelihood (magnified)", totals.likelihood, yours.likelihood, peak, "density", None),
         (high, "Log-likelihood", totals.log_likelihood, yours.log_likelihood, reach, "spread", "dash"),
         (low, "NLL", totals.nll, yours.nll, reach, "residual", None),
         (low, "J = SSE/2", totals.j, yours.j, reach, "prior", "dash"),
         (low, "MSE = SSE/n", totals.mse, yours.mse, reach, "truth", "dot"),
-    ):
+    )
+    for chart, name, curve, now, unit, ink, dash in scores:
         chart.line(slopes, curve / unit, ink=ink, width=2.5, label=name, dash=dash)
         chart.points(knobs.slope, now / unit, ink=ink)
     for chart in (high, low):

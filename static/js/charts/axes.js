@@ -97,6 +97,8 @@ export class Axes {
       xaxis: axisLayout(x.axis, right - left, 6, theme),
       yaxis: axisLayout(y.axis, bottom - top, 3.5, theme),
       annotations: titles(plot),
+      // Without this, Plotly fails to redraw the same contours at a new size.
+      datarevision: wanted,
     };
     this.ready = plotly().then((library) => {
       if (wanted !== this.#drawn || this.#removed) return;

@@ -2,7 +2,18 @@ import math
 
 import pytest
 
-from tests.browser.driving import drag, enter, number, press, text
+from tests.browser.driving import (
+    DESKTOP,
+    PHONE,
+    PROJECTOR,
+    drag,
+    enter,
+    number,
+    press,
+    text,
+    visit,
+    with_axes,
+)
 from tests.browser.lessons.walking import advance, verdict, walk
 
 
@@ -55,3 +66,11 @@ def test_the_lesson_shows_what_it_says(page, server):
         drag(page, handle, -38, 0)
         assert verdict(page)
         at("check")
+
+
+def test_the_surface_survives_a_change_of_size(page, server):
+    visit(page, f"{server.url}/lessons/bell-to-parabola?step=surface")
+    for size in (DESKTOP, PROJECTOR, PHONE):
+        page.set_viewport_size(size)
+        with_axes(page)
+        assert page.locator(".contourlevel").count() > 5

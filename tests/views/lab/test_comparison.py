@@ -5,7 +5,7 @@ from scipy import stats
 
 from tests.views.lab.scenes import figure, model, picture, scene, study, table
 from whysquared.datasets import DATASETS
-from whysquared.scene import ModelSpec, NoiseSpec, links
+from whysquared.scene import Simulated, links
 from whysquared.views.lab import OPENING, VIEW
 from whysquared.views.lab.study import LabKnobs, affords_held_out, seconds
 from whysquared.views.lab.verdict import lead_of
@@ -174,8 +174,8 @@ def test_a_link_restores_the_comparison():
 
 
 def test_slow_refits_wait_for_the_end_of_a_drag():
-    scene = OPENING.model_copy(update={"model": ModelSpec(noise=NoiseSpec(family="student_t"))})
-    moving, still = (VIEW.picture(scene, held=held) for held in ({"data": (0, 5000, 0, 2000)}, None))
+    scene = OPENING.model_copy(update={"data": Simulated(n=50_000), "rivals": ()})
+    moving, still = (VIEW.picture(scene, held=held) for held in ({"data": (0, 10, 0, 15)}, None))
     [*scores, held_out], [*same, later] = (
         each.tables["comparison"].rows[0].cells for each in (moving, still)
     )
