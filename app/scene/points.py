@@ -78,7 +78,7 @@ def edited(points: Points, edits: Edits) -> Points:
             index = points.ids.searchsorted(row)
             if index < len(points) and points.ids[index] == row:
                 x[index], y[index] = place
-        points = replace(points, x=x, y=y)
+        points = Points(x, y, points.ids, points.x_names, points.y_name)
     if edits.removed:
         points = points[~np.isin(points.ids, edits.removed)]
     if edits.added:

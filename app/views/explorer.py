@@ -30,7 +30,7 @@ MAX_SQUARES = 120
 OPENING = Scene(data=Simulated(seed=4), model=ModelSpec(noise=NoiseSpec(scale=1.5)))
 
 _BELLS_AT = np.array([0.1, 0.33, 0.56, 0.79])
-_RESIDUAL_STEPS = np.sinh(np.linspace(-2.5, 2.5, 101)) / math.sinh(2.5)
+_RESIDUAL_STEPS = np.sinh(np.linspace(-2.5, 2.5, 81)) / math.sinh(2.5)
 
 
 @dataclass(frozen=True)

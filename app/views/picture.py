@@ -1,7 +1,7 @@
 """Everything that a figure shows for one scene: charts, live numbers, tables and notices."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal
 
 from whysquared.stats import format_number
@@ -75,4 +75,4 @@ def number(value: float | None, digits: int = 4) -> str:
 
 def _held_at(axis: Axis, low: float, high: float) -> Axis:
     usable = low < high and (low > 0 or axis.kind != "log")
-    return replace(axis, low=low, high=high) if usable else axis
+    return Axis(axis.title, low, high, axis.kind, axis.ticks) if usable else axis

@@ -1,9 +1,11 @@
 """What the pages ask for: a scene's picture, a button's effect, and scenes as links and files."""
 
+from collections.abc import Callable, Coroutine
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, Path, Response
-from pydantic import BaseModel, ConfigDict, Field
+from fastapi import APIRouter, Body, Path, Request, Response
+from fastapi.routing import APIRoute
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from whysquared.errors import InputError
 from whysquared.scene import Changes, Scene, links
@@ -51,13 +53,33 @@ class LinkRequest(Part):
     fragment: str = Field(max_length=2 * links.MAX_FRAGMENT, examples=[links.to_fragment(Scene())])
 
 
-@router.post("/views/{name}", response_model=PictureReply)
+class DragRoute(APIRoute):
+    """Goes from bytes to the model in one step, as FastAPI's own way costs half as much as a picture."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        explain = super().get_route_handler()
+
+        async def handle(request: Request) -> Response:
+            try:
+                asked = PictureRequest.model_validate_json(await request.body())
+            except ValidationError:
+                return await explain(request)
+            return await picture(request.path_params["name"], asked)
+
+        return handle
+
+
 async def picture(name: ViewName, request: PictureRequest) -> Response:
     """Every number that one figure needs to draw a scene."""
     view = view_named(name)
     knobs = view.knobs_of(request.scene)
     lane.expect(view.seconds(request.scene, knobs))
     return reply(view.picture(request.scene, knobs, request.held))
+
+
+router.add_api_route(
+    "/views/{name}", picture, methods=["POST"], response_model=PictureReply, route_class_override=DragRoute
+)
 
 
 @router.post("/views/{name}/actions/{action}", response_model=Changes)
