@@ -7,6 +7,8 @@ import { valueAt } from "./paths.js";
 /** @import { Changes } from "./paths.js" */
 
 const GLIDE_MS = 1400;
+/** Ends that follow the data are only a convenience: a typed scale may pass them by this factor. */
+const TYPED_BEYOND = 10_000;
 const EMPTY = { "edits.moved": {}, "edits.removed": [], "edits.added": [] };
 
 /** A control's `data-clears` names edits that make no sense after it. @param {HTMLElement} control */
@@ -26,22 +28,29 @@ function bindSlider(slider, stage) {
   const ends = () =>
     stage.picture.sliders[path] ?? { low: Number(slider.dataset.low), high: Number(slider.dataset.high) };
 
-  for (const type of ["pointerdown", "keydown"]) range.addEventListener(type, () => store.begin());
-  for (const type of ["pointerup", "pointercancel", "keyup", "blur"]) range.addEventListener(type, () => store.end());
-  range.addEventListener("input", () => store.set({ ...cleared(slider), [path]: atThumb() }));
+  let held = false;
+  /** @param {boolean} holding */
+  function hold(holding) {
+    if (held && !holding) store.end();
+    held = holding;
+  }
+  for (const type of ["pointerdown", "keydown"]) range.addEventListener(type, () => hold(true));
+  for (const type of ["pointerup", "pointercancel", "keyup", "blur"]) range.addEventListener(type, () => hold(false));
+  range.addEventListener("input", () => {
+    // At every move, since Undo or a glide that gives way may have ended the gesture.
+    if (held) store.begin();
+    store.set({ ...cleared(slider), [path]: atThumb() });
+  });
 
   typed.addEventListener("input", () => typed.setCustomValidity(""));
   typed.addEventListener("change", () => {
     const value = typed.value.trim() ? Number(typed.value.replace(",", ".").replace("−", "-")) : Number.NaN;
-    const { low, high } = ends();
-    // Ends that follow the data are only a convenience: any positive scale may be typed.
-    const open = !slider.dataset.low && log;
-    if (open ? value > 0 && value < Infinity : value >= low && value <= high) {
+    const beyond = !slider.dataset.low && log ? TYPED_BEYOND : 1;
+    const [low, high] = [ends().low / beyond, ends().high * beyond];
+    if (value >= low && value <= high) {
       store.set({ ...cleared(slider), [path]: whole ? Math.round(value) : value });
     } else {
-      typed.setCustomValidity(
-        open ? "Type a number above 0." : `Type a number from ${rounded(low)} to ${rounded(high)}.`,
-      );
+      typed.setCustomValidity(`Type a number from ${rounded(low)} to ${rounded(high)}.`);
       typed.reportValidity();
     }
   });
@@ -108,6 +117,7 @@ export function glide({ store, signal }, targets, ms = GLIDE_MS) {
       const value = time === 1 || typeof to !== "number" || from == null ? to : from + share * (to - from);
       return [path, one(`.slider[data-path="${path}"][data-whole]`) ? Math.round(value) : value];
     });
+    store.begin(); // Again, since an earlier glide ends the gesture as it gives way.
     store.set(Object.fromEntries(between));
     expected = store.scene;
     if (time < 1) requestAnimationFrame(move);

@@ -16,7 +16,8 @@ async function mount() {
   const { signal } = leaving;
   const { script } = document.body.dataset;
   document.documentElement.classList.toggle("embed", new URLSearchParams(location.search).has("embed"));
-  const stage = script ? await (await import(`./pages/${script}.js`)).mount(signal) : null;
+  const module = script && (await import(`./pages/${script}.js`));
+  const stage = module && !signal.aborted ? await module.mount(signal) : null;
   if (signal.aborted) return;
   document.body.dataset.ready = "";
   document.dispatchEvent(new CustomEvent("mounted", { detail: { stage, signal } }));
@@ -34,11 +35,12 @@ export async function go(address, how = "push") {
   }
   leaving.abort();
   leaving = new AbortController();
+  if (how === "push") history.replaceState({ scrollY }, "");
   if (how !== "arrived") history[`${how}State`](null, "", address);
   shown = location.pathname;
   document.title = page.title;
   document.body = page.body;
-  scrollTo(0, 0);
+  scrollTo(0, history.state?.scrollY ?? 0);
   one("main").focus({ preventScroll: true });
   await mount();
 }

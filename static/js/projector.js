@@ -32,7 +32,8 @@ export function bindProjector({ figure, signal }, steps) {
 
   /** @param {boolean} on */
   function choose(on) {
-    history.replaceState(null, "", `${location.pathname}${on ? "?projector" : ""}${location.hash}`);
+    const query = [classList.contains("embed") && "embed", on && "projector"].filter(Boolean).join("&");
+    history.replaceState(null, "", Object.assign(new URL(location.href), { search: query }));
     turn(on);
   }
 

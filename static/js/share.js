@@ -27,9 +27,7 @@ export async function openSceneFile(stage, file) {
     body: file,
   });
   if (scene.page !== stage.page) return openElsewhere(scene);
-  const before = stage.store.scene;
-  stage.load(scene);
-  stage.store.past.push(before);
+  stage.open(scene, stage.store.scene);
 }
 
 /** @param {Stage} stage */

@@ -6,14 +6,18 @@ import { embedded, isTyping, one, setText } from "./dom.js";
 import { keep, recall } from "./keep.js";
 import { Loop } from "./loop.js";
 import { go, pageAddress } from "./navigation.js";
+import { valueAt } from "./paths.js";
 import { bindReadouts } from "./readouts.js";
 import { Away, post } from "./server.js";
 import { Store } from "./store.js";
 
-/** @import { Scene } from "./paths.js" */
+/** @import { Changes, Scene } from "./paths.js" */
 
 const ANNOUNCE_AFTER_MS = 500;
 const AWAY = "The server is not answering. Your scene is safe, and the charts will catch up when it is back.";
+const LOST = "The server did not answer, so nothing was done. Try again.";
+
+const linked = () => location.hash.startsWith("#scene=");
 
 /** Opens a scene on the page that it belongs to. @param {Scene} scene @param {string} [query] */
 export async function openElsewhere(scene, query = "") {
@@ -58,10 +62,12 @@ export class Stage extends EventTarget {
 
   /** Shows the scene in the address, or else the one this tab last had here, or else the page's own. */
   async start() {
-    const linked = location.hash.startsWith("#scene=");
-    const kept = linked ? null : await recall(this.page);
+    const kept = await recall(this.page);
+    if (this.signal.aborted || (linked() && (await this.#openLink(kept?.scene)))) return this;
+    const warning = this.#warning;
     if (kept) this.load(kept.scene, kept.opening);
-    else if (!(linked && (await this.#openLink()))) this.#show(this.picture);
+    else this.#show(this.picture);
+    this.#warning = warning;
     return this;
   }
 
@@ -72,6 +78,13 @@ export class Stage extends EventTarget {
     this.store.opening = filled(opening);
     this.store.replace(filled(scene));
     this.store.past = [];
+    this.showControls();
+  }
+
+  /** Begins from a link or a file, with the work that it replaces one Undo away. @param {Scene} scene @param {Scene} [replaced] */
+  open(scene, replaced) {
+    this.load(scene);
+    if (replaced && JSON.stringify(replaced) !== JSON.stringify(this.store.scene)) this.store.past.push(replaced);
     this.showControls();
   }
 
@@ -89,7 +102,7 @@ export class Stage extends EventTarget {
     this.#pressed++;
     this.figure.showBusy(true);
     this.#actions = this.#actions
-      .then(() => this.ask(`views/${this.page}/actions/${action}`))
+      .then(() => this.#effectOf(action))
       .then((changes) => (glides ? glide(this, changes, 700) : this.store.set(changes)))
       .catch((error) => this.warn(error))
       .finally(() => {
@@ -100,27 +113,44 @@ export class Stage extends EventTarget {
 
   /** Shows what went wrong until the user next changes something. @param {Error} error */
   warn(error) {
-    this.#warning = error instanceof Away ? "" : error.message;
-    this.#say(this.#warning || AWAY, true);
-    if (error instanceof Away) this.loop.want();
+    this.#warn(error instanceof Away ? LOST : error.message);
   }
 
-  async #openLink() {
-    try {
-      const scene = await post("links/open", { fragment: location.hash.slice(1) });
-      if (scene.page !== this.page) {
-        await go(`${pageAddress(scene.page)}${location.search}${location.hash}`, "replace");
-        return true;
-      }
-      const address = location.href;
-      this.load(scene);
-      history.replaceState(null, "", address);
-      return true;
-    } catch (error) {
-      this.#warning = `The link could not be opened: ${/** @type {Error} */ (error).message.replace(/^fragment: /, "")}`;
-      this.#say(this.#warning, true);
+  /** @param {string} message */
+  #warn(message) {
+    this.#warning = message;
+    this.#say(message, true);
+  }
+
+  /** Asks again if the reply would overwrite what the user did while waiting. @param {string} action @returns {Promise<Changes>} */
+  async #effectOf(action) {
+    const asked = this.store.scene;
+    const changes = await this.ask(`views/${this.page}/actions/${action}`);
+    const stale = Object.keys(changes).some((path) => valueAt(asked, path) !== valueAt(this.store.scene, path));
+    return stale ? this.#effectOf(action) : changes;
+  }
+
+  /** False if the link is refused. @param {Scene} [replaced] */
+  async #openLink(replaced) {
+    const address = location.href;
+    const scene = await post("links/open", { fragment: location.hash.slice(1) }).catch((error) => error);
+    if (this.signal.aborted) return true;
+    if (scene instanceof Away) {
+      this.#warn("The server is not answering. The link will open when it is back.");
+      await new Promise((resolve) => setTimeout(resolve, scene.retryMs));
+      return location.href !== address || this.#openLink(replaced);
+    }
+    if (scene instanceof Error) {
+      this.#warn(`The link could not be opened: ${scene.message.replace(/^fragment: /, "")}`);
       return false;
     }
+    if (scene.page === this.page) {
+      this.open(scene, replaced);
+      history.replaceState(null, "", address);
+    } else {
+      await go(`${pageAddress(scene.page)}${location.search}${location.hash}`, "replace");
+    }
+    return true;
   }
 
   #listen() {
@@ -136,16 +166,15 @@ export class Stage extends EventTarget {
       this.showControls();
       keep(this.page, { scene: store.scene, opening: store.opening });
       // The link no longer describes the screen, and a reload must not go back to it.
-      if (location.hash) history.replaceState(null, "", location.pathname + location.search);
+      if (location.hash && !signal.aborted) history.replaceState(null, "", location.pathname + location.search);
     });
-    addEventListener("hashchange", () => location.hash.startsWith("#scene=") && this.#openLink(), { signal });
+    addEventListener("hashchange", () => linked() && this.#openLink(store.scene), { signal });
     addEventListener(
       "keydown",
       (event) => {
         const key = event.key?.toLowerCase();
         if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || isTyping(event.target)) return;
         event.preventDefault();
-        store.end();
         if (key === "y" || event.shiftKey) store.redo();
         else store.undo();
       },

@@ -42,6 +42,12 @@ export class Steps extends EventTarget {
     return all(".line", this.sections[this.index]);
   }
 
+  /** The part whose glide plays as the step opens. */
+  get #arrival() {
+    const section = this.sections[this.index];
+    return section.dataset.glides ? section : this.#lines[0];
+  }
+
   get atEnd() {
     return this.index === this.sections.length - 1;
   }
@@ -53,7 +59,7 @@ export class Steps extends EventTarget {
     this.store.set({ ...JSON.parse(section.dataset.sets), step: section.dataset.step, line: 0 });
     one("h2", section).focus({ preventScroll: true });
     scrollTo(0, 0);
-    this.#glideFor(section.dataset.glides ? section : this.#lines[0]);
+    this.#glideFor(this.#arrival);
   }
 
   next() {
@@ -71,7 +77,8 @@ export class Steps extends EventTarget {
     const { opening, scene } = this.store;
     if (opening.step === scene.step) return opening;
     const { sets, step } = this.sections[this.index].dataset;
-    return changed(opening, { ...JSON.parse(sets), step, line: 0 });
+    const glides = this.#arrival?.dataset.glides ?? "{}";
+    return changed(opening, { ...JSON.parse(sets), ...JSON.parse(glides), step, line: 0 });
   }
 
   /** @param {number} line */

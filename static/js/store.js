@@ -54,16 +54,18 @@ export class Store extends EventTarget {
   }
 
   undo() {
+    this.end();
     this.#travel(this.past, this.future);
   }
 
   redo() {
+    this.end();
     this.#travel(this.future, this.past);
   }
 
   /** @param {Scene[]} from @param {Scene[]} to */
   #travel(from, to) {
-    if (!from.length || this.inGesture) return;
+    if (!from.length) return;
     to.push(this.scene);
     this.scene = /** @type {Scene} */ (from.pop());
     this.dispatchEvent(new Event("settle"));

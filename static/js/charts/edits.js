@@ -12,7 +12,10 @@ export const adding = ({ edits }, place) => ({ "edits.added": [...edits.added, p
 export const deleting = ({ edits }, id) =>
   id < 0
     ? { "edits.added": edits.added.filter((/** @type {any} */ _, /** @type {number} */ index) => index !== -1 - id) }
-    : { "edits.removed": [...new Set([...edits.removed, id])] };
+    : { "edits.removed": [...edits.removed, id] };
+
+/** The picture lags the scene, and may still show a point that has gone. @param {Scene} scene @param {number} id */
+export const gone = ({ edits }, id) => (id < 0 ? -id > edits.added.length : edits.removed.includes(id));
 
 /** Where the user has put a point, if anywhere. @param {Scene} scene @param {number} id @returns {number[] | undefined} */
 export const placed = ({ edits }, id) => (id < 0 ? edits.added[-1 - id] : edits.moved[id]);

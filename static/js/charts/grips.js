@@ -2,7 +2,7 @@
 
 import { element, rounded } from "../dom.js";
 import { valueAt } from "../paths.js";
-import { adding, deleting, moving, placed } from "./edits.js";
+import { adding, deleting, gone, moving, placed } from "./edits.js";
 import { clamp } from "./plot.js";
 import { movable, Targets } from "./targets.js";
 
@@ -20,6 +20,7 @@ export class Grips {
   /** @type {HTMLElement[]} */ #handles = [];
   /** @type {HTMLElement | null} */ #heldHandle = null;
   /** @type {number | null} */ #selected = null;
+  #stepping = false;
   #remover = element("button", { type: "button", class: "remover", tabindex: "-1", hidden: "" }, "Delete point");
 
   /** @param {import("./chart.js").Chart} chart */
@@ -32,7 +33,7 @@ export class Grips {
     area.append(this.targets.root, this.#remover);
     area.addEventListener("pointerdown", (/** @type {PointerEvent} */ event) => this.#press(event));
     area.addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => this.#key(event));
-    area.addEventListener("keyup", () => this.#heldHandle || this.heldPoint !== null || this.store.end());
+    area.addEventListener("keyup", () => this.#endSteps());
     // A finger on a point drags it; anywhere else it scrolls the page.
     area.addEventListener("touchmove", (/** @type {Event} */ event) => this.heldAt && event.preventDefault(), {
       passive: false,
@@ -42,7 +43,7 @@ export class Grips {
     });
     area.addEventListener("focusout", () => {
       if (this.heldAt) return;
-      this.store.end();
+      this.#endSteps();
       this.figure.mark(null);
       this.#select(null);
     });
@@ -98,6 +99,8 @@ export class Grips {
       const [dx, dy] = pixelsOf(pointer).map((pixel, axis) => pixel - start[axis]);
       dragged ||= Math.hypot(dx, dy) > TAP_SLACK;
       if (!dragged || !draggable) return;
+      // Undo or a clicker can take away what is being held.
+      if (handle ? !this.chart.spec.handles[index] : gone(this.store.scene, id)) return;
       const place = plot.inside(origin[0] + dx, origin[1] + dy);
       if (place.join() === this.heldAt.join()) return;
       this.store.begin();
@@ -116,7 +119,8 @@ export class Grips {
     };
     // Where a browser offers raw moves, they come without waiting for a frame.
     for (const type of ["pointerrawupdate", "pointermove"]) area.addEventListener(type, move, { signal });
-    for (const type of ["pointerup", "pointercancel"]) area.addEventListener(type, release, { signal });
+    // On the window, because the chart itself may be gone by then.
+    for (const type of ["pointerup", "pointercancel"]) addEventListener(type, release, { signal });
   }
 
   /** @param {number | null} id @param {number[]} pixels @param {boolean} wasSelecting */
@@ -175,6 +179,7 @@ export class Grips {
     /** @param {number[]} place */
     const stepped = ([x, y]) => {
       const [dx, dy] = ARROWS[key].map((/** @type {number} */ sign) => sign * KEY_STEP * (event.shiftKey ? 5 : 1));
+      this.#stepping = true;
       this.store.begin();
       return plot.inside(plot.x.pixel(x) + dx, plot.y.pixel(y) + dy);
     };
@@ -185,6 +190,8 @@ export class Grips {
         index,
         stepped([(sets_x && valueAt(scene, sets_x)) ?? x, (sets_y && valueAt(scene, sets_y)) ?? y]),
       );
+    } else if (spec.editing !== "pick" && gone(scene, id)) {
+      return;
     } else if (key in ARROWS && spec.editing !== "pick") {
       const [x, y] = placed(scene, id) ?? this.targets.placeOf(id);
       const [across, down] = stepped([x, y]);
@@ -205,6 +212,12 @@ export class Grips {
     event.preventDefault();
   }
 
+  /** Ends a run of arrow keys, and never a gesture that began elsewhere. */
+  #endSteps() {
+    if (this.#stepping) this.store.end();
+    this.#stepping = false;
+  }
+
   /** Offers to delete a tapped point: a phone has no Delete key. @param {number | null} id */
   #select(id) {
     const place = this.chart.placeOf(id);
@@ -218,7 +231,7 @@ export class Grips {
   /** @param {number} id */
   #delete(id) {
     this.figure.mark(null);
-    this.store.set(deleting(this.store.scene, id));
+    if (!gone(this.store.scene, id)) this.store.set(deleting(this.store.scene, id));
   }
 }
 

@@ -24,17 +24,24 @@ export class Targets {
   /** @param {import("./chart.js").Chart} chart */
   constructor(chart) {
     this.chart = chart;
+    this.root.addEventListener("focusin", (/** @type {any} */ { target }) => {
+      this.#current = Number(target.dataset.id);
+    });
   }
 
   show() {
     const { spec, plot } = this.chart;
+    const [was] = this.#places.get(this.#current) ?? [-Infinity];
     this.#places = new Map();
     for (const { ids, x, y } of spec.editing ? spec.marks : []) {
       ids?.forEach((/** @type {number} */ id, /** @type {number} */ i) => {
         this.#places.set(id, [at(x, i), at(y, i)]);
       });
     }
-    if (!this.#places.has(this.#current)) this.#current = this.#inOrder()[0];
+    if (!this.#places.has(this.#current)) {
+      const inOrder = this.#inOrder();
+      this.#current = inOrder.find((id) => this.#places.get(id)[0] >= was) ?? inOrder.at(-1);
+    }
     const ids = this.#places.size > MAX_TARGETS ? [this.#current] : this.#inOrder();
     for (const [id, target] of this.#targets) {
       if (ids.includes(id)) continue;
