@@ -58,9 +58,10 @@ class Axis:
         """Grown in coarse steps until the values fit, so that a small change seldom moves the axis."""
         if not len(values):
             return self
-        step = self.span / 8
-        below = max(0, math.ceil((self.low - float(values.min())) / step))
-        above = max(0, math.ceil((float(values.max()) - self.high) / step))
+        under, over = max(0, self.low - float(values.min())), max(0, float(values.max()) - self.high)
+        # Steps of a tiny axis could be too many to count.
+        step = max(self.span / 8, 1e-12 * (under + over))
+        below, above = math.ceil(under / step), math.ceil(over / step)
         return Axis(self.title, self.low - below * step, self.high + above * step, self.kind, self.ticks)
 
     def grid(self, count: int = 121) -> Array:

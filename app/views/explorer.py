@@ -1,7 +1,7 @@
 """The explorer: the data and their fit, the noise that the model assumes, and the loss that follows."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -29,6 +29,8 @@ MAX_POINTS = 5_000
 MAX_SQUARES = 120
 OPENING = Scene(data=Simulated(seed=4), model=ModelSpec(noise=NoiseSpec(scale=1.5)))
 
+_OUTGROWN = 100
+"""Residuals this many times the frame's own, which no drag can make, would flatten the bell and the loss."""
 _BELLS_AT = np.array([0.1, 0.33, 0.56, 0.79])
 _RESIDUAL_STEPS = np.sinh(np.linspace(-2.5, 2.5, 81)) / math.sinh(2.5)
 
@@ -73,7 +75,6 @@ def draw(scene: Scene, _: Knobs, picture: Picture) -> None:
         "data", "The data and the fit", frame.x.covering(points.x), frame.y.covering(points.y)
     )
     data.editing = "all"
-    ends = (frame.unit / 6, frame.unit * 6)
     picture.sliders["data.sigma"] = Slider(frame.unit / 12, frame.unit * 3)
     try:
         best = scene.model.fit(points.x, points.y)
@@ -81,20 +82,26 @@ def draw(scene: Scene, _: Knobs, picture: Picture) -> None:
         draw_points(data, points)
         data.summary = f"{len(points)} points and no fit."
         _residual_charts(picture, frame, np.zeros(1))
-        picture.sliders["model.noise.scale"] = Slider(*ends, frame.unit)
+        picture.sliders["model.noise.scale"] = _scale_slider(frame, frame.unit)
         picture.say(equation="none", mse=None, penalty=None, sign="+", log=None, nll=None)
-        picture.note([f"No fit: {error.message}"])
+        picture.note([f"No fit: {error.message}" if len(points) else "No points are left. Click to add one."])
         return
 
+    if (spread := math.sqrt(best.mse)) > _OUTGROWN * frame.unit:
+        frame = replace(frame, unit=spread)
     _draw_data(data, scene, points, best, frame)
     density, loss = _residual_charts(picture, frame, best.residuals)
     _draw_noise(density, loss, points, best)
     equation = best.equation(digits=7 if not isinstance(scene.data, Simulated) else 4)
     data.summary = f"{len(points)} points. The fit is {equation}, with NLL {number(best.nll)}."
-    picture.sliders["model.noise.scale"] = Slider(*ends, best.noise.scale)
+    picture.sliders["model.noise.scale"] = _scale_slider(frame, best.noise.scale)
     picture.say(equation=equation, mse=best.mse, nll=best.nll)
     picture.say(penalty=best.penalty_term, sign="−" if best.log_term < 0 else "+", log=abs(best.log_term))
     picture.note(notice.message for notice in best.notices)
+
+
+def _scale_slider(frame: Frame, value: float | None) -> Slider:
+    return Slider(frame.unit / 6, frame.unit * 6, value)
 
 
 def _draw_data(chart: Chart, scene: Scene, points: Points, best: Fit, frame: Frame) -> None:

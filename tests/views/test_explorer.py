@@ -4,7 +4,7 @@ from scipy import stats
 
 from tests.lessons.test_course import ODD_PARTS
 from whysquared.errors import InputError
-from whysquared.scene import Edits, ModelSpec, NoiseSpec, Simulated, points_of
+from whysquared.scene import Column, Edits, ModelSpec, NoiseSpec, Simulated, Table, points_of
 from whysquared.stats import FAMILIES
 from whysquared.views.explorer import OPENING, VIEW
 from whysquared.web.replies import to_json
@@ -73,6 +73,23 @@ def test_any_data_give_a_picture(odd, family, scale):
     assert all(
         -np.inf < axis.low < axis.high < np.inf for chart in picture.charts for axis in (chart.x, chart.y)
     )
+
+
+def test_an_axis_of_tiny_numbers_grows_to_a_huge_point():
+    data = Table(columns=[Column(name="x", values=[1, 2, 3]), Column(name="y", values=[1e-300, 0, 5e-300])])
+    chart = VIEW.picture(scene_with(data=data, edits=Edits(added=((2, 1e100),)))).charts[0]
+    assert chart.y.high == pytest.approx(1e100)
+
+
+@pytest.mark.parametrize("data", [Simulated(sigma=3e4), Simulated(slope=1e-4)])
+def test_noise_that_dwarfs_the_line_still_shows_a_bell(data):
+    density = VIEW.picture(scene_with(scale=None, data=data)).charts[1]
+    assert 0.5 < density.marks[0]["y"].max() / density.y.high < 1
+
+
+def test_an_empty_chart_says_what_to_do():
+    picture = VIEW.picture(scene_with(edits=Edits(removed=tuple(range(20)))))
+    assert picture.notices == ["No points are left. Click to add one."]
 
 
 def test_too_many_points_are_refused_by_name():
