@@ -255,3 +255,14 @@ def test_it_fits_and_is_accessible(browser, server, viewport, scheme):
             across, down = overflow(page)
             assert across == 0
             assert down == 0 or viewport == PHONE
+            assert page.locator(".panel").evaluate("(panel) => panel.scrollHeight <= panel.clientHeight")
+
+
+@pytest.mark.parametrize(("width", "height"), [(1366, 620), (768, 1024), (1920, 1080)])
+def test_the_charts_keep_their_shape_and_the_numbers_stay_in_view(explorer, width, height):
+    explorer.set_viewport_size({"width": width, "height": height})
+    settle(explorer)
+    expect(explorer.locator(".ledger")).to_be_in_viewport(ratio=1)
+    for area in explorer.locator(".area").all():
+        box = area.bounding_box()
+        assert 0.7 < box["width"] / box["height"] < 3

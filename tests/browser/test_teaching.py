@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.browser.driving import (
     DESKTOP,
     PHONE,
+    PROJECTOR,
     choose,
     coefficients,
     enter,
@@ -31,6 +32,13 @@ def test_every_link_of_the_lecture_opens_its_step_on_the_projector(page, server)
         assert link.endswith(f"step={current(page).get_attribute('data-step')}")
         page.go_back()
         page.wait_for_selector(".plan")
+
+
+def test_a_projector_stacks_the_bells_over_their_losses(page, server):
+    page.set_viewport_size(PROJECTOR)
+    visit(page, f"{server.url}/lessons/what-sigma-controls?projector&step=three")
+    bells, losses = (area.bounding_box() for area in page.locator(".area").all())
+    assert (bells["x"], bells["width"]) == (losses["x"], losses["width"])
 
 
 def test_the_homework_gives_its_answers(page, server):

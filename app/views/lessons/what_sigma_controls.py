@@ -12,7 +12,7 @@ from whysquared.views.chart import Array, Handle
 from whysquared.views.parts import draw_bells, draw_fit, draw_points
 from whysquared.views.picture import Grid, Row, number
 
-THREE = ((0.5, "low", -0.25, -1.5), (1.0, "middle", -1.1, -2.75), (1.8, "high", -2.5, -2.9))
+THREE = ((0.5, "low", -0.25, -1.5), (1.0, "middle", -1.1, -2.4), (1.8, "high", -2.5, -2.9))
 """Each σ, its ink, and the residuals at which its density and its loss are labelled."""
 RESIDUALS = Axis("residual r", -4, 4)
 SIGMAS = Axis("assumed σ", 0.25, 8, "log", [(sigma, f"{sigma:g}") for sigma in (0.25, 0.5, 1, 2, 4, 8)])
