@@ -58,8 +58,12 @@ def draw_morph(
     at = float(place(np.array(probe)))
     chart.segments(probe, peak, probe, at, ink="residual", width=3, opacity=settled)
     chart.segments(probe, one, probe, peak, ink="spread", width=3, opacity=settled)
-    side = 1 if probe < 1.2 else -1
-    for top, bottom, name, ink in ((at, peak, "r²/2σ²", "residual"), (peak, one, "½ log 2πσ²", "spread")):
+    # The curve is on the inner side of the upper label, and the lower one needs the room there.
+    outward = 1 if probe > 0 else -1
+    for top, bottom, name, ink, side in (
+        (at, peak, "r²/2σ²", "residual", outward),
+        (peak, one, "½ log 2πσ²", "spread", -outward),
+    ):
         if settled and abs(top - bottom) > 0.05:
             anchor: Anchor = "start" if side > 0 else "end"
             chart.text(
