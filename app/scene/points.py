@@ -10,17 +10,15 @@ from whysquared.datasets import DATASETS
 from whysquared.errors import InputError
 from whysquared.scene.data import BuiltIn, Edits, Simulated, Table, Variables
 from whysquared.scene.scene import Scene
-from whysquared.stats import simulate
-
-Array = NDArray[np.float64]
+from whysquared.stats import Floats, simulate
 
 
 @dataclass(frozen=True)
 class Points:
     """Complete rows. `ids` are row numbers from 0; points that the user added count down from −1."""
 
-    x: Array
-    y: Array
+    x: Floats
+    y: Floats
     ids: NDArray[np.int64]
     x_names: tuple[str, ...] = ("x",)
     y_name: str = "y"
@@ -50,7 +48,7 @@ def unedited(data: Simulated | BuiltIn | Table, variables: Variables) -> Points:
     return Points(x[rows] if len(x_names) > 1 else x[rows, 0], y[rows], rows, x_names, y_name)
 
 
-def columns_of(data: BuiltIn | Table) -> dict[str, Array]:
+def columns_of(data: BuiltIn | Table) -> dict[str, Floats]:
     if isinstance(data, BuiltIn):
         return DATASETS[data.name].columns
     columns = {column.name: np.array(column.values, dtype=float) for column in data.columns}

@@ -18,7 +18,7 @@ from whysquared.scene import (
     Table,
     Variables,
 )
-from whysquared.scene.points import edited, points_of, unedited
+from whysquared.scene.points import points_of, unedited
 from whysquared.stats import Fit, Gaussian, fit
 from whysquared.views.chart import Array, Axis, Chart
 from whysquared.views.parts import draw_bells, draw_fit, draw_points
@@ -69,7 +69,7 @@ _built_in_frame = lru_cache(maxsize=32)(_measured_frame)
 def draw(scene: Scene, _: Knobs, picture: Picture) -> None:
     if scene.model.log_scale_degree:
         raise InputError("model.log_scale_degree", "the explorer draws one σ for all x; the lab lets it vary")
-    points, frame = edited(unedited(scene.data, scene.variables), scene.edits), frame_of(scene)
+    points, frame = points_of(scene), frame_of(scene)
     picture.layout = "hero"
     data = picture.chart(
         "data", "The data and the fit", frame.x.covering(points.x), frame.y.covering(points.y)

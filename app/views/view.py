@@ -19,17 +19,16 @@ class Knobs(Part):
 K = TypeVar("K", bound=Knobs)
 
 
+def _rows_asked_for(scene: Scene) -> int:
+    """Built-in data are small, and count for nothing."""
+    if isinstance(scene.data, Simulated):
+        return scene.data.n
+    return len(scene.data.columns[0].values) if isinstance(scene.data, Table) else 0
+
+
 def rows_in(scene: Scene) -> int:
     """Close enough for judging work, and known before any is done."""
-    data = scene.data
-    rows = (
-        data.n
-        if isinstance(data, Simulated)
-        else len(data.columns[0].values)
-        if isinstance(data, Table)
-        else 0
-    )
-    return rows + len(scene.edits.added)
+    return _rows_asked_for(scene) + len(scene.edits.added)
 
 
 def fitting_time(scene: Scene, _: Knobs) -> float:
@@ -49,7 +48,7 @@ class View(Generic[K]):
 
     def knobs_of(self, scene: Scene) -> K:
         """The scene's knobs, once the scene is known to suit this view."""
-        if rows_in(scene) - len(scene.edits.added) > self.max_rows:
+        if _rows_asked_for(scene) > self.max_rows:
             raise InputError(
                 "data", f"this figure draws at most {self.max_rows:,} points; the lab takes more"
             )

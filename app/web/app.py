@@ -5,7 +5,7 @@ from importlib.metadata import metadata
 from fastapi import FastAPI
 
 from whysquared.settings import Settings
-from whysquared.web import api, assets, pages, reference
+from whysquared.web import api, assets, class_page, lab_page, pages, reference
 from whysquared.web.delivery import Delivery
 from whysquared.web.dispatch import Dispatch
 from whysquared.web.errors import handle_errors
@@ -41,7 +41,7 @@ def create_core(settings: Settings | None = None) -> FastAPI:
     # Routes are tried in order, and drags come first.
     for router in api.ROUTERS:
         app.include_router(router, prefix=api.PREFIX, responses=reference.REFUSALS)
-    for router in (assets.router, reference.router, pages.router):
+    for router in (assets.router, reference.router, pages.router, lab_page.router, class_page.router):
         app.include_router(router)
 
     @app.get("/healthz", include_in_schema=False)

@@ -10,7 +10,6 @@ from whysquared.lessons import LESSONS
 from whysquared.lessons.homework import homework
 from whysquared.lessons.lesson import Lesson
 from whysquared.views import Chart, explorer
-from whysquared.web import class_page, lab_page
 from whysquared.web.rendering import render, staged
 
 router = APIRouter(include_in_schema=False)
@@ -70,7 +69,3 @@ async def lesson_page(request: Request, slug: str) -> HTMLResponse:
     if slug not in LESSONS:
         raise HTTPException(404)
     return render(request, f"lessons/{slug}.html", **_lesson(slug))
-
-
-router.include_router(class_page.router)
-router.include_router(lab_page.router)

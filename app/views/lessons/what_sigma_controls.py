@@ -6,10 +6,10 @@ import numpy as np
 from pydantic import Field
 
 from whysquared.scene import Changes, Points, Scene, points_of
-from whysquared.stats import Fit, Gaussian, fit, histogram, refit, scale_profile, simulate
+from whysquared.stats import Fit, Gaussian, fit, refit, scale_profile, simulate
 from whysquared.views import Axis, Chart, Knobs, Picture, View
 from whysquared.views.chart import Array, Handle
-from whysquared.views.parts import draw_bells, draw_fit, draw_points
+from whysquared.views.parts import draw_bells, draw_fit, draw_histogram, draw_points
 from whysquared.views.picture import Grid, Row, number
 
 THREE = ((0.5, "low", -0.25, -1.5), (1.0, "middle", -1.1, -2.4), (1.8, "high", -2.5, -2.9))
@@ -164,8 +164,8 @@ def _draw_bias(picture: Picture, knobs: SigmaKnobs) -> None:
         ("fair", "SSE/(n − 2)", knobs.n - 2, "fit"),
     ):
         chart = picture.chart(name, title, Axis("estimate of σ²", 0, 3), Axis("", 0, 2.6, "bare"))
-        counted, average = histogram(sse / divisor, chart.x.low, chart.x.high), float(sse.mean()) / divisor
-        chart.bars(counted.edges[:-1], 0.0, counted.edges[1:], counted.density, ink=ink, fill=0.35)
+        average = float(sse.mean()) / divisor
+        draw_histogram(chart, sse / divisor, ink=ink, fill=0.35)
         chart.upright(1.0, ink="truth", dash="dash", label="The true σ²")
         chart.upright(average, ink=ink, width=3, label=f"Average of {REPEATS:,} samples")
         chart.summary = f"Estimates by {title} average {number(average, 3)}; the truth is 1."
