@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 EYE_FIT = "eye-fit"
+PAUSED = "null"
+"""The stored scene while Follow me is on and the teacher has no scene to show."""
 
 State = Literal["open", "closed", "revealed"]
 Value = int | list[float]

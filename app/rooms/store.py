@@ -134,11 +134,16 @@ class Store:
             changes = {"question": question, "round": round, "state": state, "revision": room.revision + 1}
             link.execute(update(rooms).filter_by(code=code).values(changes))
 
-    def lead(self, code: str, token: str, scene: str | None) -> None:
-        """Set the scene that students follow, or with None let them go."""
+    def lead(self, code: str, token: str, scene: str | None, start: bool = True) -> None:
+        """Set the scene that students follow, or with None let them go.
+
+        Without `start`, a class that has been let go stays so.
+        """
         with self._changing(code) as (link, room):
             _check_teacher(room, token)
-            link.execute(delete(scenes).filter_by(code=code))
+            was_following = link.execute(delete(scenes).filter_by(code=code)).rowcount
+            if not (start or was_following):
+                return
             if scene is not None:
                 link.execute(insert(scenes).values(code=code, scene=scene))
             revision = room.revision + 1
@@ -173,6 +178,11 @@ class Store:
         query = select(func.count()).select_from(answers)
         with self.engine.connect() as link:
             return link.scalar(query.filter_by(code=room.code, question=room.question, round=room.round)) or 0
+
+    def answered_questions(self, code: str) -> list[str]:
+        query = select(answers.c.question).filter_by(code=code).distinct().order_by(answers.c.question)
+        with self.engine.connect() as link:
+            return list(link.scalars(query))
 
     def answers(self, code: str, question: str | None = None, rounds: Collection[int] = ()) -> list[Answer]:
         """All of a room's answers, or those to some rounds of one question."""

@@ -1,6 +1,7 @@
 """A scene as the fragment of a link: `scene=` and then its JSON, deflated, in URL-safe base 64."""
 
 import base64
+import json
 import zlib
 
 import orjson
@@ -14,6 +15,8 @@ MAX_FRAGMENT = 8_000
 MAX_UNPACKED = 1_000_000
 
 _DAMAGED = "this link is damaged or was cut short; ask for it again"
+_DAMAGED_FILE = "this scene file is damaged or was cut short; ask for it again"
+_OTHER_FILE = "this is not a scene file; to open a table of data, press Use your own in the lab"
 
 
 def to_fragment(scene: Scene) -> str | None:
@@ -35,6 +38,15 @@ def from_fragment(fragment: str) -> Scene:
     if not unpacker.eof:  # The checksum comes last.
         raise InputError("fragment", _DAMAGED)
     return from_stored(stored, "fragment")
+
+
+def from_file(content: bytes) -> Scene:
+    try:
+        stored = json.loads(content)  # Unlike orjson, this reads a file that an editor saved with a BOM.
+    except (ValueError, RecursionError):
+        cut_short = content.lstrip().startswith(b"{")
+        raise InputError("file", _DAMAGED_FILE if cut_short else _OTHER_FILE) from None
+    return from_stored(stored, "file")
 
 
 def from_stored(stored: object, field: str) -> Scene:

@@ -12,7 +12,7 @@ import orjson
 from fastapi import FastAPI, Request, Response
 from starlette.types import Message
 
-from whysquared.rooms import Room, Rooms
+from whysquared.rooms import PAUSED, Room, Rooms
 from whysquared.web import class_questions
 from whysquared.web.replies import to_json
 
@@ -77,7 +77,7 @@ class Feed:
 
     async def _draw(self, room: Room) -> Packed:
         revision, scene = await self.rooms.read(lambda store: store.scene(room.code))
-        picture = None if scene is None else await _picture(self.app, scene)
+        picture = None if scene is None or scene == PAUSED else await _picture(self.app, scene)
         return await asyncio.to_thread(Packed.of, to_json({"revision": revision, "picture": picture}))
 
 
@@ -108,7 +108,9 @@ def _news(store: "Store", room: Room) -> dict[str, object]:
         "revision": room.revision,
         "expires": room.expires,
         "question": class_questions.shown(room, rounds),
-        "lead": None if scene is None else _lead(revision, orjson.loads(scene)),
+        "answered_questions": store.answered_questions(room.code),
+        "follow_me": scene is not None,
+        "lead": None if scene is None or scene == PAUSED else _lead(revision, orjson.loads(scene)),
     }
 
 

@@ -37,7 +37,7 @@ async def _invalid(_: Request, error: RequestValidationError) -> Response:
 
 async def _refused(request: Request, error: HTTPException) -> Response:
     if error.status_code == 400 and isinstance(error.__cause__, RecursionError | ValueError):
-        return refusal(422, [validation.UNREADABLE])
+        return refusal(422, [validation.from_unreadable_json(error.__cause__)])
     if error.status_code in PAGES and not request.scope["path"].startswith("/api/"):
         heading, advice = PAGES[error.status_code]
         return render(request, "error.html", error.status_code, heading=heading, advice=advice)

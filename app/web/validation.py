@@ -18,12 +18,6 @@ class Problem(TypedDict):
     type: str
 
 
-UNREADABLE: Problem = {
-    "loc": ["body"],
-    "msg": "The request is nested too deeply, holds a number too long to read, or is not UTF-8.",
-    "type": "json_invalid",
-}
-
 _CAUSES = {
     kind: cause
     for kinds, cause in {
@@ -100,6 +94,15 @@ def _problem(error: Mapping[str, Any], place: Place) -> Problem:
     if isinstance(error.get("input"), bytes):
         message = "The request must be JSON, sent with Content-Type: application/json."
     return {"loc": place, "msg": message[:LONGEST_MESSAGE], "type": error["type"]}
+
+
+def from_unreadable_json(error: RecursionError | ValueError) -> Problem:
+    """Well-formed or not, the parser could not get through the body."""
+    if isinstance(error, RecursionError):
+        cause = "is nested too deeply"
+    else:
+        cause = "is not UTF-8" if isinstance(error, UnicodeError) else "holds a number too long to read"
+    return {"loc": ["body"], "msg": f"The request {cause}.", "type": "json_invalid"}
 
 
 def from_input_error(error: InputError, within: Sequence[str | int] = ("body",)) -> Problem:

@@ -2,9 +2,10 @@
 
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, HttpUrl, StrictInt, UrlConstraints
+from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
 from whysquared.rooms import EYE_FIT, State, Value, limits
+from whysquared.scene import Scene
 from whysquared.scene.data import Part
 from whysquared.web.api.scenes import PictureReply
 from whysquared.web.class_questions import NAMES
@@ -47,11 +48,10 @@ class QuestionRequest(Part):
     again: bool = Field(False, description="Start a new round. Its reveal shows the one before beside it.")
 
 
-class InvitationRequest(Part):
-    site: Annotated[HttpUrl, UrlConstraints(max_length=300)] = Field(
-        description="The root of the site, as the teacher's browser has it.",
-        examples=["https://example.edu/stats/"],
-    )
+class LeadRequest(Part):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"scene": {"page": "explorer"}}]})
+    scene: Scene | None = Field(description="With null, Follow me is on and students wait for a scene.")
+    start: bool = Field(True, description="If false, nothing is stored while Follow me is off.")
 
 
 class ShownQuestion(BaseModel):
@@ -73,7 +73,9 @@ class News(BaseModel):
     revision: int
     expires: int = Field(description="In seconds since 1970.")
     question: ShownQuestion
-    lead: Lead | None = Field(description="The teacher's scene, while Follow me is on.")
+    answered_questions: list[str] = Field(description="Those that had answers at this revision.")
+    follow_me: bool
+    lead: Lead | None = Field(description="The teacher's scene, while Follow me is on and there is one.")
 
 
 class Progress(BaseModel):

@@ -11,13 +11,13 @@ from fastapi.routing import APIRoute
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from whysquared.lessons import by_eye
-from whysquared.rooms import EYE_FIT, Room, limits, refusals
+from whysquared.rooms import EYE_FIT, PAUSED, Room, limits, refusals
 from whysquared.scene import Scene
 from whysquared.views import class_lines
 from whysquared.views.lessons.by_eye import EyeKnobs
 from whysquared.web import class_questions
 from whysquared.web.api import room_models as models
-from whysquared.web.api.scenes import PictureReply, SceneRequest
+from whysquared.web.api.scenes import PictureReply, SiteRequest
 from whysquared.web.class_feed import Feed
 from whysquared.web.class_invitation import Invitation, invitation
 from whysquared.web.figures import view_named
@@ -203,10 +203,12 @@ async def ask(request: Request, code: Code, token: Token, sent: models.QuestionR
 
 
 @router.put("/rooms/{code}/scene", status_code=204, response_class=Response)
-async def follow_me(request: Request, code: Code, token: Token, sent: SceneRequest) -> None:
-    """For the teacher: put the class on this scene."""
-    view_named(sent.scene.page).knobs_of(sent.scene)
-    await _feed(request).rooms.write(lambda store: store.lead(code, token, sent.scene.model_dump_json()))
+async def follow_me(request: Request, code: Code, token: Token, sent: models.LeadRequest) -> None:
+    """For the teacher: put the class on this scene. Anyone with the class's code can then read it."""
+    if sent.scene:
+        view_named(sent.scene.page).knobs_of(sent.scene)
+    scene = sent.scene.model_dump_json() if sent.scene else PAUSED
+    await _feed(request).rooms.write(lambda store: store.lead(code, token, scene, sent.start))
 
 
 @router.get("/rooms/{code}/scene", response_model=Scene | None)
@@ -222,10 +224,9 @@ async def let_go(request: Request, code: Code, token: Token) -> None:
 
 
 @router.post("/rooms/{code}/invitation")
-async def invite(request: Request, code: OwnCode, sent: models.InvitationRequest) -> Invitation:
+async def invite(request: Request, code: OwnCode, sent: SiteRequest) -> Invitation:
     """For the teacher: the link that students should open, and its QR code."""
-    settings = request.app.state.settings
-    return await asyncio.to_thread(invitation, settings, code, str(sent.site), sent.site.host or "")
+    return await asyncio.to_thread(invitation, request.app.state.settings, code, sent.site)
 
 
 @router.delete("/rooms/{code}", status_code=204, response_class=Response)

@@ -3,15 +3,16 @@
 from collections.abc import Callable, Coroutine
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, Path, Request, Response
+from fastapi import APIRouter, Path, Request, Response
 from fastapi.routing import APIRoute
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, HttpUrl, UrlConstraints, ValidationError
 
 from whysquared.errors import InputError
 from whysquared.scene import Changes, Scene, links
 from whysquared.scene.data import Number, Part
 from whysquared.scene.scene import Word
 from whysquared.web import lane
+from whysquared.web.addresses import Addresses, addresses_for_others
 from whysquared.web.figures import VIEWS, view_named
 from whysquared.web.replies import reply
 
@@ -51,6 +52,12 @@ class Link(BaseModel):
 
 class LinkRequest(Part):
     fragment: str = Field(max_length=2 * links.MAX_FRAGMENT, examples=[links.to_fragment(Scene())])
+
+
+class SiteRequest(Part):
+    site: Annotated[HttpUrl, UrlConstraints(max_length=300)] = Field(
+        description="The root of the site, as your browser has it.", examples=["https://example.edu/stats/"]
+    )
 
 
 class DragRoute(APIRoute):
@@ -107,7 +114,16 @@ async def open_link(request: LinkRequest) -> Scene:
     return links.from_fragment(request.fragment)
 
 
-@router.post("/scenes/open")
-async def open_file(stored: Annotated[dict[str, Any], Body(examples=[_SCENE])]) -> Scene:
+@router.post("/addresses")
+def addresses(request: Request, sent: SiteRequest) -> Addresses:
+    """What a link must start with, so that other people can open it."""
+    return addresses_for_others(request.app.state.settings, sent.site)
+
+
+_FILE = {"required": True, "content": {"application/json": {"schema": {"type": "object"}, "example": _SCENE}}}
+
+
+@router.post("/scenes/open", openapi_extra={"requestBody": _FILE})
+async def open_file(request: Request) -> Scene:
     """The scene in a saved file, checked and filled out."""
-    return links.from_stored(stored, "file")
+    return links.from_file(await request.body())
