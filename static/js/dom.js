@@ -45,5 +45,4 @@ export const rounded = (value, digits = 3) => Number(value.toPrecision(digits));
 
 /** @param {EventTarget | null} target Whether keys pressed there are text. */
 export const isTyping = (target) =>
-  target instanceof Element &&
-  target.matches("textarea, select, input:not([type=range], [type=checkbox], [type=radio])");
+  target instanceof Element && target.matches("textarea, input:not([type=range], [type=checkbox], [type=radio])");

@@ -43,7 +43,7 @@ export function bindProjector({ figure, signal }, steps) {
     if (!isOn() || event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
     if (target.closest("dialog")) return;
     // Arrows belong to a focused control; a clicker's Page keys always turn the page.
-    const arrows = !isTyping(target) && !target.matches("input");
+    const arrows = !isTyping(target) && !target.matches("input, select");
     if (event.key === "PageDown" || (arrows && event.key === "ArrowRight")) {
       if (steps.atEnd) go(one(".step a.button").href);
       else steps.next();

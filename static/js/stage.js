@@ -174,6 +174,7 @@ export class Stage extends EventTarget {
       (event) => {
         const key = event.key?.toLowerCase();
         if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || isTyping(event.target)) return;
+        if (one("dialog[open]")) return;
         event.preventDefault();
         if (key === "y" || event.shiftKey) store.redo();
         else store.undo();

@@ -1,8 +1,9 @@
 /** The ways that a user's data arrive: chosen, dropped or pasted. */
 
 import { isTyping, one } from "../dom.js";
+import { causeOf } from "../server.js";
 import { openSceneFile } from "../share.js";
-import { button, causeOf, onPress } from "./page.js";
+import { button, onPress } from "./page.js";
 import { Preview } from "./preview.js";
 
 const PASTED = "Pasted cells";
@@ -20,7 +21,7 @@ export function bindBringing(stage) {
     if (!chosen.name.endsWith(".json")) return preview.open(chosen, chosen.name);
     dialog.close();
     return openSceneFile(stage, chosen).catch((error) =>
-      stage.warn(new Error(`The file could not be opened: ${causeOf(error)}`)),
+      stage.warn(new Error(`The file could not be opened. ${causeOf(error)}`)),
     );
   }
 
@@ -48,7 +49,7 @@ export function bindBringing(stage) {
   function paste(event) {
     const { target, clipboardData } = /** @type {any} */ (event);
     const text = clipboardData.getData("text/plain");
-    const takesTables = !isTyping(target) || target === cells || target.matches("select, .lab-cells input");
+    const takesTables = !isTyping(target) || target === cells || target.matches(".lab-cells input");
     if (!isAllowed() || !takesTables) return;
     // A spreadsheet also copies a picture of its cells, so text comes first.
     if (/[\t\r\n]/.test(text.trim())) preview.open(text, PASTED);

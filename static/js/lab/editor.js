@@ -1,9 +1,9 @@
 /** The editable table. What is typed goes to the table reader, so that numbers are read one way everywhere. */
 
 import { all, element, one, setText } from "../dom.js";
-import { post, Refusal } from "../server.js";
+import { causeOf, post, Refusal } from "../server.js";
 import { Draft } from "./draft.js";
-import { button, causeOf, onPress, setup } from "./page.js";
+import { button, onPress, setup } from "./page.js";
 import { readTable } from "./preview.js";
 import { Sheet } from "./sheet.js";
 

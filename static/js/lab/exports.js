@@ -1,8 +1,8 @@
 /** The rows as CSV, and the code that finds the numbers again. */
 
 import { all, copy, download, one, setText } from "../dom.js";
-import { ROOT } from "../server.js";
-import { button, causeOf, onPress } from "./page.js";
+import { causeOf, ROOT } from "../server.js";
+import { button, onPress } from "./page.js";
 
 /** Without it, Excel reads UTF-8 as a Windows code page. */
 const BYTE_ORDER_MARK = "\ufeff";

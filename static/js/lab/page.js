@@ -34,9 +34,6 @@ export function rebuild(root, key, build) {
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${count.toLocaleString("en-GB")} ${noun}${count === 1 ? "" : "s"}`;
 
-/** A refusal without the name of its field. @param {any} error */
-export const causeOf = (error) => error.message.replace(/^[\w.]+: /, "");
-
 /** @param {number} index Of a predictor. @param {number} count */
 export const symbol = (index, count) =>
   count > 1 ? `x${String(index + 1).replace(/\d/g, (digit) => "₀₁₂₃₄₅₆₇₈₉"[Number(digit)])}` : "x";

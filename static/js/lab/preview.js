@@ -1,10 +1,10 @@
 /** Shows what the table reader made of a file, and puts it in the scene only once the user agrees. */
 
 import { all, element, one, setText } from "../dom.js";
-import { call } from "../server.js";
+import { call, causeOf } from "../server.js";
 import { numeric } from "./columns.js";
 import { withData } from "./data.js";
-import { button, causeOf, counted, onPress, rebuild, setup } from "./page.js";
+import { button, counted, onPress, rebuild, setup } from "./page.js";
 import { Sheet } from "./sheet.js";
 
 const KINDS = { number: "numbers", date: "dates", text: "text" };

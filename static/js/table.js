@@ -1,0 +1,38 @@
+/** A user's own table inside a scene. */
+
+/** @import { Scene } from "./paths.js" */
+
+/** The chosen columns, with the defaults filled in. @param {string[]} names @param {any} variables @returns {{x: string[], y: string}} */
+export const chosenAmong = (names, { x = [], y }) => ({ x: x.length ? x : [names[0]], y: y ?? names.at(-1) });
+
+/** @param {Scene} scene @returns {string[]} Empty unless the scene holds a table. */
+export const columnNames = ({ data }) => data.columns?.map((/** @type {any} */ { name }) => name) ?? [];
+
+/** The scene without the columns that are not on screen. @param {Scene} scene @returns {Scene} */
+export function withoutSpareColumns(scene) {
+  if (scene.data.source !== "table") return scene;
+  const { x, y } = chosenAmong(columnNames(scene), scene.variables);
+  const columns = scene.data.columns.filter((/** @type {any} */ { name }) => name === y || x.includes(name));
+  return { ...scene, variables: { x, y }, data: { ...scene.data, columns } };
+}
+
+/** @type {WeakMap<object, string>} */
+const fingerprints = new WeakMap();
+
+/** A short name that is the same for equal tables. Plain http has no `crypto.subtle`. @param {any} table */
+export function fingerprint(table) {
+  if (!fingerprints.has(table)) {
+    const text = JSON.stringify([
+      table.name,
+      table.columns.map((/** @type {any} */ { name, values }) => [name, values]),
+    ]);
+    // Two polynomial hashes, each modulo a prime below 2³².
+    let [first, second] = [0, 0];
+    for (let index = 0; index < text.length; index++) {
+      first = (first * 65_599 + text.charCodeAt(index)) % 4_294_967_291;
+      second = (second * 131_071 + text.charCodeAt(index)) % 4_294_967_279;
+    }
+    fingerprints.set(table, [text.length, first, second].map((part) => part.toString(36)).join("-"));
+  }
+  return /** @type {string} */ (fingerprints.get(table));
+}
