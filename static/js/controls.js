@@ -1,6 +1,7 @@
 /** Binds the controls that templates/macros.html writes to paths in the scene. */
 
-import { all, one, rounded } from "./dom.js";
+import { all, isTyping, one, rounded } from "./dom.js";
+import { withhold } from "./exercise.js";
 import { valueAt } from "./paths.js";
 
 /** @import { Stage } from "./stage.js" */
@@ -14,6 +15,9 @@ const EMPTY = { "edits.moved": {}, "edits.removed": [], "edits.added": [] };
 /** A control's `data-clears` names edits that make no sense after it. @param {HTMLElement} control */
 const cleared = (control) =>
   Object.fromEntries(Object.entries(EMPTY).filter(([path]) => control.dataset.clears?.includes(path)));
+
+/** Whether a field holds text that the scene does not have. @param {any} field */
+const isUnentered = (field) => field.value !== field.dataset.inForce;
 
 /** @param {HTMLElement} slider @param {Stage} stage @returns {() => void} Shows the scene's value. */
 function bindSlider(slider, stage) {
@@ -58,12 +62,19 @@ function bindSlider(slider, stage) {
     typed.setCustomValidity("");
     show();
   });
+  typed.addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => {
+    if (event.key !== "Escape" || !isUnentered(typed)) return;
+    event.preventDefault();
+    typed.value = typed.dataset.inForce;
+    typed.setCustomValidity("");
+  });
 
   let shown = "";
   function show() {
     const { low, high, value: fallback } = ends();
     const value = valueAt(store.scene, path) ?? fallback;
     const text = value == null ? "" : String(whole ? value : rounded(value, 4)).replace(/^-/, "−");
+    if (typed.dataset.inForce !== text) typed.dataset.inForce = text;
     if (typed.value !== text && (typed !== document.activeElement || shown !== `${low} ${high} ${value}`)) {
       typed.value = text;
     }
@@ -100,10 +111,10 @@ function bindChoice(field, { store }) {
 
 /**
  * Moves numbers smoothly to their targets, until the user takes over.
- * @param {Stage} stage @param {Changes} targets @param {number} [ms]
+ * @param {Stage} stage @param {Changes} targets @param {{ms?: number, scripted?: boolean}} options
  */
-export function glide({ store, signal }, targets, ms = GLIDE_MS) {
-  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return store.set(targets);
+export function glide({ store, signal }, targets, { ms = GLIDE_MS, scripted }) {
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return store.set(targets, scripted);
   const start = store.scene;
   const began = performance.now();
   let expected = start;
@@ -118,7 +129,7 @@ export function glide({ store, signal }, targets, ms = GLIDE_MS) {
       return [path, one(`.slider[data-path="${path}"][data-whole]`) ? Math.round(value) : value];
     });
     store.begin(); // Again, since an earlier glide ends the gesture as it gives way.
-    store.set(Object.fromEntries(between));
+    store.set(Object.fromEntries(between), scripted);
     expected = store.scene;
     if (time < 1) requestAnimationFrame(move);
     else store.end();
@@ -131,7 +142,7 @@ function press(button, stage) {
   const { set, glideTo, ms, advance, action, command } = button.dataset;
   if (set) store.set({ ...cleared(button), ...JSON.parse(set) });
   if (advance) store.set({ ...cleared(button), [advance]: valueAt(store.scene, advance) + 1 });
-  if (glideTo) glide(stage, JSON.parse(glideTo), Number(ms) || undefined);
+  if (glideTo) glide(stage, JSON.parse(glideTo), { ms: Number(ms) || undefined });
   if (action) stage.act(action, Boolean(button.dataset.glides));
   if (command === "undo") store.undo();
   if (command === "redo") store.redo();
@@ -142,6 +153,26 @@ function press(button, stage) {
 function holds(rule, { store }) {
   const [, path, not, wanted] = /** @type {string[]} */ (rule.match(/^(.*?)(!?)=(.*)$/));
   return wanted.split("|").includes(String(valueAt(store.scene, path) ?? null)) !== Boolean(not);
+}
+
+/** @param {Stage} stage */
+function bindUndoKeys({ store, signal }) {
+  /** @param {KeyboardEvent} event */
+  function undoOrRedo(event) {
+    const key = event.key?.toLowerCase();
+    if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || one("dialog[open]")) return;
+    if (isTyping(event.target) && isUnentered(event.target)) return;
+    event.preventDefault();
+    if (key === "y" || event.shiftKey) store.redo();
+    else store.undo();
+  }
+  addEventListener("keydown", undoOrRedo, { signal });
+}
+
+/** Charts and touched sliders do not take the focus, so a number that was just typed would not be entered. @param {Event} event */
+function enterTypedNumber({ target }) {
+  const typed = one(".slider [type=text]:focus");
+  if (typed !== target) typed?.blur();
 }
 
 /** @param {Stage} stage @returns {() => void} Brings every control up to date. */
@@ -159,20 +190,19 @@ export function bindControls(stage) {
     },
     { signal },
   );
+  bindUndoKeys(stage);
+  document.addEventListener("pointerdown", enterTypedNumber, { signal, capture: true });
   // Enter in a box of numbers must not submit its form.
   for (const form of all("main form"))
     form.addEventListener("submit", (/** @type {Event} */ event) => event.preventDefault());
 
   const conditional = all("[data-when]");
-  const named = all("[data-control]");
   const [undo, redo] = [one("[data-command=undo]"), one("[data-command=redo]")];
   return () => {
     for (const show of shows) show();
     for (const part of conditional) part.toggleAttribute("hidden", !holds(part.dataset.when, stage));
-    for (const part of named) {
-      part.classList.toggle("withheld", store.scene.exercise.hidden.includes(part.dataset.control));
-    }
-    undo?.toggleAttribute("disabled", !store.past.length);
-    redo?.toggleAttribute("disabled", !store.future.length);
+    withhold(store.scene.exercise.hidden);
+    undo?.toggleAttribute("disabled", !store.past.length && !(store.isBorrowed && store.present.own));
+    redo?.toggleAttribute("disabled", !store.future.length || store.isBorrowed);
   };
 }

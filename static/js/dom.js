@@ -34,10 +34,42 @@ export function download(content, name) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** Unlike `navigator.clipboard`, this works on plain http. @param {HTMLInputElement | HTMLTextAreaElement} field */
+/**
+ * Unlike `navigator.clipboard`, this works on plain http.
+ * @param {HTMLInputElement | HTMLTextAreaElement} field @returns {string} What to tell the user.
+ */
 export function copy(field) {
-  field.select();
-  return document.execCommand("copy");
+  field.focus();
+  field.setSelectionRange(0, field.value.length);
+  return document.execCommand("copy") ? "Copied." : "This browser did not copy it. It is selected: copy it yourself.";
+}
+
+/** @param {string | Node} label @param {string} style Its classes. @param {() => unknown} press */
+export function newButton(label, style, press) {
+  const made = element("button", { type: "button", class: style }, label);
+  made.addEventListener("click", press);
+  return made;
+}
+
+/** Safari never fires `loadingdone`, so this waits on each font. @param {() => void} work @param {AbortSignal} signal */
+export function onFontLoad(work, signal) {
+  document.fonts.forEach((font) => {
+    const loaded = () => signal.aborted || work();
+    if (font.status !== "loaded") font.loaded.then(loaded, loaded);
+  });
+}
+
+/** Keeps a CSS variable equal to an element's height. @param {HTMLElement} part @param {string} name @param {AbortSignal} signal */
+export function publishHeight(part, name, signal) {
+  const { style } = document.documentElement;
+  const observer = new ResizeObserver(() =>
+    requestAnimationFrame(() => signal.aborted || style.setProperty(name, `${part.offsetHeight}px`)),
+  );
+  observer.observe(part);
+  signal.addEventListener("abort", () => {
+    observer.disconnect();
+    style.removeProperty(name);
+  });
 }
 
 /** @param {number} value @param {number} [digits] */

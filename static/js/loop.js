@@ -6,6 +6,8 @@ const FRAME_MS = 16;
 const SLOW_MS = 120;
 const MAX_IN_FLIGHT = 5;
 const MAX_REST_MS = 300;
+const OVERDUE_MS = 8000;
+const OVERDUE = Object.assign(new Away(), { state: "The server is taking a long time." });
 
 /**
  * Runs work at once if none has run since the last frame. Otherwise only the latest waits, for the next.
@@ -80,7 +82,10 @@ export class Loop {
     const began = performance.now();
     this.#wanted = false;
     this.#inFlight++;
+    const isAwaited = () => number > this.#received && !this.parts.signal.aborted;
+    const overdue = setTimeout(() => isAwaited() && this.parts.fail(OVERDUE), OVERDUE_MS);
     const outcome = await this.parts.ask().catch((error) => error);
+    clearTimeout(overdue);
     this.#inFlight--;
 
     if (outcome instanceof Away) {
@@ -102,9 +107,9 @@ export class Loop {
   #show(number, outcome) {
     if (this.parts.signal.aborted) return;
     this.#shown = number;
+    this.parts.busy(this.busy);
     if (outcome instanceof Error) this.parts.fail(outcome);
     else this.parts.show(outcome);
-    this.parts.busy(this.busy);
   }
 
   /** @param {number} ms */

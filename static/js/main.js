@@ -1,16 +1,25 @@
 import { start } from "./navigation.js";
+import { seatOfThisTab } from "./storage/seats.js";
 
-/** Whether this tab is in a live class. room/seat.js leaves both marks, since a frame may forbid storage. */
-function inClass() {
-  try {
-    return "whysquared.role" in sessionStorage;
-  } catch {
-    return "role" in document.documentElement.dataset;
+/** The second half of a double click must not press whatever has taken the first button's place. */
+function guardDoubleClicks() {
+  /** @type {Element | null} */
+  let first = null;
+  /** @param {any} event */
+  function guard(event) {
+    const pressed = event.target.closest("a, button");
+    if (event.detail <= 1) first = pressed;
+    else if (first && pressed && pressed !== first) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
   }
+  addEventListener("click", guard, { capture: true });
 }
 
 document.addEventListener("mounted", async (/** @type {any} */ { detail }) => {
-  if (inClass()) (await import("./room/attend.js")).attend(detail.stage, detail.signal);
+  if (seatOfThisTab()) (await import("./room/attend.js")).attend(detail.stage, detail.signal);
 });
 
+guardDoubleClicks();
 start();

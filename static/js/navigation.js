@@ -1,15 +1,18 @@
 /** Moves between pages by swapping the body, so that Plotly is parsed once for the whole visit. */
 
-import { one } from "./dom.js";
+import { one, setText } from "./dom.js";
 import { ROOT } from "./server.js";
+
+const UNREACHED = "That page did not open, because the server did not answer. Try again.";
+const EXPLAIN_MS = 6000;
 
 let leaving = new AbortController();
 let shown = location.pathname;
 let journey = 0;
 
-/** @param {string} page A scene's `page`. */
-export const pageAddress = (page) =>
-  new URL({ explorer: "./", lab: "lab" }[page] ?? `lessons/${encodeURIComponent(page)}`, ROOT).href;
+/** @param {string} page A scene's `page`. @param {URL | string} [site] */
+export const pageAddress = (page, site = ROOT) =>
+  new URL({ explorer: "./", lab: "lab" }[page] ?? `lessons/${encodeURIComponent(page)}`, site).href;
 
 /** Runs the script in pages/ that the body names, and announces what it returns as `mounted`. */
 async function mount() {
@@ -23,15 +26,22 @@ async function mount() {
   document.dispatchEvent(new CustomEvent("mounted", { detail: { stage, signal } }));
 }
 
-/** @param {string} address @param {"push" | "replace" | "arrived"} [how] */
+/**
+ * @param {string} address @param {"push" | "replace" | "arrived"} [how]
+ * @returns {Promise<boolean>} False if the server is away. The page then stays, and keeps working.
+ */
 export async function go(address, how = "push") {
   const mine = ++journey;
   const reply = await fetch(address).catch(() => null);
-  const page = new DOMParser().parseFromString((await reply?.text()) ?? "", "text/html");
-  if (mine !== journey) return;
+  const html = reply && reply.status <= 500 ? await reply.text().catch(() => null) : null;
+  if (mine !== journey) return true;
+  if (html === null && how !== "arrived") return false;
+  const page = new DOMParser().parseFromString(html ?? "", "text/html");
   // Another kind of page, or one from a newer release, needs a real load.
   if (!reply?.ok || page.body.dataset.release !== document.body.dataset.release) {
-    return how === "arrived" ? location.reload() : location.assign(address);
+    if (how === "arrived") location.reload();
+    else location.assign(address);
+    return true;
   }
   leaving.abort();
   leaving = new AbortController();
@@ -43,6 +53,15 @@ export async function go(address, how = "push") {
   scrollTo(0, history.state?.scrollY ?? 0);
   one("main").focus({ preventScroll: true });
   await mount();
+  return true;
+}
+
+/** Goes where the user asked, or says why not. @param {string} address @param {"push" | "replace"} [how] */
+export async function goOrExplain(address, how) {
+  if (await go(address, how)) return;
+  const trouble = one(".page-trouble");
+  setText(trouble, UNREACHED);
+  setTimeout(() => trouble.textContent === UNREACHED && setText(trouble, ""), EXPLAIN_MS);
 }
 
 export function start() {
@@ -52,7 +71,7 @@ export function start() {
     if (!link || special || link.target || link.download || !link.href.startsWith(ROOT.href)) return;
     if (link.pathname === location.pathname && link.hash) return;
     event.preventDefault();
-    go(link.href);
+    goOrExplain(link.href);
   });
   addEventListener("popstate", () => location.pathname !== shown && go(location.href, "arrived"));
   mount();

@@ -2,99 +2,101 @@
 
 import { Figure } from "./charts/figure.js";
 import { bindControls, glide } from "./controls.js";
-import { embedded, isTyping, one, setText } from "./dom.js";
-import { keep, recall } from "./keep.js";
+import { embedded, one, setText } from "./dom.js";
+import { openLinks } from "./links.js";
 import { Loop } from "./loop.js";
-import { go, pageAddress } from "./navigation.js";
 import { valueAt } from "./paths.js";
 import { bindReadouts } from "./readouts.js";
-import { Away, post } from "./server.js";
+import { Away, causeOf, post } from "./server.js";
+import { keep, recall } from "./storage/work.js";
 import { Store } from "./store.js";
+import { withoutSpareColumns } from "./table.js";
 
 /** @import { Changes, Scene } from "./paths.js" */
 
 const ANNOUNCE_AFTER_MS = 500;
-const AWAY = "The server is not answering. Your scene is safe, and the charts will catch up when it is back.";
-const LOST = "The server did not answer, so nothing was done. Try again.";
+const NOT_KEPT = "This browser could not store your work, so a reload will lose it. Use Share to save it.";
 
-const linked = () => location.hash.startsWith("#scene=");
-
-/** Opens a scene on the page that it belongs to. @param {Scene} scene @param {string} [query] */
-export async function openElsewhere(scene, query = "") {
-  const { fragment } = await post("links", { scene });
-  if (!fragment) await keep(scene.page, { scene, opening: scene });
-  await go(`${pageAddress(scene.page)}${query}${fragment ? `#${fragment}` : ""}`);
-}
+/** Saying it at every change would hide the figure's own notices. */
+let saidNotKept = false;
 
 /** Fires `picture` after each one is drawn. */
 export class Stage extends EventTarget {
   #actions = Promise.resolve();
   #pressed = 0;
   #announcement = 0;
-  #warning = "";
+  /** @type {{message: string, isTrouble: boolean} | null} Shown until the user next changes something. */
+  #notice = null;
+  /** @type {Scene | null} The opening scene from which the picture on screen descends. */
+  #drawnFrom = null;
+  /** @type {() => Promise<any>} */
+  #borrowedPicture = async () => null;
 
   /**
    * @param {AbortSignal} signal Aborted when the page is left.
-   * @param {(scene: Scene) => Scene} [trimmed] Leaves out of a request what the picture does not need.
+   * @param {() => Scene} [resetTo] The scene that Reset gives, if it is not the opening one.
    */
-  constructor(signal, trimmed = (scene) => scene) {
+  constructor(signal, resetTo) {
     super();
     const { scene, picture } = embedded("opening");
     this.signal = signal;
-    this.trimmed = trimmed;
     this.page = scene.page;
     this.blank = scene;
     this.picture = picture;
     this.store = new Store(scene);
+    this.resetTo = resetTo ?? (() => this.store.present.opening);
     this.figure = new Figure(one(".figure"), this.store, signal);
     this.showControls = bindControls(this);
     this.showReadouts = bindReadouts();
     this.status = one(".status");
     this.loop = new Loop({
-      ask: () => this.ask(`views/${this.page}`, { held: this.figure.frames(this.store.inGesture) }),
+      ask: () => this.#askForPicture(),
       show: (next) => this.#show(next),
-      fail: (error) => this.#say(error instanceof Away ? AWAY : error.message, true),
+      fail: (error) => this.#showFailure(error),
       busy: (busy) => this.figure.showBusy(busy || this.#pressed > 0),
       signal,
     });
-    this.#listen();
+    this.store.addEventListener("change", () => {
+      this.#notice = null;
+      this.loop.want();
+      this.showControls();
+    });
+    this.store.addEventListener("settle", () => {
+      // The axes were held during the gesture, and may now need to move.
+      queueMicrotask(() => this.figure.wasHeld && this.loop.want());
+      this.showControls();
+      this.#keep();
+    });
   }
 
-  /** Shows the scene in the address, or else the one this tab last had here, or else the page's own. */
+  /** Shows the scene of a link, or else the user's earlier work here, or else the page's own scene. */
   async start() {
-    const kept = await recall(this.page);
-    if (this.signal.aborted || (linked() && (await this.#openLink(kept?.scene)))) return this;
-    const warning = this.#warning;
-    if (kept) this.load(kept.scene, kept.opening);
-    else this.#show(this.picture);
-    this.#warning = warning;
+    const kept = await recall(this.page, this.blank);
+    if (this.signal.aborted) return this;
+    if (kept) this.store.restore({ ...kept, present: { ...kept.present, scene: this.#filled(kept.present.scene) } });
+    await openLinks(this);
+    this.#showBlankIfUntouched();
     return this;
   }
 
-  /** Begins afresh from a scene. @param {Scene} scene @param {Scene} [opening] */
-  load(scene, opening = scene) {
-    /** @param {Scene} partial */
-    const filled = (partial) => ({ ...partial, knobs: { ...this.blank.knobs, ...partial.knobs } });
-    this.store.opening = filled(opening);
-    this.store.replace(filled(scene));
-    this.store.past = [];
-    this.showControls();
+  /** @param {Scene} scene From a link or a file. */
+  open(scene) {
+    this.store.open(this.#filled(scene));
   }
 
-  /** Begins from a link or a file, with the work that it replaces one Undo away. @param {Scene} scene @param {Scene} [replaced] */
-  open(scene, replaced) {
-    this.load(scene);
-    if (replaced && JSON.stringify(replaced) !== JSON.stringify(this.store.scene)) this.store.past.push(replaced);
-    this.showControls();
+  /** @param {Scene} scene The teacher's. @param {() => Promise<any>} picture Gives null if the stage must ask for it. */
+  borrow(scene, picture) {
+    this.#borrowedPicture = picture;
+    this.store.borrow(this.#filled(scene));
   }
 
   reset() {
-    this.store.replace(this.store.opening);
+    this.store.replace(this.resetTo());
   }
 
   /** Posts the scene. @param {string} path @param {object} [more] */
   ask(path, more) {
-    return post(path, { scene: this.trimmed(this.store.scene), ...more });
+    return post(path, { scene: withoutSpareColumns(this.store.scene), ...more });
   }
 
   /** Presses a button whose effect the server computes. Presses take turns. @param {string} action */
@@ -103,7 +105,7 @@ export class Stage extends EventTarget {
     this.figure.showBusy(true);
     this.#actions = this.#actions
       .then(() => this.#effectOf(action))
-      .then((changes) => (glides ? glide(this, changes, 700) : this.store.set(changes)))
+      .then((changes) => (glides ? glide(this, changes, { ms: 700 }) : this.store.set(changes)))
       .catch((error) => this.warn(error))
       .finally(() => {
         this.#pressed--;
@@ -111,96 +113,92 @@ export class Stage extends EventTarget {
       });
   }
 
-  /** Shows what went wrong until the user next changes something. @param {Error} error */
-  warn(error) {
-    this.#warn(error instanceof Away ? LOST : error.message);
+  /** Shows what went wrong until the user next changes something. @param {Error | string} trouble */
+  warn(trouble) {
+    this.#showBlankIfUntouched();
+    this.tell(trouble instanceof Error ? causeOf(trouble) : trouble, true);
   }
 
-  /** @param {string} message */
-  #warn(message) {
-    this.#warning = message;
-    this.#say(message, true);
+  /** Shows a message until the user next changes something. @param {string} message */
+  tell(message, isTrouble = false) {
+    this.#notice = { message, isTrouble };
+    this.#say(this.#notice);
+  }
+
+  /** A stored scene may be older than some of the page's knobs. @param {Scene} scene */
+  #filled(scene) {
+    return { ...scene, knobs: { ...this.blank.knobs, ...scene.knobs } };
+  }
+
+  #keep() {
+    const { past, present, future } = this.store;
+    keep(this.page, { past, present, future }).catch(() => {
+      if (!saidNotKept) this.warn(NOT_KEPT);
+      saidNotKept = true;
+    });
+  }
+
+  async #askForPicture() {
+    const held = this.figure.frames(this.store.inGesture);
+    return (this.store.isBorrowed && (await this.#borrowedPicture())) || this.ask(`views/${this.page}`, { held });
   }
 
   /** Asks again if the reply would overwrite what the user did while waiting. @param {string} action @returns {Promise<Changes>} */
   async #effectOf(action) {
     const asked = this.store.scene;
     const changes = await this.ask(`views/${this.page}/actions/${action}`);
-    const stale = Object.keys(changes).some((path) => valueAt(asked, path) !== valueAt(this.store.scene, path));
+    const { scene } = this.store;
+    // The button belonged to a step or a page that the user has since left.
+    if (this.signal.aborted || scene.step !== asked.step) return {};
+    const stale = ["data", ...Object.keys(changes)].some((path) => valueAt(asked, path) !== valueAt(scene, path));
     return stale ? this.#effectOf(action) : changes;
   }
 
-  /** False if the link is refused. @param {Scene} [replaced] */
-  async #openLink(replaced) {
-    const address = location.href;
-    const scene = await post("links/open", { fragment: location.hash.slice(1) }).catch((error) => error);
-    if (this.signal.aborted) return true;
-    if (scene instanceof Away) {
-      this.#warn("The server is not answering. The link will open when it is back.");
-      await new Promise((resolve) => setTimeout(resolve, scene.retryMs));
-      return location.href !== address || this.#openLink(replaced);
-    }
-    if (scene instanceof Error) {
-      this.#warn(`The link could not be opened: ${scene.message.replace(/^fragment: /, "")}`);
-      return false;
-    }
-    if (scene.page === this.page) {
-      this.open(scene, replaced);
-      history.replaceState(null, "", address);
-    } else {
-      await go(`${pageAddress(scene.page)}${location.search}${location.hash}`, "replace");
-    }
-    return true;
-  }
-
-  #listen() {
-    const { store, signal } = this;
-    store.addEventListener("change", () => {
-      this.#warning = "";
-      this.loop.want();
-      this.showControls();
-    });
-    store.addEventListener("settle", () => {
-      // The axes were held during the gesture, and may now need to move.
-      queueMicrotask(() => this.figure.wasHeld && this.loop.want());
-      this.showControls();
-      keep(this.page, { scene: store.scene, opening: store.opening });
-      // The link no longer describes the screen, and a reload must not go back to it.
-      if (location.hash && !signal.aborted) history.replaceState(null, "", location.pathname + location.search);
-    });
-    addEventListener("hashchange", () => linked() && this.#openLink(store.scene), { signal });
-    addEventListener(
-      "keydown",
-      (event) => {
-        const key = event.key?.toLowerCase();
-        if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || isTyping(event.target)) return;
-        if (one("dialog[open]")) return;
-        event.preventDefault();
-        if (key === "y" || event.shiftKey) store.redo();
-        else store.undo();
-      },
-      { signal },
-    );
+  /** The page arrives with the picture of its own scene, which so needs no request. */
+  #showBlankIfUntouched() {
+    if (!this.#drawnFrom && this.store.scene === this.blank && !this.signal.aborted) this.#show(this.picture);
   }
 
   /** @param {any} picture */
   #show(picture) {
-    this.picture = picture;
+    this.#drawnFrom = this.store.present.opening;
     this.figure.show(picture);
-    this.showReadouts(picture);
-    this.showControls();
-    this.#say(this.#warning || picture.notices.join(" "), Boolean(this.#warning));
+    this.#showNumbers(picture);
+    this.#say(this.#notice ?? { message: picture.notices.join(" "), isTrouble: false });
     clearTimeout(this.#announcement);
     if (this.store.past.length) {
       const announce = () => this.signal.aborted || setText(one("#announcer"), picture.charts[0]?.summary ?? "");
       this.#announcement = setTimeout(announce, ANNOUNCE_AFTER_MS);
     }
+  }
+
+  /** What is on screen describes an earlier scene, so it fades; if it is of other data altogether, it goes. @param {Error} error */
+  #showFailure(error) {
+    const isUnrelated = this.#drawnFrom !== this.store.present.opening;
+    if (isUnrelated) this.figure.show({ layout: "", charts: [] });
+    if (isUnrelated || !(error instanceof Away)) {
+      const values = Object.fromEntries(Object.keys(this.picture.values).map((name) => [name, "–"]));
+      this.#showNumbers({ ...this.picture, values, tables: {} });
+    }
+    this.figure.showOutdated();
+    const message =
+      error instanceof Away
+        ? `${error.state} Your changes are kept, and the charts will catch up.`
+        : `This scene cannot be drawn. ${causeOf(error)}`;
+    this.#say({ message, isTrouble: true });
+  }
+
+  /** @param {any} picture */
+  #showNumbers(picture) {
+    this.picture = picture;
+    this.showReadouts(picture);
+    this.showControls();
     this.dispatchEvent(new Event("picture"));
   }
 
-  /** @param {string} message @param {boolean} trouble */
-  #say(message, trouble) {
+  /** @param {{message: string, isTrouble: boolean}} notice */
+  #say({ message, isTrouble }) {
     setText(this.status, message);
-    this.status.classList.toggle("trouble", trouble);
+    this.status.classList.toggle("trouble", isTrouble);
   }
 }

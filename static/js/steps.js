@@ -25,6 +25,7 @@ export class Steps extends EventTarget {
       return dot;
     });
     one(".stepper ol").replaceChildren(...this.dots.map((dot) => element("li", {}, dot)));
+    one(".stepper ol").addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => this.#moveAmongDots(event));
     this.store.addEventListener("change", () => this.#show());
     this.#show();
   }
@@ -52,14 +53,17 @@ export class Steps extends EventTarget {
     return this.index === this.sections.length - 1;
   }
 
-  /** @param {number} index */
+  /** A step that the student has changed opens as they left it. @param {number} index */
   open(index) {
     const section = this.sections[index];
+    const { step, sets } = section.dataset;
     this.store.end();
-    this.store.set({ ...JSON.parse(section.dataset.sets), step: section.dataset.step, line: 0 });
+    const left = this.store.present.steps?.[step];
+    if (left) this.store.replace({ ...left, exercise: this.store.scene.exercise }, true);
+    else this.store.set({ ...JSON.parse(sets), step, line: 0 }, true);
     one("h2", section).focus({ preventScroll: true });
     scrollTo(0, 0);
-    this.#glideFor(this.#arrival);
+    if (!left) this.#glideFor(this.#arrival);
   }
 
   next() {
@@ -74,7 +78,7 @@ export class Steps extends EventTarget {
 
   /** The lesson as it opens, but at this step: Reset should not lose the student's place. */
   fresh() {
-    const { opening, scene } = this.store;
+    const { opening, scene } = this.store.present;
     if (opening.step === scene.step) return opening;
     const { sets, step } = this.sections[this.index].dataset;
     const glides = this.#arrival?.dataset.glides ?? "{}";
@@ -84,14 +88,36 @@ export class Steps extends EventTarget {
   /** @param {number} line */
   #unfold(line) {
     this.store.end();
-    this.store.set({ line });
+    this.store.set({ line }, true);
     this.#glideFor(this.#lines[line]);
     this.#lines[line]?.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {HTMLElement | undefined} part */
   #glideFor(part) {
-    if (part?.dataset.glides) glide(this.stage, JSON.parse(part.dataset.glides));
+    if (part?.dataset.glides) glide(this.stage, JSON.parse(part.dataset.glides), { scripted: true });
+  }
+
+  /** The dots are one stop for Tab, so that Next is near. @param {KeyboardEvent} event */
+  #moveAmongDots(event) {
+    const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!direction) return;
+    event.preventDefault();
+    this.dots[this.dots.indexOf(event.target) + direction]?.focus();
+  }
+
+  /** @returns {string[]} The steps visited so far. */
+  #recordVisit() {
+    const { page } = this.stage;
+    const { visited = [], finished } = progressOf(page);
+    const { step } = this.sections[this.index].dataset;
+    if (this.store.isBorrowed || visited.includes(step)) return visited;
+    visited.push(step);
+    record(page, {
+      visited,
+      finished: finished || this.sections.every(({ dataset }) => visited.includes(dataset.step)),
+    });
+    return visited;
   }
 
   #show() {
@@ -99,19 +125,22 @@ export class Steps extends EventTarget {
     const { line } = this.store.scene;
     if (this.#shown === `${index} ${line}`) return;
     this.#shown = `${index} ${line}`;
-    const seen = Math.max(index, progressOf(this.stage.page).seen ?? 0);
-    record(this.stage.page, this.atEnd ? { seen, finished: true } : { seen });
+    const visited = this.#recordVisit();
     this.sections.forEach((section, other) => {
       section.hidden = other !== index;
       this.dots[other].ariaCurrent = other === index ? "step" : null;
-      this.dots[other].classList.toggle("seen", other <= seen);
+      this.dots[other].classList.toggle("seen", visited.includes(section.dataset.step));
+      this.dots[other].tabIndex = other === index ? 0 : -1;
     });
+    const list = one(".stepper ol");
+    list.scrollLeft = (index / (this.dots.length - 1)) * (list.scrollWidth - list.clientWidth);
     const lines = this.#lines;
     lines.forEach((working, number) => {
       working.hidden = number > line;
       working.classList.toggle("latest", number === Math.min(line, lines.length - 1));
     });
     this.backButton.disabled = index === 0 && line === 0;
+    if (document.activeElement?.matches("[data-go]:disabled")) one("h2", this.sections[index]).focus();
     this.nextButton.disabled = this.atEnd;
     setText(this.nextButton, line < lines.length - 1 ? "Next line" : "Next");
     this.dispatchEvent(new Event("show"));

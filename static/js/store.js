@@ -1,74 +1,157 @@
-/** Holds the scene and its history. */
+/** Holds the scene and its undo history. */
 
 import { changed } from "./paths.js";
 
 /** @import { Changes, Scene } from "./paths.js" */
 
+/**
+ * What one Undo brings back.
+ * @typedef {object} State
+ * @property {Scene} scene
+ * @property {Scene} opening What Reset returns to.
+ * @property {Record<string, Scene>} [steps] In a lesson, each step that the user changed, as they left it.
+ * @property {State} [own] The user's own work, if this scene came from their teacher.
+ */
+/** @typedef {{past: State[], present: State, future: State[]}} History */
+
 const MAX_UNDO = 200;
 
 /** Fires `change` at every new scene, and `settle` once the user lets go. */
 export class Store extends EventTarget {
-  /** @type {Scene[]} */ past = [];
-  /** @type {Scene[]} */ future = [];
-  /** @type {Scene | null} */ #beforeGesture = null;
+  /** @type {State[]} */ past = [];
+  /** @type {State[]} */ future = [];
+  /** @type {State | null} */ #beforeGesture = null;
+  /** @type {State | null} The user's state, for as long as the teacher's scene is shown in its place. */
+  #displaced = null;
+  #untouched;
 
   /** @param {Scene} scene */
   constructor(scene) {
     super();
-    this.scene = scene;
-    /** What Reset returns to. */
-    this.opening = scene;
+    /** @type {State} */
+    this.present = this.#untouched = { scene, opening: scene };
+  }
+
+  get scene() {
+    return this.present.scene;
   }
 
   get inGesture() {
     return this.#beforeGesture !== null;
   }
 
+  /** Whether the scene is the teacher's, and the user has not changed it. */
+  get isBorrowed() {
+    return this.#displaced !== null;
+  }
+
   /** Everything from here to `end` is one step of undo. */
   begin() {
-    this.#beforeGesture ??= this.scene;
+    this.#beforeGesture ??= this.present;
   }
 
   end() {
     const before = this.#beforeGesture;
     this.#beforeGesture = null;
-    if (!before || before === this.scene) return;
-    this.past = [...this.past.slice(-MAX_UNDO), before];
-    this.future = [];
-    this.dispatchEvent(new Event("settle"));
+    if (!before || before === this.present) return;
+    this.#remember(before);
+    this.#fire("settle");
   }
 
-  /** @param {Changes} changes */
-  set(changes) {
-    this.replace(changed(this.scene, changes));
+  /** @param {Changes} changes @param {boolean} [scripted] True if a lesson makes the change, not the user. */
+  set(changes, scripted) {
+    this.replace(changed(this.scene, changes), scripted);
   }
 
-  /** @param {Scene} scene */
-  replace(scene) {
+  /** @param {Scene} scene @param {boolean} [scripted] */
+  replace(scene, scripted) {
     if (scene === this.scene) return;
+    const { steps } = this.present;
+    this.become({ ...this.present, scene, steps: scripted ? steps : withStep(steps, scene) });
+  }
+
+  /** @param {State} state */
+  become(state) {
     const alone = !this.inGesture;
     this.begin();
-    this.scene = scene;
+    // The first change makes a borrowed scene the user's own, with the work that it displaced one Undo away.
+    if (this.#displaced && this.#displaced !== this.#untouched) this.#beforeGesture = this.#displaced;
+    this.#displaced = null;
+    this.present = state;
     if (alone) this.end();
-    this.dispatchEvent(new Event("change"));
+    this.#fire("change");
+  }
+
+  /** Begins from a link or a file. Any work that it replaces is one Undo away. @param {Scene} scene */
+  open(scene) {
+    this.end();
+    const replaced = this.#displaced ?? this.present;
+    const isSame = JSON.stringify(replaced.scene) === JSON.stringify(scene);
+    if (replaced !== this.#untouched && !isSame) this.#remember(replaced);
+    this.#arrive({ scene, opening: scene, steps: withStep(isSame ? replaced.steps : {}, scene) });
+  }
+
+  /** Continues from an earlier visit. @param {History} history */
+  restore({ past, present, future }) {
+    Object.assign(this, { past: [...past], present, future: [...future] });
+    this.#fire("change");
+  }
+
+  /** Shows the teacher's scene. It does not settle, so it is not stored over the user's work. @param {Scene} scene */
+  borrow(scene) {
+    this.end();
+    this.#displaced ??= this.present;
+    const own = this.#displaced.own ?? this.#displaced;
+    this.present = { scene, opening: scene, own: own === this.#untouched ? undefined : own };
+    this.#fire("change");
+  }
+
+  /** Goes back to the work that the teacher's scene displaced. What is on screen is then one Undo away. */
+  returnToOwn() {
+    this.end();
+    const { own, ...shown } = this.present;
+    if (!own) return;
+    if (this.#displaced && this.#displaced !== own) this.#remember(this.#displaced);
+    this.#remember({ ...shown, own });
+    this.#arrive(own);
   }
 
   undo() {
-    this.end();
-    this.#travel(this.past, this.future);
+    this.#travel("past", "future");
   }
 
   redo() {
-    this.end();
-    this.#travel(this.future, this.past);
+    this.#travel("future", "past");
   }
 
-  /** @param {Scene[]} from @param {Scene[]} to */
+  /** @param {"past" | "future"} from @param {"past" | "future"} to */
   #travel(from, to) {
-    if (!from.length) return;
-    to.push(this.scene);
-    this.scene = /** @type {Scene} */ (from.pop());
-    this.dispatchEvent(new Event("settle"));
-    this.dispatchEvent(new Event("change"));
+    this.end();
+    if (this.#displaced && this.#displaced !== this.#untouched) return this.#arrive(this.#displaced);
+    if (!this[from].length) return;
+    this[to].push(this.present);
+    this.#arrive(/** @type {State} */ (this[from].pop()));
+  }
+
+  /** @param {State} state */
+  #remember(state) {
+    this.past = [...this.past.slice(-MAX_UNDO), state];
+    this.future = [];
+  }
+
+  /** @param {State} state */
+  #arrive(state) {
+    this.#displaced = null;
+    this.present = state;
+    this.#fire("settle");
+    this.#fire("change");
+  }
+
+  /** @param {string} type */
+  #fire(type) {
+    this.dispatchEvent(new Event(type));
   }
 }
+
+/** @param {State["steps"]} steps @param {Scene} scene */
+const withStep = (steps, scene) => (scene.step ? { ...steps, [scene.step]: scene } : steps);

@@ -5,6 +5,7 @@ import shutil
 from contextlib import contextmanager
 
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
 DESKTOP = {"width": 1366, "height": 768}
 PROJECTOR = {"width": 1024, "height": 768}
@@ -26,12 +27,44 @@ def launch(playwright):
 def watched(browser, **options):
     """A page in a fresh profile. A test that provokes errors checks and clears `page.errors`."""
     with browser.new_context(**{"reduced_motion": "reduce", **options}) as context:
-        page = context.new_page()
-        page.errors = []
-        page.on("pageerror", lambda error: page.errors.append(error.stack))
-        page.on("console", lambda message: message.type == "error" and page.errors.append(message.text))
+        page = _new_tab(context, [])
         yield page
         assert not page.errors, page.errors
+
+
+def _new_tab(context, errors):
+    page = context.new_page()
+    page.errors = errors
+    page.on("pageerror", lambda error: errors.append(error.stack))
+    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    return page
+
+
+def another_tab(page, url):
+    """In the same profile as `page`, and with the same list of errors."""
+    tab = _new_tab(page.context, page.errors)
+    visit(tab, url)
+    return tab
+
+
+def forgive(page, *words):
+    """Chromium logs each failed request."""
+    page.errors[:] = [error for error in page.errors if not any(word in error for word in words)]
+
+
+def hold_back(page, pattern):
+    """Keeps requests waiting, until the function that this returns is called."""
+    waiting = []
+    holding = [True]
+    page.route(pattern, lambda route: waiting.append(route) if holding else route.continue_())
+
+    def release():
+        holding.clear()
+        for route in waiting:
+            route.continue_()
+        settle(page)
+
+    return release
 
 
 def settle(page):
@@ -46,6 +79,48 @@ def settle(page):
 def visit(page, url):
     page.goto(url)
     settle(page)
+
+
+def reload(page):
+    page.reload()
+    settle(page)
+
+
+def go_to(page, name):
+    """Follow a link in the site's menu."""
+    link = page.get_by_role("navigation", name="Site").get_by_role("link", name=name)
+    link.click()
+    expect(link).to_have_attribute("aria-current", "page")
+    settle(page)
+
+
+def shows(page, words):
+    expect(page.get_by_text(words).filter(visible=True).first).to_be_visible()
+
+
+def link_of(page):
+    expect(page.get_by_label("Link", exact=True)).not_to_have_value("")
+    return page.get_by_label("Link", exact=True).input_value()
+
+
+def transfer(page, event, text, name=None):
+    """Pastes text, or drops it as a file."""
+    page.evaluate(
+        """([event, text, name]) => {
+            const data = new DataTransfer();
+            if (name) data.items.add(new File([text], name));
+            else data.setData("text/plain", text);
+            const Kind = event === "paste" ? ClipboardEvent : DragEvent;
+            const options = { bubbles: true, clipboardData: data, dataTransfer: data };
+            document.body.dispatchEvent(new Kind(event, options));
+        }""",
+        [event, text, name],
+    )
+
+
+def paste_table(page, text):
+    transfer(page, "paste", text)
+    press(page, "Use this data")
 
 
 def with_axes(page):

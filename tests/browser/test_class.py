@@ -2,90 +2,31 @@
 
 import csv
 import json
-from contextlib import ExitStack
 
 import httpx
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.classroom import join, key_of, on_step, site, start, vote
 from tests.browser.driving import (
-    PHONE,
     PROJECTOR,
     coefficients,
     drag,
+    forgive,
     overflow,
     press,
     serious_violations,
     settle,
+    shows,
     text,
     visit,
-    watched,
 )
 from tests.proxy import PREFIX, nginx
 from tests.servers import free_port, serve, wait_until
 from whysquared.lessons import LESSONS
 from whysquared.lessons.by_eye import OPENING
 from whysquared.scene import points_of
-
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture
-def person(browser):
-    """Opens another browser. Its `requests` are the addresses that it has asked for."""
-    with ExitStack() as stack:
-
-        def another(viewport=PHONE, **options):
-            page = stack.enter_context(watched(browser, viewport=viewport, **options))
-            page.requests = []
-            page.on("request", lambda request: page.requests.append(request.url))
-            # The axes are not under test, and parsing Plotly in every browser would take most of the time.
-            page.route(
-                "**/plotly.min.js", lambda route: route.fulfill(content_type="text/javascript", body=NO_AXES)
-            )
-            return page
-
-        yield another
-
-
-NO_AXES = "window.Plotly = { react() {}, purge() {} };"
-
-
-def site(server):
-    return f"http://class.test:{server.port}"
-
-
-def start(teacher, root):
-    """Returns the link in the QR code."""
-    visit(teacher, f"{root}/class")
-    teacher.get_by_role("button", name="Start a class").click()
-    return teacher.locator(".address a").get_attribute("href")
-
-
-def join(student, link):
-    visit(student, link)
-    student.locator(".board[data-state]").wait_for()
-    return student
-
-
-def shows(page, words):
-    expect(page.get_by_text(words).filter(visible=True).first).to_be_visible()
-
-
-def vote(student, option):
-    student.locator(".vote .option").nth(option).click()
-    shows(student, "Your answer is in")
-
-
-def on_step(page, name):
-    expect(page.locator(f".step[data-step={name}]")).to_be_visible()
-    settle(page)
-
-
-def forgive(page, *words):
-    """Chromium logs each failed request."""
-    page.errors[:] = [error for error in page.errors if not any(word in error for word in words)]
 
 
 def test_a_teacher_and_three_students_fit_by_eye_and_vote(person, server):
@@ -143,7 +84,7 @@ def test_a_teacher_and_three_students_fit_by_eye_and_vote(person, server):
     assert [row["choice"][0] for row in rows[:6]] == list("ABCCAC")
     assert [[float(row["intercept"]), float(row["slope"])] for row in rows[6:]] == lines
 
-    secret = json.loads(teacher.evaluate("localStorage['whysquared.teacher']"))["token"]
+    secret = key_of(teacher, code)
     assert secret not in teacher.content() + " ".join(teacher.requests) + server.output
     press(teacher, "End class")
     press(teacher, "End and delete")
@@ -209,6 +150,8 @@ def test_a_table_too_large_for_a_link_is_followed_and_fetched_once(person, serve
     def followed(scene):
         file.write_text(json.dumps(scene))
         teacher.locator("#share [name=file]").set_input_files(file)
+        if scene["model"]["degree"] == 1:
+            press(teacher, "Show it to the class")
         expected = np.polyfit(x, x + x**2, scene["model"]["degree"])[::-1]
         drawn = student.locator("[data-coefficients]").first
         wait_until(

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import centre, coefficients, drag, enter, press, settle, visit
+from tests.browser.driving import centre, coefficients, drag, enter, forgive, hold_back, press, settle, visit
 from tests.browser.lessons.walking import current
 from whysquared.scene import BuiltIn, Scene
 from whysquared.scene.links import to_fragment
@@ -18,26 +18,6 @@ def edited(page, server):
     press(page, "add-outlier")
     page.line = coefficients(page)
     return page
-
-
-def hold_back(page, pattern):
-    """Keeps requests waiting, until the function that this returns is called."""
-    waiting = []
-    holding = [True]
-    page.route(pattern, lambda route: waiting.append(route) if holding else route.continue_())
-
-    def release():
-        holding.clear()
-        for route in waiting:
-            route.continue_()
-        settle(page)
-
-    return release
-
-
-def forgive(page, expected):
-    assert all(expected in error for error in page.errors)
-    page.errors.clear()
 
 
 def undo_all(page):

@@ -9,6 +9,7 @@ from tests.browser.driving import (
     choose,
     coefficients,
     drag,
+    link_of,
     number,
     press,
     settle,
@@ -30,11 +31,6 @@ def edited(page, server):
     press(page, "add-outlier")
     choose(page, "model.noise.family", "huber")
     return page
-
-
-def link_of(page):
-    expect(page.get_by_label("Link", exact=True)).not_to_have_value("")
-    return page.get_by_label("Link", exact=True).input_value()
 
 
 def saved(page, button):
@@ -130,7 +126,9 @@ def test_a_column_name_stays_text_on_screen_and_in_pictures(page, server):
 def test_progress_is_kept_and_plotly_is_loaded_once(page, server):
     loads = []
     page.on("request", lambda request: "plotly" in request.url and loads.append(request))
-    visit(page, f"{server.url}/lessons/by-eye?step=remember")
+    visit(page, f"{server.url}/lessons/by-eye")
+    while advance(page):
+        pass
     with_axes(page)
     page.get_by_role("link", name="Next:").click()
     page.get_by_role("link", name="Lesson 2").wait_for()

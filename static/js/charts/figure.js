@@ -1,5 +1,6 @@
 /** A page's charts, linked: one marked point and one lit ink for all of them. */
 
+import { onFontLoad } from "../dom.js";
 import { Chart } from "./chart.js";
 import { Theme } from "./theme.js";
 
@@ -12,19 +13,23 @@ export class Figure {
   /** @type {string | null} */ lit = null;
   /** Whether the axes were last asked to hold still. */
   wasHeld = false;
+  /** Whether the scene has changed since the picture was drawn. */
+  isBehind = false;
   #patience = 0;
+  #page;
   /** @type {(id: number) => void} What picking a point does, where a chart allows only that. */
   onPick = () => {};
 
   /** @param {HTMLElement} root @param {import("../store.js").Store} store @param {AbortSignal} signal */
   constructor(root, store, signal) {
     this.root = root;
+    this.#page = root.closest("main") ?? root;
     this.store = store;
     this.theme = new Theme(root);
     const restyle = () => this.restyle();
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", restyle, { signal });
     addEventListener("resize", restyle, { signal });
-    document.fonts.addEventListener("loadingdone", restyle, { signal });
+    onFontLoad(restyle, signal);
     for (const type of ["pointerover", "focusin"]) {
       document.addEventListener(type, (/** @type {any} */ { target }) => this.#lightFrom(target), { signal });
     }
@@ -35,6 +40,8 @@ export class Figure {
   /** @param {{layout: string, charts: any[]}} picture */
   show({ layout, charts }) {
     this.#stopWaiting();
+    this.showBusy(this.isBehind);
+    this.#page.classList.toggle("outdated", false);
     const names = charts.map((spec) => spec.name);
     if (this.root.dataset.layout !== layout || names.join() !== [...this.charts.keys()].join()) {
       for (const [name, chart] of this.charts) if (!names.includes(name)) chart.remove();
@@ -49,9 +56,16 @@ export class Figure {
 
   /** Shows a sign of progress once a picture has been awaited for a while. @param {boolean} busy */
   showBusy(busy) {
+    this.isBehind = busy;
     if (this.root.ariaBusy !== String(busy)) this.root.ariaBusy = String(busy);
     if (busy) this.#patience ||= setTimeout(() => this.root.classList.add("slow"), SLOW_MS);
     else this.#stopWaiting();
+  }
+
+  /** Fades the marks, and the page's numbers with them, until the next picture. */
+  showOutdated() {
+    this.#page.classList.add("outdated");
+    if (!this.store.inGesture) for (const chart of this.charts.values()) chart.draw();
   }
 
   #stopWaiting() {

@@ -51,20 +51,34 @@ export class Grips {
   }
 
   show() {
-    const { spec, plot, area } = this.chart;
+    const { spec, area } = this.chart;
     area.dataset.editing = spec.editing ?? "";
     // Hundreds of targets need not keep up with a drag that nobody can use them in.
     if (!this.store.inGesture) this.targets.show();
     for (const spare of this.#handles.splice(spec.handles.length)) spare.remove();
     spec.handles.forEach((/** @type {any} */ handle, /** @type {number} */ index) => {
-      this.#handles[index] ??= area.appendChild(movable("handle", { class: "handle" }));
+      this.#handles[index] ??= area.insertBefore(movable("handle", { class: "handle" }), this.targets.root);
       const grip = this.#handles[index];
-      const values = [handle.sets_x && rounded(handle.x), handle.sets_y && rounded(handle.y)].filter((v) => v !== null);
+      // Without a reply, the picture would put a handle back where it was before the user moved it.
+      const [x, y] = this.figure.isBehind && !this.store.inGesture ? this.#inScene(handle) : [handle.x, handle.y];
+      const values = [handle.sets_x && rounded(x), handle.sets_y && rounded(y)].filter((value) => value !== null);
       grip.ariaLabel = `${handle.label}: ${values.join(", ")}. Arrow keys move it.`;
       grip.dataset.moves = `${handle.sets_x ? "x" : ""}${handle.sets_y ? "y" : ""}`;
       grip.style.color = `var(--${handle.ink})`;
-      if (grip !== this.#heldHandle) put(grip, plot.inside(plot.x.pixel(handle.x), plot.y.pixel(handle.y)));
+      if (grip !== this.#heldHandle) put(grip, this.#pixelsOf([x, y]));
     });
+  }
+
+  /** Where the scene has a handle. The scene is ahead of the picture while a reply is on its way. @param {any} handle */
+  #inScene({ sets_x, sets_y, x, y }) {
+    const { scene } = this.store;
+    return [(sets_x && valueAt(scene, sets_x)) ?? x, (sets_y && valueAt(scene, sets_y)) ?? y];
+  }
+
+  /** @param {number[]} place In data units. */
+  #pixelsOf([x, y]) {
+    const { plot } = this.chart;
+    return plot.inside(plot.x.pixel(x), plot.y.pixel(y));
   }
 
   /** @param {PointerEvent} event */
@@ -81,7 +95,7 @@ export class Grips {
     const reach = event.pointerType === "mouse" && spec.editing === "all" ? MOUSE_REACH : REACH;
     const id = index < 0 && spec.editing ? this.chart.pointNear(start[0], start[1], reach) : null;
     const handle = spec.handles[index];
-    const origin = handle ? plot.inside(plot.x.pixel(handle.x), plot.y.pixel(handle.y)) : this.chart.placeOf(id);
+    const origin = handle ? this.#pixelsOf(this.#inScene(handle)) : this.chart.placeOf(id);
     const draggable = origin && (handle || spec.editing !== "pick");
     const wasSelecting = this.#selected !== null;
 
@@ -161,7 +175,7 @@ export class Grips {
     const unbounded = [-Infinity, Infinity];
     const x = handle.sets_x ? clamp(plot.x.value(across), ...(handle.x_limits ?? unbounded)) : handle.x;
     const y = handle.sets_y ? clamp(plot.y.value(down), ...(handle.y_limits ?? unbounded)) : handle.y;
-    put(this.#handles[index], plot.inside(plot.x.pixel(x), plot.y.pixel(y)));
+    put(this.#handles[index], this.#pixelsOf([x, y]));
     this.store.set({ ...(handle.sets_x && { [handle.sets_x]: x }), ...(handle.sets_y && { [handle.sets_y]: y }) });
   }
 
@@ -185,11 +199,7 @@ export class Grips {
     };
     if (index >= 0) {
       if (!(key in ARROWS)) return;
-      const { sets_x, sets_y, x, y } = spec.handles[index];
-      this.#moveHandle(
-        index,
-        stepped([(sets_x && valueAt(scene, sets_x)) ?? x, (sets_y && valueAt(scene, sets_y)) ?? y]),
-      );
+      this.#moveHandle(index, stepped(this.#inScene(spec.handles[index])));
     } else if (spec.editing !== "pick" && gone(scene, id)) {
       return;
     } else if (key in ARROWS && spec.editing !== "pick") {

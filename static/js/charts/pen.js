@@ -16,7 +16,11 @@ export class CanvasPen {
     const size = { width: Math.round(width * ratio), height: Math.round(height * ratio) };
     if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
     const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    context.reset();
+    // Restoring drops the last picture's clip and scale. `reset` would too, but Safari lacks it before 17.2.
+    context.restore();
+    context.save();
+    context.clearRect(0, 0, size.width, size.height);
+    context.beginPath();
     context.scale(ratio, ratio);
     context.lineJoin = context.lineCap = "round";
     context.rect(left, top, right - left, bottom - top);

@@ -5,7 +5,7 @@ import { at } from "./marks.js";
 
 /** Above this, one target stands for whichever point is current. */
 const MAX_TARGETS = 400;
-/** Above this, Tab stops at one point only, and N and P go on from it. */
+/** Above this, and always in a lesson, Tab stops at one point only. N and P go on from it. */
 const MAX_TAB_STOPS = 40;
 
 /**
@@ -52,11 +52,12 @@ export class Targets {
     }
     // Focus cannot survive a move in the document, so only an idle list is put back in order.
     const reorder = !this.root.contains(document.activeElement);
+    const allAreStops = this.#places.size <= MAX_TAB_STOPS && !this.chart.figure.store.scene.step;
     ids.forEach((id, index) => {
       const target = this.#targets.get(id) ?? this.#create(id);
       if (reorder && this.root.children[index] !== target) this.root.insertBefore(target, this.root.children[index]);
       const [x, y] = this.#places.get(id);
-      target.tabIndex = this.#places.size <= MAX_TAB_STOPS || id === this.#current ? 0 : -1;
+      target.tabIndex = allAreStops || id === this.#current ? 0 : -1;
       target.ariaLabel = `${id < 0 ? "Added point" : `Point ${id + 1}`}: ${rounded(x, 4)}, ${rounded(y, 4)}`;
       this.put(id, plot.inside(plot.x.pixel(x), plot.y.pixel(y)));
     });

@@ -1,8 +1,9 @@
 /** The ways that a user's data arrive: chosen, dropped or pasted. */
 
 import { isTyping, one } from "../dom.js";
+import { openSceneFile } from "../links.js";
 import { causeOf } from "../server.js";
-import { openSceneFile } from "../share.js";
+import { browserNotes } from "../storage/notes.js";
 import { button, onPress } from "./page.js";
 import { Preview } from "./preview.js";
 
@@ -14,14 +15,15 @@ export function bindBringing(stage) {
   const dialog = one("#bring");
   const { file, cells } = one("form", dialog).elements;
   const preview = new Preview(stage);
-  const isAllowed = () => !button("bring").classList.contains("withheld");
+  /** Other dialogs have their own use for what is pasted, and must not have the table changed behind them. */
+  const isAllowed = () => !button("bring").classList.contains("withheld") && !one("dialog[open]:not(#bring, #preview)");
 
   /** @param {File} chosen */
   function open(chosen) {
-    if (!chosen.name.endsWith(".json")) return preview.open(chosen, chosen.name);
+    if (!chosen.name.toLowerCase().endsWith(".json")) return preview.open(chosen, chosen.name);
     dialog.close();
-    return openSceneFile(stage, chosen).catch((error) =>
-      stage.warn(new Error(`The file could not be opened. ${causeOf(error)}`)),
+    return openSceneFile(stage, chosen, (message) => stage.warn(message)).catch((error) =>
+      stage.warn(`The file could not be opened. ${causeOf(error)}`),
     );
   }
 
@@ -29,6 +31,8 @@ export function bindBringing(stage) {
     dialog.showModal();
     button("choose").focus();
   });
+  cells.value = browserNotes.get("cells") ?? "";
+  cells.addEventListener("input", () => browserNotes.set("cells", cells.value || null));
   onPress("choose", () => file.click());
   onPress("read", () => (cells.value.trim() ? preview.open(cells.value, PASTED) : cells.focus()));
   file.addEventListener("change", () => {
@@ -49,8 +53,7 @@ export function bindBringing(stage) {
   function paste(event) {
     const { target, clipboardData } = /** @type {any} */ (event);
     const text = clipboardData.getData("text/plain");
-    const takesTables = !isTyping(target) || target === cells || target.matches(".lab-cells input");
-    if (!isAllowed() || !takesTables) return;
+    if (!isAllowed() || (isTyping(target) && target !== cells)) return;
     // A spreadsheet also copies a picture of its cells, so text comes first.
     if (/[\t\r\n]/.test(text.trim())) preview.open(text, PASTED);
     else if (!text && clipboardData.files.length) open(clipboardData.files[0]);

@@ -1,32 +1,23 @@
-/** The choice of data and of variables. */
+/** The choice of variables, and what new data do to the models. */
 
-import { element, one, setText } from "../dom.js";
+import { element, newButton, one } from "../dom.js";
+import { chosenAmong, columnNames } from "../table.js";
 import { editing, everyModel, lineupOf, slotOf, straightened, unitless, withoutRepeats } from "./lineup.js";
 import { follow, rebuild, setup, symbol } from "./page.js";
 
 /** @import { Changes, Scene } from "../paths.js" */
 /** @import { Stage } from "../stage.js" */
 
-/** @param {any} data @returns {string[]} */
-function namesIn(data) {
-  if (data.source === "table") return data.columns.map((/** @type {any} */ { name }) => name);
-  return data.source === "built_in" ? setup().columns[data.name] : ["x", "y"];
+/** @param {Scene} scene @returns {string[]} */
+function namesIn(scene) {
+  const { source, name } = scene.data;
+  if (source === "table") return columnNames(scene);
+  return source === "built_in" ? setup().columns[name] : ["x", "y"];
 }
 
-/** With the defaults filled in. @param {Scene} scene @returns {{x: string[], y: string}} */
-export function variablesOf({ data, variables }) {
-  const names = namesIn(data);
-  const { x = [], y } = data.source === "simulated" ? {} : variables;
-  return { x: x.length ? x : [names[0]], y: y ?? names.at(-1) };
-}
-
-/** The scene without the columns that no model uses. @param {Scene} scene @returns {Scene} */
-export function needed(scene) {
-  if (scene.data.source !== "table") return scene;
-  const { x, y } = variablesOf(scene);
-  const columns = scene.data.columns.filter((/** @type {any} */ { name }) => name === y || x.includes(name));
-  return { ...scene, variables: { x, y }, data: { ...scene.data, columns } };
-}
+/** With the defaults filled in. @param {Scene} scene */
+export const variablesOf = (scene) =>
+  chosenAmong(namesIn(scene), scene.data.source === "simulated" ? {} : scene.variables);
 
 /** New data under the same models. @param {Scene} scene @param {object} data @param {string[]} [x] @returns {Changes} */
 export function withData(scene, data, x = []) {
@@ -58,9 +49,7 @@ function columnMenu(label, names, chosen, choose) {
 
 /** @param {string} text @param {string} label @param {() => void} work */
 function quietButton(text, label, work) {
-  const made = element("button", { type: "button", class: "quiet", "aria-label": label }, text);
-  made.addEventListener("click", work);
-  return made;
+  return Object.assign(newButton(text, "quiet", work), { ariaLabel: label });
 }
 
 /** @param {Stage} stage @param {string[]} names @param {{x: string[], y: string}} variables */
@@ -85,24 +74,8 @@ function variableControls({ store }, names, { x, y }) {
 
 /** @param {Stage} stage */
 export function bindData(stage) {
-  const { store } = stage;
-  const source = one("select[name=source]");
-  const [own] = source.options;
-  /** @type {object | undefined} So that a look at other data does not lose the user's table. */
-  let table;
-  source.addEventListener("change", () => {
-    const { data } = source.selectedOptions[0].dataset;
-    store.set(withData(store.scene, data ? JSON.parse(data) : table));
-  });
   follow(stage, (scene) => {
-    const { data } = scene;
-    if (data.source === "table") {
-      table = data;
-      own.hidden = false;
-      setText(own, data.name);
-    }
-    source.value = { table: "", simulated: "simulated" }[data.source] ?? data.name;
-    const [names, variables] = [namesIn(data), variablesOf(scene)];
+    const [names, variables] = [namesIn(scene), variablesOf(scene)];
     rebuild(one(".lab-variables"), [names, variables], () => variableControls(stage, names, variables));
   });
 }

@@ -48,8 +48,6 @@ export function bindExports(stage) {
   onPress("request", () => download(new Blob([request.text], { type: "application/json" }), request.name));
   for (const copier of all("[data-copy]", dialog)) {
     const field = fields[copier.dataset.copy];
-    copier.addEventListener("click", () =>
-      setText(inDialog, copy(field) ? "Copied." : "Selected: press Ctrl+C to copy."),
-    );
+    copier.addEventListener("click", () => setText(inDialog, copy(field)));
   }
 }

@@ -1,7 +1,7 @@
 /** Shows what the table reader made of a file, and puts it in the scene only once the user agrees. */
 
 import { all, element, one, setText } from "../dom.js";
-import { call, causeOf } from "../server.js";
+import { call, causeOf, persistently } from "../server.js";
 import { numeric } from "./columns.js";
 import { withData } from "./data.js";
 import { button, counted, onPress, rebuild, setup } from "./page.js";
@@ -83,8 +83,12 @@ export class Preview {
   async #read(reading) {
     this.#reading = reading;
     this.#enter("reading", `Reading ${reading.name}…`);
-    const table = await readTable(reading.body, reading.answers).catch((error) => error);
-    if (reading !== this.#reading) return;
+    const table = await persistently(
+      () => readTable(reading.body, reading.answers),
+      () => reading === this.#reading && this.dialog.open && this.dialog.isConnected,
+      (message) => this.#enter("reading", `${reading.name} is not read yet. ${message}`),
+    ).catch((error) => error);
+    if (!table) return;
     if (table instanceof Error) {
       // The menus stay, so that an answer that made the file unreadable can be taken back.
       delete this.#choices.dataset.key;

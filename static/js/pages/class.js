@@ -1,20 +1,23 @@
 import { Figure } from "../charts/figure.js";
-import { embedded, one, setText } from "../dom.js";
+import { all, embedded, one, setText } from "../dom.js";
 import { go } from "../navigation.js";
 import { showBoard } from "../room/board.js";
-import { BOARD, currentRoom, enter, reasonOf } from "../room/room.js";
-import { seatOf } from "../room/seat.js";
-import { call } from "../server.js";
+import { listClasses, progressIn } from "../room/classes.js";
+import { BOARD, currentRoom, enter } from "../room/room.js";
+import { Away, call } from "../server.js";
+import { stored } from "../storage/seats.js";
 import { Store } from "../store.js";
+
+/** @import { Seat } from "../storage/seats.js" */
 
 const ENDED = "The class has ended, and its answers are deleted.";
 
 /** The same browser gets the same seat, so scanning twice does not make two students. @param {string} typed */
 async function join(typed) {
   const code = typed.toUpperCase().replace(/[^A-Z0-9]/g, "") || "-";
-  const known = [currentRoom()?.seat, seatOf("student")].find((seat) => seat?.role === "student" && seat.code === code);
+  const known = stored({ role: "student", code });
   const { token } = known ?? (await call(`rooms/${code}/participants`, { method: "POST" }));
-  enter({ ...known, role: "student", code, token, left: false, alone: false });
+  enter({ ...known, role: "student", code, token, alone: false });
 }
 
 async function start() {
@@ -22,66 +25,79 @@ async function start() {
   enter({ role: "teacher", code, token: teacher_token });
 }
 
-/** @param {string} message @param {AbortSignal} signal */
-function showLobby(message, signal) {
-  if (signal.aborted) return;
-  if (one(".lobby").hidden) new Figure(one(".lobby .figure"), new Store({}), signal).show(embedded("example"));
-  one(".board").hidden = one(".board-tools").hidden = true;
-  one(".lobby").hidden = false;
-  setText(one(".lobby .trouble"), message);
+/** A student's link ends in the class's code, and a teacher's in the code and the key. */
+const linked = () => location.hash.match(/^#([A-Za-z0-9]{6})(?:\.([\w-]*))?$/);
+
+async function enterByLink() {
+  const [, code, token] = /** @type {string[]} */ (linked());
+  if (token === undefined) {
+    one("#class-code").value = code;
+    await join(code);
+  } else {
+    /** @type {Seat} */
+    const seat = { role: "teacher", code: code.toUpperCase(), token };
+    // A link that was cut short must not replace a key that works.
+    await progressIn(seat).catch((error) => {
+      throw [401, 403].includes(error.status) ? new Error("This teacher’s link is damaged or was cut short.") : error;
+    });
+    enter({ ...stored(seat), ...seat });
+  }
+  history.replaceState(null, "", BOARD + location.search);
 }
 
-/** @param {AbortSignal} signal */
-function bindLobby(signal) {
-  let busy = false;
-  /** @param {() => Promise<void>} begin */
-  async function enterBy(begin) {
-    if (busy) return;
-    busy = true;
-    setText(one(".lobby .trouble"), "");
+class Lobby {
+  #root = one(".lobby");
+  #busy = false;
+
+  /** @param {AbortSignal} signal */
+  constructor(signal) {
+    this.signal = signal;
+    one("form", this.#root).addEventListener("submit", (/** @type {Event} */ event) => {
+      event.preventDefault();
+      this.#enterBy(() => join(one("#class-code").value));
+    });
+    one("[data-starts]").addEventListener("click", () => this.#enterBy(start));
+    addEventListener("hashchange", () => linked() && this.#enterBy(enterByLink), { signal });
+  }
+
+  /** @param {string} message */
+  show(message) {
+    const { signal } = this;
+    if (signal.aborted) return;
+    if (this.#root.hidden) new Figure(one(".figure", this.#root), new Store({}), signal).show(embedded("example"));
+    for (const dialog of all("dialog[open]")) dialog.close();
+    one(".board").hidden = one(".board-tools").hidden = true;
+    this.#root.hidden = false;
+    setText(one(".trouble", this.#root), message);
+    listClasses((seat) => this.#enterBy(async () => enter(seat)));
+  }
+
+  /** @param {() => Promise<unknown>} begin */
+  async #enterBy(begin) {
+    if (this.#busy) return;
+    this.#busy = true;
+    setText(one(".trouble", this.#root), "");
     try {
       await begin();
-      await go(BOARD, "replace");
+      if (!(await go(BOARD + location.search, "replace"))) throw new Away();
     } catch (error) {
-      showLobby(reasonOf(error), signal);
+      this.show(/** @type {Error} */ (error).message);
     }
-    busy = false;
+    this.#busy = false;
   }
-  one(".lobby form").addEventListener("submit", (/** @type {Event} */ event) => {
-    event.preventDefault();
-    enterBy(() => join(one("#class-code").value));
-  });
-  one("[data-starts]").addEventListener("click", () => enterBy(start));
-  addEventListener("hashchange", () => linkedCode() && enterBy(() => join(linkedCode())), { signal });
-}
-
-const linkedCode = () => location.hash.match(/^#([A-Za-z0-9]{6})$/)?.[1] ?? "";
-
-/** This tab's class; or, in a new tab, the one that this browser was last in. */
-function resume() {
-  const seat = [seatOf("teacher"), seatOf("student")].find((known) => known && !known.left);
-  return currentRoom() ?? (seat && enter(seat));
 }
 
 /** @param {AbortSignal} signal */
 export async function mount(signal) {
-  bindLobby(signal);
-  const code = linkedCode();
-  if (code) {
-    one("#class-code").value = code;
-    try {
-      await join(code);
-    } catch (error) {
-      showLobby(reasonOf(error), signal);
-      return null;
-    }
-    if (signal.aborted) return null;
-    history.replaceState(null, "", BOARD);
+  const lobby = new Lobby(signal);
+  try {
+    if (linked()) await enterByLink();
+  } catch (error) {
+    return lobby.show(/** @type {Error} */ (error).message);
   }
-  const room = resume();
-  if (room) {
-    room.addEventListener("end", () => showLobby(ENDED, signal), { signal });
-    showBoard(room, signal);
-  } else showLobby("", signal);
-  return null;
+  if (signal.aborted) return;
+  const room = currentRoom(["teacher", "student"]);
+  if (!room) return lobby.show("");
+  room.addEventListener("leave", () => lobby.show(room.ended ? ENDED : ""), { signal });
+  showBoard(room, signal);
 }

@@ -22,9 +22,10 @@ export function mount(signal) {
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", paint, { signal });
 
   for (const card of cards) {
-    const { seen, finished, challenge } = progressOf(card.dataset.slug);
+    const { visited = [], answers, finished, challenge } = progressOf(card.dataset.slug);
     card.classList.toggle("finished", Boolean(finished));
-    setText(one(".state", card), finished ? `Finished${challenge ? ", challenge met" : ""}` : seen ? "Started" : "");
+    const state = finished ? "Finished" : visited.length > 1 || answers || challenge ? "Started" : "";
+    setText(one(".state", card), `${state}${challenge ? ", challenge met" : ""}`);
   }
   const finished = all(".finished").length;
   setText(one(".progress"), finished ? `You have finished ${finished} of ${cards.length}.` : "");

@@ -1,7 +1,7 @@
 /** A student's answer. It is kept in the seat until the server has it, so a reload or a lost network only delays it. */
 
-import { Away, post } from "../server.js";
-import { recover } from "./room.js";
+import { all } from "../dom.js";
+import { Away, backOff, causeOf, post } from "../server.js";
 
 /** @import { Room } from "./room.js" */
 
@@ -23,12 +23,24 @@ export function standing(room, invitation) {
   const { state } = room.news.question;
   const { sending, refused } = room.seat;
   if (sending?.asked === room.asked) return room.away ? "Not sent yet. It will go by itself." : "Sending…";
-  if (state === "revealed") return "";
-  if (refused === room.asked && state === "closed") {
-    return `The question closed before that arrived.${ownAnswer(room) ? " Your earlier answer counts." : ""}`;
+  const counted = ownAnswer(room);
+  if (refused?.message) {
+    const next = counted ? "Your earlier answer counts." : state === "open" ? "You can answer now." : "";
+    return `${refused.message} ${next}`.trim();
   }
+  if (state === "revealed") return "";
   if (state === "closed") return "Answers are closed. Watch the screen.";
-  return ownAnswer(room) ? "Your answer is in. You can still change it." : invitation;
+  return counted ? "Your answer is in. You can still change it." : invitation;
+}
+
+/** The message stays beside the questions until the student answers again. @param {Room} room @param {any} error */
+function noteRefusal(room, error) {
+  const message =
+    error.status === 409
+      ? "Your last answer arrived after its question had closed, and was not counted."
+      : `Your last answer was not counted. ${causeOf(error)}`;
+  room.remember({ refused: { message } });
+  if (!all(".standing").some((line) => line.offsetParent)) room.report(message, true);
 }
 
 /** @param {Room} room */
@@ -44,10 +56,10 @@ export async function deliver(room) {
       room.remember({ answer: { ...sending, line: chart?.marks.find(({ kind }) => kind === "line") } });
     } catch (error) {
       if (error instanceof Away) {
-        await recover(error);
+        await backOff(error);
         continue;
       }
-      room.remember({ refused: sending.asked });
+      if (room.seat.sending === sending) noteRefusal(room, error);
     }
     if (room.seat.sending === sending) room.remember({ sending: null });
   }

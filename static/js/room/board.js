@@ -1,11 +1,13 @@
 /** The class's own page: the question at full size, for the projector or for a phone. */
 
-import { download, element, one, setText } from "../dom.js";
+import { all, download, element, one, setText } from "../dom.js";
 import { call, ROOT } from "../server.js";
-import { ask, questionControls } from "./asking.js";
+import { forget } from "../storage/seats.js";
+import { ask, questionControls, restsAfterMoves } from "./asking.js";
 import { Eye } from "./eye.js";
 import { invitation } from "./invitation.js";
-import { broadcast } from "./leading.js";
+import { bindKey } from "./key.js";
+import { leaderOf } from "./leading.js";
 import { EYE_FIT } from "./room.js";
 import { Vote } from "./vote.js";
 
@@ -27,13 +29,20 @@ function headings({ news: { question }, teaching }) {
 function questionMenu(room, signal) {
   const menu = element("select", { "aria-label": "Another question", required: "" });
   menu.append(element("option", { value: "" }, "Another question…"));
-  const form = element("form", { class: "another" }, menu, element("button", {}, "Ask"));
+  const form = element("form", { class: "another" }, menu, restsAfterMoves(element("button", {}, "Ask"), signal));
   form.addEventListener("submit", async (/** @type {Event} */ event) => {
     event.preventDefault();
-    if (room.news?.lead) broadcast(room, null);
+    if (room.news.lead) await leaderOf(room).pause();
     if (await ask(room, menu.value)) form.reset();
   });
   let listing = false;
+  function markAnswered() {
+    for (const option of all("[data-text]", menu)) {
+      const isAnswered = room.news.answered_questions.includes(option.value);
+      setText(option, `${isAnswered ? "(Answered) " : ""}${option.dataset.text}`);
+    }
+  }
+  room.watch(markAnswered, signal);
   room.watch(async () => {
     if (listing) return;
     listing = true;
@@ -41,8 +50,9 @@ function questionMenu(room, signal) {
     listing = Boolean(questions);
     for (const { name, lesson, text } of questions ?? []) {
       if (menu.lastChild.label !== lesson) menu.append(element("optgroup", { label: lesson }));
-      menu.lastChild.append(element("option", { value: name }, text));
+      menu.lastChild.append(element("option", { value: name, "data-text": text }));
     }
+    markAnswered();
   }, signal);
   return form;
 }
@@ -51,8 +61,10 @@ function questionMenu(room, signal) {
 async function downloadResults(room) {
   const address = new URL(`api/v1/rooms/${room.seat.code}/results.csv`, ROOT);
   const reply = await fetch(address, { headers: room.headers }).catch(() => null);
-  if (reply?.ok) download(await reply.blob(), `class-${room.seat.code}.csv`);
-  room.report(reply?.ok ? "" : "The results could not be fetched. Try again.");
+  const isTable = reply?.ok && reply.headers.get("Content-Type")?.includes("csv");
+  const file = isTable && (await reply.blob().catch(() => null));
+  if (file) download(file, `class-${room.seat.code}.csv`);
+  room.report(file ? "" : "The results could not be fetched. Try again.", true);
 }
 
 /** A long question gives up some size rather than scroll. @param {HTMLElement} ballot */
@@ -75,9 +87,13 @@ function equipTeacher(room, board, signal) {
   new ResizeObserver(fit).observe(ballot);
   one("[data-command=results]").addEventListener("click", () => downloadResults(room));
   one("[data-command=end]").addEventListener("click", () => one("#end-class").showModal());
-  one("[data-ends]").addEventListener("click", async () => (await room.attempt("DELETE", "")) && room.end());
-  // The teacher has left the lesson, so there is no scene to follow.
-  if (room.seat.leading) broadcast(room, null);
+  one("[data-ends]").addEventListener("click", async () => {
+    if (!(await room.attempt("DELETE", ""))) return;
+    forget(room.seat);
+    room.end();
+  });
+  one("[data-command=classes]").addEventListener("click", () => room.leave());
+  bindKey(room);
 }
 
 /** @param {Room} room @param {AbortSignal} signal */

@@ -9,6 +9,8 @@ import { ownAnswer, send, standing } from "./answering.js";
 
 /** @import { Room } from "./room.js" */
 
+const OUTDATED = "The line cannot be redrawn without the server. The two handles show where it is.";
+
 /** @param {any} picture @param {any} line The student's own, if any. */
 function withOwn(picture, line) {
   const own = line ? [{ ...line, ink: "outlier", width: 3, dash: "dot" }] : [];
@@ -22,11 +24,12 @@ export class Eye {
   #status = element("p", { class: "standing", role: "status" });
   controls = element("div", { class: "sending" }, this.#button, this.#status);
   #shown = "";
+  #outdated = false;
 
   /** @param {Room} room @param {HTMLElement} root @param {AbortSignal} signal */
   constructor(room, root, signal) {
     const { knobs, picture } = embedded("attempt");
-    const last = room.seat.sending?.knobs ?? room.seat.answer?.knobs;
+    const last = room.seat.line ?? room.seat.answer?.knobs;
     this.room = room;
     this.attempt = picture;
     this.store = new Store({ knobs: last ?? knobs });
@@ -35,9 +38,15 @@ export class Eye {
       ask: () => post("questions/eye-fit/attempt", this.store.scene.knobs),
       show: (next) => {
         this.attempt = next;
-        if (this.#drawing) this.figure.show(next);
+        this.#outdated = false;
+        if (!this.#drawing) return;
+        this.figure.show(next);
+        this.show();
       },
-      fail: () => {},
+      fail: () => {
+        this.#outdated = true;
+        if (this.#drawing) this.show();
+      },
       busy: (busy) => this.figure.showBusy(busy),
       signal,
     });
@@ -45,6 +54,7 @@ export class Eye {
       loop.want();
       this.show();
     });
+    this.store.addEventListener("settle", () => room.remember({ line: this.store.scene.knobs }));
     this.#button.addEventListener("click", () => send(room, { knobs: this.store.scene.knobs }));
     if (last) loop.want();
   }
@@ -64,6 +74,9 @@ export class Eye {
     this.#button.hidden = !this.#drawing;
     const moved = this.#drawing && own && JSON.stringify(own.knobs) !== JSON.stringify(this.store.scene.knobs);
     const unsent = "You have moved your line. Send it again to make that count.";
-    setText(this.#status, moved ? unsent : standing(room, "Nobody sees whose line is whose."));
+    const isOutdated = this.#drawing && this.#outdated;
+    if (isOutdated) this.figure.showOutdated();
+    const status = moved ? unsent : standing(room, isOutdated ? "" : "Nobody sees whose line is whose.");
+    setText(this.#status, isOutdated ? `${status} ${OUTDATED}` : status);
   }
 }

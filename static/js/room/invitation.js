@@ -1,7 +1,7 @@
 /** How to join: the QR code, the address, the class's code and the head count. */
 
+import { addressMenu, findAddresses } from "../addresses.js";
 import { element, setText } from "../dom.js";
-import { ROOT } from "../server.js";
 import { BOARD } from "./room.js";
 
 /** @import { Room } from "./room.js" */
@@ -23,25 +23,29 @@ export function invitation(room, signal) {
   const way = element("div", { class: "way" });
   const named = element("p", {}, element("span", { class: "caption" }, "Class code "), codeElement(code));
 
-  /** @param {{link: string | null, qr: string, advice: string}} offer */
-  function show({ link, qr, advice }) {
+  async function show() {
+    const addresses = await findAddresses();
+    const { link, qr, advice } = await room.request("POST", "/invitation", { site: addresses.site });
     const address = link?.replace(/^http:\/\/|#.*/g, "") ?? "Try it as a student";
     const anchor = element("a", { href: link ?? `${BOARD}#${code}`, target: "_blank" }, address);
     way.replaceChildren(
       link ? element("img", { src: qr, alt: "QR code for joining" }) : element("p", { class: "advice" }, advice),
       element("p", { class: "address" }, element("span", { class: "caption" }, link ? "Join at " : ""), anchor),
+      addressMenu(addresses, update),
     );
   }
 
   // Asked again after an outage, which may have been a restart at another address.
   let current = false;
-  room.watch(() => {
-    const stale = !current && !room.away;
-    current = !room.away;
-    if (!stale) return;
-    room.request("POST", "/invitation", { site: ROOT.href }).then(show, () => {
+  function update() {
+    current = true;
+    show().catch(() => {
       current = false;
     });
+  }
+  room.watch(() => {
+    if (room.away) current = false;
+    else if (!current) update();
   }, signal);
   return element("section", { class: "invitation", "aria-label": "How to join" }, way, named, headCount(room, signal));
 }

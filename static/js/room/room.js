@@ -1,50 +1,53 @@
 /** This tab's line to its class: one long poll, which mends itself after sleep, a lost network or a restart. */
 
-import { Away, call, ROOT } from "../server.js";
-import { forget, save, seatOfThisTab, sit, stand } from "./seat.js";
+import { Away, backOff, call, ROOT } from "../server.js";
+import { chooseForThisTab, forget, save, seatOfThisTab, stored } from "../storage/seats.js";
 
-/** @import { Seat } from "./seat.js" */
+/** @import { Role, Seat } from "../storage/seats.js" */
 
 export const EYE_FIT = "eye-fit";
 export const BOARD = new URL("class", ROOT).href;
 /** The server answers a poll within 20 s, so a longer silence is a dead connection. */
 const SILENCE_MS = 30_000;
-/** The server's own words. A status would not do: a proxy's passing 404 must not cost a teacher their key. */
-const GONE = /^No class has that code/;
+const BRIEFLY_MS = 10_000;
+/** The parts of a seat that must be the same in every tab. */
+const SHARED_BY_TABS = ["answer", "refused", "leader", "sharedColumns"];
 
 /** @type {Room | null} */
 let entered = null;
 
-/** @param {number} ms */
-export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+export const onBoard = () => document.body.dataset.script === "class";
 
-/** Scattered, so that a class does not come back all at once. @param {Away} away */
-export const recover = (away) => pause(away.retryMs * (0.5 + Math.random()));
-
-/** @param {any} error */
-export const reasonOf = (error) => error.detail ?? error.message;
+/** By the server's own words, since a proxy can answer 404 in passing. @param {any} error */
+export const isGone = (error) => /^No class has that code/.test(error.message);
 
 /** @param {Seat} seat */
 export function enter(seat) {
   entered?.leave();
-  sit(seat);
-  entered = new Room(seat);
+  const current = { ...seat, left: false, used: Date.now() };
+  save(current);
+  chooseForThisTab(current);
+  entered = new Room(current);
   return entered;
 }
 
-export function currentRoom() {
-  const seat = entered ? null : seatOfThisTab();
+/** @param {Role[]} [roles] Those that a new tab may take up. */
+export function currentRoom(roles) {
+  const seat = entered ? null : seatOfThisTab(roles);
   return seat ? enter(seat) : entered;
 }
 
-/** Fires `news` when anything that it holds has changed, and `end` when the class is over. */
+/** Fires `news` when anything that it holds has changed, and `leave` when this tab is no longer in the class. */
 export class Room extends EventTarget {
   /** @type {any} What the server last said; null until it has. */ news = null;
   joined = 0;
   answered = 0;
-  away = false;
+  /** Why there is no connection to the class; empty while there is one. */
+  away = "";
+  ended = false;
   /** What last went wrong, for whoever is looking. */
   trouble = "";
+  #troubleTimer = 0;
   #poll = new AbortController();
   #left = new AbortController();
 
@@ -53,7 +56,13 @@ export class Room extends EventTarget {
     super();
     this.seat = seat;
     this.teaching = seat.role === "teacher";
+    addEventListener("storage", () => this.#hearOtherTabs(), { signal: this.signal });
     this.#listen();
+  }
+
+  /** Aborted when this tab leaves the class. */
+  get signal() {
+    return this.#left.signal;
   }
 
   get open() {
@@ -76,13 +85,15 @@ export class Room extends EventTarget {
   remember(changes) {
     if (!this.open || Object.entries(changes).every(([name, value]) => this.seat[name] === value)) return;
     this.seat = { ...this.seat, ...changes };
-    save(this.seat);
+    if (stored(this.seat)) save({ ...stored(this.seat), ...changes });
     queueMicrotask(() => this.#tell());
   }
 
-  /** @param {string} trouble */
-  report(trouble) {
+  /** @param {string} trouble @param {boolean} [briefly] For an event, which needs no later call to take it down. */
+  report(trouble, briefly) {
     this.trouble = trouble;
+    clearTimeout(this.#troubleTimer);
+    if (briefly) this.#troubleTimer = setTimeout(() => this.report(""), BRIEFLY_MS);
     this.#tell();
   }
 
@@ -107,24 +118,34 @@ export class Room extends EventTarget {
       this.report("");
       return true;
     } catch (error) {
-      this.report(reasonOf(error));
+      this.report(/** @type {Error} */ (error).message, true);
       return false;
     }
   }
 
   leave() {
     if (!this.open) return;
+    this.remember({ left: true });
     this.#left.abort();
     this.#poll.abort();
     entered = null;
-    stand();
+    chooseForThisTab(null);
+    this.dispatchEvent(new Event("leave"));
   }
 
+  /** A teacher's key stays, in case the server has only been started on another database. */
   end() {
-    if (!this.open) return;
-    forget(this.seat);
+    if (!this.teaching) forget(this.seat);
+    this.ended = true;
     this.leave();
-    this.dispatchEvent(new Event("end"));
+  }
+
+  #hearOtherTabs() {
+    const seat = stored(this.seat);
+    // Without a seat, the next poll tells whether the class has ended or only its key was removed.
+    if (!seat) return this.#poll.abort();
+    this.seat = { ...this.seat, ...Object.fromEntries(SHARED_BY_TABS.map((name) => [name, seat[name]])) };
+    this.#tell();
   }
 
   #tell() {
@@ -149,10 +170,10 @@ export class Room extends EventTarget {
       } catch (error) {
         after = 0;
         if (this.#poll.signal.aborted) continue;
-        if (GONE.test(/** @type {Error} */ (error).message)) return this.end();
-        this.away = true;
+        if (isGone(error)) return this.end();
+        this.away = /** @type {Away} */ (error).detail ?? "Reconnecting to the class…";
         this.#tell();
-        await recover(error instanceof Away ? error : new Away());
+        await backOff(error instanceof Away ? error : new Away());
       } finally {
         clearTimeout(silence);
       }
@@ -164,7 +185,9 @@ export class Room extends EventTarget {
     const path = `${this.teaching ? "/progress" : ""}?after=${after}`;
     const heard = await this.request("GET", path, undefined, { signal: this.#poll.signal });
     const { joined = 0, answered = 0, news = heard } = heard;
-    Object.assign(this, { joined, answered, news, away: false });
+    if (!stored(this.seat)) this.leave();
+    Object.assign(this, { joined, answered, news, away: "" });
+    this.remember({ expires: news.expires });
     this.#tell();
     return heard.activity ?? heard.revision;
   }

@@ -73,5 +73,5 @@ export function voteInLesson(room, signal) {
     replace(one(`.question[data-question="${room.news.question.name}"]`));
     if (replaced) vote.show();
   }, signal);
-  room.addEventListener("end", () => replace(null), { signal });
+  room.addEventListener("leave", () => replace(null), { signal });
 }

@@ -1,0 +1,101 @@
+/**
+ * Keeps each page's scene and its undo history in this browser.
+ *
+ * Every load of a page writes a record of its own, so tabs never overwrite each other. A reload continues the tab's
+ * last record. A new tab continues the newest record, with the scenes of any other tabs in its undo history.
+ */
+
+import { withRecords } from "./database.js";
+import { browserNotes, LOAD_ID, tabNotes } from "./notes.js";
+import { deleteUnusedTables, Tables } from "./tables.js";
+
+/** @import { Scene } from "../paths.js" */
+/** @import { History, State } from "../store.js" */
+/** @import { Records } from "./database.js" */
+
+/** A record that another has continued is kept for a while, since its tab may still be open. */
+const MOST_CONTINUED = 5;
+/** The stored history ends where it would refer to more tables than this. */
+const MOST_TABLES = 10;
+
+/** @type {Map<string, History>} By page. This serves even where the browser forbids storage. */
+const inMemory = new Map();
+/** @type {Map<string, any[]>} By page, the records that were recalled and are not yet marked as continued. */
+const recalled = new Map();
+
+/** @param {State} state @param {(scene: Scene) => Scene} convert @returns {State} */
+const converted = ({ scene, opening, steps }, convert) => ({ scene: convert(scene), opening: convert(opening), steps });
+
+/** Newest first. @param {Records} records @param {string} page */
+async function recordsOf(records, page) {
+  const keys = await records.keys(page);
+  const found = await Promise.all(keys.map(async (key) => ({ ...(await records.get(key)), key })));
+  return found.sort((a, b) => b.saved - a.saved);
+}
+
+/** @param {Records} records @param {string} page @param {any[]} sources */
+async function markContinued(records, page, sources) {
+  const all = await recordsOf(records, page);
+  for (const record of all) {
+    if (!sources.some(({ key, saved }) => key === record.key && saved === record.saved)) continue;
+    record.continued = true;
+    records.set(record.key, record);
+  }
+  for (const { key } of all.filter(({ continued }) => continued).slice(MOST_CONTINUED)) records.delete(key);
+  await deleteUnusedTables(records);
+}
+
+/** Rejects if the browser could not store it. @param {string} page @param {History} history */
+export function keep(page, history) {
+  inMemory.set(page, history);
+  const [key, tables] = [`${LOAD_ID} ${page}`, new Tables()];
+  /** @param {State} state */
+  const packed = (state) => converted(state, (scene) => tables.pack(scene));
+  /** The end of the list is nearest to the present. @param {State[]} states */
+  function nearest(states) {
+    const kept = [];
+    for (const state of states.toReversed()) if (tables.size < MOST_TABLES) kept.unshift(packed(state));
+    return kept;
+  }
+  const record = { ...packed(history.present), past: nearest(history.past), future: nearest(history.future) };
+  const sources = recalled.get(page);
+  recalled.delete(page);
+  return withRecords(async (records) => {
+    await tables.save(records, key, { ...record, saved: Date.now() });
+    if (sources) await markContinued(records, page, sources);
+    tabNotes.set(`work.${page}`, key);
+  });
+}
+
+/** @param {string} page @param {Scene} blank The page's own opening scene. @returns {Promise<History | null>} */
+export async function recall(page, blank) {
+  return inMemory.get(page) ?? withRecords((records) => read(records, page, blank)).catch(() => null);
+}
+
+/** @param {Records} records @param {string} page @param {Scene} blank @returns {Promise<History | null>} */
+async function read(records, page, blank) {
+  const all = await recordsOf(records, page);
+  const own = all.find(({ key }) => key === tabNotes.get(`work.${page}`));
+  const sources = own ? [own] : all.filter(({ continued }) => !continued);
+  if (!sources.length) return null;
+  recalled.set(page, sources);
+  const tables = new Tables();
+  for (const record of sources) await tables.load(records, record);
+  /** @param {State} state */
+  const unpacked = (state) => converted(state, (scene) => tables.unpack(scene));
+  const [latest, ...others] = sources;
+  const present = unpacked(latest);
+  // In a new tab, Reset should not lead to a link that was opened long ago, unless its exercise is still on.
+  if (!own && !present.scene.exercise.prompt && !present.scene.exercise.hidden.length) present.opening = blank;
+  const different = others.filter(({ scene }) => JSON.stringify(scene) !== JSON.stringify(latest.scene));
+  const past = [...(latest.past ?? []), ...different.reverse()];
+  return { present, past: past.map(unpacked), future: (latest.future ?? []).map(unpacked) };
+}
+
+/** Deletes every scene, table, draft and lesson answer. The keys to live classes stay. */
+export async function forgetAllWork() {
+  for (const name of browserNotes.names()) if (!/^(teacher|student)\b/.test(name)) browserNotes.set(name, null);
+  await withRecords(async (records) => {
+    for (const key of await records.keys()) records.delete(key);
+  });
+}
