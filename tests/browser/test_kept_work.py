@@ -199,7 +199,7 @@ def test_back_then_next_keeps_a_challenge_attempt(page, server, slug):
         for key in ("ArrowUp", "ArrowLeft", "ArrowUp"):
             controls.last.press(key)
     else:
-        page.locator(".dock .choice input:not(:checked):visible").first.click()
+        page.locator(".dock .choice input:visible").last.click()
     settle(page)
     attempt = scene()
     assert attempt != before

@@ -24,7 +24,8 @@ from whysquared.scene.links import to_fragment
 PROMPT = ("Add outliers until the line falls, and say why it does. " * 20)[:492]
 UNCOVERED = """(control) => {
     const { left, top, width, height } = control.getBoundingClientRect();
-    return [0.1, 0.9].every((down) => control.contains(document.elementFromPoint(left + width / 2, top + down * height)));
+    const onTop = (down) => document.elementFromPoint(left + width / 2, top + down * height);
+    return control.contains(onTop(0.1)) && control.contains(onTop(0.9));
 }"""
 
 

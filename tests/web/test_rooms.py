@@ -249,10 +249,30 @@ async def test_the_invitation_is_an_address_that_phones_can_reach(
     async with serving(database=f"sqlite:///{tmp_path / 'rooms.db'}", **settings) as client:
         room = Class(client, (await client.post("/rooms")).json())
         offer = (await room.call("POST", "/invitation", {"site": site})).json()
+        for_links = (await client.post("/addresses", json={"site": site})).json()
+    assert (for_links["sites"], for_links["advice"] is None) == (
+        [expected] if expected else [],
+        bool(expected),
+    )
     if expected:
         assert offer["link"] == f"{expected}class#{room.code}" and offer["qr"].startswith("data:image/svg")
     else:
         assert offer["link"] is None and "--host 0.0.0.0" in offer["advice"]
+
+
+async def test_follow_me_can_wait_and_a_late_scene_does_not_turn_it_back_on(room):
+    async def after(method, **body):
+        (await room.call(method, "/scene", body or None)).raise_for_status()
+        news = await room.news()
+        return news["follow_me"], news["lead"] is not None
+
+    assert await after("PUT", scene={}, start=False) == (False, False)
+    assert await after("PUT", scene=None) == (True, False)
+    assert (await room.call("GET", "/scene")).json() is None
+    assert (await room.call("GET", "/picture")).json()["picture"] is None
+    assert await after("PUT", scene={}, start=False) == (True, True)
+    assert await after("DELETE") == (False, False)
+    assert await after("PUT", scene=None, start=False) == (False, False)
 
 
 async def test_with_nowhere_to_write_only_rooms_are_lost(tmp_path):

@@ -20,6 +20,8 @@ router = APIRouter(tags=["scenes"])
 
 _SCENE: dict[str, Any] = {"version": 1, "data": {"source": "built_in", "name": "anscombe-3"}}
 ViewName = Annotated[str, Path(examples=["explorer"], json_schema_extra={"enum": list(VIEWS)})]
+_ACTIONS = list(dict.fromkeys(action for view in VIEWS.values() for action in view.actions))
+ActionName = Annotated[str, Path(examples=["add-outlier"], json_schema_extra={"enum": _ACTIONS})]
 
 
 class SceneRequest(Part):
@@ -90,9 +92,7 @@ router.add_api_route(
 
 
 @router.post("/views/{name}/actions/{action}", response_model=Changes)
-async def act(
-    name: ViewName, action: Annotated[str, Path(examples=["add-outlier"])], request: SceneRequest
-) -> Response:
+async def act(name: ViewName, action: ActionName, request: SceneRequest) -> Response:
     """What a button does to a scene, as new values by dotted path."""
     view = view_named(name)
     if action not in view.actions:

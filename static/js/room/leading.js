@@ -6,7 +6,7 @@
  */
 
 import { Away, backOff, causeOf, pause } from "../server.js";
-import { LOAD_ID } from "../storage/notes.js";
+import { LOAD_ID, tabNotes } from "../storage/notes.js";
 import { withoutSpareColumns } from "../table.js";
 import { mayShare } from "./consent.js";
 
@@ -26,8 +26,9 @@ export const leaderOf = (room) => leaders.get(room) ?? new Leader(room);
 
 class Leader {
   /** @type {Scene | null} What this tab shows. On a page without a figure, the class waits. */ #scene = null;
-  /** @type {Scene | null | undefined} What the server last took from this tab. */ #sent;
+  /** @type {Scene | null | undefined} What this tab last sent. */ #sent;
   /** @type {WeakSet<Scene>} */ #refused = new WeakSet();
+  #heardRevision = 0;
   #sending = false;
   #trouble = "";
 
@@ -36,6 +37,8 @@ class Leader {
     const { signal } = room;
     this.room = room;
     leaders.set(room, this);
+    // A tab that was leading goes on leading after a reload.
+    if (room.seat.leader === tabNotes.get("leader") && room.seat.leader) this.leadFromThisTab();
     room.watch(() => this.#sendChanges(), signal);
     addEventListener("pagehide", () => this.#resign(), { signal });
     document.addEventListener("visibilitychange", () => this.#sendChanges(), { signal });
@@ -52,7 +55,9 @@ class Leader {
   }
 
   leadFromThisTab() {
-    if (!this.isThisTab) this.#sent = undefined;
+    if (this.isThisTab) return;
+    this.#sent = undefined;
+    tabNotes.set("leader", LOAD_ID);
     this.room.remember({ leader: LOAD_ID });
   }
 
@@ -89,6 +94,9 @@ class Leader {
       this.#sent = undefined;
       return this.#report("");
     }
+    // A closing page's request to make the class wait can overtake the next page's scene.
+    if (room.news.revision !== this.#heardRevision && !room.news.lead && this.#sent) this.#sent = undefined;
+    this.#heardRevision = room.news.revision;
     if (!room.seat.leader && this.#scene && !document.hidden) this.leadFromThisTab();
     if (this.#sending) return;
     this.#sending = true;
@@ -101,14 +109,15 @@ class Leader {
   /** @param {Scene | null} whole */
   async #send(whole) {
     const scene = whole && withoutSpareColumns(whole);
+    this.#sent = whole;
     try {
       if (new Blob([JSON.stringify(scene)]).size > MOST_BYTES) throw new Error(TOO_LARGE);
       // Without `start`, a scene that was on its way could turn Follow me back on.
       await this.room.request("PUT", "/scene", { scene, start: false });
-      this.#sent = whole;
       if (!this.#scene || !this.#refused.has(this.#scene)) this.#report("");
       await pause(SPACING_MS);
     } catch (error) {
+      this.#sent = undefined;
       if (error instanceof Away || !whole) return backOff(error instanceof Away ? error : new Away());
       this.#refused.add(whole);
       this.#report(`The class cannot follow this scene. ${causeOf(error)}`);
