@@ -90,7 +90,7 @@ def test_a_student_who_changes_the_teachers_scene_can_still_get_their_own_back(t
     press(student, "Undo")
     assert coefficients(student) == own
 
-    for way_back in ("My own work", "Leave"):
+    for way_back in ("My work", "Leave"):
         for _ in range(2):
             press(student, "Rejoin the teacher")
             following(student, f"{site(server)}/")

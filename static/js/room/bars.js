@@ -26,8 +26,8 @@ function watchPage(room, stage, show, signal) {
 function followMe(room, stage, signal) {
   const [leader, consent] = [leaderOf(room), new Consent(room)];
   const toggle = newButton("Follow me", "quiet follow-me", () => leader.toggle());
-  const here = newButton("Lead from this tab", "", () => leader.leadFromThisTab());
-  const share = newButton("Show my table", "", () => consent.ask(stage?.store.scene));
+  const here = newButton("Lead from this tab", "cannot-follow", () => leader.leadFromThisTab());
+  const share = newButton("Show my table", "cannot-follow", () => consent.ask(stage?.store.scene));
   Object.assign(toggle, { disabled: true, ariaChecked: "false" }).setAttribute("role", "switch");
   here.hidden = share.hidden = true;
   function show() {
@@ -47,10 +47,11 @@ export function teacherBar(room, stage, signal) {
   const dialog = element("dialog", { class: "joining", "aria-label": "How to join" }, invitation(room, signal), close);
   const code = newButton(codeElement(room.seat.code), "quiet shows-qr", () => dialog.showModal());
   code.append(element("span", { class: "unseen" }, ": show the QR code"));
-  const asking = restsAfterMoves(
-    newButton("", "primary", () => ask(room, questionOnScreen())),
-    signal,
-  );
+  function askFromThisTab() {
+    leaderOf(room).leadFromThisTab();
+    ask(room, questionOnScreen());
+  }
+  const asking = restsAfterMoves(newButton("", "primary", askFromThisTab), signal);
   const controls = questionControls(room, signal);
   asking.hidden = controls.hidden = true;
   function show() {
@@ -77,7 +78,7 @@ function whereabouts({ news, seat, away }, stage) {
 /** @param {Room} room @param {Stage | null} stage @param {AbortSignal} signal */
 export function studentBar(room, stage, signal) {
   const where = element("p", { class: "where", role: "status" });
-  const own = newButton("My own work", "quiet", () => returnToOwnWork(stage));
+  const own = newButton("My work", "quiet own-work", () => returnToOwnWork(stage));
   const rejoin = newButton("Rejoin the teacher", "primary", () => room.remember({ alone: false }));
   const answer = element("a", { href: BOARD, class: "button" }, "Answer");
   own.hidden = rejoin.hidden = answer.hidden = true;
