@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 from whysquared import stats
-from whysquared.stats import notices, training
+from whysquared.stats.linear import notices
+from whysquared.stats.simulation import training
 from whysquared.web.api import engine_schema, experiments, fits, losses
 
 DOCS = Path(__file__).parents[1] / "docs"

@@ -10,8 +10,10 @@ from pydantic_core.core_schema import literal_schema
 
 from whysquared.stats import (
     FAMILIES,
+    LARGEST,
     MAX_DEGREE,
     MAX_LOG_SCALE_DEGREE,
+    SMALLEST,
     Fit,
     Huber,
     Noise,
@@ -19,7 +21,6 @@ from whysquared.stats import (
     StudentT,
     fit,
 )
-from whysquared.stats.arrays import LARGEST, SMALLEST
 from whysquared.stats.families import MAX_DF, MIN_DF, MIN_TAU
 
 

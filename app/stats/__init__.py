@@ -12,20 +12,28 @@
 | write a number | `format_number` |
 """
 
-from whysquared.stats.arrays import MAX_PREDICTORS, MAX_ROWS, Floats
-from whysquared.stats.basis import MAX_DEGREE
-from whysquared.stats.checking import QQ, HeldOut, Histogram, Region, cross_validate, held_out, histogram, qq
-from whysquared.stats.curves import NoiseCurve, noise_curve
-from whysquared.stats.experiments import EFFECTS, Refits, Sums, refit, sum_effects
-from whysquared.stats.families import FAMILIES, Gaussian, Huber, Laplace, Quantile, StudentT
-from whysquared.stats.fitting import MAX_LOG_SCALE_DEGREE, fit
-from whysquared.stats.formatting import format_number
-from whysquared.stats.inference import LeastSquares
-from whysquared.stats.noise import Noise
-from whysquared.stats.notices import Notice
-from whysquared.stats.result import Fit
-from whysquared.stats.scale import best_scale
-from whysquared.stats.scoring import (
+from whysquared.stats.arrays import (
+    LARGEST,
+    MAX_PREDICTORS,
+    MAX_ROWS,
+    SMALLEST,
+    Floats,
+    Matrix,
+    as_floats,
+    quietly,
+    systematic_sample,
+)
+from whysquared.stats.diagnostics.checking import (
+    QQ,
+    HeldOut,
+    Histogram,
+    Region,
+    cross_validate,
+    held_out,
+    histogram,
+    qq,
+)
+from whysquared.stats.diagnostics.scoring import (
     Losses,
     Score,
     loss_profile,
@@ -33,18 +41,39 @@ from whysquared.stats.scoring import (
     scale_profile,
     score,
 )
-from whysquared.stats.simulation import SHAPES, Sample, simulate
-from whysquared.stats.training import Descent, ScaleTraining, gradient_descent, train_scale
+from whysquared.stats.families import (
+    FAMILIES,
+    Gaussian,
+    Huber,
+    Laplace,
+    Noise,
+    NoiseCurve,
+    Quantile,
+    StudentT,
+    noise_curve,
+)
+from whysquared.stats.formatting import format_number, superscript
+from whysquared.stats.linear.basis import MAX_DEGREE
+from whysquared.stats.linear.fitting import MAX_LOG_SCALE_DEGREE, fit
+from whysquared.stats.linear.inference import LeastSquares
+from whysquared.stats.linear.notices import Notice
+from whysquared.stats.linear.result import Fit
+from whysquared.stats.simulation.experiments import EFFECTS, Refits, Sums, refit, sum_effects
+from whysquared.stats.simulation.samples import SHAPES, Sample, simulate
+from whysquared.stats.simulation.training import Descent, ScaleTraining, gradient_descent, train_scale
+from whysquared.stats.solvers.scale import best_scale
 
 __all__ = [
     "EFFECTS",
     "FAMILIES",
+    "LARGEST",
     "MAX_DEGREE",
     "MAX_LOG_SCALE_DEGREE",
     "MAX_PREDICTORS",
     "MAX_ROWS",
     "QQ",
     "SHAPES",
+    "SMALLEST",
     "Descent",
     "Fit",
     "Floats",
@@ -55,6 +84,7 @@ __all__ = [
     "Laplace",
     "LeastSquares",
     "Losses",
+    "Matrix",
     "Noise",
     "NoiseCurve",
     "Notice",
@@ -66,6 +96,7 @@ __all__ = [
     "Score",
     "StudentT",
     "Sums",
+    "as_floats",
     "best_scale",
     "cross_validate",
     "fit",
@@ -77,10 +108,13 @@ __all__ = [
     "loss_surface",
     "noise_curve",
     "qq",
+    "quietly",
     "refit",
     "scale_profile",
     "score",
     "simulate",
     "sum_effects",
+    "superscript",
+    "systematic_sample",
     "train_scale",
 ]

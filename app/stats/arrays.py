@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Annotated, Any, Generic, TypeVar, cast
 
 import numpy as np
@@ -81,6 +82,15 @@ def glimpse(values: Floats) -> Floats:
 def typical_size(sizes: Floats) -> float:
     """A middling one of some magnitudes, and never 0."""
     return middle(sizes) or (middle(sizes[sizes > 0]) if sizes.any() else 1.0)
+
+
+@lru_cache(maxsize=32)
+def systematic_sample(n: int, count: int) -> Indices:
+    """About `count` of n row numbers, ascending: evenly spread, yet in step with no period in the data."""
+    if count >= n:
+        return np.arange(n)
+    places = np.arange(count)
+    return ((places + (places * places * 0.6180339887498949) % 1.0) * (n / count)).astype(np.intp)
 
 
 def as_floats(values: object, field: str) -> Floats:

@@ -10,8 +10,7 @@ from whysquared.datasets import DATASETS
 from whysquared.lessons import LESSONS
 from whysquared.scene import Simulated
 from whysquared.scene.data import MAX_COLUMNS, MAX_EDITS
-from whysquared.stats import FAMILIES, MAX_DEGREE, MAX_LOG_SCALE_DEGREE, MAX_PREDICTORS, MAX_ROWS
-from whysquared.stats.arrays import LARGEST
+from whysquared.stats import FAMILIES, LARGEST, MAX_DEGREE, MAX_LOG_SCALE_DEGREE, MAX_PREDICTORS, MAX_ROWS
 from whysquared.views import lab
 from whysquared.views.lab import names
 from whysquared.views.lab.checks import CHECKS

@@ -7,7 +7,7 @@ from scipy import stats
 
 from whysquared.lessons.noise_story import LESSON, OPENING
 from whysquared.scene import points_of
-from whysquared.stats.flawed_noise import Assumptions
+from whysquared.stats.simulation import Assumptions
 from whysquared.views.lessons.house_plane import THETA, town_and_fit
 from whysquared.views.lessons.noise_story import (
     BASE,

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from whysquared.stats.problem import scattered
+from whysquared.stats import systematic_sample
 from whysquared.views.chart import Array, Axis, Chart, Values
 from whysquared.views.lab.study import Fitted, LabKnobs, Study
 from whysquared.views.parts import draw_points
@@ -28,7 +28,9 @@ def drawn_rows(study: Study) -> Rows:
         measures += [current.fit.standardised_residuals, current.plain.least_squares.cooks_distance]
     orders = [values.argpartition([EXTREMES, -EXTREMES]) for values in measures]
     ends = [end for order in orders for end in (order[:EXTREMES], order[-EXTREMES:])]
-    return np.unique(np.concatenate([scattered(len(points), MAX_DRAWN - EXTREMES * len(ends)), *ends]))
+    return np.unique(
+        np.concatenate([systematic_sample(len(points), MAX_DRAWN - EXTREMES * len(ends)), *ends])
+    )
 
 
 def _log_ticks(low: float, high: float) -> list[tuple[float, str]] | None:

@@ -10,8 +10,7 @@ import numpy as np
 
 from whysquared.errors import InputError
 from whysquared.scene import ModelSpec, Points
-from whysquared.stats import departures
-from whysquared.stats.departures import Evidence
+from whysquared.stats.diagnostics import Evidence, departures
 from whysquared.views.chart import Array
 from whysquared.views.lab.study import Fitted
 from whysquared.views.picture import number

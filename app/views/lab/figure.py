@@ -7,8 +7,7 @@ import numpy as np
 
 from whysquared.errors import InputError
 from whysquared.scene import BuiltIn, Rival, Scene, Table, Terms
-from whysquared.stats import MAX_PREDICTORS, MAX_ROWS
-from whysquared.stats.arrays import quietly
+from whysquared.stats import MAX_PREDICTORS, MAX_ROWS, quietly
 from whysquared.views.lab import checks, names, scores
 from whysquared.views.lab.charts import draw_data, drawn_rows
 from whysquared.views.lab.diagnostics import PLOTS, Diagnostics

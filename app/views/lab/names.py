@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from whysquared.scene import ModelSpec, Terms
-from whysquared.stats import FAMILIES
-from whysquared.stats.formatting import superscript
+from whysquared.stats import FAMILIES, superscript
 from whysquared.views.picture import number
 
 _CURVES = ("constant", "straight line", "quadratic", "cubic")

@@ -7,7 +7,7 @@ import numpy as np
 
 from whysquared.scene import Column, Scene, Simulated, Table
 from whysquared.scene.points import columns_of, unedited
-from whysquared.stats.arrays import quietly
+from whysquared.stats import quietly
 from whysquared.views.chart import Array
 from whysquared.views.lab.study import Study
 

@@ -6,7 +6,8 @@ from textwrap import indent
 import numpy as np
 
 from whysquared.scene import ModelSpec, Points
-from whysquared.stats import Fit, notices
+from whysquared.stats import Fit
+from whysquared.stats.linear import notices
 from whysquared.views.lab.rows import CSV_NAME, FIRST_PREDICTOR
 from whysquared.views.lab.study import FOLDS, Fitted
 

@@ -13,8 +13,7 @@ from whysquared.errors import InputError
 from whysquared.scene import ModelSpec, Points, Rival, Scene, Terms
 from whysquared.scene.points import edited, unedited
 from whysquared.scene.scene import MAX_RIVALS
-from whysquared.stats import Fit, HeldOut, cross_validate
-from whysquared.stats.arrays import quietly
+from whysquared.stats import Fit, HeldOut, cross_validate, quietly
 from whysquared.views.chart import Array
 from whysquared.views.lab import names
 from whysquared.views.view import Knobs, rows_in

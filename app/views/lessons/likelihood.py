@@ -6,8 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from whysquared.scene import Points, Scene, points_of
-from whysquared.stats import Gaussian, Score, fit, score
-from whysquared.stats.formatting import superscript
+from whysquared.stats import Gaussian, Score, fit, score, superscript
 from whysquared.views import Axis, Chart, Knobs, Picture, View
 from whysquared.views.chart import Array, Handle
 from whysquared.views.parts import draw_bells, draw_fit, draw_points

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from whysquared.scene import Changes, Scene
 from whysquared.stats import Gaussian, fit, histogram
-from whysquared.stats.flawed_noise import Assumptions
+from whysquared.stats.simulation import Assumptions
 from whysquared.views import Axis, Chart, Knobs, Picture, View
 from whysquared.views.chart import Array, Handle
 from whysquared.views.lessons.house_plane import AREAS, SIGMA, draw_plane, town_and_fit

@@ -11,8 +11,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, Strict, creat
 
 from whysquared.errors import InputError
 from whysquared.scene.model import NoiseSpec
-from whysquared.stats import MAX_PREDICTORS, MAX_ROWS, Floats
-from whysquared.stats.arrays import LARGEST, Matrix, as_floats
+from whysquared.stats import LARGEST, MAX_PREDICTORS, MAX_ROWS, Floats, Matrix, as_floats
 from whysquared.web import lane
 
 MAX_GRID = 1000

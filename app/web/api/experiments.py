@@ -7,9 +7,8 @@ from pydantic import BaseModel, Field
 
 from whysquared import stats
 from whysquared.scene.model import ModelSpec, Positive, one_of
-from whysquared.stats.arrays import as_floats
-from whysquared.stats.experiments import MAX_EFFECTS
-from whysquared.stats.training import MAX_SCALE_STEPS, MAX_STEPS
+from whysquared.stats import as_floats
+from whysquared.stats.simulation import MAX_EFFECTS, MAX_SCALE_STEPS, MAX_STEPS
 from whysquared.web import lane
 from whysquared.web.api.engine_schema import (
     EXAMPLE_DATA,

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from whysquared import stats
 from whysquared.scene.model import ModelSpec
-from whysquared.stats.arrays import as_floats
+from whysquared.stats import as_floats
 from whysquared.web import lane
 from whysquared.web.api.engine_schema import (
     EXAMPLE_DATA,

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from whysquared import stats
 from whysquared.errors import InputError
 from whysquared.scene.model import Positive, one_of
-from whysquared.stats.arrays import SMALLEST, Floats, Matrix
+from whysquared.stats import SMALLEST, Floats, Matrix
 from whysquared.web.api.engine_schema import (
     EXAMPLE_DATA,
     Coefficients,

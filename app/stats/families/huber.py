@@ -1,0 +1,54 @@
+"""The noise that gives Huber's loss."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtri
+
+from whysquared.stats.arrays import LARGEST, SMALLEST, Floats, check_range
+from whysquared.stats.families.gaussian import ROOT_TWO_PI
+from whysquared.stats.families.noise import Noise
+
+
+@dataclass(frozen=True)
+class Huber(Noise):
+    """Penalty z²/2 up to |z| = delta and delta (|z| − delta/2) beyond: a Gaussian with Laplace tails."""
+
+    delta: float = 1.345
+
+    family = "huber"
+    label = "Huber"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_range("noise.delta", self.delta, SMALLEST, LARGEST)
+
+    def penalty(self, z: Floats) -> Floats:
+        clipped = self.slope(z)
+        return clipped * (z - 0.5 * clipped)
+
+    def slope(self, z: Floats) -> Floats:
+        return np.asarray(z).clip(-self.delta, self.delta)
+
+    def curvature(self, z: Floats) -> Floats:
+        return self.derivatives(z)[1]
+
+    def derivatives(self, z: Floats) -> tuple[Floats, Floats]:
+        slope = self.slope(z)
+        return slope, (slope == z).astype(np.float64)
+
+    @property
+    def _tail(self) -> float:
+        """The area under exp(−penalty) beyond delta, on one side."""
+        return math.exp(-0.5 * self.delta**2) / self.delta
+
+    @property
+    def log_normaliser(self) -> float:
+        return math.log(ROOT_TWO_PI * math.erf(self.delta / math.sqrt(2)) + 2 * self._tail)
+
+    def standard_quantile(self, p: Floats) -> Floats:
+        area = np.minimum(p, 1 - p) * math.exp(self.log_normaliser)
+        in_tail = self.delta / 2 - np.log(area * self.delta) / self.delta
+        in_core = ndtri((area - self._tail) / ROOT_TWO_PI + math.erfc(self.delta / math.sqrt(2)) / 2)
+        return np.copysign(np.where(area < self._tail, in_tail, in_core), p - 0.5)

@@ -1,0 +1,99 @@
+"""A fitted curve as a line of text that reproduces it."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from whysquared.stats.arrays import Floats
+from whysquared.stats.formatting import MINUS, format_number, superscript
+from whysquared.stats.linear.basis import Basis
+from whysquared.stats.linear.estimate import Estimate
+
+# Terms may be this many times the spread of y before their cancelling costs the reader digits.
+CANCELLING = 30.0
+# Beyond this many extra digits, the centred form reads better.
+MAX_EXTRA_DIGITS = 2
+
+
+def _round_centre(centre: float, unit: float) -> float:
+    """A short number well inside the data: 2020 for the years 2015 to 2024."""
+    return round(centre, 1 - math.ceil(math.log10(unit)))
+
+
+def _about(basis: Basis, theta: Floats, origins: list[float]) -> list[float]:
+    """The coefficients in powers of x − origin."""
+    b: list[float] = theta.dot(basis.to_centred).tolist()
+    shifts = [(o - c) / u for o, c, u in zip(origins, basis.centres, basis.units, strict=True)]
+    if not basis.polynomial:
+        constant = b[0] + sum(slope * shift for slope, shift in zip(b[1:], shifts, strict=True))
+        return [constant, *(slope / unit for slope, unit in zip(b[1:], basis.units, strict=True))]
+    for done in range(basis.size - 1):
+        for j in range(basis.size - 2, done - 1, -1):
+            b[j] += shifts[0] * b[j + 1]
+    return [value / basis.units[0] ** (j + 1 - basis.intercept) for j, value in enumerate(b)]
+
+
+def _sizes(basis: Basis, origins: list[float]) -> list[float]:
+    """About how large each term's variable gets in the data."""
+    reach = [abs(c - o) + u for o, c, u in zip(origins, basis.centres, basis.units, strict=True)]
+    if not basis.polynomial:
+        return ([1.0] * basis.intercept + reach)[: basis.size]
+    first = 1.0 if basis.intercept else abs(basis.centres[0]) + basis.units[0]
+    return [first * float(np.float64(reach[0]) ** j) for j in range(basis.size)]
+
+
+def _variables(basis: Basis, names: Sequence[str], origins: list[float]) -> list[str]:
+    shifted = [
+        f"({name} {MINUS if origin > 0 else '+'} {format_number(abs(origin), 16)})" if origin else name
+        for name, origin in zip(names, origins, strict=True)
+    ]
+    if not basis.polynomial:
+        return ([""] * basis.intercept + shifted)[: basis.size]
+    base = f"({shifted[0]})" if " " in names[0] and not origins[0] else shifted[0]
+    powers = ["", shifted[0], *(base + superscript(power) for power in range(2, basis.degree + 1))]
+    if basis.intercept:
+        return powers[: basis.size]
+    return [f"{names[0]} {power}".strip() for power in powers[:-1]] if origins[0] else powers[1:]
+
+
+def _written(value: float, digits: int) -> str:
+    """A leading "0." counts as a digit, so that 147.4754 and 0.485178 are as long as each other."""
+    return format_number(value, digits - 1 if abs(value) < 1 and digits > 4 else digits)
+
+
+def write_equation(found: Estimate, raw: Floats, x_names: Sequence[str], y_name: str, digits: int) -> str:
+    basis, theta = found.basis, found.solution.theta
+    if len(x_names) != basis.predictors:
+        x_names = [f"x{index + 1}" for index in range(basis.predictors)]
+    variance = theta[1:].dot(theta[1:]) if basis.intercept else theta.dot(basis.columns).var()
+    spread = math.sqrt(variance + found.residuals.dot(found.residuals) / basis.n)
+
+    def terms(values: list[float], origins: list[float]) -> list[float]:
+        return [abs(value) * size for value, size in zip(values, _sizes(basis, origins), strict=True)]
+
+    def extra_digits(sizes: list[float]) -> int:
+        excess = max(sizes) / (CANCELLING * spread) if spread else 0.0
+        return math.ceil(math.log10(min(excess, 1e17))) if excess > 1 else 0
+
+    values, origins = raw.tolist(), [0.0] * basis.predictors
+    sizes = terms(values, origins)
+    if extra_digits([0.0, *sizes[basis.intercept :]]) > MAX_EXTRA_DIGITS and (
+        basis.intercept or basis.polynomial
+    ):
+        origins = [_round_centre(c, u) for c, u in zip(basis.centres, basis.units, strict=True)]
+        values = _about(basis, theta, origins)
+        values[0] += found.level
+        sizes = terms(values, origins)
+    digits = min(digits + extra_digits(sizes), 17)
+    rounding = min(8 * found.resolution * (1 + min(basis.offset, 1e6)), 1e-7 * spread)
+    text = ""
+    for value, size, variable in zip(values, sizes, _variables(basis, x_names, origins), strict=True):
+        shown = value if size > rounding else 0.0
+        number = (
+            f" {MINUS if shown < 0 else '+'} {_written(abs(shown), digits)}"
+            if text
+            else _written(shown, digits)
+        )
+        text += f"{number} {variable}" if variable else number
+    return f"{y_name} = {text}"

@@ -1,0 +1,154 @@
+"""Fits a model to complete rows, in the orthogonal basis."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from whysquared.errors import InputError
+from whysquared.stats.arrays import EPSILON, Floats, Rows, glimpse, middle, peak, quietly, typical_size
+from whysquared.stats.families import Gaussian, Noise
+from whysquared.stats.linear import exact
+from whysquared.stats.linear.basis import Basis
+from whysquared.stats.linear.prior import Prior
+from whysquared.stats.solvers.problem import NOTHING, Problem, Solution
+from whysquared.stats.solvers.scale import rough_scale
+from whysquared.stats.solvers.solver import solve
+
+# The floor of a varying scale, as a share of the best constant one; and of that, as a share of y's spread.
+VARYING_FLOOR, CONSTANT_FLOOR = 1e-6, 1e-10
+# An assumed scale may differ from the residuals' by this factor before the solvers' products overflow.
+MAX_MISMATCH = 1e50
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    noise: Noise
+    degree: int
+    intercept: bool
+    log_scale_degree: int
+    prior_sd: float | None
+
+    @property
+    def is_least_squares(self) -> bool:
+        return isinstance(self.noise, Gaussian) and not self.log_scale_degree and self.prior_sd is None
+
+
+@dataclass(slots=True)
+class Estimate:
+    """The curve is `level` + `solution.theta` · `basis.columns`. Below `resolution` is rounding."""
+
+    basis: Basis
+    level: float
+    solution: Solution
+    residuals: Floats
+    resolution: float
+    is_exact: bool = False
+    scale_basis: Basis | None = None
+    shrunk_coefficients: Floats | None = None
+
+
+def _least_squares(rows: Rows, basis: Basis, level: float, y: Floats) -> Estimate:
+    theta = basis.columns.dot(y) / basis.n
+    residuals = theta.dot(basis.columns)
+    np.subtract(y, residuals, out=residuals)
+    spread = math.sqrt(residuals.dot(residuals) / basis.n)
+    # Decimals typed for y, and for x, are rounded as they are read.
+    resolution = EPSILON * (rows.y_peak + math.sqrt(theta.dot(theta)) * (4 + min(basis.offset, 1e6)))
+    if spread < 1e4 * resolution:  # so close a fit that the rounding of long sums shows
+        correction = basis.columns.dot(residuals) / basis.n
+        theta += correction
+        residuals -= correction.dot(basis.columns)
+        spread = math.sqrt(residuals.dot(residuals) / basis.n)
+    is_exact = spread <= resolution or basis.n == basis.size
+    return Estimate(basis, level, Solution(theta, NOTHING), residuals, resolution, is_exact)
+
+
+def _floor(model: Model, y: Floats, start: Estimate) -> float:
+    if model.noise.convex and not model.log_scale_degree:
+        return 0.0
+    spread = typical_size(np.abs(glimpse(y)))
+    floor = max(CONSTANT_FLOOR * spread, 100 * EPSILON * abs(start.level))
+    floor = min(floor, 0.01 * math.sqrt(start.residuals.dot(start.residuals) / len(y)))
+    if model.log_scale_degree:
+        return max(floor, VARYING_FLOOR * rough_scale(model.noise, start.residuals))
+    return floor
+
+
+@quietly()
+def estimate(rows: Rows, model: Model, basis: Basis | None = None) -> Estimate:
+    """Repeats at the same x can share one `basis`."""
+    basis, noise = basis or Basis(rows.x, model.degree, model.intercept), model.noise
+    # Taking a typical y out first keeps the digits of data far from 0, whatever outliers there are.
+    level = middle(glimpse(rows.y)) if model.intercept else 0.0
+    y = rows.y - level
+    found = _least_squares(rows, basis, level, y)
+    if model.log_scale_degree:
+        shared = model.intercept and model.log_scale_degree == model.degree
+        found.scale_basis = (
+            basis if shared else Basis(rows.x, model.log_scale_degree, True, "log_scale_degree")
+        )
+    prior = None if model.prior_sd is None else Prior(basis, model.prior_sd)
+    if found.is_exact and (prior is None or noise.scale is None):
+        found.residuals = np.zeros(basis.n)
+        return found
+    if model.is_least_squares:
+        return found
+
+    theta = found.solution.theta
+    if noise.scale is not None and peak(y) and not 1 / MAX_MISMATCH < noise.scale / peak(y) < MAX_MISMATCH:
+        raise InputError("noise.scale", "is more than 50 powers of ten away from the spread of y")
+    if found.scale_basis:
+        scale_columns = found.scale_basis.columns
+    else:
+        scale_columns = (basis.columns if model.intercept else np.ones((1, basis.n)))[
+            : int(noise.scale is None)
+        ]
+    problem = Problem(
+        basis.columns, y, noise, scale_columns, float(noise.scale or 1), None, _floor(model, y, found)
+    )
+    if prior:
+        problem.columns, problem.precision = prior.rotation.dot(basis.columns), prior.precision
+        theta = prior.rotation.dot(theta)
+    found.solution = solution = solve(problem, theta, found.residuals)
+    found.residuals, found.is_exact = problem.residuals(solution.theta), False
+    if prior:
+        found.shrunk_coefficients = solution.theta.dot(prior.to_raw)
+        solution.theta = solution.theta.dot(prior.rotation)
+    return found
+
+
+def fits_one_side(rows: Rows, found: Estimate) -> bool:
+    """Whether a curve can meet every point on one side of a predictor's mean, so that a scale collapses."""
+    for values in rows.x:
+        lean = values - values[0]
+        lean -= lean.mean()
+        tolerance = 1e-12 * peak(lean)
+        for side in (lean >= -tolerance, lean <= tolerance):
+            for chosen in (side.nonzero()[0][:64], side):  # a few points nearly always settle it
+                columns, y = found.basis.columns[:, chosen], rows.y[chosen] - found.level
+                if peak(y - np.linalg.lstsq(columns.T, y)[0].dot(columns)) > 100 * found.resolution:
+                    break
+            else:
+                return True
+    return False
+
+
+def raw_coefficients(rows: Rows, model: Model, found: Estimate) -> Floats:
+    """In the user's units. Least squares is refined if its error bound leaves 13 digits in doubt."""
+    basis, theta, shrunk = found.basis, found.solution.theta, found.shrunk_coefficients
+    coefficients: Floats = theta.dot(basis.to_raw) if shrunk is None else shrunk.copy()
+    coefficients[0] += found.level
+    if shrunk is not None:
+        return coefficients
+    reach = np.add.reduce(np.abs(basis.to_raw))
+    size = math.sqrt(theta.dot(theta))
+    if not (model.is_least_squares or found.is_exact):
+        coefficients[np.abs(coefficients) <= 4 * EPSILON * size * reach] = 0.0
+        return coefficients
+    spread = math.sqrt(found.residuals.dot(found.residuals) / basis.n)
+    error = EPSILON * basis.cancellation * (size + spread * basis.cancellation) * (1 + basis.n**0.5 / 100)
+    error *= max(1, basis.degree - 3)
+    if not error or peak(reach / coefficients) * error <= exact.GOOD_ENOUGH:
+        return coefficients
+    return exact.refine(basis, rows, theta, found.level)

@@ -1,0 +1,43 @@
+"""`fit`: from a user's data and choice of model to a Fit."""
+
+from numpy.typing import ArrayLike
+
+from whysquared.errors import InputError
+from whysquared.stats.arrays import LARGEST, SMALLEST, Rows, check_range
+from whysquared.stats.families import GAUSSIAN, Noise
+from whysquared.stats.linear.estimate import Model, estimate
+from whysquared.stats.linear.result import Fit
+
+MAX_LOG_SCALE_DEGREE = 6
+
+
+def fit(
+    x: ArrayLike,
+    y: ArrayLike,
+    *,
+    noise: Noise = GAUSSIAN,
+    degree: int = 1,
+    intercept: bool = True,
+    log_scale_degree: int = 0,
+    prior_sd: float | None = None,
+    predict_at: ArrayLike | None = None,
+    level: float = 0.95,
+) -> Fit:
+    """The most likely curve under `noise`, or with `prior_sd` the most probable one.
+
+    `x` is a list of numbers, or of rows for several predictors; rows with None or NaN are left out.
+    Above 0, `log_scale_degree` makes the log of the scale a polynomial in x, fitted jointly with the curve.
+    `prior_sd` puts a N(0, prior_sd²) prior on each coefficient but the intercept. `predict_at` and `level`
+    give `predicted` and its intervals. Raises InputError where no fit exists.
+    """
+    check_range("log_scale_degree", log_scale_degree, 0, MAX_LOG_SCALE_DEGREE)
+    if log_scale_degree and noise.scale is not None:
+        raise InputError(
+            "noise.scale", "a scale that varies with x is always estimated, so none can be assumed"
+        )
+    if prior_sd is not None:
+        check_range("prior_sd", prior_sd, SMALLEST, LARGEST)
+    if not 0 < level < 1:
+        raise InputError("level", "must be between 0 and 1")
+    rows, model = Rows.read(x, y), Model(noise, degree, bool(intercept), log_scale_degree, prior_sd)
+    return Fit(rows, model, estimate(rows, model), predict_at, level)

@@ -1,0 +1,132 @@
+"""Standard errors, influence and prediction intervals for least squares."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import chdtrc, ndtri, stdtrit
+
+from whysquared.stats.arrays import Floats, Rows, lazy, quietly, squared_lengths
+from whysquared.stats.linear.estimate import Estimate
+
+# Differences smaller than this share of their terms are found another way, which does not cancel.
+CANCELLING = 1e-4
+# A leverage nearer to 1 than this is 1: the point has a coefficient to itself.
+LEAST_SLACK = 1e-22
+
+
+class LeastSquares:
+    """Each quantity is computed when first asked for, and is NaN where it is undefined."""
+
+    def __init__(self, rows: Rows, found: Estimate, predict_at: ArrayLike | None, level: float) -> None:
+        self._rows, self._found, self._predict_at, self._level = rows, found, predict_at, level
+        self._columns, self._n = found.basis.columns, found.basis.n
+        self._sse = float(found.residuals.dot(found.residuals))
+        self.degrees_of_freedom = self._n - found.basis.size
+        self.residual_sd = (
+            math.sqrt(self._sse / self.degrees_of_freedom) if self.degrees_of_freedom else math.nan
+        )
+
+    def _hat_row(self, row: int) -> Floats:
+        """How much one point's y moves every other fitted value."""
+        pulls: Floats = self._columns[:, row].dot(self._columns) / self._n
+        pulls[row] = 0.0
+        return pulls
+
+    @lazy
+    def _left_out(self) -> tuple[Floats, Floats, Floats]:
+        """Each point's leverage h, 1 − h, and its residual from the fit made without it."""
+        leverage = squared_lengths(self._columns)
+        leverage /= float(self._n)
+        slack = 1.0 - leverage
+        misses = self._found.residuals / slack
+        for row in (slack < CANCELLING).nonzero()[0].tolist():
+            pulls = self._hat_row(row)
+            gap = pulls.dot(pulls) / leverage[row]
+            slack[row] = gap if gap > LEAST_SLACK else math.nan
+            misses[row] = -pulls.dot(self._found.residuals) / (leverage[row] * slack[row])
+            leverage[row] = 1.0 - gap
+        return leverage, slack, misses
+
+    @lazy
+    def _sizes(self) -> Floats:
+        """How far each raw coefficient moves for a unit move of the curve."""
+        sizes: Floats = np.hypot.reduce(self._found.basis.to_raw, initial=0.0)
+        return sizes
+
+    @lazy
+    def standard_errors(self) -> Floats:
+        return self._sizes * (self.residual_sd / math.sqrt(self._n))
+
+    @lazy
+    def robust_standard_errors(self) -> Floats:
+        """HC3, which stays valid when the spread varies; undefined if a point has leverage 1."""
+        shifts = (self._found.basis.to_raw / self._sizes).T.dot(self._columns)
+        shifts *= self._left_out[2]
+        errors: Floats = np.sqrt(np.vecdot(shifts, shifts)) * (self._sizes / float(self._n))
+        return errors
+
+    @lazy
+    def leverage(self) -> Floats:
+        return self._rows.line_up(self._left_out[0])
+
+    @lazy
+    def cooks_distance(self) -> Floats:
+        leverage, _, misses = self._left_out
+        distances = misses / (self.residual_sd * math.sqrt(len(self._columns)))
+        distances *= distances
+        distances *= leverage
+        return self._rows.line_up(distances)
+
+    @lazy
+    def studentized_residuals(self) -> Floats:
+        """Each residual over its standard error by the other points; undefined if they fit exactly."""
+        _, slack, misses = self._left_out
+        if self.degrees_of_freedom < 2 or not self._sse:
+            return self._rows.line_up(np.full(self._n, math.nan))
+        others = misses * misses
+        others *= slack
+        np.subtract(self._sse, others, out=others)
+        for row in (others < CANCELLING * self._sse).nonzero()[0].tolist():
+            residuals = self._found.residuals + self._hat_row(row) * misses[row]
+            residuals[row] = 0.0
+            sse = residuals.dot(residuals)
+            others[row] = sse if sse > self._n * self._found.resolution**2 else math.nan
+        ratios = np.sqrt(np.divide(slack, others, out=others), out=others)
+        ratios *= misses
+        ratios *= math.sqrt(self.degrees_of_freedom - 1)
+        return self._rows.line_up(ratios)
+
+    @lazy
+    def breusch_pagan_p(self) -> float:
+        """Koenker's test that the spread does not change with the model's columns; it needs an intercept."""
+        basis = self._found.basis
+        if not (basis.intercept and basis.size > 1 and self._sse):
+            return math.nan
+        squares = (self._found.residuals / self.residual_sd) ** 2
+        squares -= self.degrees_of_freedom / self._n
+        total, explained = squares.dot(squares), self._columns[1:].dot(squares)
+        if total <= self._n * (8 * self._found.resolution / self.residual_sd) ** 2:
+            return math.nan
+        return float(chdtrc(basis.size - 1, explained.dot(explained) / total))
+
+    @quietly()
+    def interval(self, x: ArrayLike, level: float, sigma: float | None = None) -> tuple[Floats, Floats]:
+        """The prediction interval at x: Student's with the residual SD, or the normal one if σ is known."""
+        columns, tail = self._found.basis.at(x), (1 - level) / 2
+        curve = self._found.solution.theta.dot(columns) + self._found.level
+        width = sigma * ndtri(tail) if sigma else self.residual_sd * stdtrit(self.degrees_of_freedom, tail)
+        reach = -width * np.sqrt(1 + squared_lengths(columns) / self._n)
+        return curve - reach, curve + reach
+
+    @lazy
+    def _prediction(self) -> tuple[Floats, Floats] | tuple[None, None]:
+        return (None, None) if self._predict_at is None else self.interval(self._predict_at, self._level)
+
+    @property
+    def prediction_lower(self) -> Floats | None:
+        return self._prediction[0]
+
+    @property
+    def prediction_upper(self) -> Floats | None:
+        return self._prediction[1]

@@ -1,0 +1,1 @@
+"""The minimisers of a negative log-likelihood."""

@@ -1,0 +1,49 @@
+"""The constant scale that suits fixed residuals."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from whysquared.errors import InputError
+from whysquared.stats.arrays import Floats, as_floats, middle, quietly
+from whysquared.stats.families import Gaussian, Huber, Noise
+from whysquared.stats.solvers.newton import newton
+from whysquared.stats.solvers.problem import NOTHING, Problem
+
+
+def rough_scale(noise: Noise, residuals: Floats) -> float:
+    """The best scale for these residuals: exactly for squared and pinball error, roughly for the rest."""
+    n = len(residuals)
+    if noise.corner:
+        return noise.total(residuals) / n
+    spread = math.sqrt(residuals.dot(residuals) / n)
+    if isinstance(noise, Gaussian):
+        return spread
+    distances = np.abs(residuals)
+    if isinstance(noise, Huber):
+        return min(spread, 0.85 * noise.delta * float(distances.sum()) / n)
+    return 1.25 * middle(distances) or spread
+
+
+@quietly()
+def best_scale(noise: Noise, residuals: ArrayLike) -> float:
+    """The scale that makes these residuals most likely; 0 if the likelihood has no maximum."""
+    r = present(residuals)
+    scale = rough_scale(noise, r)
+    if noise.corner or isinstance(noise, Gaussian) or not scale:
+        return scale
+    solution = newton(
+        Problem(np.empty((0, len(r))), r, noise, np.ones((1, len(r))), floor=1e-12 * scale),
+        NOTHING,
+        np.log([scale]),
+    )
+    return 0.0 if solution.collapsed else math.exp(solution.gamma[0])
+
+
+def present(residuals: ArrayLike) -> Floats:
+    r = as_floats(residuals, "residuals").ravel()
+    r = r[~np.isnan(r)]
+    if not len(r):
+        raise InputError("residuals", "must hold at least one number")
+    return r

@@ -1,0 +1,215 @@
+"""The exact minimum of absolute or pinball error, by the simplex method.
+
+The minimum lies at a vertex: a curve through as many points as it has coefficients. Each pivot lets go of
+one of them and slides along that edge for as long as the loss falls, past any number of other points.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from scipy.linalg.lapack import dgesv, dgetrf, dposv, dsyev
+
+from whysquared.stats.arrays import (
+    MAX_ROWS,
+    Floats,
+    Indices,
+    glimpse,
+    middle,
+    peak,
+    squared_lengths,
+    systematic_sample,
+    typical_size,
+)
+
+# A point is let go only if its share of the balance is out of bounds by more than round-off.
+TOLERANCE = 1e-10
+# A share this near its bound may mean a tie, and a tilt this small picks one end of a tie.
+NEAR_TIE, TILT = 1e-8, 1e-7
+# The larger jitters are for when rounding in a steep curve has drowned the smaller.
+JITTERS = (2e-13, 1e-10, 1e-7)
+# Above this many rows, only those near the curve take part in the pivots.
+MANY_ROWS = 2500
+# Above this many rows, approaching the minimum first saves more pivots than it costs.
+SOME_ROWS = 400
+
+
+@dataclass(slots=True)
+class Vertex:
+    """`through` lists the points on the curve. `margin` is how far the vertex is from losing its place."""
+
+    theta: Floats
+    through: Indices
+    margin: float
+    tied: bool = False
+
+    @property
+    def converged(self) -> bool:
+        return self.margin >= -TOLERANCE
+
+
+@cache
+def _fixed_noise() -> Floats:
+    return np.random.default_rng(0).uniform(-1, 1, MAX_ROWS)
+
+
+def jittered(y: Floats, share: float) -> Floats:
+    """y moved in its last digits, so that no curve meets more points than it must and pivots cannot cycle."""
+    sizes = np.abs(y)
+    sizes += typical_size(sizes)
+    sizes *= _fixed_noise()[: len(y)]
+    sizes *= share
+    sizes += y
+    return sizes
+
+
+def _nearest_independent(columns: Floats, distances: Floats) -> Indices:
+    """Points to start from: partial pivoting prefers those near the curve and never takes a dependent one."""
+    padded = distances + typical_size(glimpse(distances)) / len(distances)
+    swaps = dgetrf((columns / padded).T, overwrite_a=True)[1]
+    moved: dict[int, int] = {}
+    for place, other in enumerate(swaps.tolist()):
+        moved[place], moved[other] = moved.get(other, other), moved.get(place, place)
+    return np.array([moved[place] for place in range(len(columns))])
+
+
+def _curve_through(columns: Floats, y: Floats, through: Indices) -> Floats:
+    theta: Floats = dgesv(columns.take(through, axis=1).T, y[through])[2]
+    return theta
+
+
+def _approach(columns: Floats, y: Floats, tau: float, theta: Floats, shares: tuple[float, ...]) -> Floats:
+    """Each point's distance from the curve after some Newton steps towards the minimum.
+
+    Each step takes its curvature from a share of the points, the nearest.
+    """
+    residuals = y - theta.dot(columns)
+    distances: Floats = np.abs(residuals)
+    if not shares:
+        return distances
+    signs = tau - np.signbit(residuals)
+    least = signs.dot(residuals)
+    for share in shares:
+        few = np.sort(glimpse(distances))
+        width = few.item(int(share * len(few)))
+        band = columns.compress(distances <= width, axis=1)
+        theta = theta + dposv(band.dot(band.T), columns.dot(signs))[1] * (2 * width)
+        np.subtract(y, theta.dot(columns), out=residuals)
+        np.subtract(tau, np.signbit(residuals), out=signs)
+        if not (loss := signs.dot(residuals)) <= least * (1 + 1e-13):
+            break
+        least = loss
+        np.abs(residuals, out=distances)
+    return distances
+
+
+def _pivot(columns: Floats, y: Floats, tau: float, through: Indices, tilt: Floats | float) -> Vertex:
+    p, n = columns.shape
+    through, identity = through.copy(), np.eye(p)
+    theta = _curve_through(columns, y, through)
+    residuals, fresh_at = y - theta.dot(columns), peak(theta)
+    margin, visited = -np.inf, set[bytes]()
+    for _ in range(100 * (p + 1)):
+        residuals[through] = np.inf
+        signs = tau - np.signbit(residuals)
+        signs[through] = 0.0
+        edges = dgesv(columns.take(through, axis=1), identity)[2]
+        # At the minimum the points on the curve can balance the rest, each with a share in [tau − 1, tau].
+        lean = edges.dot(columns.dot(signs) + tilt) + (tau - 0.5)
+        excess = np.abs(lean) - 0.5
+        margin = -excess.item(excess.argmax())
+        if margin >= -TOLERANCE:
+            theta = _curve_through(columns, y, through)
+            if fresh_at <= 100 * peak(theta):
+                break
+            # The start was so far off that the running residuals have lost digits.
+            residuals, fresh_at = y - theta.dot(columns), peak(theta)
+            visited.clear()
+            continue
+        if (place := through.tobytes()) in visited:  # rounding has drowned the jitter
+            break
+        visited.add(place)
+        leaving = (excess / np.hypot.reduce(edges, axis=1)).argmax() if p > 2 else excess.argmax()
+        rates = edges[leaving].dot(columns)
+        if lean[leaving] > 0:
+            rates = -rates
+        order = (rates / residuals).argsort()
+        crossed = np.abs(rates[order]).cumsum().searchsorted(excess[leaving] - TOLERANCE / 2)
+        entering = order[min(crossed, n - 1)]
+        distance = -residuals[entering] / rates[entering]
+        if not 0 <= distance < np.inf:
+            break
+        residuals[through[leaving]] = 0.0
+        residuals += distance * rates
+        through[leaving] = entering
+    return Vertex(theta, through, margin)
+
+
+def _descend(columns: Floats, y: Floats, tau: float, through: Indices, tilt: Floats | float = 0.0) -> Vertex:
+    """Among many rows, those far above the curve pull as one, as do those below (Portnoy and Koenker)."""
+    p, n = columns.shape
+    count = int(2 * (n * p) ** 0.5) + 30 * p
+    if n <= MANY_ROWS or 2 * count > n:
+        return _pivot(columns, y, tau, through, tilt)
+    reach = np.sqrt(squared_lengths(columns)) + 1e-300
+    while 2 * count <= n:
+        residuals = y - _curve_through(columns, y, through).dot(columns)
+        distance = np.abs(residuals) / reach
+        near = distance <= np.partition(distance, count)[count]
+        near[through], above = True, residuals > 0
+        for _ in range(4):
+            rows = near.nonzero()[0]
+            sides = np.array([above & ~near, ~(above | near)], dtype=np.float64)
+            pooled = np.hstack((columns.take(rows, axis=1), np.vecdot(columns[:, None], sides)))
+            vertex = _pivot(pooled, np.append(y[rows], sides.dot(y)), tau, rows.searchsorted(through), tilt)
+            if vertex.through.max() >= len(rows):
+                break
+            vertex.through = through = rows[vertex.through]
+            strays = ((y > vertex.theta.dot(columns)) != above) & ~near
+            if not strays.any():
+                return vertex
+            near |= strays
+        count = max(2 * count, int((3 * n * p**0.5) ** (2 / 3)))
+    return _pivot(columns, y, tau, through, tilt)
+
+
+def _first_vertex(columns: Floats, y: Floats, tau: float, theta: Floats) -> Indices:
+    """Points on a curve near the minimum. With very many rows, a sample's minimum shows the way."""
+    n = len(y)
+    if n > 4 * MANY_ROWS:
+        rows = systematic_sample(n, n // 16)
+        sample, few = columns.take(rows, axis=1), y[rows]
+        spreads = dsyev(sample.dot(sample.T), compute_v=False)[0]
+        if spreads[0] > 1e-6 * spreads[-1]:  # the sample has met every column
+            vertex = _descend(sample, few, tau, _first_vertex(sample, few, tau, theta))
+            distances = _approach(columns, y, tau, vertex.theta, (0.05, 0.03))
+            near = distances <= glimpse(distances).min()
+            near[rows[vertex.through]] = True
+            through: Indices = near.nonzero()[0]
+            return through[_nearest_independent(columns.take(through, axis=1), distances[through])]
+    shares = (0.5, 0.2, 0.1, 0.05)[: 3 + (n > MANY_ROWS)] if n > SOME_ROWS else ()
+    return _nearest_independent(columns, _approach(columns, y, tau, theta, shares))
+
+
+def lowest_vertex(columns: Floats, y: Floats, tau: float, start: Floats) -> Vertex:
+    """Minimise Σ r (tau − [r < 0]) for r = y − theta · columns, beginning near theta = `start`.
+
+    Where many curves tie, the answer is midway between two opposite extremes of them. That moves
+    continuously with y, so a dragged line does not flicker, and for a constant it is the usual median.
+    """
+    for share in JITTERS:
+        nudged = jittered(y, share)
+        vertex = _descend(columns, nudged, tau, _first_vertex(columns, nudged, tau, start))
+        if vertex.converged:
+            break
+    vertex.theta = _curve_through(columns, y, vertex.through)
+    if vertex.converged and vertex.margin < NEAR_TIE:
+        direction = 0.37 ** np.arange(len(columns))[::-1]
+        size = np.abs(columns).mean()
+        ends = [
+            _descend(columns, nudged, tau, vertex.through, sign * size * direction) for sign in (TILT, -TILT)
+        ]
+        one, other = (_curve_through(columns, y, end.through) for end in ends)
+        if peak(one - other) * size > 1e-10 * (middle(np.abs(y)) + peak(one) * size):
+            vertex.theta, vertex.tied = (one + other) / 2, True
+    return vertex
