@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from whysquared.errors import InputError
 from whysquared.stats.arrays import LARGEST, SMALLEST, Floats, Rows, as_floats, peak, quietly
-from whysquared.stats.families import GAUSSIAN, Gaussian, Noise
+from whysquared.stats.families import GAUSSIAN, Noise
 from whysquared.stats.linear.basis import MAX_DEGREE
 from whysquared.stats.solvers.scale import best_scale, present
 
@@ -147,7 +147,7 @@ def _over_grid(
     triangle = np.asarray(np.linalg.qr(np.vstack((moved, residuals)).T, mode="r"))
     sse = ((triangle[:, -1] - moves.dot(triangle[:, :-1].T)) ** 2).sum(axis=1)
     penalty = sse / scale / scale / 2
-    if not isinstance(noise, Gaussian):
+    if not noise.quadratic:
         step, z, moved = max(1, BLOCK // n), residuals / scale, moved / scale
         for start in range(0, len(moves), step):
             penalty[start : start + step] = noise.penalty(z - moves[start : start + step].dot(moved)).sum(
@@ -200,7 +200,7 @@ def scale_profile(residuals: ArrayLike, scales: ArrayLike, *, noise: Noise = GAU
         raise InputError("scales", "must all be above 0")
     sse = np.full(len(grid), r.dot(r))
     penalty = sse / grid / grid / 2
-    if not isinstance(noise, Gaussian):
+    if not noise.quadratic:
         step = max(1, BLOCK // len(r))
         for start in range(0, len(grid), step):
             penalty[start : start + step] = noise.penalty(r / grid[start : start + step, None]).sum(axis=1)

@@ -18,6 +18,7 @@ class Gaussian(Noise):
 
     family = "gaussian"
     label = "Gaussian"
+    quadratic = True
 
     def penalty(self, z: Floats) -> Floats:
         return 0.5 * z * z

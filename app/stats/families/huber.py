@@ -39,6 +39,10 @@ class Huber(Noise):
         return slope, (slope == z).astype(np.float64)
 
     @property
+    def bend(self) -> float:
+        return self.delta
+
+    @property
     def _tail(self) -> float:
         """The area under exp(−penalty) beyond delta, on one side."""
         return math.exp(-0.5 * self.delta**2) / self.delta

@@ -27,6 +27,8 @@ class Noise(ABC):
     label: ClassVar[str]
     convex: ClassVar[bool] = True
     """Whether the penalty is convex. If not, the likelihood can have several maxima."""
+    quadratic: ClassVar[bool] = False
+    """Whether the penalty is z²/2, so that weighted least squares finds the best curve in one step."""
 
     def __post_init__(self) -> None:
         if self.scale is not None:
@@ -56,6 +58,11 @@ class Noise(ABC):
     @property
     def corner(self) -> tuple[float, float] | None:
         """For a penalty of two straight arms, how steep the left and the right one are."""
+        return None
+
+    @property
+    def bend(self) -> float | None:
+        """For a penalty that is z²/2 near 0 and straight beyond, the |z| at which it changes."""
         return None
 
     def weight(self, z: Floats) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 
 from whysquared.errors import InputError
 from whysquared.stats.arrays import EPSILON, Floats, Rows, glimpse, middle, peak, quietly, typical_size
-from whysquared.stats.families import Gaussian, Noise
+from whysquared.stats.families import Noise
 from whysquared.stats.linear import exact
 from whysquared.stats.linear.basis import Basis
 from whysquared.stats.linear.prior import Prior
@@ -31,7 +31,7 @@ class Model:
 
     @property
     def is_least_squares(self) -> bool:
-        return isinstance(self.noise, Gaussian) and not self.log_scale_degree and self.prior_sd is None
+        return self.noise.quadratic and not self.log_scale_degree and self.prior_sd is None
 
 
 @dataclass(slots=True)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from whysquared.errors import InputError
 from whysquared.stats.arrays import LARGEST, Floats, Matrix, Rows, as_floats, check_range, peak, quietly
 from whysquared.stats.diagnostics.scoring import raw_columns
-from whysquared.stats.families import GAUSSIAN, Gaussian, Noise
+from whysquared.stats.families import GAUSSIAN, Noise
 from whysquared.stats.linear.basis import Basis
 from whysquared.stats.linear.fitting import MAX_LOG_SCALE_DEGREE, fit
 
@@ -82,7 +82,7 @@ def gradient_descent(
 
     least, trail = best.penalty_term / n, np.array(path)
     sizes = np.linalg.svd(columns / peak(columns), compute_uv=False) * peak(columns)
-    stable = float(2 * n / sizes[0] ** 2) if isinstance(noise, Gaussian) else math.nan
+    stable = float(2 * n / sizes[0] ** 2) if noise.quadratic else math.nan
     away = np.flatnonzero(~(np.array(losses) - least <= ARRIVED * (losses[0] - least) + 1e-12 * least))
     arrival = int(away[-1]) + 1 if len(away) else 0
     if arrival < len(losses) and not (arrival and step_size > stable):

@@ -6,7 +6,6 @@ from itertools import cycle, islice
 import numpy as np
 
 from whysquared.stats.arrays import Floats, solve_each
-from whysquared.stats.families import Gaussian
 from whysquared.stats.solvers.descent import descend
 from whysquared.stats.solvers.problem import Problem, Solution
 
@@ -25,7 +24,7 @@ MAX_HOP_WORK = 40_000
 
 def can_scan(problem: Problem) -> bool:
     q, n = problem.scale_columns.shape
-    return isinstance(problem.noise, Gaussian) and q == 2 and n >= MIN_ROWS and problem.precision is None
+    return problem.noise.quadratic and q == 2 and n >= MIN_ROWS and problem.precision is None
 
 
 def other_dips(problem: Problem, first: Solution) -> list[tuple[Floats, Floats]]:

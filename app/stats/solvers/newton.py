@@ -7,7 +7,7 @@ import numpy as np
 from scipy.linalg.lapack import dposv
 
 from whysquared.stats.arrays import EPSILON, Floats, cross, peak
-from whysquared.stats.families import Gaussian, Scale
+from whysquared.stats.families import Scale
 from whysquared.stats.solvers.problem import NOTHING, Problem, Solution
 
 MAX_STEPS = 300
@@ -68,7 +68,7 @@ def _block_sums(problem: Problem, at: Floats, rows: slice) -> tuple[float, Float
     rates = np.empty((p + q, len(z)))
     np.multiply(columns, inverse, out=rates[:p])
     np.multiply(scale_columns, z, out=rates[p:])
-    if isinstance(noise, Gaussian) and q:  # the slope is z, which is row p, so one product holds every sum
+    if noise.quadratic and q:  # the slope is z, which is row p, so one product holds every sum
         products = cross(rates, rates)
         return 0.5 * products.item(p, p), products[p], products * _doubling(p, q)
     slope, curvature = noise.derivatives(z)

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from whysquared.errors import InputError
 from whysquared.stats.arrays import Floats, as_floats, middle, quietly
-from whysquared.stats.families import Gaussian, Huber, Noise
+from whysquared.stats.families import Noise
 from whysquared.stats.solvers.newton import newton
 from whysquared.stats.solvers.problem import NOTHING, Problem
 
@@ -18,11 +18,11 @@ def rough_scale(noise: Noise, residuals: Floats) -> float:
     if noise.corner:
         return noise.total(residuals) / n
     spread = math.sqrt(residuals.dot(residuals) / n)
-    if isinstance(noise, Gaussian):
+    if noise.quadratic:
         return spread
     distances = np.abs(residuals)
-    if isinstance(noise, Huber):
-        return min(spread, 0.85 * noise.delta * float(distances.sum()) / n)
+    if noise.bend:
+        return min(spread, 0.85 * noise.bend * float(distances.sum()) / n)
     return 1.25 * middle(distances) or spread
 
 
@@ -31,7 +31,7 @@ def best_scale(noise: Noise, residuals: ArrayLike) -> float:
     """The scale that makes these residuals most likely; 0 if the likelihood has no maximum."""
     r = present(residuals)
     scale = rough_scale(noise, r)
-    if noise.corner or isinstance(noise, Gaussian) or not scale:
+    if noise.corner or noise.quadratic or not scale:
         return scale
     solution = newton(
         Problem(np.empty((0, len(r))), r, noise, np.ones((1, len(r))), floor=1e-12 * scale),

@@ -4,7 +4,6 @@ import numpy as np
 from scipy.linalg.lapack import dsyev
 
 from whysquared.stats.arrays import Floats, cross, glimpse, middle, peak
-from whysquared.stats.families import Gaussian, Huber
 from whysquared.stats.solvers.descent import descend, smooth_minimum
 from whysquared.stats.solvers.newton import newton
 from whysquared.stats.solvers.problem import NOTHING, Problem, Solution
@@ -30,12 +29,12 @@ def solve(problem: Problem, theta: Floats, residuals: Floats) -> Solution:
         gamma[0] = np.log(max(rough_scale(noise, few) or rough_scale(noise, residuals), problem.floor))
     if problem.precision is not None:
         theta = theta / (1 + problem.precision * np.exp(2 * gamma[0] if q else 2 * np.log(problem.scale)) / n)
-        if isinstance(noise, Gaussian) and not q:
+        if noise.quadratic and not q:
             return Solution(theta, NOTHING)
     if not noise.convex or q > 1 or (q and problem.precision is not None):
         return search(problem, theta, gamma)
-    if isinstance(noise, Huber):
-        return _huber(problem, noise.delta, theta, gamma, few)
+    if noise.bend:
+        return _huber(problem, noise.bend, theta, gamma, few)
     return descend(problem, theta, gamma)
 
 
