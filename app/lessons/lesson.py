@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from whysquared.charts import View
+from whysquared.charts.picture import number
 from whysquared.scene import Scene
-from whysquared.views import View
-from whysquared.views.picture import number
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,10 @@ class Lesson:
     @property
     def slug(self) -> str:
         return self.opening.page
+
+    @property
+    def template(self) -> str:
+        return f"lessons/{self.slug.replace('-', '_')}/prose.html"
 
     @cached_property
     def facts(self) -> dict[str, str]:

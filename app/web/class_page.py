@@ -6,10 +6,10 @@ from typing import Any
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
+from whysquared.classroom import lines as class_lines
 from whysquared.lessons import by_eye
+from whysquared.lessons.by_eye.figure import EyeKnobs
 from whysquared.rooms import limits
-from whysquared.views import class_lines
-from whysquared.views.lessons.by_eye import EyeKnobs
 from whysquared.web.rendering import render
 
 router = APIRouter(include_in_schema=False)
@@ -27,4 +27,4 @@ def _content() -> dict[str, Any]:
 
 @router.get("/class")
 async def class_page(request: Request) -> HTMLResponse:
-    return render(request, "class.html", **_content())
+    return render(request, "classroom/templates/page.html", **_content())

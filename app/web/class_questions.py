@@ -13,11 +13,11 @@ from xml.etree.ElementTree import XML, Element
 import numpy as np
 from markupsafe import Markup, escape
 
+from whysquared.classroom import lines as class_lines
 from whysquared.errors import InputError
 from whysquared.lessons import LESSONS, by_eye
 from whysquared.rooms import EYE_FIT, Answer, Room, Value
 from whysquared.scene import points_of
-from whysquared.views import class_lines
 from whysquared.web.rendering import templates
 
 VOTES = {f"{slug}.{name}": (slug, name) for slug, lesson in LESSONS.items() for name in lesson.questions}
@@ -95,7 +95,7 @@ def shown(room: Room, rounds: Sequence[Sequence[Value]]) -> dict[str, object]:
     slug, own_name = VOTES[room.question]
     question = LESSONS[slug].questions[own_name]
     counts = [[values.count(option) for option in range(len(question.options))] for values in rounds]
-    html = templates.get_template("class_vote.html").render(
+    html = templates.get_template("classroom/templates/vote.html").render(
         asked=question, facts=LESSONS[slug].facts, counts=counts
     )
     return common | {"html": html, "counts": counts}

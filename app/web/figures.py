@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from whysquared import lab
+from whysquared.charts import View
 from whysquared.errors import InputError
+from whysquared.explorer import figure as explorer
 from whysquared.lessons import LESSONS
-from whysquared.views import View, explorer, lab
 
 VIEWS: dict[str, View[Any]] = {
     "explorer": explorer.VIEW,

@@ -6,15 +6,15 @@ from typing import Any
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
+from whysquared import lab
 from whysquared.datasets import DATASETS
+from whysquared.lab import names
+from whysquared.lab.checks import CHECKS
+from whysquared.lab.study import FOLDS, LETTERS
 from whysquared.lessons import LESSONS
 from whysquared.scene import Simulated
 from whysquared.scene.data import MAX_COLUMNS, MAX_EDITS
 from whysquared.stats import FAMILIES, LARGEST, MAX_DEGREE, MAX_LOG_SCALE_DEGREE, MAX_PREDICTORS, MAX_ROWS
-from whysquared.views import lab
-from whysquared.views.lab import names
-from whysquared.views.lab.checks import CHECKS
-from whysquared.views.lab.study import FOLDS, LETTERS
 from whysquared.web.rendering import render, staged
 
 router = APIRouter(include_in_schema=False)
@@ -49,4 +49,4 @@ def _lab() -> dict[str, Any]:
 
 @router.get("/lab")
 async def lab_page(request: Request) -> HTMLResponse:
-    return render(request, "lab.html", **_lab())
+    return render(request, "lab/templates/page.html", **_lab())

@@ -6,10 +6,11 @@ from typing import Any
 from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import HTMLResponse
 
+from whysquared.charts import Chart
+from whysquared.explorer import figure as explorer
+from whysquared.homework.problems import homework
 from whysquared.lessons import LESSONS
-from whysquared.lessons.homework import homework
 from whysquared.lessons.lesson import Lesson
-from whysquared.views import Chart, explorer
 from whysquared.web.rendering import render, staged
 
 router = APIRouter(include_in_schema=False)
@@ -46,7 +47,7 @@ def _covers() -> dict[str, Chart]:
 
 @router.get("/")
 async def explorer_page(request: Request) -> HTMLResponse:
-    return render(request, "explorer.html", **_explorer())
+    return render(request, "explorer/page.html", **_explorer())
 
 
 @router.get("/lessons")
@@ -61,11 +62,11 @@ async def derivation_page(request: Request) -> HTMLResponse:
 
 @router.get("/teach")
 async def teachers_page(request: Request) -> HTMLResponse:
-    return render(request, "teach.html", homework=homework())
+    return render(request, "homework/page.html", homework=homework())
 
 
 @router.get("/lessons/{slug}")
 async def lesson_page(request: Request, slug: str) -> HTMLResponse:
     if slug not in LESSONS:
         raise HTTPException(404)
-    return render(request, f"lessons/{slug}.html", **_lesson(slug))
+    return render(request, LESSONS[slug].template, **_lesson(slug))

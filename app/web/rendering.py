@@ -9,7 +9,7 @@ from typing import Any
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template, pass_context
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined, Template, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
 
@@ -22,7 +22,7 @@ from whysquared.web.formulas import Formulas
 from whysquared.web.replies import to_json
 
 templates = Environment(
-    loader=PackageLoader("whysquared.templates", "."),
+    loader=ChoiceLoader([PackageLoader(package, ".") for package in ("whysquared.templates", "whysquared")]),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,

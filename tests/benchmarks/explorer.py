@@ -15,8 +15,8 @@ from tests.benchmarks import rival_dash
 from tests.benchmarks.stopwatch import ROUND_TRIP, drag_rate, input_to_paint, slow_link, timed_page
 from tests.browser.driving import centre, enter, launch
 from tests.servers import clean_environment, free_port, running, serve
+from whysquared.explorer.figure import OPENING
 from whysquared.scene import Edits, Simulated
-from whysquared.views.explorer import OPENING
 
 HEAD = ("what", "Why Squared", "Dash, one chart of 50 points", "target")
 

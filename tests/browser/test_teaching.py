@@ -18,8 +18,8 @@ from tests.browser.driving import (
     watched,
 )
 from tests.browser.lessons.walking import current
+from whysquared.homework.problems import homework
 from whysquared.lessons import LESSONS
-from whysquared.lessons.homework import homework
 
 
 def test_every_link_of_the_lecture_opens_its_step_on_the_projector(page, server):

@@ -3,9 +3,9 @@ import pytest
 from scipy import stats
 
 from whysquared.lessons.bell_to_parabola import LESSON, OPENING
+from whysquared.lessons.bell_to_parabola.figure import SIGMA, MorphKnobs
+from whysquared.lessons.bell_to_parabola.morph import heights
 from whysquared.scene import points_of
-from whysquared.views.lessons.bell_morph import heights
-from whysquared.views.lessons.bell_to_parabola import SIGMA, MorphKnobs
 
 POINTS = points_of(OPENING)
 SLOPE, INTERCEPT = np.polyfit(POINTS.x, POINTS.y, 1)

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from whysquared.lessons.by_eye import LESSON, OPENING
+from whysquared.lessons.by_eye.figure import EyeKnobs, perpendicular_slope
 from whysquared.scene import points_of
-from whysquared.views.lessons.by_eye import EyeKnobs, perpendicular_slope
 
 POINTS = points_of(OPENING)
 

@@ -16,7 +16,7 @@ pytestmark = pytest.mark.parametrize("lesson", LESSONS.values(), ids=list(LESSON
 
 
 def source_of(lesson):
-    return templates.loader.get_source(templates, f"lessons/{lesson.slug}.html")[0]
+    return templates.loader.get_source(templates, lesson.template)[0]
 
 
 def steps_of(lesson):

@@ -3,8 +3,7 @@ import pytest
 from scipy import integrate, stats
 
 from whysquared.lessons.finds_the_mean import EARLY, LATE, LESSON, OPENING
-from whysquared.scene import points_of
-from whysquared.views.lessons.deliveries import (
+from whysquared.lessons.finds_the_mean.deliveries import (
     CLOSES,
     OPENS,
     SPREAD,
@@ -13,7 +12,8 @@ from whysquared.views.lessons.deliveries import (
     time_beaten_by,
     times,
 )
-from whysquared.views.lessons.finds_the_mean import MeanKnobs, best_line, slice_means
+from whysquared.lessons.finds_the_mean.figure import MeanKnobs, best_line, slice_means
+from whysquared.scene import points_of
 
 SAMPLES = ["skewed", "bell", "humps", "flat"]
 QUOTES = np.linspace(0, 90, 901)

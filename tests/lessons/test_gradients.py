@@ -4,8 +4,8 @@ from scipy.optimize import approx_fprime
 from scipy.special import huber
 
 from whysquared.lessons.gradients import FEW, LESSON, NEAR_FLOOR, OPENING, ROUND, YEAR
+from whysquared.lessons.gradients.figure import CORNER, LOSSES, OUTLIER_X, DescentKnobs, after_outlier
 from whysquared.scene import points_of
-from whysquared.views.lessons.gradients import CORNER, LOSSES, OUTLIER_X, DescentKnobs, after_outlier
 
 POINTS = points_of(OPENING)
 DESIGN = np.vander(POINTS.x, 2, increasing=True)

@@ -5,8 +5,8 @@ import pytest
 from scipy import stats
 
 from whysquared.lessons.likelihood import CROWD, LESSON, OPENING, RIVER
+from whysquared.lessons.likelihood.figure import RIGHT, LikelihoodKnobs
 from whysquared.scene import points_of
-from whysquared.views.lessons.likelihood import RIGHT, LikelihoodKnobs
 
 POINTS = points_of(OPENING)
 GOOD = {end: float(LESSON.facts[end]) for end in ("left", "right")}

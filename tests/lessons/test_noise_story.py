@@ -6,10 +6,7 @@ import pytest
 from scipy import stats
 
 from whysquared.lessons.noise_story import LESSON, OPENING
-from whysquared.scene import points_of
-from whysquared.stats.simulation import Assumptions
-from whysquared.views.lessons.house_plane import THETA, town_and_fit
-from whysquared.views.lessons.noise_story import (
+from whysquared.lessons.noise_story.figure import (
     BASE,
     MYSTERY,
     RATE,
@@ -20,6 +17,9 @@ from whysquared.views.lessons.noise_story import (
     houses_of,
     mystery_town,
 )
+from whysquared.lessons.noise_story.house_plane import THETA, town_and_fit
+from whysquared.scene import points_of
+from whysquared.stats.simulation import Assumptions
 
 
 def picture_at(step, **knobs):

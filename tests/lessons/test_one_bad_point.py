@@ -4,8 +4,7 @@ import statsmodels.api as sm
 from scipy import stats
 
 from whysquared.lessons.one_bad_point import LESSON, OPENING
-from whysquared.scene import points_of
-from whysquared.views.lessons.one_bad_point import (
+from whysquared.lessons.one_bad_point.figure import (
     FAR_X,
     LARGE_MISS,
     PART_WAY,
@@ -16,6 +15,7 @@ from whysquared.views.lessons.one_bad_point import (
     odds_against,
     trend,
 )
+from whysquared.scene import points_of
 
 GOOD = points_of(OPENING)
 WITHOUT = sm.OLS(GOOD.y, sm.add_constant(GOOD.x)).fit()

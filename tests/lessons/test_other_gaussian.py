@@ -3,8 +3,8 @@ import pytest
 from scipy.stats import norm
 
 from whysquared.lessons.other_gaussian import DATA, LESSON, OPENING, TAME
+from whysquared.lessons.other_gaussian.figure import TOP_DEGREE, Beliefs, PriorKnobs, curve, errors, rescaled
 from whysquared.scene import points_of
-from whysquared.views.lessons.other_gaussian import TOP_DEGREE, Beliefs, PriorKnobs, curve, errors, rescaled
 
 POINTS = points_of(OPENING)
 

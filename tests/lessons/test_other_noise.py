@@ -3,10 +3,8 @@ import pytest
 from scipy import optimize, special, stats
 
 from whysquared.lessons.other_noise import LESSON, OPENING
-from whysquared.scene import Scene, points_of
-from whysquared.stats import Gaussian, Laplace, fit, simulate
-from whysquared.views.lessons.other_noise import ASSUMED, NoiseKnobs, few_points
-from whysquared.views.lessons.repeats import (
+from whysquared.lessons.other_noise.figure import ASSUMED, NoiseKnobs, few_points
+from whysquared.lessons.other_noise.repeats import (
     INTERCEPT,
     MIDDLE,
     POINTS,
@@ -16,6 +14,8 @@ from whysquared.views.lessons.repeats import (
     Estimates,
     fitted_lines,
 )
+from whysquared.scene import Scene, points_of
+from whysquared.stats import Gaussian, Laplace, fit, simulate
 from whysquared.web.limits import MAIN_SECONDS
 
 SPOILT = points_of(Scene(data=NoiseKnobs().data()))

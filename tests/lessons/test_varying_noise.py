@@ -5,9 +5,9 @@ from scipy.optimize import minimize
 from scipy.stats import norm
 
 from whysquared.lessons.varying_noise import DATA, LESSON, OPENING, slope_error
+from whysquared.lessons.varying_noise.figure import SpreadKnobs, most_likely, trained
+from whysquared.lessons.varying_noise.models import CHOICES, fitted, new_points, pinched, training
 from whysquared.stats import fit, held_out, simulate
-from whysquared.views.lessons.varying_noise import SpreadKnobs, most_likely, trained
-from whysquared.views.lessons.varying_noise_models import CHOICES, fitted, new_points, pinched, training
 
 POINTS, NEW = training(DATA), new_points(DATA)
 DESIGN = sm.add_constant(POINTS.x)

@@ -2,7 +2,7 @@ import pytest
 from scipy import optimize, stats
 
 from whysquared.lessons.what_sigma_controls import LESSON, OPENING
-from whysquared.views.lessons.what_sigma_controls import sums_of_squares
+from whysquared.lessons.what_sigma_controls.figure import sums_of_squares
 
 
 def test_the_wide_bell_costs_more_until_the_densities_cross():

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from whysquared.lessons.why_a_bell import FEWEST, LESSON, MANY, OPENING
-from whysquared.views.lessons.why_a_bell import (
+from whysquared.lessons.why_a_bell.figure import (
     EDGE,
     MAX_K,
     ROWS,

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from whysquared.classroom import lines as class_lines
 from whysquared.lessons.by_eye import OPENING
+from whysquared.lessons.by_eye.figure import EyeKnobs
 from whysquared.scene import points_of
-from whysquared.views import class_lines
-from whysquared.views.lessons.by_eye import EyeKnobs
 
 POINTS = points_of(OPENING)
 

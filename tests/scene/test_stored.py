@@ -26,4 +26,4 @@ def test_a_stored_link_shows_what_it_showed(link):
     values = VIEWS[scene.page].picture(scene).values
     assert {name: values[name] for name in link["values"]} == link["values"]
     for step in link["steps"]:
-        assert f'step("{step}"' in templates.loader.get_source(templates, f"lessons/{scene.page}.html")[0]
+        assert f'step("{step}"' in templates.loader.get_source(templates, LESSONS[scene.page].template)[0]

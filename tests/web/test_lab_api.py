@@ -6,7 +6,7 @@ import shlex
 import numpy as np
 import pytest
 
-from tests.views.lab.scenes import built_in, model, scene, study, table
+from tests.lab.scenes import built_in, model, scene, study, table
 from whysquared.lessons import LESSONS
 
 pytestmark = pytest.mark.anyio

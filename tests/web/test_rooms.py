@@ -9,13 +9,13 @@ import httpx
 import pytest
 
 from tests.rooms.databases import database, new_postgresql
+from whysquared.charts import View
 from whysquared.lessons import LESSONS
 from whysquared.lessons.by_eye import OPENING
 from whysquared.rooms import limits
 from whysquared.rooms.keys import new_code
 from whysquared.scene import points_of
 from whysquared.settings import Settings
-from whysquared.views import View
 from whysquared.web.app import create_app
 from whysquared.web.class_questions import VOTES, _plain
 

@@ -6,13 +6,13 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from whysquared.errors import InputError
+from whysquared.lab import VIEW
+from whysquared.lab.exports.call import REQUEST_NAME, curl_call, request_body
+from whysquared.lab.exports.rows import CSV_NAME, as_csv, as_table
+from whysquared.lab.exports.script import is_inline, python_script
+from whysquared.lab.study import Study, affords_held_out
 from whysquared.scene import Scene, Table
 from whysquared.scene.data import Part
-from whysquared.views.lab import VIEW
-from whysquared.views.lab.call import REQUEST_NAME, curl_call, request_body
-from whysquared.views.lab.rows import CSV_NAME, as_csv, as_table
-from whysquared.views.lab.script import is_inline, python_script
-from whysquared.views.lab.study import Study, affords_held_out
 from whysquared.web import lane
 from whysquared.web.replies import reply
 

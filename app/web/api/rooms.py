@@ -10,11 +10,11 @@ from fastapi import APIRouter, Body, Depends, FastAPI, HTTPException, Path, Quer
 from fastapi.routing import APIRoute
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
+from whysquared.classroom import lines as class_lines
 from whysquared.lessons import by_eye
+from whysquared.lessons.by_eye.figure import EyeKnobs
 from whysquared.rooms import EYE_FIT, PAUSED, Room, limits, refusals
 from whysquared.scene import Scene
-from whysquared.views import class_lines
-from whysquared.views.lessons.by_eye import EyeKnobs
 from whysquared.web import class_questions
 from whysquared.web.api import room_models as models
 from whysquared.web.api.scenes import PictureReply, SiteRequest

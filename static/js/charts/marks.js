@@ -1,4 +1,4 @@
-/** Paints the marks that app/views/chart.py describes. */
+/** Paints the marks that app/charts/chart.py describes. */
 
 import { textWidth } from "./pen.js";
 import { clamp } from "./plot.js";

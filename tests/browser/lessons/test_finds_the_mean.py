@@ -3,7 +3,7 @@ import pytest
 
 from tests.browser.driving import choose, drag, enter, number, press
 from tests.browser.lessons.walking import verdict, walk
-from whysquared.views.lessons.deliveries import times
+from whysquared.lessons.finds_the_mean.deliveries import times
 
 
 def test_the_lesson_shows_what_it_says(page, server):

@@ -1,0 +1,68 @@
+"""What the server knows about a figure: how to draw it, its knobs and its buttons."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+from pydantic import ValidationError
+
+from whysquared.charts.picture import Held, Picture
+from whysquared.errors import InputError
+from whysquared.scene import Changes, Scene, Simulated, Table
+from whysquared.scene.data import Part
+
+
+class Knobs(Part):
+    """A figure's own settings. Each field's default and its `ge` and `le` also shape its control."""
+
+
+K = TypeVar("K", bound=Knobs)
+
+
+def _rows_asked_for(scene: Scene) -> int:
+    """Built-in data are small, and count for nothing."""
+    if isinstance(scene.data, Simulated):
+        return scene.data.n
+    return len(scene.data.columns[0].values) if isinstance(scene.data, Table) else 0
+
+
+def rows_in(scene: Scene) -> int:
+    """Close enough for judging work, and known before any is done."""
+    return _rows_asked_for(scene) + len(scene.edits.added)
+
+
+def fitting_time(scene: Scene, _: Knobs) -> float:
+    return scene.model.seconds(rows_in(scene))
+
+
+@dataclass(frozen=True)
+class View(Generic[K]):
+    draw: Callable[[Scene, K, Picture], None]
+    knobs: type[K]
+    actions: Mapping[str, Callable[[Scene, K], Changes]] = field(default_factory=dict)
+    """Buttons whose effect takes computing. Each returns changes to the scene."""
+    seconds: Callable[[Scene, K], float] = fitting_time
+    """Roughly how long drawing takes, so that slow work can leave the event loop."""
+    max_rows: int = 2_000
+    max_predictors: int = 1
+
+    def knobs_of(self, scene: Scene) -> K:
+        """The scene's knobs, once the scene is known to suit this view."""
+        if _rows_asked_for(scene) > self.max_rows:
+            raise InputError(
+                "data", f"this figure draws at most {self.max_rows:,} points; the lab takes more"
+            )
+        if len(scene.variables.x) > self.max_predictors:
+            raise InputError("variables.x", "this figure draws one predictor; the lab takes more")
+        try:
+            return self.knobs.model_validate(scene.knobs)
+        except ValidationError as error:
+            first = error.errors()[0]
+            if first["type"] == "extra_forbidden":
+                raise InputError("knobs", "this figure has no such knob") from None
+            raise InputError(".".join(["knobs", *map(str, first["loc"][:1])]), first["msg"]) from None
+
+    def picture(self, scene: Scene, knobs: K | None = None, held: Held | None = None) -> Picture:
+        picture = Picture(_held=held or {})
+        self.draw(scene, knobs or self.knobs_of(scene), picture)
+        return picture

@@ -1,0 +1,1 @@
+"""The live class: its rooms, its questions, its page and its routes."""

@@ -1,0 +1,1 @@
+"""The explorer: points, noise and loss in three linked charts."""

@@ -1,0 +1,1 @@
+"""The page for teachers: a lecture plan and homework."""

@@ -1,0 +1,148 @@
+"""The lab's main chart: the data under every model's curve, or observed against predicted."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from whysquared.charts.chart import Array, Axis, Chart, Values
+from whysquared.charts.parts import draw_points
+from whysquared.charts.picture import Picture, number
+from whysquared.lab.study import Fitted, LabKnobs, Study
+from whysquared.stats import systematic_sample
+
+MAX_DRAWN = 2_000
+EXTREMES = 60
+MAX_TICKS = 6
+
+Rows = NDArray[np.intp]
+
+
+def drawn_rows(study: Study) -> Rows:
+    """An even sample of a large table, with the extremes that a sample would lose."""
+    points, current = study.points, study.current
+    if len(points) <= MAX_DRAWN:
+        return np.arange(len(points))
+    measures = [points.y, points.x if points.x.ndim == 1 else points.x[:, 0]]
+    if current and current.plain.least_squares:
+        measures += [current.fit.standardised_residuals, current.plain.least_squares.cooks_distance]
+    orders = [values.argpartition([EXTREMES, -EXTREMES]) for values in measures]
+    ends = [end for order in orders for end in (order[:EXTREMES], order[-EXTREMES:])]
+    return np.unique(
+        np.concatenate([systematic_sample(len(points), MAX_DRAWN - EXTREMES * len(ends)), *ends])
+    )
+
+
+def _log_ticks(low: float, high: float) -> list[tuple[float, str]] | None:
+    """A few round numbers. Plotly's own crowd each other, and serve only over a short range."""
+    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+    for leads in ((1, 1.5, 2, 3, 5, 7), (1, 2, 5), (1, 3), (1,)):
+        ticks = [tick for power in powers for lead in leads if low <= (tick := lead * 10.0**power) <= high]
+        if len(ticks) <= MAX_TICKS:
+            break
+    ticks = ticks[:: math.ceil(len(ticks) / MAX_TICKS) or 1]
+    return [(tick, number(tick)) for tick in ticks] if len(ticks) > 1 else None
+
+
+def axis_around(title: str, values: Array, log: bool = False) -> Axis:
+    values = np.log10(values) if log else values
+    axis = Axis.around(title, values[np.abs(values) < (250 if log else 1e200)], 0.06)
+    if log:
+        low, high = 10 ** max(axis.low, -300), 10 ** min(axis.high, 300)
+        return Axis(title, low, max(high, low * (1 + 1e-12)), "log", _log_ticks(low, high))
+    return axis if axis.span > 1e-200 else Axis(title, -1e-200, 1e-200)
+
+
+def _band_name(fitted: Fitted, level: float) -> str:
+    return f"{fitted.candidate.letter}’s {100 * level:g}% prediction band"
+
+
+def draw_band(chart: Chart, x: Array, ends: list[Array], fitted: Fitted, level: float) -> None:
+    """Cut off near the axes, because a band that runs away to infinity has no outline to fill."""
+    known = ~np.isnan(ends[0] + ends[1])
+    if known.any():
+        lower, upper = (end[known].clip(chart.y.low, chart.y.high) for end in ends)
+        chart.band(x[known], lower, upper, ink=fitted.candidate.ink, width=0, label=_band_name(fitted, level))
+
+
+def _interval(fitted: Fitted, x: Array, level: float) -> list[Array]:
+    candidate = fitted.candidate
+    return [candidate.restored(end) for end in fitted.fit.interval(candidate.inputs(x), level)]
+
+
+def _label_curve(chart: Chart, x: Array, y: Array, fitted: Fitted, place: int) -> None:
+    """Letters stand at different places along their curves, which often run close together."""
+    inside = np.flatnonzero((chart.y.low < y) & (y < chart.y.high))
+    if len(inside):
+        at = inside[int(len(inside) * (0.96 - 0.07 * place))]
+        candidate = fitted.candidate
+        chart.text(x[at], y[at], candidate.letter, anchor="middle", offset=(0, 0.8), ink=candidate.ink)
+
+
+def _draw_curves(chart: Chart, study: Study, knobs: LabKnobs) -> None:
+    x, current = chart.x.grid(), study.current
+    if current and knobs.band:
+        draw_band(chart, x, _interval(current, x, knobs.level), current, knobs.level)
+    if study.with_every_row:
+        ghost = study.with_every_row.predicted(x)
+        chart.line(x, ghost, ink="ghost", dash="dot", label=f"{study.chosen.letter} with every row")
+    curves = [(fitted, fitted.predicted(x)) for fitted in study.fits.values()]
+    for fitted, y in curves:
+        ink, letter = fitted.candidate.ink, fitted.candidate.letter
+        if fitted is current:
+            chart.line(x, y, ink=ink, width=3, label=letter)
+            continue
+        chart.line(x, y, ink=ink, dash="dash", label=letter)
+        if knobs.band and len(curves) <= 2:  # The edges of more bands than that only tangle.
+            edges = np.array(_interval(fitted, x, knobs.level))
+            chart.line(x, edges, ink=ink, width=1, opacity=0.7, label=f"{letter}’s band")
+    for place, (fitted, y) in enumerate(curves):
+        _label_curve(chart, x, y, fitted, place)
+
+
+def _draw_excluded(chart: Chart, study: Study, x: Values) -> None:
+    if len(study.excluded):
+        chart.points(
+            x,
+            study.excluded.y,
+            ids=study.excluded.ids,
+            symbol="ring",
+            size=4,
+            ink="outlier",
+            label="Excluded",
+        )
+
+
+def draw_data(picture: Picture, study: Study, knobs: LabKnobs, rows: Rows) -> Chart:
+    everything, points, current = study.everything, study.points[rows], study.current
+    terms = study.chosen.terms
+    y = axis_around(points.y_name, everything.y, bool(current) and terms.log_y)
+    if points.x.ndim == 1:
+        x = axis_around(points.x_names[0], everything.x, bool(current) and terms.log_x)
+        chart = picture.chart("data", "The data and the fits", x, y)
+        draw_points(chart, points)
+        _draw_curves(chart, study, knobs)
+        _draw_excluded(chart, study, study.excluded.x)
+    elif current:
+        predicted = current.predicted(everything.x)
+        x = axis_around(f"predicted by {study.chosen.letter}", predicted, terms.log_y)
+        chart = picture.chart("data", "Observed against predicted", x, y)
+        at = predicted[study.used][rows]
+        if knobs.band:
+            lower, upper = _interval(current, points.x, knobs.level)
+            some = slice(None, None, 1 + len(points) // 400)
+            label = _band_name(current, knobs.level)
+            chart.segments(
+                at[some], lower[some], at[some], upper[some], ink=study.chosen.ink, opacity=0.2, label=label
+            )
+        ends = (chart.x.low, chart.x.high)
+        chart.line(ends, ends, ink=study.chosen.ink, label="Perfect prediction")
+        draw_points(chart, points, at)
+        _draw_excluded(chart, study, predicted[~study.used])
+    else:
+        chart = picture.chart("data", "The data", axis_around(points.x_names[0], everything.x[:, 0]), y)
+        draw_points(chart, points, points.x[:, 0])
+        _draw_excluded(chart, study, study.excluded.x[:, 0])
+    chart.editing = "pick"
+    chart.coefficients = current.coefficients if current else None
+    return chart

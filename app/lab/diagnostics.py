@@ -1,0 +1,104 @@
+"""The four plots that check the chosen model: residuals, Q-Q, spread and influence."""
+
+import numpy as np
+
+from whysquared.charts.chart import Array, Axis, Chart
+from whysquared.charts.parts import draw_points
+from whysquared.charts.picture import Picture
+from whysquared.lab.charts import Rows, axis_around, draw_band
+from whysquared.lab.checks import point_name
+from whysquared.lab.names import logged
+from whysquared.lab.study import Fitted, LabKnobs
+from whysquared.scene import Points
+
+_SHARES = (np.arange(400) + 0.5) / 400
+
+
+class Diagnostics:
+    """Each public method adds the chart of its name."""
+
+    def __init__(self, picture: Picture, fitted: Fitted, points: Points, rows: Rows, knobs: LabKnobs) -> None:
+        self.picture, self.fitted, self.rows, self.knobs = picture, fitted, rows, knobs
+        self.fit, self.candidate, self.drawn = fitted.fit, fitted.candidate, points[rows]
+        self.single = points.x.ndim == 1
+        terms = self.candidate.terms
+        self.along = points.x if self.single else self.candidate.restored(self.fit.fitted)
+        self.across = axis_around(
+            points.x_names[0] if self.single else "predicted",
+            self.along,
+            terms.log_x if self.single else terms.log_y,
+        )
+
+    def _chart(self, name: str, title: str, x: Axis, y: Axis, summary: str) -> Chart:
+        chart = self.picture.chart(name, title, x, y)
+        chart.summary, chart.editing = summary, "pick"
+        return chart
+
+    def _scatter(self, chart: Chart, x: Array, y: Array) -> None:
+        draw_points(chart, self.drawn, x[self.rows], y[self.rows])
+
+    def residuals(self) -> None:
+        residuals, letter = self.fit.residuals, self.candidate.letter
+        y = axis_around(f"residual of {logged('y', self.candidate.terms.log_y)}", np.append(residuals, 0))
+        summary = "A good curve leaves no pattern around zero."
+        chart = self._chart("residuals", f"Residuals of {letter}", self.across, y, summary)
+        if self.single and self.knobs.band:
+            x = chart.x.grid()
+            inputs = self.candidate.inputs(x)
+            ends = [end - self.fit.predict(inputs) for end in self.fit.interval(inputs, self.knobs.level)]
+            draw_band(chart, x, ends, self.fitted, self.knobs.level)
+        chart.level(0, ink=self.candidate.ink)
+        self._scatter(chart, self.along, residuals)
+
+    def qq(self) -> None:
+        observed, noise = self.fit.standardised_residuals, self.fit.noise
+        # A rank for each row, so that a point here is the same point in the other charts.
+        ranks = np.empty(len(observed))
+        ranks[observed.argsort()] = np.arange(len(observed))
+        expected = noise.quantile((ranks[self.rows] + 0.5) / len(ranks), 1.0)
+        x, y = axis_around(f"{noise.label} quantile", expected), axis_around("residual ÷ σ", observed)
+        summary = "Points leave the line where the noise is not of the assumed shape."
+        chart = self._chart("qq", f"Q-Q plot of {self.candidate.letter}", x, y, summary)
+        ends = (chart.x.low, chart.x.high)
+        chart.line(ends, ends, ink=self.candidate.ink, label="If the noise is as assumed")
+        draw_points(chart, self.drawn, expected, observed[self.rows])
+
+    def spread(self) -> None:
+        sizes = np.abs(self.fit.standardised_residuals)
+        expected = float(np.median(np.abs(self.fit.noise.quantile(_SHARES, 1.0))))
+        y = axis_around("|residual| ÷ σ", np.append(sizes, [0, expected]))
+        summary = "The running median stays level if the model has the spread right."
+        chart = self._chart("spread", f"Spread about {self.candidate.letter}", self.across, y, summary)
+        self._scatter(chart, self.along, sizes)
+        chart.level(expected, ink=self.candidate.ink, dash="dash", label="As assumed")
+        if len(sizes) >= 10:
+            slices = np.array_split(self.along.argsort(), min(12, max(2, round(len(sizes) ** 0.35))))
+            x, middles = ([float(np.median(each[rows])) for rows in slices] for each in (self.along, sizes))
+            chart.line(x, middles, ink="residual", width=2.5, label="Running median")
+
+    def influence(self) -> None:
+        plain = self.fitted.plain
+        assert plain.least_squares
+        leverage, distances = plain.least_squares.leverage, plain.least_squares.cooks_distance
+        sizes = np.nan_to_num(
+            plain.residuals / (plain.least_squares.residual_sd * np.sqrt(1 - leverage)), posinf=0, neginf=0
+        )
+        x = axis_around("leverage", np.append(leverage, 0))
+        y = axis_around("standardised residual", np.append(sizes, [-2, 2]))
+        summary = "A point beyond the dashed curves moves least squares a long way by itself."
+        chart = self._chart("influence", "Influence on least squares", x, y, summary)
+        at = chart.x.grid()
+        limit = np.sqrt(len(self.fitted.coefficients) * (1 - at) / at)
+        chart.line(at, np.array([limit, -limit]), ink="outlier", dash="dash", label="Cook’s distance 1")
+        self._scatter(chart, leverage, sizes)
+        worst = int(np.nan_to_num(distances[self.rows], nan=np.inf).argmax())
+        row, name = self.rows[worst], point_name(int(self.drawn.ids[worst]))
+        chart.text(leverage[row], sizes[row], name, anchor="end", offset=(-0.7, 0.5), ink="data")
+
+
+PLOTS = {
+    "residuals": Diagnostics.residuals,
+    "qq": Diagnostics.qq,
+    "spread": Diagnostics.spread,
+    "influence": Diagnostics.influence,
+}

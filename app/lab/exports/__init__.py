@@ -1,0 +1,1 @@
+"""What the lab hands out: its rows, and code that finds its numbers again."""

@@ -1,0 +1,63 @@
+"""The lab's rows as a table to edit and as a CSV file."""
+
+import csv
+import io
+
+import numpy as np
+
+from whysquared.charts.chart import Array
+from whysquared.lab.study import Study
+from whysquared.scene import Column, Scene, Simulated, Table
+from whysquared.scene.points import columns_of, unedited
+from whysquared.stats import quietly
+
+CSV_NAME = "lab-rows.csv"
+FIRST_PREDICTOR = 2
+"""The CSV's columns are the row number, whether it is used, the predictors, y and then the models'."""
+
+
+def as_table(scene: Scene) -> Table:
+    """Any data as the user's own, with moved and added points written in. Row numbers do not change."""
+    points = unedited(scene.data, scene.variables)
+    columns = {"x": points.x, "y": points.y} if isinstance(scene.data, Simulated) else columns_of(scene.data)
+    cells = {
+        name: [None if value != value else value for value in values.tolist()]
+        for name, values in columns.items()
+    }
+    if points.x.ndim == 1:
+        x, y, complete = points.x_names[0], points.y_name, set(points.ids.tolist())
+        for row in scene.edits.moved.keys() & complete:
+            cells[x][row], cells[y][row] = scene.edits.moved[row]
+        for place in scene.edits.added:
+            for name, values in cells.items():
+                values.append(dict(zip((x, y), place, strict=True)).get(name))
+    return Table.model_construct(
+        columns=[Column.model_construct(name=name, values=values) for name, values in cells.items()]
+    )
+
+
+def _inert(name: str) -> str:
+    """A spreadsheet runs a cell that starts like a formula, and some split cells at semicolons too."""
+    parts = " ".join(name.split()).split(";")
+    return ";".join(
+        f"'{part}" if part.lstrip(' "').startswith(("=", "+", "-", "@")) else part for part in parts
+    )
+
+
+@quietly()
+def as_csv(study: Study) -> str:
+    """Every complete row, with each model's fitted value and residual in the units of y."""
+    points = study.everything
+    numbers = np.where(points.ids >= 0, points.ids + 1, points.ids)
+    columns: list[tuple[str, Array]] = [
+        *zip(points.x_names, np.atleast_2d(points.x.T), strict=True),
+        (points.y_name, points.y),
+    ]
+    for letter, fitted in study.fits.items():
+        predicted = fitted.predicted(points.x)
+        columns += [(f"fitted {letter}", predicted), (f"residual {letter}", points.y - predicted)]
+    text = io.StringIO()
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerow(["row", "used", *(_inert(name) for name, _ in columns)])
+    cells = [np.where(np.isfinite(values), values, np.array(None)).tolist() for _, values in columns]
+    csv.writer(text).writerows(zip(numbers.tolist(), study.used.astype(int).tolist(), *cells, strict=True))
+    return text.getvalue()

@@ -1,0 +1,104 @@
+"""The lab's picture: charts, tables, the verdict and the checks."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+
+from whysquared.charts.picture import Picture, Slider
+from whysquared.charts.view import View
+from whysquared.errors import InputError
+from whysquared.lab import checks, names, scores
+from whysquared.lab.charts import draw_data, drawn_rows
+from whysquared.lab.diagnostics import PLOTS, Diagnostics
+from whysquared.lab.study import MID_DRAG_SECONDS, LabKnobs, Study, affords_held_out, seconds
+from whysquared.lab.verdict import verdict
+from whysquared.scene import BuiltIn, Rival, Scene, Table, Terms
+from whysquared.stats import MAX_PREDICTORS, MAX_ROWS, quietly
+
+OPENING = Scene(page="lab", data=BuiltIn(name="engel"), rivals=(Rival(terms=Terms(log_x=True, log_y=True)),))
+
+
+@quietly()
+def draw(scene: Scene, knobs: LabKnobs, picture: Picture) -> None:
+    study = Study(scene, knobs)
+    postponed = picture.mid_drag and not affords_held_out(scene, MID_DRAG_SECONDS)
+    if affords_held_out(scene) and not postponed:
+        for fitted in study.fits.values():
+            fitted.cross_validate(knobs.level)
+    current, rows = study.current, drawn_rows(study)
+    headline, reason = verdict(list(study.fits.values()), len(study.candidates))
+    if postponed:
+        headline, reason = "Still moving.", "The held-out scores and the verdict follow when you let go."
+    found = checks.findings(current, study.points)
+
+    if not (current and knobs.plot == "all"):
+        chart = draw_data(picture, study, knobs, rows)
+        fit = scores.equation(current, len(study.points.x_names)) if current else "no fit"
+        chart.summary = f"{names.rows(len(study.points))}. Model {study.chosen.letter}: {fit}. {headline}"
+    if current:
+        picture.layout = "grid" if knobs.plot == "all" else "hero"
+        diagnostics = Diagnostics(picture, current, study.points, rows, knobs)
+        for name, plot in PLOTS.items():
+            if knobs.plot in (name, "all"):
+                plot(diagnostics)
+        picture.tables["coefficients"] = scores.coefficients(study, current)
+    else:
+        picture.note([f"Model {study.chosen.letter} has no fit: {study.refusals[study.chosen.letter]}."])
+
+    picture.tables["comparison"] = scores.comparison(study)
+    picture.sliders.update(_sliders(study))
+    picture.say(headline=headline, reason=reason, letter=study.chosen.letter, checks=checks.summary(found))
+    picture.say(
+        rows=" ".join(_row_notes(scene, study, len(rows))),
+        notes=" ".join(_score_notes(scene, study, postponed)),
+    )
+    picture.say(goodness=scores.goodness(current) if current else "There is no fit.")
+    for name, (state, finding) in found.items():
+        picture.values |= {f"{name}_state": state, f"{name}_finding": finding}
+
+
+def _row_notes(scene: Scene, study: Study, drawn: int) -> Iterator[str]:
+    fitted = len(study.points)
+    if drawn < fitted:
+        yield f"The fits use all {fitted:,} rows; the charts draw {drawn:,}, the most extreme included."
+    else:
+        yield f"{names.rows(fitted)} fitted."
+    if isinstance(scene.data, Table):
+        complete = len(study.everything) - len(scene.edits.added)
+        if missing := len(scene.data.columns[0].values) - complete:
+            yield f"{names.rows(missing)} left out for a missing value."
+    if len(study.excluded):
+        yield f"{names.rows(len(study.excluded))} excluded by you."
+
+
+def _score_notes(scene: Scene, study: Study, postponed: bool) -> Iterator[str]:
+    fits = study.fits.values()
+    if any(fitted.candidate.terms.log_y for fitted in fits):
+        yield "So that all compare, a model of log y is scored on y itself: Σ log y is added to its NLL."
+    if any(fitted.candidate.model.prior_sd for fitted in fits):
+        yield "AIC does not apply to a model with a prior."
+    if not affords_held_out(scene):
+        yield "These models are too slow to refit on so many rows, so there is no held-out NLL."
+    elif not postponed and any(fitted.has_maximum and not fitted.held_out for fitted in fits):
+        yield "A model with no held-out NLL has no best fit once rows are held out: it asks too much of them."
+    for letter, fitted in study.fits.items():
+        yield from (f"{letter}: {notice.message}" for notice in fitted.fit.notices)
+
+
+def _sliders(study: Study) -> dict[str, Slider]:
+    """Sized by least squares, which neither slider moves."""
+    scale = slope = 1.0
+    if study.current:
+        plain = study.current.plain
+        scale = plain.ml_scale or 1.0
+        with suppress(InputError):
+            slope = float(np.abs(plain.coefficients[plain.intercept :]).max(initial=0)) or 1.0
+    scale, slope = (float(f"{min(max(size, 1e-90), 1e90):.2g}") for size in (scale, slope))
+    return {
+        "model.noise.scale": Slider(scale / 20, scale * 20, scale),
+        "model.prior_sd": Slider(slope / 1000, slope * 10, slope),
+    }
+
+
+VIEW = View(draw, LabKnobs, seconds=seconds, max_rows=MAX_ROWS, max_predictors=MAX_PREDICTORS)

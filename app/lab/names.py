@@ -1,0 +1,59 @@
+"""What models and their terms are called."""
+
+from collections.abc import Sequence
+
+from whysquared.charts.picture import number
+from whysquared.scene import ModelSpec, Terms
+from whysquared.stats import FAMILIES, superscript
+
+_CURVES = ("constant", "straight line", "quadratic", "cubic")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def curve(degree: int) -> str:
+    return _CURVES[degree] if degree < len(_CURVES) else f"degree {degree}"
+
+
+def describe(model: ModelSpec, terms: Terms, left_out: Sequence[str]) -> str:
+    """The family, then whatever differs from a plain straight line."""
+    noise = model.noise
+    shape = {"huber": ("δ", noise.delta), "student_t": ("ν", noise.df), "quantile": ("τ", noise.tau)}
+    family = FAMILIES[noise.family].label
+    if noise.family in shape:
+        family += f" ({shape[noise.family][0]} = {number(shape[noise.family][1])})"
+    spread_degree = f" of degree {model.log_scale_degree}" * (model.log_scale_degree > 1)
+    parts = [
+        family,
+        model.degree != 1 and curve(model.degree),
+        model.log_scale_degree and f"varying σ{spread_degree}",
+        noise.scale and "assumed σ",
+        "log–log" if terms.log_x and terms.log_y else "log x" if terms.log_x else terms.log_y and "log y",
+        not model.intercept and "no intercept",
+        model.prior_sd and f"prior SD {number(model.prior_sd, 3)}",
+        left_out and f"without {listed(left_out)}",
+    ]
+    return ", ".join(part for part in parts if isinstance(part, str))
+
+
+def listed(items: Sequence[str]) -> str:
+    *first, last = items
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def logged(name: str, log: bool) -> str:
+    return f"log {name}" if log else name
+
+
+def symbols(count: int) -> list[str]:
+    return ["x"] if count == 1 else [f"x{index + 1}".translate(_SUBSCRIPTS) for index in range(count)]
+
+
+def powers(variables: Sequence[str], degree: int) -> list[str]:
+    """The terms after the intercept."""
+    higher = [f"({variables[0]})" if " " in variables[0] else variables[0]] * (degree - 1)
+    raised = [base + superscript(power) for power, base in enumerate(higher, 2)]
+    return [*variables, *raised] if degree else []
+
+
+def rows(count: int) -> str:
+    return "1 row" if count == 1 else f"{count:,} rows"

@@ -1,0 +1,91 @@
+"""The lab's two tables: every model side by side, and the chosen model's coefficients."""
+
+import math
+
+from whysquared.charts.chart import Array
+from whysquared.charts.picture import Grid, Row, number
+from whysquared.lab import names
+from whysquared.lab.study import Candidate, Fitted, Study
+
+DIGITS = 5
+
+
+def nats(value: float) -> str:
+    """Scores are compared by their differences, so they all get the same decimals."""
+    return f"{value:.2f}".replace("-", "−") if abs(value) < 1e9 else number(value)
+
+
+def _variables(candidate: Candidate, x_names: list[str]) -> list[str]:
+    return [names.logged(x_names[column], candidate.terms.log_x) for column in candidate.columns]
+
+
+def equation(fitted: Fitted, predictors: int) -> str:
+    candidate = fitted.candidate
+    y = names.logged("y", candidate.terms.log_y)
+    return fitted.fit.equation(_variables(candidate, names.symbols(predictors)), y, digits=4)
+
+
+def _scale(fitted: Fitted) -> str:
+    fit = fitted.fit
+    if fit.scale is not None:
+        return number(fit.scale)
+    return f"{number(float(fit.scales.min()), 3)} to {number(float(fit.scales.max()), 3)}"
+
+
+def comparison(study: Study) -> Grid:
+    rows = []
+    for candidate in study.candidates:
+        if fitted := study.fits.get(candidate.letter):
+            held_out = fitted.held_out_nll
+            scores = (fitted.nll, fitted.aic, math.nan if held_out is None else float(held_out.sum()))
+            cells = [equation(fitted, len(study.points.x_names)), _scale(fitted), *map(nats, scores)]
+        else:
+            cells = [f"No fit: {study.refusals[candidate.letter]}.", *"––––"]
+        rows.append(
+            Row([f"{candidate.letter} · {candidate.label}", *cells], candidate.ink, candidate is study.chosen)
+        )
+    return Grid(["Model", "Fit", "Scale σ", "NLL", "AIC", "Held-out NLL"], rows)
+
+
+def _estimates(fitted: Fitted) -> list[float]:
+    spread = fitted.log_scale_coefficients
+    return [*fitted.coefficients, *([fitted.fit.scale or 0.0] if spread is None else spread)]
+
+
+def coefficients(study: Study, fitted: Fitted) -> Grid:
+    model, variables = fitted.candidate.model, _variables(fitted.candidate, list(study.points.x_names))
+    terms = ["Intercept"] * model.intercept + names.powers(variables, model.degree)
+    if model.log_scale_degree:
+        terms += [
+            f"log σ: {term}" for term in ("intercept", *names.powers(variables, model.log_scale_degree))
+        ]
+    else:
+        terms.append("Scale σ")
+    columns: dict[str, Array | list[float]] = {"Estimate": _estimates(fitted)}
+    if errors := fitted.fit.least_squares:
+        columns["Standard error"] = errors.standard_errors
+        columns["Robust (HC3)"] = errors.robust_standard_errors
+    if study.with_every_row:
+        columns["Estimate with every row"] = _estimates(study.with_every_row)
+    rows = [
+        Row(
+            [
+                term,
+                *(
+                    number(values[index], DIGITS) if index < len(values) else ""
+                    for values in columns.values()
+                ),
+            ]
+        )
+        for index, term in enumerate(terms)
+    ]
+    return Grid(["Term", *columns], rows)
+
+
+def goodness(fitted: Fitted) -> str:
+    fit, held_out = fitted.fit, fitted.held_out
+    of = " of log y" * fitted.candidate.terms.log_y
+    said = f"R²{of} is {number(fit.r_squared)} and the mean squared error{of} is {number(fit.mse)}."
+    if held_out and math.isfinite(held_out.coverage):
+        said += f" The {100 * held_out.level:g}% band held {held_out.coverage:.1%} of held-out points."
+    return said

@@ -1,0 +1,210 @@
+"""A scene's models, each fitted to the same rows and scored in the units of y."""
+
+import math
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from whysquared.charts.chart import Array
+from whysquared.charts.view import Knobs, rows_in
+from whysquared.errors import InputError
+from whysquared.lab import names
+from whysquared.scene import ModelSpec, Points, Rival, Scene, Terms
+from whysquared.scene.points import edited, unedited
+from whysquared.scene.scene import MAX_RIVALS
+from whysquared.stats import Fit, HeldOut, cross_validate, quietly
+
+LETTERS = "ABCD"
+FOLDS = 5
+HELD_OUT_SECONDS = 8
+"""Models whose refits would take longer than this together get no held-out score."""
+MID_DRAG_SECONDS = 0.005
+"""Longer refits wait for the end of a drag."""
+
+# For a second model of one family, whose own ink is taken.
+_SPARE_INKS = ("spread", "density", "residual")
+_BUILT_IN_ROWS = 350
+
+
+class LabKnobs(Knobs):
+    slot: int = Field(0, ge=0, le=MAX_RIVALS)
+    """Where the scene's own model, the one being edited, stands among its rivals."""
+    plot: Literal["residuals", "qq", "spread", "influence", "all"] = "residuals"
+    band: bool = True
+    level: float = Field(0.95, ge=0.5, le=0.999)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One model of the comparison. `columns` are the predictors that it uses."""
+
+    letter: str
+    label: str
+    ink: str
+    model: ModelSpec
+    terms: Terms
+    columns: list[int]
+
+    def predictors(self, x: Array) -> Array:
+        return x if x.ndim == 1 else x[:, self.columns[0] if len(self.columns) == 1 else self.columns]
+
+    def inputs(self, x: Array) -> Array:
+        """The data's x as the model takes it."""
+        return np.log(self.predictors(x)) if self.terms.log_x else self.predictors(x)
+
+    def response(self, y: Array) -> Array:
+        return np.log(y) if self.terms.log_y else y
+
+    def restored(self, response: Array) -> Array:
+        """Back in the units of y."""
+        return np.exp(response) if self.terms.log_y else response
+
+    @quietly()
+    def fitted_to(self, points: Points) -> "Fitted":
+        if not len(points):
+            raise InputError("x", "no row has a value for both x and y")
+        if not self.columns:
+            raise InputError("terms.without", "every predictor is left out")
+        x, y = self.inputs(points.x), self.response(points.y)
+        for axis, values in (("x", x), ("y", y)):
+            if count := int((~np.isfinite(values)).reshape(len(y), -1).any(axis=1).sum()):
+                have = "1 row has" if count == 1 else f"{count:,} rows have"
+                raise InputError("terms", f"log {axis} needs values above 0, and {have} 0 or less")
+        fit = self.model.fit(x, y)
+        return Fitted(self, x, y, fit, fit.coefficients, fit.log_scale_coefficients)
+
+
+@dataclass
+class Fitted:
+    """`x` and `y` are as the model takes them. The scores are of the data's own y, so any two compare."""
+
+    candidate: Candidate
+    x: Array
+    y: Array
+    fit: Fit
+    coefficients: Array
+    log_scale_coefficients: Array | None
+    held_out: HeldOut | None = None
+
+    @property
+    def jacobian(self) -> Array:
+        """What turns each point's NLL of log y into its NLL of y."""
+        return self.y if self.candidate.terms.log_y else np.zeros(len(self.y))
+
+    @property
+    def has_maximum(self) -> bool:
+        return math.isfinite(self.fit.aic)
+
+    @property
+    def nll(self) -> float:
+        return self.fit.nll + float(self.jacobian.sum()) if self.has_maximum else math.nan
+
+    @property
+    def aic(self) -> float:
+        """NaN under a prior: the fit is then not the most likely one, and its parameters are not free."""
+        return math.nan if self.candidate.model.prior_sd else 2 * (self.fit.parameters + self.nll)
+
+    @property
+    def held_out_nll(self) -> Array | None:
+        """Of each point, when it took no part in the fit."""
+        return self.held_out.point_nll + self.jacobian if self.held_out else None
+
+    def cross_validate(self, level: float = 0.95) -> list[Fit]:
+        """Finds `held_out` where it exists, and returns the fit made without each fold."""
+        refits: list[Fit] = []
+
+        def refit(x: Array, y: Array) -> Fit:
+            refits.append(self.candidate.model.fit(x, y))
+            return refits[-1]
+
+        if self.has_maximum:
+            with suppress(InputError):
+                scored = cross_validate(refit, self.x, self.y, folds=FOLDS, level=level, regions=1)
+                # A refit with no maximum would score whatever its scale's floor happens to be.
+                is_sound = abs(scored.nll) < 1e100 and all(math.isfinite(each.aic) for each in refits)
+                self.held_out = scored if is_sound else None
+        return refits
+
+    @cached_property
+    def plain(self) -> Fit:
+        """Least squares with the same curve."""
+        model = self.candidate.model
+        if self.fit.least_squares and model.noise.scale is None:
+            return self.fit
+        return ModelSpec(degree=model.degree, intercept=model.intercept).fit(self.x, self.y)
+
+    def predicted(self, x: Array) -> Array:
+        return self.candidate.restored(self.fit.predict(self.candidate.inputs(x)))
+
+
+def _candidates(scene: Scene, slot: int, x_names: tuple[str, ...]) -> list[Candidate]:
+    rivals = list(scene.rivals)
+    rivals.insert(slot, Rival(model=scene.model, terms=scene.terms))
+    candidates: list[Candidate] = []
+    for letter, rival in zip(LETTERS, rivals, strict=False):
+        model, taken = rival.model, [candidate.ink for candidate in candidates]
+        if model.log_scale_degree:  # The page keeps an assumed scale for when σ is constant again.
+            model = model.model_copy(update={"noise": model.noise.model_copy(update={"scale": None})})
+        without = rival.terms.without if len(x_names) > 1 else ()
+        columns = [index for index, name in enumerate(x_names) if name not in without]
+        left_out = [
+            symbol for index, symbol in enumerate(names.symbols(len(x_names))) if index not in columns
+        ]
+        ink = next(ink for ink in (model.noise.family, *_SPARE_INKS) if ink not in taken)
+        candidates.append(
+            Candidate(letter, names.describe(model, rival.terms, left_out), ink, model, rival.terms, columns)
+        )
+    return candidates
+
+
+def _size(scene: Scene) -> tuple[int, int]:
+    return rows_in(scene) + _BUILT_IN_ROWS * (scene.data.source == "built_in"), len(scene.variables.x) or 1
+
+
+def _fitting_seconds(scene: Scene) -> float:
+    models = [scene.model, *(rival.model for rival in scene.rivals)]
+    return sum(model.seconds(*_size(scene)) for model in models)
+
+
+def affords_held_out(scene: Scene, allowance: float = HELD_OUT_SECONDS) -> bool:
+    return FOLDS * _fitting_seconds(scene) <= allowance
+
+
+def seconds(scene: Scene, _: Knobs) -> float:
+    rows, predictors = _size(scene)
+    checks = 0.003 + 1e-6 * rows * (predictors + scene.model.degree)
+    return checks + _fitting_seconds(scene) * (
+        1 + FOLDS * affords_held_out(scene) + bool(scene.edits.removed)
+    )
+
+
+class Study:
+    """`everything` includes the rows that the user has excluded; `points` are those that are fitted."""
+
+    def __init__(self, scene: Scene, knobs: LabKnobs) -> None:
+        whole = unedited(scene.data, scene.variables)
+        self.everything = edited(whole, scene.edits.model_copy(update={"removed": ()}))
+        self.used = ~np.isin(self.everything.ids, scene.edits.removed)
+        self.points, self.excluded = self.everything[self.used], self.everything[~self.used]
+        self.candidates = _candidates(scene, knobs.slot, whole.x_names)
+        self.chosen = self.candidates[min(knobs.slot, len(scene.rivals))]
+        self.fits: dict[str, Fitted] = {}
+        self.refusals: dict[str, str] = {}
+        for candidate in self.candidates:
+            try:
+                self.fits[candidate.letter] = candidate.fitted_to(self.points)
+            except InputError as error:
+                self.refusals[candidate.letter] = error.message
+        self.current = self.fits.get(self.chosen.letter)
+
+    @cached_property
+    def with_every_row(self) -> Fitted | None:
+        """The chosen model as it would be if nothing were excluded."""
+        if len(self.excluded):
+            with suppress(InputError):
+                return self.chosen.fitted_to(self.everything)
+        return None

@@ -1,0 +1,98 @@
+"""What the data favour, and how strongly, in a sentence that claims no more than the scores show."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from scipy.special import stdtrit
+
+from whysquared.charts.picture import number
+from whysquared.lab.names import listed
+from whysquared.lab.study import Fitted
+
+# Burnham and Anderson's rules of thumb for a difference in AIC.
+TIED, STRONG = 2, 10
+_MIXED = "The evidence is mixed."
+
+
+@dataclass(frozen=True)
+class Lead:
+    """How much lower one model's held-out NLL is than another's, summed, with its standard error.
+
+    It is clear if it passes a t-test at 5% and is worth more than a tie in AIC.
+    """
+
+    nats: float
+    error: float
+    is_clear: bool
+
+    def __str__(self) -> str:
+        return f"{number(abs(self.nats), 3)}\xa0±\xa0{number(self.error, 2)} nats"
+
+
+def lead_of(best: Fitted, other: Fitted) -> Lead | None:
+    """Paired point by point, because a point that is hard for one model is usually hard for both."""
+    mine, theirs = best.held_out_nll, other.held_out_nll
+    if mine is None or theirs is None:
+        return None
+    gains = theirs - mine
+    nats, error = float(gains.sum()), float(gains.std(ddof=1)) * math.sqrt(len(gains))
+    if max(abs(nats), error) < 1e-6:  # one model under two names
+        return Lead(0.0, 0.0, False)
+    return Lead(nats, error, abs(nats) > max(TIED / 2, float(stdtrit(len(gains) - 1, 0.975)) * error))
+
+
+def _by_aic(best: Fitted, second: Fitted) -> tuple[str, str]:
+    a, b = best.candidate.letter, second.candidate.letter
+    gap, lead = second.aic - best.aic, lead_of(best, second)
+    aic = f"{a}’s AIC is {gap:.1f} lower than {b}’s"
+    if gap < TIED:
+        aic = f"Their AICs differ by only {gap:.1f}"
+    if lead is None:
+        headline = f"AIC {'favours' if gap >= STRONG else 'leans towards'} {a}."
+        return _tie(a, b) if gap < TIED else headline, f"{aic}. There is no held-out score to check that by."
+    winner = a if lead.nats > 0 else b
+    if not lead.is_clear:
+        chance = f"{winner}’s lead on held-out points, {lead}, is too small to trust"
+        if gap < TIED:
+            return _tie(a, b), f"{aic}, and {chance}." if lead.nats else f"{aic}."
+        if lead.nats < -TIED / 2:
+            return _MIXED, f"{aic}, but {b} does better on held-out points, by {lead}."
+        return f"The data lean towards {a}.", f"{aic}, but {chance}."
+    better = f"{winner} predicts held-out points better, by {lead}"
+    if gap < TIED:
+        return f"The data lean towards {winner}.", f"{aic}, but {better}."
+    if winner == b:
+        return _MIXED, f"{aic}, but {better}."
+    return f"The data {'strongly ' * (gap >= STRONG)}favour {a}.", f"{aic}, and {better}."
+
+
+def _by_held_out(best: Fitted, second: Fitted) -> tuple[str, str]:
+    a, b, lead = best.candidate.letter, second.candidate.letter, lead_of(best, second)
+    if lead and lead.is_clear:
+        return f"The data favour {a}.", f"It predicts held-out points better than {b}, by {lead}."
+    return _tie(a, b), f"{a}’s lead on held-out points, {lead}, is too small to trust."
+
+
+def _tie(*letters: str) -> str:
+    return f"The data cannot choose between {listed(sorted(letters))}."
+
+
+def verdict(fits: Sequence[Fitted], models: int) -> tuple[str, str]:
+    """A headline and its reason. The best model is set against the runner-up."""
+    if models == 1:
+        return "One model so far.", "Add another to see which the data favour."
+    by_aic = sorted((each for each in fits if math.isfinite(each.aic)), key=lambda each: each.aic)
+    held = [(float(nll.sum()), each) for each in fits if (nll := each.held_out_nll) is not None]
+    by_held_out = [each for _, each in sorted(held, key=lambda pair: pair[0])]
+    ranked, judge = (by_aic, _by_aic) if len(by_aic) >= len(by_held_out) else (by_held_out, _by_held_out)
+    if len(ranked) < 2:
+        return "Nothing to compare yet.", "It takes two models with a score."
+    headline, reason = judge(*ranked[:2])
+    if behind := sorted(each.candidate.letter for each in ranked[2:]):
+        reason += (
+            f" Models {listed(behind)} rank lower." if behind[1:] else f" Model {behind[0]} ranks lower."
+        )
+    if len(ranked) < models:
+        reason += " Models without that score are not ranked."
+    return headline, reason

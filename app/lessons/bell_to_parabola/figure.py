@@ -1,0 +1,132 @@
+"""From bell to parabola: the morph, the sum over points, the loss surface and five scores."""
+
+import numpy as np
+from pydantic import Field
+
+from whysquared.charts import Axis, Chart, Knobs, Picture, View
+from whysquared.charts.chart import Array, Dash, Handle
+from whysquared.charts.parts import draw_points
+from whysquared.charts.picture import number
+from whysquared.lessons.bell_to_parabola.morph import REACH, draw_morph
+from whysquared.scene import Changes, Points, Scene, points_of
+from whysquared.stats import Fit, Gaussian, Score, fit, loss_profile, loss_surface, score
+
+SIGMA = 0.8
+NOISE = Gaussian(SIGMA)
+INTERCEPTS, SLOPES = Axis("intercept θ₀", -0.5, 4.5), Axis("slope θ₁", 0.25, 1.15)
+
+
+class MorphKnobs(Knobs):
+    morph: float = Field(0.0, ge=0, le=2)
+    r: float = Field(1.6, ge=-REACH, le=REACH)
+    intercept: float = Field(3.2, ge=INTERCEPTS.low, le=INTERCEPTS.high)
+    slope: float = Field(0.62, ge=SLOPES.low, le=SLOPES.high)
+
+
+def draw(scene: Scene, knobs: MorphKnobs, picture: Picture) -> None:
+    points = points_of(scene)
+    best = fit(points.x, points.y, noise=NOISE)
+    line = (knobs.intercept, knobs.slope)
+    if scene.step in ("five", "check"):
+        line = (float(points.y.mean() - knobs.slope * points.x.mean()), knobs.slope)
+    yours = score(points.x, points.y, line, noise=NOISE)
+    _say(picture, knobs, yours, best)
+
+    if scene.step == "sum":
+        _draw_data(picture, points, line, yours)
+        _draw_parabola(picture, points, yours)
+    elif scene.step in ("surface", "challenge"):
+        _draw_surface(picture, points, knobs, best)
+        _draw_data(picture, points, line, yours)
+    elif scene.step in ("five", "check"):
+        _draw_five(picture, points, knobs, yours, best)
+    else:
+        draw_morph(picture, NOISE, knobs.morph, knobs.r, best.residuals, points.ids)
+
+
+def _say(picture: Picture, knobs: MorphKnobs, yours: Score, best: Fit) -> None:
+    r = np.array(knobs.r)
+    quadratic, constant = (float(term) for term in NOISE.terms(r))
+    picture.say(3, r=round(knobs.r, 2), p=float(NOISE.density(r)), log_p=-quadratic - constant)
+    picture.say(3, quadratic=quadratic, constant=constant, loss=quadratic + constant)
+    picture.say(
+        3, penalty=yours.penalty_term, log_term=yours.log_term, nll=yours.nll, mse=yours.mse, j=yours.j
+    )
+    picture.say(3, likelihood=yours.likelihood, log_likelihood=yours.log_likelihood, least=best.nll)
+    picture.say(3, slope=knobs.slope, best_slope=best.coefficients[1])
+
+
+def _draw_data(picture: Picture, points: Points, line: tuple[float, float], yours: Score) -> None:
+    chart = picture.chart("data", "Your line", Axis("x", -0.5, 10.5), Axis("y", -1, 13))
+    chart.squares(points.x, points.y, yours.predicted, ink="residual", label="Residual²")
+    chart.line(chart.x.grid(2), line[0] + line[1] * chart.x.grid(2), ink="guess", width=3)
+    draw_points(chart, points)
+    chart.summary = (
+        f"A line of slope {number(line[1], 3)} through the points, with NLL {number(yours.nll, 3)}."
+    )
+
+
+def _draw_parabola(picture: Picture, points: Points, yours: Score) -> None:
+    chart = picture.chart(
+        "loss", "What each point costs", Axis("residual r", -3.5, 3.5), Axis("−log p(r)", -0.5, 10)
+    )
+    r = chart.x.grid()
+    quadratic, constant = NOISE.terms(r)
+    chart.band((r[0], r[-1]), constant, 0.0, ink="spread", width=1, fill=0.2, label="½ log 2πσ²")
+    chart.line(r, quadratic + constant, ink="residual", width=3, label="r²/2σ² on top")
+    chart.segments(yours.residuals, constant, yours.residuals, yours.penalties + constant, ink="residual")
+    draw_points(chart, points, yours.residuals, yours.penalties + constant)
+    chart.summary = f"Every point sits on the same parabola. Their heights add up to {number(yours.nll, 3)}."
+
+
+def _draw_surface(picture: Picture, points: Points, knobs: MorphKnobs, best: Fit) -> None:
+    chart = picture.chart("surface", "The NLL of every line", INTERCEPTS, SLOPES)
+    across, up = chart.x.grid(41), chart.y.grid(41)
+    nll = loss_surface(points.x, points.y, best.coefficients, across, up, noise=NOISE).nll
+    # Evenly spaced rings show the valley floor, where evenly spaced heights would show only its walls.
+    chart.contours(across, up, np.sqrt(np.maximum(nll - best.nll, 0)).round(3))
+    intercept, slope = best.coefficients
+    chart.points(intercept, slope, symbol="diamond", ink="fit", label="The least NLL")
+    chart.handles.append(Handle("Your line", knobs.intercept, knobs.slope, "knobs.intercept", "knobs.slope"))
+    chart.summary = (
+        f"A tilted bowl. Its bottom is at intercept {number(intercept, 3)}, slope {number(slope, 3)}."
+    )
+
+
+def _draw_five(picture: Picture, points: Points, knobs: MorphKnobs, yours: Score, best: Fit) -> None:
+    picture.layout = "column"
+    slopes, optimum = SLOPES.grid(), float(best.coefficients[1])
+    centred = (float(points.y.mean()), optimum)
+    totals = loss_profile(points.x - points.x.mean(), points.y, centred, 1, slopes, noise=NOISE)
+    reach = 32.0
+    high = picture.chart("maximised", "To be made large", SLOPES, Axis("", -1.0, 1.15, "bare"))
+    low = picture.chart("minimised", "To be made small", SLOPES, Axis("", 0, 1.0, "bare"))
+    peak = float(totals.likelihood.max()) or 1.0
+    high.level(0, ink="ghost", width=1)
+    scores: tuple[tuple[Chart, str, Array, float, float, str, Dash], ...] = (
+        (high, "Likelihood (magnified)", totals.likelihood, yours.likelihood, peak, "density", None),
+        (high, "Log-likelihood", totals.log_likelihood, yours.log_likelihood, reach, "spread", "dash"),
+        (low, "NLL", totals.nll, yours.nll, reach, "residual", None),
+        (low, "J = SSE/2", totals.j, yours.j, reach, "prior", "dash"),
+        (low, "MSE = SSE/n", totals.mse, yours.mse, reach, "truth", "dot"),
+    )
+    for chart, name, curve, now, unit, ink, dash in scores:
+        chart.line(slopes, curve / unit, ink=ink, width=2.5, label=name, dash=dash)
+        chart.points(knobs.slope, now / unit, ink=ink)
+    for chart in (high, low):
+        chart.upright(optimum, ink="fit", width=1.5)
+        chart.upright(knobs.slope, ink="guess", width=1, dash="dash")
+        chart.summary = f"Every curve turns at the same slope, {number(optimum, 3)}."
+    low.text(optimum, 1.0, "the one best slope", offset=(0.4, 0), ink="fit")
+
+
+def best_line(scene: Scene, _: MorphKnobs) -> Changes:
+    points = points_of(scene)
+    intercept, slope = fit(points.x, points.y).coefficients
+    return {
+        "knobs.intercept": min(max(intercept, INTERCEPTS.low), INTERCEPTS.high),
+        "knobs.slope": min(max(slope, SLOPES.low), SLOPES.high),
+    }
+
+
+VIEW = View(draw, MorphKnobs, {"best-line": best_line})

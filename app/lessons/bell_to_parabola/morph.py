@@ -1,0 +1,90 @@
+"""A bell that turns, without a jump, into its log and then into its negative log."""
+
+import math
+
+import numpy as np
+
+from whysquared.charts import Axis, Chart, Picture
+from whysquared.charts.chart import Anchor, Array, Handle, Ids
+from whysquared.charts.picture import number
+from whysquared.stats import Noise
+
+REACH = 2.6
+_RULED = np.array([1.0, 0.5, 0.3, 0.1, 0.01])
+_NAMES = ("p", "log p", "−log p")
+_TITLES = ("The density p(r)", "Its log", "Minus its log: the loss")
+
+
+def heights(density: Array, morph: float, floor: float) -> Array:
+    """Where a density stands on the page, from 0 to 1.
+
+    A power that falls from 1 towards 0 leads smoothly from p to log p as `morph` goes from 0 to 1. From 1
+    to 2 the page turns over. The ruling moves with the curve, so the log is seen to be a stretch of the axis.
+    """
+    stretch = min(morph, 1.0)
+    power, ceiling = max(1 - stretch, 1e-6), 0.54 + 0.46 * stretch
+    low, high = (floor * stretch) ** power, ceiling**power
+    upright: Array = (density**power - low) / (high - low)
+    return 0.5 + (upright - 0.5) * math.cos(math.pi * (morph - stretch))
+
+
+def draw_morph(
+    picture: Picture, noise: Noise, morph: float, probe: float, residuals: Array, ids: Ids
+) -> None:
+    stage = round(morph)
+    chart = picture.chart(
+        "morph", _TITLES[stage], Axis("residual r", -REACH, REACH), Axis("", -0.06, 1.08, "bare")
+    )
+    floor = float(noise.density(np.array(REACH)))
+
+    def place(r: Array) -> Array:
+        return heights(noise.density(r), morph, floor)
+
+    r, turned = chart.x.grid(161), max(0.0, morph - 1)
+    curve, (one, peak) = place(r), heights(np.array([1.0, float(noise.density(np.array(0.0)))]), morph, floor)
+    bell = heights(noise.density(r), 0.0, floor)
+    chart.line(r, bell, ink="density", dash="dot", width=1.5, opacity=0.6 * min(1.0, 3 * morph))
+    chart.band(r, curve, 0.0, ink="density", width=0, opacity=max(0.0, 1 - morph))
+    settled = max(0.0, 4 * turned - 3)
+    chart.band(r, curve, peak, ink="residual", width=0, opacity=settled)
+    chart.band((-REACH, REACH), peak, one, ink="spread", width=1, fill=0.2, opacity=settled)
+    ruling = heights(_RULED, morph, floor)
+    chart.segments(-REACH, ruling, REACH, ruling, ink="ghost", width=1, opacity=0.35)
+    chart.line(r, curve, ink="density", width=4, opacity=min(1.0, 2 - 2 * turned))
+    chart.line(r, curve, ink="residual", width=4, opacity=turned)
+    chart.points(residuals, place(residuals), ids=ids)
+    _label_ruling(chart, ruling, stage, abs(math.cos(math.pi * turned)))
+
+    at = float(place(np.array(probe)))
+    chart.segments(probe, peak, probe, at, ink="residual", width=3, opacity=settled)
+    chart.segments(probe, one, probe, peak, ink="spread", width=3, opacity=settled)
+    # The curve is on the inner side of the upper label, and the lower one needs the room there.
+    outward = 1 if probe > 0 else -1
+    for top, bottom, name, ink, side in (
+        (at, peak, "r²/2σ²", "residual", outward),
+        (peak, one, "½ log 2πσ²", "spread", -outward),
+    ):
+        if settled and abs(top - bottom) > 0.05:
+            anchor: Anchor = "start" if side > 0 else "end"
+            chart.text(
+                probe,
+                (top + bottom) / 2,
+                name,
+                anchor=anchor,
+                offset=(0.6 * side, 0),
+                ink=ink,
+                opacity=settled,
+            )
+    chart.handles.append(
+        Handle("A residual to follow", probe, at, sets_x="knobs.r", x_limits=(-REACH, REACH))
+    )
+    shapes = ("a bell", "a parabola that opens downwards", "a parabola that opens upwards")
+    chart.summary = f"{_NAMES[stage]} against the residual is {shapes[stage]}."
+
+
+def _label_ruling(chart: Chart, ruling: Array, stage: int, opacity: float) -> None:
+    for density, height in zip(_RULED, ruling, strict=True):
+        value = (density, math.log(density), -math.log(density))[stage]
+        if height < chart.y.high:
+            text = f"{_NAMES[stage]} = {number(value, 2)}"
+            chart.text(-REACH, height, text, offset=(0, 0.6), ink="ghost", opacity=opacity)

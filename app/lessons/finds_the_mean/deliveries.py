@@ -1,0 +1,56 @@
+"""Made-up delivery times, in minutes: small samples of several shapes, and a whole evening's."""
+
+import math
+from functools import cache
+
+import numpy as np
+
+from whysquared.charts.chart import Array
+from whysquared.stats import Gaussian, simulate
+
+COUNT = 31
+"""A prime, so that no quantile at a whole percentage is tied."""
+OPENS, CLOSES = 18.0, 22.0
+SPREAD = 0.33
+"""Of the evening’s times, as a share of their mean."""
+
+
+def _evenly(count: int) -> Array:
+    return (np.arange(count) + 0.5) / count
+
+
+def _bell(count: int) -> Array:
+    """Even quantiles show a shape more plainly than so few random draws would."""
+    return Gaussian().quantile(_evenly(count))
+
+
+@cache
+def times(shape: str) -> Array:
+    """In ascending order."""
+    shapes: dict[str, Array] = {
+        "skewed": 11 + 11 * np.exp(0.9 * _bell(COUNT)),
+        "bell": 45 + 8 * _bell(COUNT),
+        "humps": np.concatenate([20 + 4 * _bell(18), 66 + 4 * _bell(COUNT - 18)]),
+        "flat": 30 + 50 * _evenly(COUNT),
+    }
+    return shapes[shape].round(1)
+
+
+def mean_time(hour: Array) -> Array:
+    """The true mean at each hour, which peaks in the rush."""
+    rush: Array = np.exp(-(((hour - 20.5) / 0.85) ** 2))
+    return 20 + 22 * rush
+
+
+def time_beaten_by(share: float, hour: Array) -> Array:
+    """The true quantile at each hour. The noise is exponential, so its peak is at a share of 0."""
+    minutes: Array = mean_time(hour) * (1 - SPREAD * (1 + math.log1p(-share)))
+    return minutes
+
+
+@cache
+def evening() -> tuple[Array, Array]:
+    """Hours and times. The noise is skewed, and wider in the rush."""
+    noise = simulate(n=600, seed=3, sigma=SPREAD, shape="skewed", coefficients=(0,), x_range=(OPENS, CLOSES))
+    hours = noise.x.round(3)
+    return hours, (mean_time(hours) * (1 + noise.y)).round(1)

@@ -1,0 +1,270 @@
+"""Squared error finds the mean: one quoted time under a sample, then one in each slice of x."""
+
+from functools import cache
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from whysquared.charts import Axis, Chart, Knobs, Picture, View
+from whysquared.charts.chart import Array, Handle
+from whysquared.charts.parts import draw_fit
+from whysquared.charts.picture import number
+from whysquared.lessons.finds_the_mean.deliveries import (
+    CLOSES,
+    COUNT,
+    OPENS,
+    evening,
+    mean_time,
+    time_beaten_by,
+    times,
+)
+from whysquared.scene import Changes, Scene
+from whysquared.stats import Fit, Laplace, Noise, Quantile, fit
+
+MINUTES = Axis("delivery time y (minutes)", 0, 90)
+QUOTES = Axis("quoted time a (minutes)", MINUTES.low, MINUTES.high)
+HOURS = Axis("time of the order x", OPENS, CLOSES, ticks=[(hour, f"{hour}:00") for hour in range(19, 22)])
+HOURLY = ("first", "second", "third", "fourth")
+NEAR = 0.6
+"""In minutes: a slice's quote this close to its mean has found it."""
+
+
+class MeanKnobs(Knobs):
+    quote: float = Field(50.0, ge=MINUTES.low, le=MINUTES.high)
+    sample: Literal["skewed", "bell", "humps", "flat"] = "skewed"
+    loss: Literal["squared", "absolute", "pinball"] = "squared"
+    tau: float = Field(0.5, ge=0.05, le=0.95)
+    first: float = Field(40.0, ge=MINUTES.low, le=MINUTES.high)
+    second: float = Field(45.0, ge=MINUTES.low, le=MINUTES.high)
+    third: float = Field(25.0, ge=MINUTES.low, le=MINUTES.high)
+    fourth: float = Field(50.0, ge=MINUTES.low, le=MINUTES.high)
+    slices: int = Field(12, ge=1, le=60)
+
+    @property
+    def arms(self) -> Noise | None:
+        """The noise whose penalty is the chosen loss, where that is made of two straight arms."""
+        return {"squared": None, "absolute": Laplace(), "pinball": Quantile(tau=self.tau)}[self.loss]
+
+    def cost(self, quotes: Array | float) -> Array:
+        """The average loss over the sample, for each quote."""
+        misses = times(self.sample) - np.reshape(quotes, (-1, 1))
+        costs: Array = (self.arms.penalty(misses) if self.arms else misses**2).mean(axis=1)
+        return costs
+
+    @property
+    def best(self) -> float:
+        """Found by fitting a constant, so that its being the mean or a quantile is a result."""
+        y = times(self.sample)
+        found = fit(y, y, degree=0, noise=self.arms) if self.arms else fit(y, y, degree=0)
+        return round(float(found.coefficients[0]), 9)
+
+
+def percent(share: float) -> str:
+    return f"{share:.0%}"
+
+
+def draw(scene: Scene, knobs: MeanKnobs, picture: Picture) -> None:
+    judged = scene.step == "challenge"
+    y, quote = times(knobs.sample), knobs.best if judged else knobs.quote
+    picture.say(3, quote=quote, mean=y.mean(), cost=knobs.cost(quote)[0], kept=percent((y <= quote).mean()))
+    total, variance = round(float(((y - quote) ** 2).mean()), 1), round(float(y.var()), 1)
+    picture.say(5, total=total, variance=variance, excess=round(total - variance, 1))
+    picture.say(3, late=knobs.tau, early=1 - knobs.tau)
+    if scene.step == "slices":
+        _draw_hours(picture, knobs)
+    elif scene.step == "curve":
+        _draw_curve(picture, knobs.slices)
+    elif scene.step == "check":
+        _draw_candidates(picture)
+    elif scene.step == "predict":
+        _draw_histogram(picture, y)
+    else:
+        picture.layout = "banner"
+        sample = _draw_ladder if judged or knobs.arms else _draw_beam
+        charts = sample(picture, knobs, quote), _draw_cost(picture, knobs, quote, scene.step == "explain")
+        if scene.step != "try":
+            _mark_centres(charts, knobs)
+        if not judged:
+            height = charts[0].y.low + 0.1 * charts[0].y.span
+            charts[0].handles.append(Handle("Your quote", quote, height, sets_x="knobs.quote"))
+
+
+def _draw_histogram(picture: Picture, y: Array) -> None:
+    chart = picture.chart("sample", f"{COUNT} deliveries", MINUTES, Axis("deliveries", -0.8, 10.5))
+    counts, edges = np.histogram(y, MINUTES.grid(19))
+    chart.bars(edges[:-1], 0.0, edges[1:], counts.astype(float), ink="density", fill=0.4)
+    chart.points(y, -0.4, symbol="tick")
+    chart.summary = (
+        f"The quickest takes {y[0]:g} minutes and the slowest {y[-1]:g}. Most are near the quickest."
+    )
+
+
+def _upwards(title: str, low: float, high: float, ticks: dict[float, str]) -> Axis:
+    """Labels of one length give stacked charts one margin, so that the quote lines up across them."""
+    return Axis(title, low, high, ticks=[(value, text.rjust(4)) for value, text in ticks.items()])
+
+
+@cache
+def _stacked(shape: str) -> Array:
+    """Each dot's height in a pile: the lowest at which it touches no other."""
+    last: dict[int, float] = {}
+    levels: list[int] = []
+    for time in times(shape):
+        levels.append(next(level for level in range(COUNT) if time - last.get(level, -9) > 2.6))
+        last[levels[-1]] = time
+    return np.array([level + 0.7 for level in levels])
+
+
+def _draw_beam(picture: Picture, knobs: MeanKnobs, quote: float) -> Chart:
+    """The sample on a plank, which dips towards the side whose misses add up to more."""
+    y = times(knobs.sample)
+    chart = picture.chart(
+        "sample", "The deliveries, on a plank", MINUTES, _upwards("deliveries", -3, 7.5, {0: ""})
+    )
+    ends = np.array([4.0, 89.0])
+    tilt = 2.4 * np.tanh((quote - y.mean()) / 8) / np.abs(ends - quote).max()
+    chart.shape(quote + np.array([-2.5, 0, 2.5]), (-3, 0, -3), ink="guess", fill=0.25)
+    chart.line(ends, tilt * (ends - quote), ink="ghost", width=3)
+    chart.points(y, _stacked(knobs.sample) + tilt * (y - quote), size=5)
+    state = "balances" if abs(quote - y.mean()) < NEAR else f"dips to the {'left' if tilt > 0 else 'right'}"
+    chart.summary = f"Resting on a quote of {number(quote, 3)} minutes, the plank {state}."
+    return chart
+
+
+def _draw_ladder(picture: Picture, knobs: MeanKnobs, quote: float) -> Chart:
+    """One rung for each delivery, from the quickest up, as thick as its cost a minute."""
+    y, ranks = times(knobs.sample), (np.arange(COUNT) + 0.5) / COUNT
+    shares = _upwards("share, in order", -0.04, 1.04, {0: "0%", 0.5: "50%", 1: "100%"})
+    chart = picture.chart("sample", "Each delivery’s miss", MINUTES, shares)
+    late, tau = y > quote, knobs.tau if knobs.loss == "pinball" else 0.5
+    if knobs.arms:
+        chart.level(tau, ink="quantile", dash="dot", width=1.5)
+    for side, ink, charge in ((~late, "density", 1 - tau), (late, "residual", tau)):
+        chart.segments(y[side], ranks[side], quote, ranks[side], ink=ink, width=0.5 + 2.5 * charge)
+    chart.upright(quote, ink="guess", width=2.5)
+    chart.points(y, ranks, size=3)
+    chart.text(MINUTES.low, 1.0, f"{COUNT - late.sum()} in time", ink="density")
+    chart.text(MINUTES.high, 0.0, f"{late.sum()} late", anchor="end", ink="residual")
+    chart.summary = f"With a quote of {number(quote, 3)} minutes, {late.sum()} of {COUNT} are late."
+    return chart
+
+
+def _draw_cost(picture: Picture, knobs: MeanKnobs, quote: float, split: bool) -> Chart:
+    y, cost = times(knobs.sample), float(knobs.cost(quote)[0])
+    tick = {"squared": 500, "absolute": 15, "pinball": 8}[knobs.loss]
+    losses = _upwards("loss", 0, 3 * tick, {count * tick: str(count * tick) for count in range(4)})
+    chart = picture.chart("cost", f"Average {knobs.loss} loss", QUOTES, losses)
+    quotes = np.concatenate([[QUOTES.low], y, [QUOTES.high]]) if knobs.arms else QUOTES.grid(91)
+    costs = knobs.cost(quotes).round(3)
+    if split and not knobs.arms:
+        chart.band(QUOTES.grid(2), y.var(), 0.0, ink="spread", fill=0.2, width=1, label="Variance")
+        chart.band(quotes, costs, y.var(), ink="guess", width=0, label="(μ − a)²")
+        chart.segments(quote, y.var(), quote, cost, ink="guess", width=3)
+    else:
+        chart.segments(quote, 0.0, quote, cost, ink="guess", dash="dash")
+    chart.line(quotes, costs, ink="residual", width=3)
+    chart.points(quote, cost, ink="guess", size=6)
+    chart.summary = f"Your quote costs {number(cost, 3)}; the least is at {number(knobs.best, 3)} minutes."
+    return chart
+
+
+def _mark_centres(charts: tuple[Chart, Chart], knobs: MeanKnobs) -> None:
+    """The mean, and the loss's own best quote where that differs. Their labels face away from each other."""
+    mean, best = float(times(knobs.sample).mean()), knobs.best
+    centres = [(mean, "mean", "fit", best <= mean + 1e-6)]
+    if knobs.arms:
+        name = "median" if knobs.loss == "absolute" else f"{number(knobs.tau, 2)} quantile"
+        centres.append((best, name, "quantile", not centres[0][-1]))
+    for place, name, ink, rightwards in centres:
+        for chart in charts:
+            chart.upright(place, ink=ink, dash="dash" if ink == "fit" else None, width=1.5)
+        charts[1].text(
+            place,
+            charts[1].y.high,
+            f"{name} {number(place, 3)}",
+            anchor="start" if rightwards else "end",
+            offset=(0.4, 0) if rightwards else (-0.4, -2),
+            ink=ink,
+        )
+
+
+def slice_means(count: int) -> tuple[Array, Array, Array]:
+    """The edges of equal slices of the evening, and the mean and variance of the times in each."""
+    hours, y = evening()
+    edges = np.linspace(OPENS, CLOSES, count + 1)
+    inside = edges[1:-1].searchsorted(hours, side="right")
+    sizes = np.bincount(inside)
+    means = np.bincount(inside, y) / sizes
+    return edges, means, np.bincount(inside, (y - means[inside]) ** 2) / sizes
+
+
+def _draw_evening(picture: Picture, title: str) -> Chart:
+    chart = picture.chart("evening", title, HOURS, Axis("delivery time y", 0, 80))
+    chart.points(*evening(), size=2.2, opacity=0.6)
+    return chart
+
+
+def _draw_hours(picture: Picture, knobs: MeanKnobs) -> None:
+    edges, means, variances = slice_means(len(HOURLY))
+    quotes, middles = np.array([getattr(knobs, name) for name in HOURLY]), edges[:-1] + 0.5
+    excess, found = (means - quotes) ** 2, np.abs(means - quotes) < NEAR
+    picture.layout = "banner"
+    picture.say(3, avoidable=excess.mean())
+    chart = _draw_evening(picture, "A quote for each hour")
+    chart.segments(edges[1:-1], chart.y.low, edges[1:-1], chart.y.high, ink="ghost", width=1)
+    chart.segments(edges[:-1], quotes, edges[1:], quotes, ink="guess", width=3)
+    chart.summary = f"{found.sum()} of the {len(HOURLY)} quotes are at the mean of their own hour."
+    towers = picture.chart("towers", "Average squared loss", HOURS, Axis("loss", 0, 800))
+    left, right = middles - 0.3, middles + 0.3
+    towers.bars(left, 0.0, right, variances, ink="spread", fill=0.3, label="Variance")
+    towers.bars(left, variances, right, variances + excess, ink="guess", label="(μ − a)²")
+    towers.summary = f"Better quotes could save {number(excess.mean(), 3)} on average."
+    for index, name in enumerate(HOURLY):
+        label = f"Quote for the {name} hour"
+        chart.handles.append(Handle(label, middles[index], quotes[index], sets_y=f"knobs.{name}"))
+        if found[index]:
+            text = f"mean {number(means[index], 3)}"
+            towers.text(middles[index], variances[index], text, anchor="middle", offset=(0, 1), ink="fit")
+
+
+@cache
+def best_line() -> Fit:
+    return fit(*evening())
+
+
+def _draw_curve(picture: Picture, count: int) -> None:
+    edges, means, _ = slice_means(count)
+    chart = _draw_evening(picture, "The mean at each x")
+    hours, grid = evening()[0], chart.x.grid(81)
+    chart.line(grid, mean_time(grid).round(2), ink="truth", width=2.5, dash="dash", label="True mean")
+    draw_fit(chart, best_line(), ink="fit", width=3, label="Least-squares line")
+    chart.line(edges.repeat(2)[1:-1], means.repeat(2), ink="guess", width=3, label="Slice means")
+    stairs = means[edges[1:-1].searchsorted(hours, side="right")]
+    gaps = [float(np.abs(curve - mean_time(hours)).mean()) for curve in (stairs, best_line().fitted)]
+    picture.say(2, stairs_gap=gaps[0], line_gap=gaps[1])
+    chart.summary = (
+        f"On average the slice means are {number(gaps[0], 2)} minutes from the true mean, which has a hump, "
+        f"and the line is {number(gaps[1], 2)} minutes from it."
+    )
+
+
+def _draw_candidates(picture: Picture) -> None:
+    chart = _draw_evening(picture, "Three curves through the same evening")
+    grid = chart.x.grid(81)
+    chart.line(grid, mean_time(grid).round(2), ink="fit", width=3, dash="dash", label="Mean")
+    chart.line(grid, time_beaten_by(0.5, grid).round(2), ink="quantile", width=3, label="Median")
+    chart.line(
+        grid, time_beaten_by(0, grid).round(2), ink="density", width=3, dash="dot", label="Most likely"
+    )
+    chart.summary = "At every hour the mean lies above the median, and the median above the most likely time."
+
+
+def go_to_least(scene: Scene, knobs: MeanKnobs) -> Changes:
+    if scene.step != "slices":
+        return {"knobs.quote": knobs.best}
+    means = slice_means(len(HOURLY))[1]
+    return {f"knobs.{name}": float(mean) for name, mean in zip(HOURLY, means, strict=True)}
+
+
+VIEW = View(draw, MeanKnobs, {"least": go_to_least}, seconds=lambda *_: 1e-3)

@@ -1,0 +1,175 @@
+"""Gradients: a descent on its bowl, as a line and as a falling loss; and the slopes of three losses."""
+
+import math
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from whysquared.charts import Axis, Knobs, Picture, View
+from whysquared.charts.chart import Array, Handle
+from whysquared.charts.parts import draw_bowl, draw_points
+from whysquared.charts.picture import number
+from whysquared.charts.view import rows_in
+from whysquared.scene import Points, Scene, points_of
+from whysquared.stats import Descent, Gaussian, Huber, Laplace, Noise, fit, gradient_descent
+
+MAX_STEPS = 50
+SQUARED = Gaussian(math.sqrt(0.5))
+"""At this scale the penalty is r² itself, so a descent lowers the MSE."""
+CORNER = 1.5
+"""The residual beyond which Huber's loss leaves r² and runs straight."""
+LOSSES: dict[str, Noise] = {
+    "Squared": SQUARED,
+    "Huber": Huber(SQUARED.scale, CORNER * math.sqrt(2)),
+    "Absolute": Laplace(1.0),
+}
+OUTLIER_X, OUTLIER_Y, OUTLIER_RATE = 10.0, (-1.0, 19.0), 0.05
+
+X, Y = Axis("x", -0.5, 11), Axis("y", -2, 20)
+INTERCEPTS, SLOPES = Axis("intercept θ₀", -3, 11), Axis("slope θ₁", -2.2, 3.4)
+RESIDUALS = Axis("residual r", -11, 11)
+_BENDS = np.array([RESIDUALS.low, -CORNER, -1e-9, 1e-9, CORNER, RESIDUALS.high])
+"""Between these residuals, each loss's slope is a straight line."""
+_DASHES: dict[str, Literal["dash", "dot"]] = {"Huber": "dash", "Absolute": "dot"}
+_LEVELS = np.array([0.25, 1, 3, 7, 15, 30, 60, 120, 240])
+_EXCESS = Axis("", 1e-5, 1e4, "log", [(1e-4, "10⁻⁴"), (1e-2, "0.01"), (1, "1"), (1e2, "100"), (1e4, "10⁴")])
+
+
+class DescentKnobs(Knobs):
+    rate: float = Field(0.025, ge=0.001, le=1)
+    steps: int = Field(MAX_STEPS, ge=0, le=MAX_STEPS)
+    intercept: float = Field(8.0, ge=INTERCEPTS.low, le=INTERCEPTS.high)
+    slope: float = Field(-1.2, ge=SLOPES.low, le=SLOPES.high)
+    shift: float = Field(0.0, ge=0, le=8)
+    unit: float = Field(1.0, ge=1, le=4)
+    outlier: float = Field(14.0, ge=OUTLIER_Y[0], le=OUTLIER_Y[1])
+
+    def rescaled(self, x: Array) -> Array:
+        return (x - self.shift) / self.unit
+
+    def descend(self, points: Points, steps: int = MAX_STEPS) -> Descent:
+        start = (self.intercept, self.slope)
+        x = self.rescaled(points.x)
+        return gradient_descent(x, points.y, step_size=self.rate, steps=steps, start=start, noise=SQUARED)
+
+
+def draw(scene: Scene, knobs: DescentKnobs, picture: Picture) -> None:
+    points = points_of(scene)
+    if scene.step == "outlier":
+        _draw_outlier(picture, points, knobs)
+        return
+    run = knobs.descend(points)
+    now = 0 if scene.step == "predict" else min(knobs.steps, len(run.path) - 1)
+    picture.say(3, mse=run.losses[now], least=run.least_loss, limit=run.largest_stable_step)
+    picture.say(3, condition=run.condition, rate=knobs.rate, best0=run.optimum[0], best1=run.optimum[1])
+    picture.say(3, gradient0=run.gradients[now, 0], gradient1=run.gradients[now, 1])
+    picture.say(
+        arrival={"diverged": "never", "unfinished": f"over {MAX_STEPS}"}.get(run.status, run.converged_at)
+    )
+    picture.layout = "banner"
+    _draw_path(picture, points, run, now, knobs, scene.step)
+    _draw_lines(picture, points, run, now, knobs, scene.step)
+    if scene.step not in ("predict", "explain"):
+        _draw_losses(picture, run, now)
+
+
+def _draw_path(
+    picture: Picture, points: Points, run: Descent, now: int, knobs: DescentKnobs, step: str
+) -> None:
+    chart = picture.chart("bowl", "The MSE of every line", INTERCEPTS, SLOPES)
+    columns = np.array([np.ones(len(points)), knobs.rescaled(points.x)])
+    draw_bowl(chart, run.optimum, columns @ columns.T / len(points), _LEVELS)
+    across, up = run.path[: now + 1].T
+    if now:
+        chart.line(across, up, ink="guess", width=1.75)
+        chart.points(across[1:], up[1:], size=2.5, ink="guess")
+    if step == "explain":
+        ahead = run.path[now] - knobs.rate * run.gradients[now]
+        chart.segments(across[-1], up[-1], ahead[0], ahead[1], arrows=True, ink="density", width=3)
+    chart.points(run.optimum[0], run.optimum[1], symbol="diamond", ink="fit", label="Least squares")
+    if step == "challenge":
+        chart.points(across[0], up[0], symbol="ring", size=6, ink="guess")
+    else:
+        chart.handles.append(Handle("The start", across[0], up[0], "knobs.intercept", "knobs.slope"))
+    chart.text(across[0], up[0], "Start", offset=(1.5, 0), ink="guess")
+    chart.summary = (
+        f"After {now} steps the MSE is {picture.values['mse']}; the least is {picture.values['least']}."
+    )
+
+
+def _draw_lines(
+    picture: Picture, points: Points, run: Descent, now: int, knobs: DescentKnobs, step: str
+) -> None:
+    chart = picture.chart("data", "The line so far", X, Axis("y", -4, 14))
+    ends = chart.x.grid(2)
+    columns = np.array([np.ones(2), knobs.rescaled(ends)])
+    if step == "explain":
+        heights = run.path[now, 0] + run.path[now, 1] * knobs.rescaled(points.x)
+        chart.segments(points.x, points.y, points.x, heights, ink="residual")
+    if knobs.shift:
+        chart.upright(knobs.shift, ink="ghost", dash="dot")
+    chart.line(ends, run.optimum @ columns, ink="fit", dash="dash")
+    chart.line(ends, run.path[now] @ columns, ink="guess", width=3)
+    draw_points(chart, points, size=3.5)
+    slope = run.optimum[1] / knobs.unit
+    chart.coefficients = np.array([run.optimum[0] - slope * knobs.shift, slope])
+    chart.summary = f"The line after {now} steps, beside the least-squares line through {len(points)} points."
+
+
+def _draw_losses(picture: Picture, run: Descent, now: int) -> None:
+    chart = picture.chart("losses", "MSE above the least", Axis("steps", -1, MAX_STEPS + 1), _EXCESS)
+    excess = np.maximum(run.losses[: now + 1] - run.least_loss, _EXCESS.low / 1e3)
+    chart.line(np.arange(now + 1.0), excess, ink="guess", width=2.5)
+    chart.points(now, excess[-1], ink="guess")
+    chart.summary = f"It began at {number(excess[0], 3)} and is now {number(excess[-1], 3)}."
+
+
+def after_outlier(points: Points, height: float, noise: Noise) -> Array:
+    """The lines of a descent from the least-squares line, once one more point has arrived."""
+    x, y = np.append(points.x, OUTLIER_X), np.append(points.y, height)
+    clean = fit(points.x, points.y)
+    start = (clean.predict([x.mean()])[0], clean.coefficients[1])
+    return gradient_descent(
+        x, y, step_size=OUTLIER_RATE, steps=MAX_STEPS, start=start, noise=noise, centre=True
+    ).lines
+
+
+def _draw_outlier(picture: Picture, points: Points, knobs: DescentKnobs) -> None:
+    data = picture.chart("data", "A stray point arrives", X, Y)
+    axes = RESIDUALS, Axis("slope of the loss in f", -22, 22)
+    slopes = picture.chart("slopes", "How hard it pulls", *axes)
+    for label, noise in LOSSES.items():
+        lines = after_outlier(points, knobs.outlier, noise)
+        intercept, slope = lines[min(knobs.steps, len(lines) - 1)]
+        residual = knobs.outlier - intercept - slope * OUTLIER_X
+        ends, dash = data.x.grid(2), _DASHES.get(label)
+        data.line(ends, intercept + slope * ends, ink=noise.family, width=3, dash=dash, label=label)
+        slopes.line(_BENDS, -noise.gradient(_BENDS), ink=noise.family, width=3, dash=dash)
+        pull = -float(noise.gradient(residual))
+        slopes.points(residual, pull, symbol="diamond", ink="outlier")
+        picture.say(3, **{f"pull_{noise.family}": pull, f"slope_{noise.family}": slope})
+    draw_points(data, points)
+    data.handles.append(
+        Handle(
+            "The stray point",
+            OUTLIER_X,
+            knobs.outlier,
+            sets_y="knobs.outlier",
+            y_limits=OUTLIER_Y,
+            ink="outlier",
+        )
+    )
+    said = picture.values
+    data.summary = (
+        f"After {knobs.steps} steps the slope is {said['slope_gaussian']} under squared error, "
+        f"{said['slope_huber']} under Huber’s loss and {said['slope_laplace']} under absolute error."
+    )
+    slopes.summary = "The slope of squared error is a straight line without limit; the other two level off."
+
+
+def seconds(scene: Scene, _: DescentKnobs) -> float:
+    return (3 if scene.step == "outlier" else 1) * (5e-4 + 1e-6 * rows_in(scene))
+
+
+VIEW = View(draw, DescentKnobs, seconds=seconds)

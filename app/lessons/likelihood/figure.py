@@ -1,0 +1,174 @@
+"""Likelihood: each point's density under its bell, their product, and what n, σ and units do to it."""
+
+import math
+
+import numpy as np
+from pydantic import Field
+
+from whysquared.charts import Axis, Chart, Knobs, Picture, View
+from whysquared.charts.chart import Array, Handle
+from whysquared.charts.parts import draw_bells, draw_fit, draw_points
+from whysquared.charts.picture import number
+from whysquared.charts.view import rows_in
+from whysquared.scene import Points, Scene, points_of
+from whysquared.stats import Gaussian, Score, fit, score, superscript
+
+LEFT, RIGHT = 0.0, 11.0
+"""Where along x the two handles sit."""
+X, Y = Axis("rainfall x (cm)", -0.7, 11.7), Axis("depth y (m)", 0, 4.4)
+FEW, MAX_POINTS = 8, 5_000
+"""Up to FEW points, each has a bell and a bar of its own."""
+FLOOR = math.log10(math.ulp(0.0))
+"""The power of ten of the smallest positive number in double precision."""
+
+_MAX_DRAWN = 400
+_MEASURING = ("units", "challenge")
+
+
+class LikelihoodKnobs(Knobs):
+    """All in metres, whatever the unit of measurement."""
+
+    left: float = Field(2.4, ge=Y.low, le=Y.high)
+    right: float = Field(2.2, ge=Y.low, le=Y.high)
+    sigma: float = Field(0.5, ge=0.05, le=1)
+    unit: float = Field(1.0, ge=0.01, le=100)
+
+    @property
+    def line(self) -> tuple[float, float]:
+        """Intercept and slope."""
+        return self.left, (self.right - self.left) / (RIGHT - LEFT)
+
+
+def scored(points: Points, line: tuple[float, float] | Array, knobs: LikelihoodKnobs) -> Score:
+    """With the depths, the line and σ all measured in the chosen unit."""
+    unit = knobs.unit
+    return score(points.x, points.y / unit, np.divide(line, unit), noise=Gaussian(knobs.sigma / unit))
+
+
+def draw(scene: Scene, knobs: LikelihoodKnobs, picture: Picture) -> None:
+    points, step = points_of(scene), scene.step
+    yours = scored(points, knobs.line, knobs)
+    best_fit = fit(points.x, points.y)
+    best = scored(points, best_fit.coefficients, knobs)
+    picture.say(3, likelihood=yours.likelihood, best=best.likelihood, peak=_peak(yours), n=len(points))
+    picture.say(3, log=yours.log_likelihood, best_log=best.log_likelihood, nll=yours.nll)
+    picture.say(3, first=yours.densities[0], behind=yours.nll - best.nll)
+
+    picture.layout = "banner"
+    data = _draw_data(picture, step, points, knobs, yours)
+    if step == "log":
+        draw_fit(data, best_fit, ink="fit", width=3, dash="dash", label="Best line")
+        _draw_sums(picture, yours, best)
+    elif step == "underflow" or len(points) > FEW:
+        _draw_product(picture, yours)
+    else:
+        _draw_bars(picture, step, points, knobs, yours)
+
+
+def _peak(scores: Score) -> float:
+    return float(Gaussian(scores.scale).density(0.0))
+
+
+def _draw_data(picture: Picture, step: str, points: Points, knobs: LikelihoodKnobs, yours: Score) -> Chart:
+    measuring = step in _MEASURING
+    depth = Axis("depth y (your units)", Y.low, Y.high, "bare") if measuring else Y
+    chart = picture.chart("data", "Bells on your line", X, depth)
+    if measuring:
+        _draw_ruler(chart, knobs.unit)
+    intercept, slope = knobs.line
+    few = len(points) <= FEW
+    # Narrow bells are tall, and need a shorter reach to stay clear of their neighbours.
+    reach = 0.6 if step == "narrow" else 1.8
+    at = points.x if few else np.linspace(1, 9, 5)
+    draw_bells(chart, at, intercept + slope * at, Gaussian(knobs.sigma), reach, ink="density", fill=0.09)
+    chart.line(chart.x.grid(2), intercept + slope * chart.x.grid(2), ink="guess", width=3, label="Your line")
+    if few:
+        ends = points.x + reach * yours.densities / knobs.unit
+        label = "Density at the point"
+        chart.bars(points.x, points.y - 0.05, ends, points.y + 0.05, ink="density", fill=0.85, label=label)
+        draw_points(chart, points)
+    else:
+        stride = math.ceil(len(points) / _MAX_DRAWN)
+        label = f"1 point in {stride}" if stride > 1 else "Points"
+        chart.points(points.x[::stride].round(2), points.y[::stride].round(2), ink="data", label=label)
+    if step in ("move", "log", "explain", "remember"):
+        chart.handles += [
+            Handle("Left end of your line", LEFT, knobs.left, sets_y="knobs.left"),
+            Handle("Right end of your line", RIGHT, knobs.right, sets_y="knobs.right"),
+        ]
+    chart.coefficients = np.array(knobs.line)
+    chart.summary = f"{len(points)} points, and bells of σ = {number(yours.scale, 3)} standing on your line."
+    if step != "challenge":
+        chart.summary += f" The likelihood is {number(yours.likelihood, 3)}."
+    return chart
+
+
+def _draw_ruler(chart: Chart, unit: float) -> None:
+    """Painted as marks, so that its numbers can follow a drag while the axes hold still."""
+    for metres in range(5):
+        chart.level(metres, ink="grid", width=1)
+        chart.text(chart.x.low, metres, number(metres / unit, 3), offset=(0.2, 0), ink="spread")
+
+
+def _draw_bars(picture: Picture, step: str, points: Points, knobs: LikelihoodKnobs, yours: Score) -> None:
+    """Heights are per metre, so that a change of unit alters the numbers and not the picture."""
+    places, heights = points.x, yours.densities / knobs.unit
+    measuring, narrowing = step in _MEASURING, step == "narrow"
+    across = Axis("", X.low, X.high, "bare")
+    up = Axis("density", 0, 3.1 if narrowing else 1.05, "bare" if measuring else "linear")
+    chart = picture.chart("bars", "The densities to multiply", across, up)
+    chart.bars(places - 0.4, 0, places + 0.4, heights, ink="density", fill=0.6)
+    if narrowing or step == "units":
+        chart.level(1 / knobs.unit, ink="spread", dash="dash", width=1.5, label="Density 1")
+    if step == "challenge":
+        chart.summary = "One bar for each point’s density. Their numbers are hidden."
+        return
+    densities = ["≈ 0" if density < 1e-4 else number(density, 2) for density in yours.densities]
+    for place, height, text in zip(places, heights, densities, strict=True):
+        chart.text(place, height, text, anchor="middle", offset=(0, 0.8), ink="density")
+    for between in (places[1:] + places[:-1]) / 2:
+        chart.text(between, 0, "×", anchor="middle", offset=(0, 1), ink="soft")
+    chart.text(places.max() + 0.6, 0, f"= {number(yours.likelihood, 3)}", offset=(0, 1), ink="density")
+    chart.summary = f"The densities are {', '.join(densities)}."
+
+
+def _running(chart: Chart, scores: Score, base: float, ink: str, dashed: bool = False) -> tuple[float, float]:
+    """Draws the log of the product so far, point by point, and returns where it ends."""
+    logs = -Gaussian(scores.scale).nll(scores.residuals) / math.log(base)
+    totals = np.concatenate([[0], logs.cumsum()])
+    counts = np.unique(np.linspace(0, len(logs), 60).round().astype(np.intp))
+    chart.line(counts.astype(float), totals[counts], ink=ink, width=3, dash="dash" if dashed else None)
+    chart.points(len(logs), totals[-1], ink=ink, size=5)
+    return len(logs), float(totals[-1])
+
+
+def _power_of_ten(power: int) -> str:
+    return f"10{superscript(power)}" if power else "1"
+
+
+def _draw_product(picture: Picture, yours: Score) -> None:
+    powers = [(power, _power_of_ten(power)) for power in (0, -100, -200, -300)]
+    across = Axis("points multiplied", 0, 1.04 * MAX_POINTS)
+    chart = picture.chart("product", "The product so far", across, Axis("", -520, 20, ticks=powers))
+    chart.band(chart.x.grid(2), FLOOR, chart.y.low, ink="outlier", fill=0.1, width=1.5, dash="dash")
+    count, power = _running(chart, yours, 10, "density")
+    size = number(yours.likelihood, 2) if power > -4 else f"about {_power_of_ten(round(power))}"
+    chart.text(count, power, size, offset=(0.8, 0.8), ink="density")
+    chart.text(0, FLOOR, "Stored as 0", offset=(0.4, -1), ink="outlier")
+    chart.summary = f"The product of all the densities is about 10 to the power {yours.log10_likelihood:.0f}."
+
+
+def _draw_sums(picture: Picture, yours: Score, best: Score) -> None:
+    across = Axis("points added", 0, 1.04 * MAX_POINTS)
+    up = Axis("", -6_300, 200, ticks=[(total, number(total)) for total in range(-6_000, 1, 2_000)])
+    chart = picture.chart("sums", "The sum of logs so far", across, up)
+    for scores, ink, name, side in [(best, "fit", "Best", 1), (yours, "guess", "Yours", -1)]:
+        count, total = _running(chart, scores, math.e, ink, dashed=scores is best)
+        chart.text(count, total, name, offset=(0.8, 0.6 * side), ink=ink)
+    chart.summary = (
+        f"Your line’s logs add up to {number(yours.log_likelihood)}, "
+        f"and the best line’s to {number(best.log_likelihood)}."
+    )
+
+
+VIEW = View(draw, LikelihoodKnobs, seconds=lambda scene, _: 1e-3 + 2e-7 * rows_in(scene), max_rows=MAX_POINTS)

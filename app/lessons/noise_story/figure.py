@@ -1,0 +1,255 @@
+"""A story about noise: house prices drawn from a line and a bell, and what breaking the story looks like."""
+
+import math
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from functools import lru_cache
+
+import numpy as np
+from pydantic import Field
+
+from whysquared.charts import Axis, Chart, Knobs, Picture, View
+from whysquared.charts.chart import Array, Handle
+from whysquared.charts.parts import draw_bells, draw_fit, draw_histogram
+from whysquared.charts.picture import number
+from whysquared.lessons.noise_story.house_plane import AREAS, SIGMA, draw_plane, town_and_fit
+from whysquared.scene import Changes, Scene
+from whysquared.stats import Gaussian, fit, histogram
+from whysquared.stats.simulation import Assumptions
+
+BASE, RATE = 60.0, 2.0
+"""The true line, in thousands of pounds and square metres."""
+TOWN, SLICE = 400, 2_000
+MYSTERY, MYSTERY_SEED = Assumptions(symmetric=False, one_spread=False), 2
+
+AREA, PRICE = Axis("floor area x (m²)", 42, 230), Axis("price y (£1,000s)", 40, 600)
+NOISE, RESIDUAL = Axis("noise ε (£1,000s)", -190, 190), Axis("residual r (£1,000s)", -150, 150)
+REACH = 1_900.0
+"""Square metres of chart for a density of 1."""
+_BELLS_AT = np.array([0.12, 0.5, 0.88])
+_Z = np.linspace(-3.4, 3.4, 49)
+
+
+class StoryKnobs(Knobs):
+    seed: int = Field(3, ge=0, le=2**32)
+    houses: int = Field(11, ge=1, le=TOWN)
+    sigma: float = Field(SIGMA, ge=20, le=60)
+    area: float = Field(110.0, ge=AREAS[0], le=AREAS[1])
+    split: float = Field(0.0, ge=0, le=1)
+    turn: float = Field(35.0, ge=10, le=80)
+    distance: bool = True
+    independent: bool = True
+    symmetric: bool = True
+    light_tails: bool = True
+    one_spread: bool = True
+
+    @property
+    def assumptions(self) -> Assumptions:
+        return Assumptions(self.independent, self.symmetric, self.light_tails, self.one_spread)
+
+
+@dataclass(frozen=True)
+class Houses:
+    area: Array
+    noise: Array
+
+    @property
+    def price(self) -> Array:
+        return BASE + RATE * self.area + self.noise
+
+
+@lru_cache(maxsize=32)
+def _draws(assumptions: Assumptions, seed: int) -> tuple[Array, Array]:
+    """Shuffled, so that any first few houses are of mixed sizes."""
+    position, noise = assumptions.draw(TOWN, seed)
+    order = np.random.default_rng(seed).permutation(TOWN)
+    return position[order], noise[order]
+
+
+def houses_of(knobs: StoryKnobs) -> Houses:
+    """`split` draws the smaller and the larger half of the houses apart, and leaves their noise alone."""
+    position, noise = _draws(knobs.assumptions, knobs.seed)
+    squeeze = 1 - 0.65 * knobs.split
+    position = np.where(position < 0.5, position * squeeze, 1 - (1 - position) * squeeze)
+    return Houses(np.interp(position, (0, 1), AREAS)[: knobs.houses], knobs.sigma * noise[: knobs.houses])
+
+
+def mystery_town() -> Houses:
+    return houses_of(StoryKnobs(seed=MYSTERY_SEED, houses=TOWN, **asdict(MYSTERY)))
+
+
+def _town_chart(picture: Picture, title: str) -> Chart:
+    chart = picture.chart("data", title, AREA, PRICE)
+    chart.line(chart.x.grid(2), BASE + RATE * chart.x.grid(2), ink="fit", width=3, label="True line θᵀx")
+    return chart
+
+
+def _scatter(chart: Chart, x: Array, y: Array, opacity: float = 1.0) -> None:
+    chart.points(x.round(1), y.round(1), ink="data", opacity=opacity)
+
+
+def _draw_bell_at(chart: Chart, area: float, sigma: float, fill: float) -> None:
+    at, noise = np.array([area]), Gaussian(sigma)
+    draw_bells(chart, at, BASE + RATE * at, noise, REACH, ink="density", fill=fill, width=2.5, label="Bell")
+
+
+def _draw_counts(
+    picture: Picture, name: str, title: str, across: Axis, values: Array, bins: int, top: float = 0.019
+) -> Chart:
+    chart = picture.chart(name, title, across, Axis("", 0, top, "bare"))
+    draw_histogram(chart, values, bins, ink="data" if across is PRICE else "residual", fill=0.4)
+    return chart
+
+
+def _lay_bell(chart: Chart, sigma: float) -> None:
+    chart.line(sigma * _Z, Gaussian(sigma).density(sigma * _Z), ink="density", width=2.5)
+
+
+def _draw_recipe(knobs: StoryKnobs, picture: Picture) -> None:
+    """The newest house, with the bell that its noise came from."""
+    houses = houses_of(knobs)
+    chart = _town_chart(picture, "House prices, made to a recipe")
+    area, price, noise = houses.area[-1], houses.price[-1], houses.noise[-1]
+    _draw_bell_at(chart, area, knobs.sigma, fill=0.2)
+    if knobs.houses <= 40:
+        on_line = houses.price - houses.noise
+        chart.segments(houses.area, on_line, houses.area, houses.price, ink="residual", opacity=0.45)
+    _scatter(chart, houses.area[:-1], houses.price[:-1])
+    chart.segments(area, price - noise, area, price, ink="residual", width=4, label="Noise ε")
+    chart.points(area, price, size=7, ink="data")
+    chart.text(area, price, "newest", anchor="end", offset=(-0.9, 0))
+    # Whole thousands, so that the sum on the page adds up.
+    mean, drawn = round(price - noise), round(noise)
+    picture.say(price=mean + drawn, mean=mean, sign="−" if drawn < 0 else "+", noise=abs(drawn))
+    chart.summary = (
+        f"{knobs.houses} houses around a rising line. The newest is priced at {mean + drawn} thousand, "
+        f"where the line gives {mean}."
+    )
+
+
+def _draw_slice(knobs: StoryKnobs, picture: Picture) -> None:
+    """Many more houses of one size, as a histogram that stands sideways inside their bell."""
+    area = round(knobs.area)
+    houses, mean = houses_of(knobs), BASE + RATE * area
+    prices = mean + Gaussian(knobs.sigma).sample(np.random.default_rng(area), SLICE)
+    bars = histogram(prices, PRICE.low, PRICE.high, 46)
+    chart = _town_chart(picture, "A bell on the line")
+    _scatter(chart, houses.area, houses.price, 0.3)
+    chart.upright(area, ink="density", width=1, dash="dash")
+    ends, label = area + REACH * bars.density, f"{SLICE:,} of this size"
+    chart.bars(area, bars.edges[:-1], ends, bars.edges[1:], ink="residual", fill=0.5, label=label)
+    _draw_bell_at(chart, area, knobs.sigma, fill=0)
+    chart.handles.append(Handle("Floor area", area, mean, "knobs.area", x_limits=AREAS, ink="density"))
+    picture.say(3, area=area, mean=mean, sigma=knobs.sigma)
+    picture.say(3, sample_mean=prices.mean(), sample_spread=prices.std())
+    chart.summary = (
+        f"At {area} m², prices form a bell with centre {number(mean, 3)} "
+        f"and standard deviation {number(knobs.sigma, 3)}."
+    )
+
+
+def _draw_bells_along(knobs: StoryKnobs, picture: Picture) -> None:
+    """The true density of price at three areas, whichever assumptions hold."""
+    houses, assumptions = houses_of(knobs), knobs.assumptions
+    chart = _town_chart(picture, "The town")
+    at = np.interp(_BELLS_AT, (0, 1), AREAS)[:, None]
+    spread = knobs.sigma * assumptions.spread(_BELLS_AT)[:, None]
+    noise, density = assumptions.warp(_Z)
+    across = at + 0.55 * REACH * density / spread
+    across[:, [0, -1]] = at
+    _scatter(chart, houses.area, houses.price, 0.8)
+    along = BASE + RATE * at + spread * noise
+    chart.shape(across.round(2), along.round(1), ink="density", fill=0.25, width=2, label="Price given area")
+    chart.summary = f"{knobs.houses} houses around a line. {_looks(assumptions)}"
+
+
+def _looks(assumptions: Assumptions) -> str:
+    signs = [
+        (assumptions.independent, "Neighbours wander together in long runs."),
+        (assumptions.symmetric, "Most lie a little below the line, and some far above."),
+        (assumptions.light_tails, "A few lie very far from the rest."),
+        (assumptions.one_spread, "The scatter widens to the right."),
+    ]
+    return " ".join(sign for kept, sign in signs if not kept) or "They form an even, patternless band."
+
+
+def _draw_noise(picture: Picture, name: str, title: str, houses: Houses, assumptions: Assumptions) -> None:
+    chart = picture.chart(name, title, Axis(AREA.title, 45, 205), Axis("noise ε", NOISE.low, NOISE.high))
+    chart.level(0, ink="fit")
+    chart.points(houses.area.round(1), houses.noise.round(1), ink="residual", fill=1)
+    chart.summary = f"Each house’s noise against its area. {_looks(assumptions)}"
+
+
+def _draw_assumptions(knobs: StoryKnobs, picture: Picture) -> None:
+    houses = houses_of(knobs)
+    _draw_bells_along(knobs, picture)
+    _draw_noise(picture, "noise", "The noise alone", houses, knobs.assumptions)
+    chart = _draw_counts(picture, "pooled", "Its histogram", NOISE, houses.noise, 38, top=0.026)
+    _lay_bell(chart, knobs.sigma)
+    below, far = np.mean(houses.noise < 0), np.count_nonzero(np.abs(houses.noise) > 3 * knobs.sigma)
+    picture.say(below=f"{below:.0%}", far=int(far))
+    chart.summary = f"{below:.0%} of the houses are below the line, and {far} are more than 3σ from it."
+
+
+def _draw_humps(knobs: StoryKnobs, picture: Picture) -> None:
+    houses = houses_of(knobs.model_copy(update={"houses": TOWN}))
+    best = fit(houses.area, houses.price)
+    chart = picture.chart("data", "The town", Axis(AREA.title, 45, 205), PRICE)
+    draw_fit(chart, best, ink="fit", width=3, label="Least squares")
+    _scatter(chart, houses.area, houses.price)
+    chart.coefficients = best.coefficients
+    chart.summary = f"Houses along one line, {'in two groups' if knobs.split > 0.3 else 'of all sizes'}."
+    prices = _draw_counts(picture, "prices", "All the prices", PRICE, houses.price, 24, top=0.0075)
+    middle = np.mean(np.abs(houses.price - (BASE + RATE * sum(AREAS) / 2)) < 50)
+    prices.summary = f"A histogram in which {middle:.0%} of the prices lie within 50 thousand of the middle."
+    _draw_residuals(picture, best.residuals)
+
+
+def _draw_residuals(picture: Picture, residuals: Array, bins: int = 21) -> None:
+    spread = math.sqrt(np.mean(residuals**2))
+    chart = _draw_counts(picture, "residuals", "All the residuals", RESIDUAL, residuals, bins)
+    _lay_bell(chart, spread)
+    picture.say(3, spread=spread)
+    chart.summary = f"A histogram beside a bell of the same standard deviation, {number(spread, 3)}."
+
+
+def _draw_two_predictors(knobs: StoryKnobs, picture: Picture) -> None:
+    town, best = town_and_fit(knobs.distance)
+    draw_plane(picture, town, best, knobs.turn)
+    _draw_residuals(picture, best.residuals, bins=13)
+
+
+def _draw_mystery(knobs: StoryKnobs, picture: Picture) -> None:
+    picture.layout = "column"
+    _draw_noise(picture, "mystery", "The mystery town", mystery_town(), MYSTERY)
+    _draw_noise(picture, "noise", "Your town", houses_of(knobs), knobs.assumptions)
+
+
+def _draw_story(knobs: StoryKnobs, picture: Picture) -> None:
+    _draw_bells_along(knobs.model_copy(update={"houses": max(knobs.houses, 80)}), picture)
+
+
+_FIGURES: dict[str, Callable[[StoryKnobs, Picture], None]] = {
+    "predict": _draw_recipe,
+    "draw": _draw_recipe,
+    "slice": _draw_slice,
+    "explain": _draw_slice,
+    "humps": _draw_humps,
+    "plane": _draw_two_predictors,
+    "assumptions": _draw_assumptions,
+    "challenge": _draw_mystery,
+}
+
+
+def draw(scene: Scene, knobs: StoryKnobs, picture: Picture) -> None:
+    picture.layout = "hero"
+    _FIGURES.get(scene.step, _draw_story)(knobs, picture)
+    if len(picture.charts) == 1:
+        picture.layout = "row"
+
+
+def add_house(_: Scene, knobs: StoryKnobs) -> Changes:
+    return {"knobs.houses": min(knobs.houses + 1, TOWN)}
+
+
+VIEW = View(draw, StoryKnobs, {"add-house": add_house}, seconds=lambda *_: 1e-3)

@@ -1,0 +1,78 @@
+"""One experiment run a thousand times, fitted under several assumptions, and drawn as rows of histograms."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from whysquared.charts import Axis, Chart
+from whysquared.charts.chart import Array
+from whysquared.stats import Noise, histogram, refit, simulate
+
+REPEATS, POINTS, SIGMA = 1_000, 30, 1.0
+INTERCEPT, SLOPE = 2.0, 0.7
+MIDDLE = 5.0
+"""Where along x a line's height is read."""
+COVERED = 0.9
+"""The spread is the width of the range that holds this share. Unlike a variance, it is always finite."""
+SECONDS = {"gaussian": 0.005, "laplace": 0.07, "huber": 0.12, "student_t": 0.35}
+"""To fit every repeat, the first time that a process is asked."""
+
+SLOPES = Axis("fitted slope", SLOPE - 0.45, SLOPE + 0.45)
+HEIGHTS = Axis(f"fitted height at x = {MIDDLE:g}", *(INTERCEPT + SLOPE * MIDDLE + np.array([-1.3, 1.3])))
+
+
+@lru_cache(maxsize=128)
+def fitted_lines(truth: str, noise: Noise) -> Array:
+    """An intercept and a slope for each repeat. Every assumption meets the same samples."""
+    line = (INTERCEPT, SLOPE)
+    samples = simulate(n=POINTS, seed=1, sigma=SIGMA, shape=truth, coefficients=line, repeats=REPEATS)
+    return refit(samples.x, samples.y, noise=noise).coefficients
+
+
+@dataclass(frozen=True)
+class Estimates:
+    """The slopes, or the heights, that one assumption gives over all the repeats."""
+
+    noise: Noise
+    values: Array
+
+    @classmethod
+    def of(cls, truth: str, noise: Noise, what: str = "slope") -> "Estimates":
+        return cls(noise, fitted_lines(truth, noise) @ ((0, 1) if what == "slope" else (1, MIDDLE)))
+
+    @property
+    def centre(self) -> float:
+        return float(self.values.mean())
+
+    @property
+    def ends(self) -> Array:
+        return np.quantile(self.values, ((1 - COVERED) / 2, (1 + COVERED) / 2))
+
+    @property
+    def spread(self) -> float:
+        return float(np.ptp(self.ends))
+
+
+def rows_axis(count: int) -> Axis:
+    return Axis("", -0.05, count, "bare")
+
+
+def draw_rows(chart: Chart, rows: Sequence[Estimates], captions: Sequence[Sequence[str]]) -> None:
+    """From the top down, on one scale, each with a bar under its spread and a dot at its centre."""
+    bins = [histogram(row.values, chart.x.low, chart.x.high, 45) for row in rows]
+    tallest = max(bars.density.max() for bars in bins)
+    chart.upright(chart.x.low + chart.x.span / 2, ink="truth", dash="dash", width=1.5, label="Truth")
+    for index, (row, bars, caption) in enumerate(zip(rows, bins, captions, strict=True)):
+        floor, ink, edges = len(rows) - index - 0.84, row.noise.family, bars.edges.round(4)
+        chart.bars(edges[:-1], floor, edges[1:], (floor + 0.72 * bars.density / tallest).round(3), ink=ink)
+        chart.line(row.ends, floor - 0.08, ink=ink, width=3)
+        chart.points(row.centre, floor - 0.08, ink=ink, size=4.5, fill=1)
+        chart.text(chart.x.low, floor + 0.5, row.noise.label, ink=ink)
+        for line, words in enumerate(caption):
+            rise = 1.1 * ((len(caption) - 1) / 2 - line)
+            chart.text(chart.x.high, floor + 0.5, words, anchor="end", offset=(0, rise), ink=ink)
+    chart.summary = " ".join(
+        f"Assuming {row.noise.label}: centre {row.centre:.2f}, spread {row.spread:.2f}." for row in rows
+    )

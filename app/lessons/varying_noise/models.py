@@ -1,0 +1,108 @@
+"""The models of σ(x) that the lesson on varying noise compares, and how each fares on new points."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from whysquared.charts.chart import Array
+from whysquared.errors import InputError
+from whysquared.scene import Points, Scene, Simulated, Variables
+from whysquared.scene.points import unedited
+from whysquared.stats import Gaussian, best_scale, fit
+
+LEVEL = 0.95
+REACH = float(Gaussian().quantile((1 + LEVEL) / 2))
+"""How many σ the band extends on each side of the line."""
+WIDTH = 10.0
+"""Simulated x runs from 0 to here."""
+NEW_POINTS = 600
+
+Choice = Literal["constant", "fan", "backwards", "wiggly"]
+CHOICES: dict[Choice, str] = {"constant": "One σ", "fan": "Fan", "backwards": "Backwards", "wiggly": "Wiggly"}
+LOG_SCALE_DEGREES = {"constant": 0, "fan": 1, "wiggly": 6}
+Spread = Callable[[Array], Array]
+
+
+@dataclass(frozen=True)
+class Model:
+    """A line, and the σ that it claims at each x."""
+
+    coefficients: Array
+    sigma: Spread
+
+    def mean(self, x: Array) -> Array:
+        heights: Array = self.coefficients[0] + self.coefficients[1] * x
+        return heights
+
+    def residuals(self, points: Points) -> Array:
+        return points.y - self.mean(points.x)
+
+    def nll(self, points: Points) -> float:
+        """For each point, on average."""
+        return float(Gaussian().nll(self.residuals(points), self.sigma(points.x)).mean())
+
+    def holds(self, points: Points) -> NDArray[np.bool_]:
+        return np.abs(self.residuals(points)) <= REACH * self.sigma(points.x)
+
+    def coverage(self, points: Points) -> Array:
+        """The share of points inside the band, in each third of x."""
+        shares: Array = self.holds(points).reshape(3, -1).mean(axis=1)
+        return shares
+
+
+def simulation_of(scene: Scene) -> Simulated:
+    if not isinstance(scene.data, Simulated):
+        raise InputError("data", "this figure needs simulated data, to draw new points; the lab takes any")
+    return scene.data
+
+
+def training(data: Simulated) -> Points:
+    return unedited(data, Variables())
+
+
+def new_points(data: Simulated) -> Points:
+    """From the same truth, in order of x."""
+    return training(data.model_copy(update={"n": NEW_POINTS, "seed": data.seed + 1}))
+
+
+def fan(left: float, right: float) -> Spread:
+    """The σ(x) with these ends whose log is a straight line."""
+    return lambda x: left * (right / left) ** (x / WIDTH)
+
+
+def weighted(points: Points, sigma: Spread) -> Model:
+    """The most likely line for a given σ(x). Dividing each row by its σ leaves plain least squares."""
+    scales = sigma(points.x)
+    rows = np.column_stack([1 / scales, points.x / scales])
+    return Model(fit(rows, points.y / scales, intercept=False).coefficients, sigma)
+
+
+@lru_cache(maxsize=16)
+def fitted(data: Simulated, choice: Choice) -> Model:
+    points = training(data)
+    if choice == "backwards":
+        shape = weighted(points, fan(2, 1))
+        size = best_scale(Gaussian(), shape.residuals(points) / shape.sigma(points.x))
+        return Model(shape.coefficients, fan(2 * size, size))
+    best = fit(points.x, points.y, log_scale_degree=LOG_SCALE_DEGREES[choice])
+    if not best.ml_scale:
+        raise InputError("data.n", "the line passes through every point, so there is no spread to learn")
+    return Model(best.coefficients, best.scale_at)
+
+
+def pinched_row(data: Simulated) -> int:
+    """Any point would do. One near the line keeps the line still, and one in the middle is easy to see."""
+    points = training(data)
+    rows = np.arange(len(points) // 3, 1 + 2 * len(points) // 3)
+    return int(rows[np.abs(fitted(data, "fan").residuals(points)[rows]).argmin()])
+
+
+def pinched(data: Simulated, factor: float) -> Model:
+    """The fan with σ divided by `factor` at one point, and unchanged at all the others."""
+    points, honest = training(data), fitted(data, "fan")
+    notch = np.arange(len(points)) == pinched_row(data)
+    return weighted(points, lambda x: honest.sigma(x) / factor ** np.interp(x, points.x, notch))

@@ -1,0 +1,180 @@
+"""What σ controls: densities beside their losses, the tug between the NLL's terms, and the bias of SSE/n."""
+
+from functools import lru_cache
+
+import numpy as np
+from pydantic import Field
+
+from whysquared.charts import Axis, Chart, Knobs, Picture, View
+from whysquared.charts.chart import Array, Handle
+from whysquared.charts.parts import draw_bells, draw_fit, draw_histogram, draw_points
+from whysquared.charts.picture import Grid, Row, number
+from whysquared.scene import Changes, Points, Scene, points_of
+from whysquared.stats import Fit, Gaussian, fit, refit, scale_profile, simulate
+
+THREE = ((0.5, "low", -0.25, -1.5), (1.0, "middle", -1.1, -2.4), (1.8, "high", -2.5, -2.9))
+"""Each σ, its ink, and the residuals at which its density and its loss are labelled."""
+RESIDUALS = Axis("residual r", -4, 4)
+SIGMAS = Axis("assumed σ", 0.25, 8, "log", [(sigma, f"{sigma:g}") for sigma in (0.25, 0.5, 1, 2, 4, 8)])
+MISS = 1.4
+"""The one residual of the challenge."""
+REPEATS = 4_000
+
+
+class SigmaKnobs(Knobs):
+    sigma: float = Field(1.0, ge=SIGMAS.low, le=SIGMAS.high)
+    r: float = Field(2.0, ge=RESIDUALS.low, le=RESIDUALS.high)
+    log_term: bool = True
+    n: int = Field(4, ge=3, le=40)
+    seed: int = Field(1, ge=0, le=2**31)
+
+
+def draw(scene: Scene, knobs: SigmaKnobs, picture: Picture) -> None:
+    points = points_of(scene)
+    best = fit(points.x, points.y, noise=Gaussian(knobs.sigma))
+    picture.say(3, sigma=knobs.sigma, best=best.ml_scale, sse=best.sse, slope=best.coefficients[1])
+    picture.say(3, penalty=best.penalty_term, log=best.log_term, nll=best.nll)
+    if scene.step in ("three", "plinth", "check", "remember"):
+        _draw_three(picture, knobs, probe=scene.step == "plinth")
+    elif scene.step == "challenge":
+        _draw_one_miss(picture, knobs)
+    elif scene.step == "bias":
+        _draw_bias(picture, knobs)
+    elif scene.step in ("tug", "explain"):
+        picture.layout = "hero"
+        _draw_tug(picture, knobs, best)
+        _draw_data(picture, points, best)
+    else:
+        _draw_data(picture, points, best)
+        if scene.step == "try":
+            _draw_loss(picture, points, best)
+
+
+def _draw_data(picture: Picture, points: Points, best: Fit) -> None:
+    chart = picture.chart("data", "The fit and its bells", Axis("x", -0.5, 10.5), Axis("y", -3, 14))
+    at = np.array([1.0, 4.0, 7.0])
+    draw_bells(chart, at, best.predict(at), best.noise, 3.5, ink="density", label="Assumed noise")
+    draw_fit(chart, best, ink="fit", width=3, label="Most likely line")
+    draw_points(chart, points)
+    chart.coefficients = best.coefficients
+    chart.summary = (
+        f"Bells of σ = {number(best.scale, 3)} on a line of slope {number(best.coefficients[1], 3)}."
+    )
+
+
+def _loss_chart(picture: Picture, title: str) -> Chart:
+    return picture.chart("loss", title, RESIDUALS, Axis("loss (nats)", -0.8, 6))
+
+
+def _draw_loss(picture: Picture, points: Points, best: Fit) -> None:
+    chart = _loss_chart(picture, "The loss, −log p(r)")
+    r = chart.x.grid()
+    quadratic, log_term = best.noise.terms(r)
+    chart.band((r[0], r[-1]), log_term, 0.0, ink="spread", width=1, fill=0.2, label="½ log 2πσ²")
+    chart.band(r, quadratic + log_term, log_term, ink="residual", width=3, label="r²/2σ²")
+    draw_points(chart, points, best.residuals, best.noise.nll(best.residuals))
+    chart.summary = f"A parabola whose lowest point is {number(float(log_term), 3)}, at a residual of zero."
+
+
+def _draw_pair(density: Chart, loss: Chart, sigma: float, log_term: bool, ink: str) -> None:
+    r, noise = density.x.grid(201), Gaussian(sigma)
+    quadratic, plinth = noise.terms(r)
+    density.band(r, noise.density(r), 0.0, width=3.5, fill=0.08, ink=ink)
+    loss.line(r, quadratic + log_term * plinth, width=3.5, ink=ink)
+
+
+def _density_chart(picture: Picture) -> Chart:
+    return picture.chart("density", "The density, p(r)", RESIDUALS, Axis("density", 0, 0.88))
+
+
+def _draw_three(picture: Picture, knobs: SigmaKnobs, probe: bool) -> None:
+    density = _density_chart(picture)
+    loss = _loss_chart(picture, "The whole loss, −log p(r)" if knobs.log_term else "Only r²/2σ²")
+    rows = []
+    for sigma, ink, on_density, on_loss in THREE:
+        noise, name = Gaussian(sigma), f"σ = {sigma:g}"
+        _draw_pair(density, loss, sigma, knobs.log_term, ink)
+        at = np.array([knobs.r, on_density, on_loss])
+        heights, (quadratic, plinth) = noise.density(at), noise.terms(at)
+        costs = quadratic + knobs.log_term * plinth
+        density.text(on_density, heights[1], name, anchor="end", offset=(-0.5, 0.6), ink=ink)
+        if sigma > 1:
+            loss.text(on_loss, costs[2], name, anchor="end", offset=(0.6, -1.6), ink=ink)
+        else:
+            loss.text(on_loss, costs[2], name, offset=(0.6, 0.3), ink=ink)
+        terms = (quadratic[0], plinth, quadratic[0] + plinth)
+        rows.append(Row([name, *(f"{term:.3f}" for term in terms)], ink))
+        if probe:
+            density.points(knobs.r, heights[0], ink=ink)
+            loss.points(knobs.r, costs[0], ink=ink)
+    if probe:
+        for chart, height in ((density, 0.82), (loss, -0.4)):
+            chart.upright(knobs.r, ink="guess", width=1, dash="dash")
+            chart.handles.append(Handle("The residual", knobs.r, height, sets_x="knobs.r"))
+    picture.tables["costs"] = Grid(
+        [f"at r = {number(round(knobs.r, 2), 3)}", "r²/2σ²", "log term", "loss"], rows
+    )
+    density.summary = "Three bells of equal area: the narrower, the taller."
+    loss.summary = "Three parabolas: the wider the bell, the flatter" + (
+        " and the higher at zero, so they cross." if knobs.log_term else ". All touch zero at zero."
+    )
+
+
+def _draw_one_miss(picture: Picture, knobs: SigmaKnobs) -> None:
+    density, loss = _density_chart(picture), _loss_chart(picture, "The whole loss, −log p(r)")
+    _draw_pair(density, loss, knobs.sigma, True, "density")
+    height, cost = (
+        float(of(np.array(MISS))) for of in (Gaussian(knobs.sigma).density, Gaussian(knobs.sigma).nll)
+    )
+    for chart, value in ((density, height), (loss, cost)):
+        chart.segments(MISS, 0.0, MISS, value, ink="residual", width=2.5)
+        chart.points(MISS, value, size=6)
+        chart.summary = f"At the miss this curve stands at {number(value, 4)}."
+    picture.say(cost=cost, height=height)
+
+
+def _draw_tug(picture: Picture, knobs: SigmaKnobs, best: Fit) -> None:
+    chart = picture.chart("tug", "The NLL against σ", SIGMAS, Axis("nats", -12, 80))
+    sigmas = chart.x.grid()
+    totals = scale_profile(best.residuals, sigmas)
+    chart.line(sigmas, totals.penalty_term, ink="residual", dash="dash", label="SSE/2σ²")
+    chart.line(sigmas, totals.log_term, ink="spread", dash="dot", width=2.5, label="(n/2) log 2πσ²")
+    chart.line(sigmas, totals.nll, ink="data", width=3.5, label="Their sum")
+    if best.ml_scale:
+        chart.upright(best.ml_scale, ink="fit", width=1)
+        chart.text(best.ml_scale, chart.y.high, "least here", offset=(0.4, 0), ink="fit")
+    chart.handles.append(Handle("The assumed σ", knobs.sigma, best.nll, sets_x="knobs.sigma", ink="density"))
+    chart.summary = (
+        f"The NLL falls steeply to its least at σ = {number(best.ml_scale, 3)}, then rises slowly."
+    )
+
+
+@lru_cache(maxsize=64)
+def sums_of_squares(n: int, seed: int) -> Array:
+    """Of lines fitted to many samples whose true σ is 1."""
+    samples = simulate(n=n, seed=seed, sigma=1.0, coefficients=(2, 0.7), repeats=REPEATS)
+    return refit(samples.x, samples.y).sse
+
+
+def _draw_bias(picture: Picture, knobs: SigmaKnobs) -> None:
+    picture.layout = "column"
+    sse = sums_of_squares(knobs.n, knobs.seed)
+    for name, title, divisor, ink in (
+        ("biased", "SSE/n", knobs.n, "residual"),
+        ("fair", "SSE/(n − 2)", knobs.n - 2, "fit"),
+    ):
+        chart = picture.chart(name, title, Axis("estimate of σ²", 0, 3), Axis("", 0, 2.6, "bare"))
+        average = float(sse.mean()) / divisor
+        draw_histogram(chart, sse / divisor, ink=ink, fill=0.35)
+        chart.upright(1.0, ink="truth", dash="dash", label="The true σ²")
+        chart.upright(average, ink=ink, width=3, label=f"Average of {REPEATS:,} samples")
+        chart.summary = f"Estimates by {title} average {number(average, 3)}; the truth is 1."
+        picture.say(**{name: f"{average:.2f}"})
+
+
+def best_sigma(scene: Scene, _: SigmaKnobs) -> Changes:
+    points = points_of(scene)
+    return {"knobs.sigma": min(max(fit(points.x, points.y).ml_scale, SIGMAS.low), SIGMAS.high)}
+
+
+VIEW = View(draw, SigmaKnobs, {"best-sigma": best_sigma})

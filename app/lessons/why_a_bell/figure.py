@@ -1,0 +1,187 @@
+"""Why a bell: small effects tumble down the chart, and their sums pile up beneath them."""
+
+import math
+from functools import cache, lru_cache
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from whysquared.charts import Axis, Chart, Knobs, Picture, View
+from whysquared.charts.chart import Array
+from whysquared.charts.parts import draw_histogram
+from whysquared.charts.picture import number
+from whysquared.scene import Scene
+from whysquared.scene.model import one_of
+from whysquared.stats import EFFECTS, Gaussian, Histogram, Sums, histogram, qq, sum_effects
+
+SEED, ROWS, MAX_K = 2, 10_000, 40
+EDGE = 4.0
+TAME = [name for name in EFFECTS if name != "cauchy"]
+
+_PATHS, _BINS = 20, 48
+_SPOUT = 1.2
+"""The height, on the histogram's scale, from which the paths fall."""
+_TICKS = [(z, number(z)) for z in (-3, 0, 3)]
+_ACROSS = Axis("noise ε", -EDGE, EDGE, ticks=[(z, number(z)) for z in range(-4, 5, 2)])
+_Z = _ACROSS.grid(81).round(2)
+_BELL = Gaussian().density(_Z).round(4)
+
+
+class BellKnobs(Knobs):
+    effect: Annotated[str, one_of(TAME)] = "skewed"
+    cauchy: bool = False
+    k: int = Field(1, ge=1, le=MAX_K)
+    dominant: float = Field(1.0, ge=1, le=20)
+    rows: int = Field(ROWS, ge=30, le=2 * ROWS)
+
+    @property
+    def kind(self) -> str:
+        return "cauchy" if self.cauchy else self.effect
+
+    @property
+    def variance(self) -> float:
+        """Of the undivided sum, if its effects have one."""
+        return self.dominant**2 + self.k - 1
+
+    @property
+    def share(self) -> float:
+        """The first effect's part of the variance."""
+        return self.dominant**2 / self.variance
+
+    @property
+    def divisor(self) -> float:
+        """What keeps the sum as wide as one effect. Cauchy widths add, where others' variances do."""
+        return self.dominant + self.k - 1 if self.cauchy else math.sqrt(self.variance)
+
+
+@lru_cache(maxsize=48)
+def sums_of(knobs: BellKnobs) -> Sums:
+    return sum_effects(k=knobs.k, effect=knobs.kind, n=knobs.rows, seed=SEED, dominant=knobs.dominant)
+
+
+def noise_of(knobs: BellKnobs) -> Array:
+    return sums_of(knobs).values * (math.sqrt(knobs.variance) / knobs.divisor)
+
+
+@cache
+def _evenly_drawn(kind: str) -> Array:
+    """One effect's distribution, free of sampling noise."""
+    count = 100_000
+    return EFFECTS[kind].quantile((np.arange(count) + 0.5) / count)
+
+
+@cache
+def skewness(effect: str) -> float:
+    return abs(round(float(np.mean(_evenly_drawn(effect) ** 3)), 2))
+
+
+@cache
+def _path_effects(kind: str) -> Array:
+    return EFFECTS[kind].quantile(np.random.default_rng(7).random((_PATHS, MAX_K)))
+
+
+def _draw_paths(chart: Chart, knobs: BellKnobs, landing: float) -> None:
+    """A few sums in the making: one sideways move for each effect."""
+    moves = _path_effects(knobs.kind)[:, : knobs.k] / knobs.divisor
+    moves[:, 0] *= knobs.dominant
+    x = np.column_stack([np.zeros(_PATHS), moves.cumsum(axis=1)]).round(2)
+    # The first effect gets room in step with its size, or a giant's move would lie flat.
+    fallen = np.concatenate([[0], knobs.dominant + np.arange(knobs.k)])
+    y = (_SPOUT - (_SPOUT - landing) * fallen / fallen[-1]).round(3)
+    chart.line(x[1:], y, ink="guess", width=1, opacity=0.38)
+    chart.line(x[0], y, ink="guess", width=2.5, label="One house")
+    if knobs.dominant > 1:
+        chart.line(x[:, :2], y[:2], ink="outlier", width=2)
+        chart.text(0, _SPOUT, "giant", offset=(1.5, 0), ink="outlier")
+    chart.points(x[0, :-1], y[:-1], ink="guess", size=2.5)
+    chart.points(x[:, -1], landing, ink="residual", size=3.2)
+
+
+def _pile(knobs: BellKnobs, noise: Array) -> tuple[Histogram, float]:
+    """The histogram of the sums, and half the width of its bars."""
+    if knobs.kind != "coin":
+        return histogram(noise, -EDGE, EDGE, _BINS), EDGE / _BINS
+    # Coin flips reach only evenly spaced totals: ordinary bins would catch one here and two there.
+    spacing = 2 / knobs.divisor
+    each_side = math.ceil(EDGE / spacing) + 1
+    middle = (knobs.dominant + knobs.k - 1) / knobs.divisor % spacing
+    low, bins = middle - (each_side + 0.499) * spacing, 2 * each_side + 1
+    return histogram(noise, low, low + bins * spacing, bins), min(spacing / 2, 0.12)
+
+
+def _draw_sums(picture: Picture, knobs: BellKnobs, noise: Array) -> None:
+    title = (
+        "One effect" if knobs.k == 1 else f"{knobs.k} effects, {'averaged' if knobs.cauchy else 'added up'}"
+    )
+    chart = picture.chart("sums", title, _ACROSS, Axis("", 0, _SPOUT + 0.03, "bare"))
+    bars, half = _pile(knobs, noise)
+    label = f"{knobs.rows:,} sums"
+    chart.bars(
+        bars.centres - half, 0, bars.centres + half, bars.density, ink="residual", fill=0.45, label=label
+    )
+    chart.line(_Z, _BELL, ink="density", width=3, label="Bell")
+    _draw_paths(chart, knobs, landing=min(max(0.55, bars.density.max() + 0.05), 1.0))
+
+    beyond, gap = np.mean(np.abs(noise) > EDGE), sums_of(knobs).distance
+    picture.say(beyond=f"{beyond:.2%}", gap="–" if knobs.cauchy else f"{gap:.1%}")
+    chart.summary = f"A histogram of {knobs.rows:,} sums. {title}, of shape: {EFFECTS[knobs.kind].label}. "
+    if knobs.cauchy:
+        chart.summary += f"{beyond:.0%} of them fall beyond the chart."
+    else:
+        chart.summary += f"Its gap from the bell is {gap:.1%}."
+
+
+def _draw_puzzle(picture: Picture) -> None:
+    across = Axis("effect e", -2, EDGE + 1)
+    chart = picture.chart("effect", "One effect, over many houses", across, Axis("", 0, 1, "bare"))
+    draw_histogram(chart, noise_of(BellKnobs()), 42, ink="guess", fill=0.45)
+    chart.summary = "Most values are a little below zero, and a long tail runs to the right."
+
+
+@cache
+def _effect_outline(kind: str) -> tuple[Array, Array]:
+    # At this many bins the flat and the skewed effect both end on an edge, so neither has a notch.
+    bars = histogram(_evenly_drawn(kind), -EDGE, EDGE, 120)
+    return bars.edges.repeat(2)[1:-1].round(2), (bars.density / bars.density.max()).repeat(2).round(3)
+
+
+def _draw_effect(picture: Picture, kind: str) -> None:
+    chart = picture.chart(
+        "effect", "Each effect", Axis("effect e", -EDGE, EDGE, ticks=_TICKS), Axis("", 0, 1.1, "bare")
+    )
+    chart.band(*_effect_outline(kind), 0.0, ink="guess", fill=0.3, width=1.5)
+    chart.summary = f"The distribution of a single effect: {EFFECTS[kind].label}."
+
+
+def _draw_qq(picture: Picture, knobs: BellKnobs, noise: Array) -> None:
+    across = Axis("a bell’s values", -4.2, 4.2, ticks=_TICKS)
+    up = Axis("our sums", -7, 7, ticks=[(z, number(z)) for z in (-6, -3, 0, 3, 6)])
+    chart = picture.chart("qq", "Q-Q plot", across, up)
+    ranked = qq(noise, max_points=70) if knobs.cauchy else sums_of(knobs).qq
+    chart.line(across.grid(2), across.grid(2), ink="density", width=2)
+    chart.points(ranked.expected.round(2), ranked.observed.round(2), ink="residual", size=2.2)
+    chart.summary = (
+        f"The sums run from {number(ranked.observed[0], 2)} to {number(ranked.observed[-1], 2)}, where a "
+        f"bell’s would run from {number(ranked.expected[0], 2)} to {number(ranked.expected[-1], 2)}."
+    )
+
+
+def draw(scene: Scene, knobs: BellKnobs, picture: Picture) -> None:
+    if scene.step == "predict":
+        _draw_puzzle(picture)
+        return
+    noise, picture.layout = noise_of(knobs), "hero"
+    picture.say(k=knobs.k, share=f"{knobs.share:.1%}")
+    _draw_sums(picture, knobs, noise)
+    if scene.step not in ("qq", "rows"):
+        _draw_effect(picture, knobs.kind)
+    if scene.step != "add":
+        _draw_qq(picture, knobs, noise)
+    if scene.step == "explain":
+        skew = skewness(knobs.effect)
+        picture.say(2, skew=skew, fading=skew / math.sqrt(knobs.k))
+        picture.say(measured=number(round(float(np.mean(noise * noise * noise)), 2)))
+
+
+VIEW = View(draw, BellKnobs, seconds=lambda _, knobs: 5e-4 + knobs.rows * (4e-8 + 6e-9 * knobs.k))

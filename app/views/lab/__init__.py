@@ -1,5 +1,0 @@
-"""The lab: several models of one table, compared, checked and exported."""
-
-from whysquared.views.lab.figure import OPENING, VIEW
-
-__all__ = ["OPENING", "VIEW"]

@@ -1,1 +1,0 @@
-"""One figure for each lesson."""
