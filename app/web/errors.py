@@ -9,6 +9,7 @@ from starlette.exceptions import HTTPException
 
 from whysquared.errors import InputError
 from whysquared.web import validation
+from whysquared.web.logs import log
 from whysquared.web.rendering import render
 
 RETRY_SECONDS = 2
@@ -44,7 +45,9 @@ async def _refused(request: Request, error: HTTPException) -> Response:
     return refusal(error.status_code, error.detail, error.headers)
 
 
-async def _failed(request: Request, _: Exception) -> Response:
+async def _failed(request: Request, error: Exception) -> Response:
+    # The server logs a fault only after its reply has gone, which is too late for whoever looks at once.
+    log.error("A request failed", exc_info=error)
     return await _refused(request, HTTPException(500, "Something went wrong on the server."))
 
 

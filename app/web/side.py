@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-import logging
 import os
 import pickle
 import sys
@@ -15,7 +14,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope
 
 from whysquared.web import limits
 from whysquared.web.lane import TooSlowError, allowing
-from whysquared.web.logs import keep_data_out_of_logs
+from whysquared.web.logs import keep_data_out_of_logs, log
 from whysquared.web.processes import give_way
 
 _PORTABLE = ("type", "http_version", "method", "scheme", "path", "raw_path", "query_string", "headers")
@@ -54,7 +53,7 @@ async def _answer(app: ASGIApp, errand: Errand, allowance: float) -> Outcome:
     except MemoryError:
         os._exit(1)
     except Exception:
-        logging.getLogger("uvicorn.error").exception("A request failed in a side process")
+        log.exception("A request failed in a side process")
     return messages
 
 
