@@ -1,14 +1,16 @@
-"""Opens the database. Everything that differs between SQLite and PostgreSQL is here."""
+"""Opens the database, and sets up what differs between SQLite and PostgreSQL."""
 
 import sqlite3
 import time
+from functools import partial
 
-from platformdirs import user_data_path
-from sqlalchemy import URL, Engine, create_engine, event, insert, make_url, select
+from sqlalchemy import URL, Connection, Engine, create_engine, event, insert, inspect, make_url, select
 
 from whysquared.rooms import schema
-from whysquared.rooms.refusals import NoStorageError
+from whysquared.rooms.faults import Fault, FaultError
+from whysquared.rooms.location import sqlite_file
 
+LOCK_SECONDS = 5
 PATIENCE_SECONDS = 10
 # Whoever holds this may look for the tables and make them, while other workers and replicas wait.
 _SCHEMA_LOCK = {
@@ -18,25 +20,24 @@ _SCHEMA_LOCK = {
 
 
 def engine_for(address: str | None) -> Engine:
-    if address is None:
-        folder = user_data_path("whysquared", appauthor=False, ensure_exists=True)
-        url = URL.create("sqlite", database=str(folder / "rooms.db"))
-    else:
-        url = make_url(address)
-    if url.get_backend_name() == "sqlite":
-        engine = create_engine(url, connect_args={"timeout": PATIENCE_SECONDS}, hide_parameters=True)
-        event.listen(engine, "connect", _set_up_sqlite)
-        return engine
-    return create_engine(
-        url.set(drivername="postgresql+psycopg"),
-        connect_args={"connect_timeout": PATIENCE_SECONDS},
-        pool_pre_ping=True,
-        hide_parameters=True,
-    )
+    if file := sqlite_file(address):
+        if address is None:
+            file.parent.mkdir(parents=True, exist_ok=True)
+        return _sqlite(address or URL.create("sqlite", database=str(file)))
+    try:
+        return _postgresql(make_url(str(address)))
+    except ValueError:  # Its port is not a number.
+        raise FaultError(Fault.UNREACHABLE) from None
+
+
+def _sqlite(url: URL | str) -> Engine:
+    engine = create_engine(url, connect_args={"timeout": LOCK_SECONDS}, hide_parameters=True)
+    event.listen(engine, "connect", _set_up_sqlite)
+    return engine
 
 
 def _set_up_sqlite(connection: sqlite3.Connection, _: object) -> None:
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    deadline = time.monotonic() + LOCK_SECONDS
     while True:
         try:
             connection.execute("PRAGMA journal_mode = WAL")
@@ -49,16 +50,54 @@ def _set_up_sqlite(connection: sqlite3.Connection, _: object) -> None:
     # An answer is acknowledged only once it is on the disk.
     connection.execute("PRAGMA synchronous = FULL")
     connection.execute("PRAGMA foreign_keys = ON")
+    # Deleted rows are overwritten, and no temporary file gets a copy of any.
+    connection.execute("PRAGMA secure_delete = ON")
+    connection.execute("PRAGMA temp_store = MEMORY")
+    # Otherwise one damaged byte would fail every query that meets its row.
+    connection.text_factory = partial(bytes.decode, errors="replace")
+
+
+def _postgresql(url: URL) -> Engine:
+    engine = create_engine(
+        url.set(drivername="postgresql+psycopg"),
+        # Behind a pooler each transaction may get another session, which lacks the last one's statements.
+        connect_args={"connect_timeout": PATIENCE_SECONDS, "prepare_threshold": None},
+        pool_pre_ping=True,
+        pool_timeout=PATIENCE_SECONDS,
+        hide_parameters=True,
+    )
+    event.listen(engine, "begin", _limit_waits)
+    return engine
+
+
+def _limit_waits(link: Connection) -> None:
+    """Each transaction sets these, as a pooler refuses them at connection and shares those of a session.
+
+    The last limit frees a room whose lock is held by a replica that has frozen.
+    """
+    link.exec_driver_sql(
+        f"SET LOCAL lock_timeout = '{LOCK_SECONDS}s';"
+        f"SET LOCAL statement_timeout = '{PATIENCE_SECONDS}s';"
+        f"SET LOCAL idle_in_transaction_session_timeout = '{PATIENCE_SECONDS}s'"
+    )
+
+
+def _version(link: Connection) -> int | None:
+    return link.scalar(select(schema.versions)) if inspect(link).has_table(schema.versions.name) else None
 
 
 def prepare(engine: Engine) -> None:
-    """Make the tables, or check that those already there are the ones this release knows."""
-    with engine.begin() as link:
-        link.exec_driver_sql(_SCHEMA_LOCK[engine.dialect.name])
-        schema.versions.create(link, checkfirst=True)
-        version = link.scalar(select(schema.versions.c.version))
-        if version is None:
-            schema.metadata.create_all(link)
-            link.execute(insert(schema.versions).values(version=schema.VERSION))
-        elif version != schema.VERSION:
-            raise NoStorageError("The database of classes was made by a newer Why Squared. Upgrade this one.")
+    """Make the tables, or check that those already there are the ones this release knows.
+
+    Checking writes nothing, so results can still be downloaded from a full or read-only database.
+    """
+    with engine.connect() as link:
+        version = _version(link)
+    if version is None:
+        with engine.begin() as link:
+            link.exec_driver_sql(_SCHEMA_LOCK[engine.dialect.name])
+            if (version := _version(link)) is None:
+                schema.metadata.create_all(link)
+                link.execute(insert(schema.versions).values(version=(version := schema.VERSION)))
+    if version != schema.VERSION:
+        raise FaultError(Fault.NEWER)

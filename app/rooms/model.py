@@ -6,6 +6,7 @@ from typing import Literal
 EYE_FIT = "eye-fit"
 PAUSED = "null"
 """The stored scene while Follow me is on and the teacher has no scene to show."""
+LARGEST_COEFFICIENT = 1e100
 
 State = Literal["open", "closed", "revealed"]
 Value = int | list[float]
@@ -35,4 +36,5 @@ class Answer:
     round: int
     participant: int
     """In order of joining, from 1."""
-    value: Value
+    value: Value | None
+    """None if what is stored is damaged."""

@@ -1,14 +1,18 @@
 """One worker's way to the rooms: it connects at first use, and keeps the database off the event loop."""
 
 import asyncio
-import logging
+import os
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
+from weakref import WeakValueDictionary
 
 from whysquared.rooms.guessing import Guesses
 from whysquared.rooms.keys import is_code
+from whysquared.rooms.location import sqlite_file
 from whysquared.rooms.refusals import NoRoomError, NoStorageError
 from whysquared.rooms.watch import Watch
 
@@ -17,34 +21,40 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-NO_STORAGE = (
-    "This server cannot reach or write its database, so it cannot hold a class just now. "
-    "Whoever runs it can name one with --database."
-)
-NO_DRIVER = "This server lacks the PostgreSQL driver. Install Why Squared with its postgres extra."
+QUEUE_SECONDS = 10
+"""Work that has waited this long is refused, or each student in turn would wait out the same lock."""
+SWEEP_SECONDS = 60
+QUIET_SECONDS = 60
+"""A fault that a whole class meets is logged once in this time."""
 
 
 class Rooms:
     def __init__(self, database: str | None) -> None:
         self._database = database
+        self._file = sqlite_file(database)
         self._store: Store | None = None
         self._connecting = threading.Lock()
-        # A room's writes take turns anyway, and a queue here is fairer than one at SQLite's lock.
         # The threads empty their queues by themselves, so a loop that is busy with drags does not pace them.
-        self._writers, self._readers = ThreadPoolExecutor(1), ThreadPoolExecutor(3)
+        self._readers = ThreadPoolExecutor(3)
+        self._writers = WeakValueDictionary[str, ThreadPoolExecutor]()
         self._guesses = Guesses()
-        self._logged_fault = ""
+        self._quiet_until: dict[str, float] = {}
         self.watch = Watch(lambda codes: self.read(lambda store: store.rooms(codes)))
 
     async def read(self, work: Callable[["Store"], T]) -> T:
-        return await asyncio.wrap_future(self._readers.submit(self._run, work))
+        return await self._queue(self._readers, work)
 
-    async def write(self, work: Callable[["Store"], T]) -> T:
-        return await asyncio.wrap_future(self._writers.submit(self._run, work))
+    async def write(self, code: str, work: Callable[["Store"], T]) -> T:
+        """Writes that need the same lock take turns in one thread, which is fairer than waiting at the lock.
+
+        SQLite locks the whole file and PostgreSQL a room. A thread ends when nobody is waiting for it.
+        """
+        lock = "file" if self._file else code
+        return await self._queue(self._writers.setdefault(lock, ThreadPoolExecutor(1)), work)
 
     async def create(self, address: str) -> tuple[str, str]:
         await asyncio.sleep(self._guesses.delay(address, None))
-        code, token = await self.write(lambda store: store.create())
+        code, token = await self.write("new", lambda store: store.create())
         self._guesses.welcome(address, code)
         return code, token
 
@@ -56,24 +66,36 @@ class Rooms:
             await asyncio.sleep(delay)
         return code
 
+    async def keep_sweeping(self) -> None:
+        """Delete rooms as they expire, even if nobody holds another class. It makes no SQLite file."""
+        while True:
+            if self._store or self._file is None or os.access(self._file, os.F_OK):
+                with suppress(NoStorageError):  # It has been logged, and the next sweep tries again.
+                    await self.write("expired", lambda store: store.sweep())
+            await asyncio.sleep(SWEEP_SECONDS)
+
     def close(self) -> None:
         if self._store:
             self._store.engine.dispose()
 
-    def _run(self, work: Callable[["Store"], T]) -> T:
+    async def _queue(self, threads: ThreadPoolExecutor, work: Callable[["Store"], T]) -> T:
+        return await asyncio.wrap_future(threads.submit(self._run, work, time.monotonic() + QUEUE_SECONDS))
+
+    def _run(self, work: Callable[["Store"], T], deadline: float) -> T:
+        late = time.monotonic() > deadline
         # Imported here: SQLAlchemy is slow to load, and most servers never hold a class.
-        from sqlalchemy.exc import SQLAlchemyError
+        from whysquared.rooms import faults
 
         try:
-            result = work(self._store or self._connect())
-        except (SQLAlchemyError, OSError, ImportError) as error:
-            # Only its kind: the message may quote the database's address.
-            if self._logged_fault != (kind := type(error).__name__):
-                self._logged_fault = kind
-                logging.getLogger("uvicorn.error").warning("The database of classes failed: %s", kind)
-            raise NoStorageError(NO_DRIVER if isinstance(error, ImportError) else NO_STORAGE) from None
-        self._logged_fault = ""
-        return result
+            if late:
+                raise TimeoutError
+            return work(self._store or self._connect())
+        except faults.FAILURES as error:
+            fault, now = faults.diagnose(error, self._file), time.monotonic()
+            if now >= self._quiet_until.get(fault.name, now):
+                self._quiet_until[fault.name] = now + QUIET_SECONDS
+                faults.log.error("The database of classes failed: %s (%s)", fault.name, faults.code_of(error))
+            raise NoStorageError(fault.value) from None
 
     def _connect(self) -> "Store":
         with self._connecting:
@@ -84,7 +106,6 @@ class Rooms:
                 store = Store(engine_for(self._database))
                 try:
                     prepare(store.engine)
-                    store.sweep()
                 except Exception:
                     store.engine.dispose()
                     raise

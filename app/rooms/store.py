@@ -1,5 +1,6 @@
 """Every read and write of a room. Each call blocks, and returns only once its change is committed."""
 
+import json
 import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -7,11 +8,26 @@ from dataclasses import fields
 from hmac import compare_digest
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Engine, Row, and_, bindparam, delete, func, insert, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Engine,
+    Row,
+    Text,
+    and_,
+    bindparam,
+    delete,
+    func,
+    insert,
+    select,
+    update,
+)
 
 from whysquared.rooms import limits
+from whysquared.rooms.erasing import erase_deleted
+from whysquared.rooms.faults import log
 from whysquared.rooms.keys import hashed, new_code, new_token
-from whysquared.rooms.model import EYE_FIT, Answer, Room, State, Value
+from whysquared.rooms.model import EYE_FIT, LARGEST_COEFFICIENT, Answer, Room, State, Value
 from whysquared.rooms.refusals import NoRoomError, NotAllowedError, NotNowError
 from whysquared.rooms.schema import answers, participants, rooms, scenes, versions
 
@@ -19,6 +35,12 @@ R = TypeVar("R")
 
 LIFETIME_SECONDS = limits.LIFETIME_DAYS * 24 * 3600
 UNUSED_SECONDS = 3600
+ERASING_SECONDS = 3
+MOST_OPTIONS = 26
+"""Options are shown as letters."""
+
+# Answers are read as text, so that a damaged one does not fail the whole query.
+_VALUE = answers.c.value.cast(Text).label("value")
 
 # A whole class runs these at once, so they are built only once.
 _ALIVE = rooms.c.expires > bindparam("now")
@@ -38,7 +60,7 @@ _THEIR_ANSWER = and_(
     answers.c.participant == participants.c.number,
 )
 _PARTICIPANT = (
-    select(participants.c.number, answers.c.value)
+    select(participants.c.number, _VALUE)
     .outerjoin_from(participants, answers, _THEIR_ANSWER)
     .where(participants.c.code == bindparam("code"), participants.c.token_hash == bindparam("token_hash"))
 )
@@ -59,9 +81,24 @@ def _check_teacher(room: Row[*tuple[Any, ...]], token: str) -> None:
         raise NotAllowedError("Only this class’s teacher can do that.")
 
 
+def _value(question: str, stored: str | None) -> Value | None:
+    """None unless it is the kind of answer that the question takes."""
+    try:
+        value = json.loads(stored or "")
+    except (ValueError, RecursionError):
+        return None
+    if question != EYE_FIT:
+        return value if type(value) is int and 0 <= value < MOST_OPTIONS else None
+    if not (isinstance(value, list) and len(value) == 2):
+        return None
+    return value if all(type(x) in (int, float) and abs(x) <= LARGEST_COEFFICIENT for x in value) else None
+
+
 class Store:
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
+        # An earlier run may have stopped between deleting and erasing.
+        self._erased = False
 
     @contextmanager
     def _changing(self, code: str, arrivals: int = 0) -> Iterator[tuple[Connection, Row[*tuple[Any, ...]]]]:
@@ -72,20 +109,28 @@ class Store:
                 _found(link.execute(_TOUCH, {"room": code, "now": _now(), "arrivals": arrivals}).first()),
             )
 
+    def _discard(self, link: Connection, which: ColumnElement[bool]) -> int:
+        """Delete rooms and count them. One that is locked is left for next time, and holds up nobody."""
+        unlocked = select(rooms.c.code).where(which).with_for_update(skip_locked=True)
+        if count := link.execute(delete(rooms).where(rooms.c.code.in_(unlocked))).rowcount:
+            self._erased = False
+        return count
+
     def sweep(self) -> None:
+        """Delete expired rooms, and erase whatever has been deleted and not yet erased."""
         with self.engine.begin() as link:
-            link.execute(delete(rooms).where(rooms.c.expires <= _now()))
+            self._discard(link, rooms.c.expires <= _now())
+        self._erased = self._erased or erase_deleted(self.engine, 0)
 
     def create(self) -> tuple[str, str]:
         """A new room's code and its teacher's token."""
-        self.sweep()
         token, expires = new_token(), _now() + LIFETIME_SECONDS
         with self.engine.begin() as link:
             link.execute(update(versions).values(version=versions.c.version))  # Creators take turns.
             taken = set(link.scalars(select(rooms.c.code)))
             if len(taken) >= limits.ROOMS:
-                unused = delete(rooms).where(rooms.c.joined == 0, rooms.c.expires < expires - UNUSED_SECONDS)
-                if not link.execute(unused).rowcount:
+                unused = and_(rooms.c.joined == 0, rooms.c.expires < expires - UNUSED_SECONDS)
+                if not self._discard(link, unused | (rooms.c.expires <= _now())):
                     raise NotNowError("This server holds as many classes as it can. End one, or try later.")
             while (code := new_code()) in taken:
                 pass
@@ -111,7 +156,7 @@ class Store:
             own = link.execute(_PARTICIPANT, key | {"token_hash": hashed(token)}).first()
             if own is None:
                 raise NotAllowedError("Join the class before you answer.")
-            if own.value == value:  # Sent again because the acknowledgement was lost.
+            if _value(question, own.value) == value:  # Sent again because the acknowledgement was lost.
                 return
             if (room.question, room.round, room.state) != (question, key["round"], "open"):
                 raise NotNowError("That question is not open.")
@@ -155,6 +200,7 @@ class Store:
         with self._changing(code) as (link, room):
             _check_teacher(room, token)
             link.execute(delete(rooms).filter_by(code=code))
+        self._erased = erase_deleted(self.engine, ERASING_SECONDS)
 
     def check_teacher(self, code: str, token: str) -> None:
         with self.engine.connect() as link:
@@ -186,12 +232,16 @@ class Store:
 
     def answers(self, code: str, question: str | None = None, rounds: Collection[int] = ()) -> list[Answer]:
         """All of a room's answers, or those to some rounds of one question."""
-        columns = [answers.c[field.name] for field in fields(Answer)]
-        query = select(*columns).filter_by(code=code).order_by(*columns[:3])
+        key = answers.c.question, answers.c.round, answers.c.participant
+        query = select(*key, _VALUE).where(answers.c.code == code).order_by(*key)
         if question is not None:
             query = query.where(answers.c.question == question, answers.c.round.in_(rounds))
         with self.engine.connect() as link:
-            return [Answer(*row) for row in link.execute(query)]
+            rows = link.execute(query).all()
+        found = [Answer(name, round, number, _value(name, stored)) for name, round, number, stored in rows]
+        if damaged := sum(answer.value is None for answer in found):
+            log.error("The database of classes holds damaged answers: %d of %d read", damaged, len(found))
+        return found
 
     def latest_round(self, code: str, question: str) -> int:
         """The round before the class if this is its question, or else the last with an answer."""

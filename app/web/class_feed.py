@@ -10,10 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 import orjson
 from fastapi import FastAPI, Request, Response
+from pydantic import ValidationError
 from starlette.types import Message
 
 from whysquared.rooms import PAUSED, Room, Rooms
+from whysquared.scene import Scene
 from whysquared.web import class_questions
+from whysquared.web.logs import log
 from whysquared.web.replies import to_json
 
 if TYPE_CHECKING:
@@ -51,7 +54,7 @@ class Feed:
 
     async def scene(self, room: Room) -> Packed:
         def build(store: "Store") -> Packed:
-            return Packed.of((store.scene(room.code)[1] or "null").encode())
+            return Packed.of((_scene(store, room.code)[1] or "null").encode())
 
         return await self._once(room, "scene", room.scene_revision, lambda: self.rooms.read(build))
 
@@ -76,9 +79,21 @@ class Feed:
         return task.result() if task.done() else await asyncio.shield(task)
 
     async def _draw(self, room: Room) -> Packed:
-        revision, scene = await self.rooms.read(lambda store: store.scene(room.code))
+        revision, scene = await self.rooms.read(lambda store: _scene(store, room.code))
         picture = None if scene is None or scene == PAUSED else await _picture(self.app, scene)
         return await asyncio.to_thread(Packed.of, to_json({"revision": revision, "picture": picture}))
+
+
+def _scene(store: "Store", code: str) -> tuple[int, str | None]:
+    """With a damaged scene, students wait for the teacher's next one and the rest of the class goes on."""
+    revision, scene = store.scene(code)
+    if scene is None or scene == PAUSED:
+        return revision, scene
+    try:
+        return revision, Scene.model_validate_json(scene).model_dump_json()
+    except ValidationError:
+        log.error("The database of classes holds a damaged scene")
+        return revision, PAUSED
 
 
 async def _picture(app: FastAPI, scene: str) -> orjson.Fragment | None:
@@ -103,7 +118,7 @@ def _news(store: "Store", room: Room) -> dict[str, object]:
     numbers = range(max(1, room.round - 1), room.round + 1) if room.state == "revealed" else ()
     answers = store.answers(room.code, room.question, numbers) if numbers else []
     rounds = [[answer.value for answer in answers if answer.round == number] for number in numbers]
-    revision, scene = store.scene(room.code)
+    revision, scene = _scene(store, room.code)
     return {
         "revision": room.revision,
         "expires": room.expires,

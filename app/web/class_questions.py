@@ -13,6 +13,7 @@ from xml.etree.ElementTree import XML, Element
 import numpy as np
 from markupsafe import Markup, escape
 
+from whysquared.charts.picture import Picture
 from whysquared.classroom import lines as class_lines
 from whysquared.errors import InputError
 from whysquared.lessons import LESSONS, by_eye
@@ -81,15 +82,23 @@ def listed(name: str) -> Listed:
     return Listed(name, lesson, _plain(question.text, slug), [_plain(o.text, slug) for o in question.options])
 
 
-def shown(room: Room, rounds: Sequence[Sequence[Value]]) -> dict[str, object]:
+def _left_out(count: int) -> str:
+    return "1 damaged answer is left out." if count == 1 else f"{count} damaged answers are left out."
+
+
+def _lines(rounds: Sequence[Sequence[Value | None]]) -> Picture:
+    lines = [np.array([line for line in values if line], dtype=float).reshape(-1, 2) for values in rounds]
+    picture = class_lines.revealed(by_eye.OPENING, lines)
+    if damaged := sum(values.count(None) for values in rounds):
+        picture.say(verdict=f"{picture.values['verdict']} {_left_out(damaged)}")
+    return picture
+
+
+def shown(room: Room, rounds: Sequence[Sequence[Value | None]]) -> dict[str, object]:
     """The room's question for every screen. `rounds` holds the revealed answers, if any, the latest last."""
     common = {"name": room.question, "round": room.round, "state": room.state}
     if room.question == EYE_FIT:
-        lines = [np.array(values, dtype=float).reshape(-1, 2) for values in rounds]
-        scene = by_eye.OPENING
-        return common | {
-            "picture": class_lines.revealed(scene, lines) if rounds else class_lines.points_alone(scene)
-        }
+        return common | {"picture": _lines(rounds) if rounds else class_lines.points_alone(by_eye.OPENING)}
     if room.question not in VOTES:  # An upgrade has removed it.
         return common | {"state": "closed", "html": "<p>Waiting for the next question.</p>"}
     slug, own_name = VOTES[room.question]
@@ -98,6 +107,8 @@ def shown(room: Room, rounds: Sequence[Sequence[Value]]) -> dict[str, object]:
     html = templates.get_template("classroom/templates/vote.html").render(
         asked=question, facts=LESSONS[slug].facts, counts=counts
     )
+    if damaged := sum(map(len, rounds)) - sum(map(sum, counts)):
+        html += f"<p>{_left_out(damaged)}</p>"
     return common | {"html": html, "counts": counts}
 
 
@@ -108,7 +119,9 @@ def spreadsheet(answers: Sequence[Answer]) -> bytes:
     writer.writerow(COLUMNS)
     for answer in answers:
         start, value = [answer.question, answer.round, answer.participant], answer.value
-        if isinstance(value, int):
+        if value is None:
+            writer.writerow([*start, "damaged", "", "", "", ""])
+        elif isinstance(value, int):
             writer.writerow([*start, *_choice(answer.question, value), "", "", ""])
         else:
             writer.writerow([*start, "", "", *value, class_lines.totals(points, np.array([value]))[0]])

@@ -4,23 +4,43 @@ import itertools
 import os
 import shutil
 import signal
+import socket
 import subprocess
 import tempfile
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 
 from tests.servers import free_port, wait_until
 
 _numbers = itertools.count()
+# The order is round robin so that each transaction is likely to get another session than the last.
+POOLER = """
+[databases]
+* = host=127.0.0.1 port={server_port} user=postgres
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = {port}
+unix_socket_dir =
+auth_type = any
+pool_mode = transaction
+server_round_robin = 1
+"""
 
 
 def _program(name):
-    """Debian keeps the server's programs off the PATH."""
-    found = shutil.which(name) or max(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"), default=None)
-    assert found, "this test needs PostgreSQL"
+    """Debian keeps servers' programs off the PATH."""
+    places = [*Path("/usr/lib/postgresql").glob(f"*/bin/{name}"), *Path("/usr/sbin").glob(name)]
+    found = shutil.which(name) or max(places, default=None)
+    assert found, f"this test needs {name}"
     return found
+
+
+def _user():
+    """Neither server will run as root."""
+    return "postgres" if os.geteuid() == 0 else None
 
 
 @contextmanager
@@ -30,7 +50,7 @@ def postgresql(port=None):
 
     port = port or free_port()
     address = f"postgresql://postgres@127.0.0.1:{port}"
-    user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
+    user = _user()
     with tempfile.TemporaryDirectory() as folder:
         if user:
             shutil.chown(folder, user)
@@ -69,14 +89,43 @@ def postgresql(port=None):
             cluster.wait(30)
 
 
+@contextmanager
+def pgbouncer(address):
+    """Yields the address of the same database through a pooler in transaction mode."""
+    server_port, port = urlsplit(address).port, free_port()
+    with tempfile.NamedTemporaryFile("w") as settings:
+        print(POOLER.format(server_port=server_port, port=port), file=settings, flush=True)
+        Path(settings.name).chmod(0o644)
+        pooler = subprocess.Popen([_program("pgbouncer"), "--quiet", settings.name], user=_user())
+
+        def listens():
+            assert pooler.poll() is None, "pgbouncer ended"
+            with socket.socket() as probe:
+                return probe.connect_ex(("127.0.0.1", port)) == 0
+
+        try:
+            wait_until(listens)
+            yield address.replace(f":{server_port}/", f":{port}/")
+        finally:
+            pooler.kill()
+            pooler.wait(30)
+
+
 @pytest.fixture(scope="session")
 def new_postgresql():
     with postgresql() as new_database:
         yield new_database
 
 
-@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.services)])
+SERVED = [pytest.param(kind, marks=pytest.mark.services) for kind in ("postgresql", "pgbouncer")]
+
+
+@pytest.fixture(params=["sqlite", *SERVED])
 def database(request, tmp_path):
     if request.param == "sqlite":
-        return f"sqlite:///{tmp_path / 'rooms.db'}"
-    return request.getfixturevalue("new_postgresql")()
+        yield f"sqlite:///{tmp_path / 'rooms.db'}"
+    elif request.param == "postgresql":
+        yield request.getfixturevalue("new_postgresql")()
+    else:
+        with pgbouncer(request.getfixturevalue("new_postgresql")()) as address:
+            yield address

@@ -7,8 +7,7 @@ from pathlib import Path
 import pytest
 from sqlalchemy import select, update
 
-from whysquared.rooms import EYE_FIT, Answer, Rooms, schema
-from whysquared.rooms import database as database_module
+from whysquared.rooms import EYE_FIT, Answer, Rooms, location, schema
 from whysquared.rooms.database import engine_for, prepare
 from whysquared.rooms.refusals import NoStorageError
 from whysquared.rooms.store import Store
@@ -32,11 +31,12 @@ def test_a_stored_version_1_database_carries_on(database, engine):
     assert store.answers("KM7PXC") == []
 
 
-def test_a_newer_database_is_left_alone(store):
+@pytest.mark.anyio
+async def test_a_newer_database_is_left_alone(database, store):
     with store.engine.begin() as link:
         link.execute(update(schema.versions).values(version=schema.VERSION + 1))
-    with pytest.raises(NoStorageError, match="newer"):
-        prepare(store.engine)
+    with closing(Rooms(database)) as rooms, pytest.raises(NoStorageError, match="newer"):
+        await rooms.create("")
 
 
 def test_workers_may_race_to_make_the_tables(database, engine):
@@ -60,11 +60,11 @@ def test_workers_may_race_to_make_the_tables(database, engine):
 
 @pytest.mark.anyio
 async def test_the_default_is_a_file_in_the_data_folder_made_at_first_use(tmp_path, monkeypatch):
-    monkeypatch.setattr(database_module, "user_data_path", lambda *_, **__: tmp_path)
+    monkeypatch.setattr(location, "user_data_path", lambda *_, **__: tmp_path / "data")
     with closing(Rooms(None)) as rooms:
         assert not list(tmp_path.iterdir())
         code, _ = await rooms.create("")
-    with closing(sqlite3.connect(tmp_path / "rooms.db")) as file:
+    with closing(sqlite3.connect(tmp_path / "data" / "rooms.db")) as file:
         assert file.execute("SELECT code FROM class_rooms").fetchall() == [(code,)]
 
 

@@ -119,8 +119,8 @@ def test_a_room_expires_and_is_then_deleted(store, monkeypatch):
     for work in (store.join, store.scene, lambda code: store.check_teacher(code, teacher)):
         with pytest.raises(NoRoomError):
             work(code)
-    store.create()
-    assert len(everything(store)) == 1
+    store.sweep()
+    assert everything(store) == []
 
 
 def successes(work, count):
@@ -147,6 +147,14 @@ def test_on_a_full_server_only_old_rooms_that_nobody_joined_give_way(store, monk
     pass_time(monkeypatch, UNUSED_SECONDS + 1)
     new = store.create()[0]
     assert store.rooms([used, unused, new]).keys() == {used, new}
+
+
+def test_on_a_full_server_expired_rooms_give_way(store, monkeypatch):
+    monkeypatch.setattr(limits, "ROOMS", 1)
+    busy_room(store)
+    pass_time(monkeypatch, LIFETIME_SECONDS)
+    store.create()
+    assert len(everything(store)) == 1
 
 
 def test_rounds_are_capped_but_the_last_can_still_be_revealed(store, monkeypatch):

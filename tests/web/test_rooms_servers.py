@@ -1,10 +1,11 @@
 """Rooms on real servers: crashes, replicas and stopping."""
 
 import itertools
+import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import httpx
 import psutil
@@ -85,6 +86,61 @@ def test_two_replicas_serve_one_room(database, http):
         http.delete(f"{two.url}{path}", headers=bearer(teacher))
         assert http.get(f"{one.url}{path}").status_code == 404
         assert not any(token in one.output + two.output for token in (teacher, student))
+
+
+def test_a_hundred_students_join_at_once(database, http):
+    with serve("--workers", "2", "--database", database) as server, ThreadPoolExecutor(10) as pool:
+        path, _ = start_class(http, server)
+        replies = pool.map(http.post, [f"{server.url}{path}/participants"] * 100)
+        assert [reply.status_code for reply in replies] == [200] * 100
+
+
+ANSWER, CELL = 0.123456789, 987654.321
+
+
+def class_with_secrets(http, server):
+    path, teacher = start_class(http, server)
+    room = server.url + path
+    table = {"source": "table", "name": "Marks", "columns": [{"name": "x", "values": [CELL] * 2000}]}
+    http.put(f"{room}/scene", json={"scene": {"data": table}}, headers=bearer(teacher)).raise_for_status()
+    student = bearer(http.post(f"{room}/participants").json()["token"])
+    http.put(f"{room}/answers/eye-fit", json={"value": [ANSWER, 1]}, headers=student).raise_for_status()
+    return room, teacher
+
+
+def readable(folder):
+    stored = b"".join(file.read_bytes() for file in folder.glob("rooms.db*"))
+    return [secret for secret in (ANSWER, CELL) if str(secret).encode() in stored]
+
+
+def test_an_ended_class_is_not_in_the_files_while_another_goes_on(tmp_path, http):
+    database = f"sqlite:///{tmp_path / 'rooms.db'}"
+    with serve("--workers", "2", "--database", database) as server, ThreadPoolExecutor(6) as pool:
+        other, teacher = start_class(http, server)
+
+        def go_on():
+            for _ in range(40):
+                http.post(f"{server.url}{other}/participants").raise_for_status()
+                http.get(f"{server.url}{other}/results.csv", headers=bearer(teacher)).raise_for_status()
+
+        others = [pool.submit(go_on) for _ in range(6)]
+        for _ in range(3):
+            room, own = class_with_secrets(http, server)
+            http.delete(room, headers=bearer(own)).raise_for_status()
+            assert readable(tmp_path) == []
+        for each in others:
+            each.result()
+
+
+def test_a_class_that_expired_while_the_server_was_off_is_erased_unasked(tmp_path, http):
+    database = f"sqlite:///{tmp_path / 'rooms.db'}"
+    with serve("--database", database) as server:
+        class_with_secrets(http, server)
+    with closing(sqlite3.connect(tmp_path / "rooms.db")) as file, file:
+        file.execute("UPDATE class_rooms SET expires = 0")
+    assert readable(tmp_path) == [ANSWER, CELL]
+    with serve("--database", database):
+        wait_until(lambda: not readable(tmp_path), 20)
 
 
 def test_stopping_cuts_a_poll_short_without_a_complaint(http):

@@ -4,13 +4,13 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
-from whysquared.rooms import EYE_FIT, State, Value, limits
+from whysquared.rooms import EYE_FIT, LARGEST_COEFFICIENT, State, Value, limits
 from whysquared.scene import Scene
 from whysquared.scene.data import Part
 from whysquared.web.api.scenes import PictureReply
 from whysquared.web.class_questions import NAMES
 
-Coefficient = Annotated[float, Field(strict=True, ge=-1e100, le=1e100)]
+Coefficient = Annotated[float, Field(strict=True, ge=-LARGEST_COEFFICIENT, le=LARGEST_COEFFICIENT)]
 
 
 class NewRoom(BaseModel):
@@ -33,7 +33,7 @@ class AnswerRequest(Part):
 
 
 class StoredAnswer(BaseModel):
-    value: Value
+    value: Value | None = Field(description="Null if what is stored is damaged.")
 
 
 class Answers(BaseModel):

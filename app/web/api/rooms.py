@@ -61,16 +61,18 @@ class _Route(APIRoute):
 
 
 @asynccontextmanager
-async def _closing(app: FastAPI) -> AsyncIterator[None]:
+async def _tending(app: FastAPI) -> AsyncIterator[None]:
+    feed = app.state.class_feed = Feed(app)
+    sweeping = asyncio.create_task(feed.rooms.keep_sweeping())
     yield
-    if hasattr(app.state, "class_feed"):
-        app.state.class_feed.rooms.close()
+    sweeping.cancel()
+    feed.rooms.close()
 
 
 router = APIRouter(
     tags=["live class"],
     route_class=_Route,
-    lifespan=_closing,
+    lifespan=_tending,
     responses={status: {"model": Refusal, "description": meaning} for status, meaning in MEANINGS.items()},
 )
 
@@ -146,7 +148,7 @@ async def picture_to_follow(request: Request, code: Code) -> Response:
 @router.post("/rooms/{code}/participants")
 async def join(request: Request, code: Code) -> models.NewParticipant:
     """Join, with no name and no account."""
-    return models.NewParticipant(token=await _feed(request).rooms.write(lambda store: store.join(code)))
+    return models.NewParticipant(token=await _feed(request).rooms.write(code, lambda store: store.join(code)))
 
 
 @router.put("/rooms/{code}/answers/{question}")
@@ -156,7 +158,7 @@ async def answer(
     """A participant's answer, acknowledged once it is stored. A second replaces the first."""
     class_questions.check_value(question, sent.value)
     await _feed(request).rooms.write(
-        lambda store: store.answer(code, token, question, sent.value, sent.round)
+        code, lambda store: store.answer(code, token, question, sent.value, sent.round)
     )
     return models.StoredAnswer(value=sent.value)
 
@@ -199,7 +201,7 @@ async def progress(request: Request, code: OwnCode, after: After = 0) -> Respons
 async def ask(request: Request, code: Code, token: Token, sent: models.QuestionRequest) -> None:
     """For the teacher: open a question, close it or reveal its answers."""
     name = class_questions.check_name(sent.name, "name")
-    await _feed(request).rooms.write(lambda store: store.ask(code, token, name, sent.state, sent.again))
+    await _feed(request).rooms.write(code, lambda store: store.ask(code, token, name, sent.state, sent.again))
 
 
 @router.put("/rooms/{code}/scene", status_code=204, response_class=Response)
@@ -208,7 +210,7 @@ async def follow_me(request: Request, code: Code, token: Token, sent: models.Lea
     if sent.scene:
         view_named(sent.scene.page).knobs_of(sent.scene)
     scene = sent.scene.model_dump_json() if sent.scene else PAUSED
-    await _feed(request).rooms.write(lambda store: store.lead(code, token, scene, sent.start))
+    await _feed(request).rooms.write(code, lambda store: store.lead(code, token, scene, sent.start))
 
 
 @router.get("/rooms/{code}/scene", response_model=Scene | None)
@@ -220,7 +222,7 @@ async def scene_to_follow(request: Request, code: Code) -> Response:
 @router.delete("/rooms/{code}/scene", status_code=204, response_class=Response)
 async def let_go(request: Request, code: Code, token: Token) -> None:
     """For the teacher: stop leading."""
-    await _feed(request).rooms.write(lambda store: store.lead(code, token, None))
+    await _feed(request).rooms.write(code, lambda store: store.lead(code, token, None))
 
 
 @router.post("/rooms/{code}/invitation")
@@ -232,7 +234,7 @@ async def invite(request: Request, code: OwnCode, sent: SiteRequest) -> Invitati
 @router.delete("/rooms/{code}", status_code=204, response_class=Response)
 async def end_the_class(request: Request, code: Code, token: Token) -> None:
     """For the teacher: delete the room and all its answers."""
-    await _feed(request).rooms.write(lambda store: store.end(code, token))
+    await _feed(request).rooms.write(code, lambda store: store.end(code, token))
     _feed(request).forget(code)
 
 
