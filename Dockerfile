@@ -21,7 +21,5 @@ ENV PATH=/opt/whysquared/bin:$PATH \
 USER 10001
 VOLUME /data
 EXPOSE 8000
-HEALTHCHECK --interval=15s --timeout=5s --start-period=10s CMD ["python3", "-c", "import os, http.client; \
-link = http.client.HTTPConnection('127.0.0.1', int(os.getenv('WHYSQUARED_PORT') or os.getenv('PORT'))); \
-link.request('GET', '/healthz'); exit(link.getresponse().status != 200)"]
+HEALTHCHECK --interval=15s --timeout=5s --start-period=10s CMD ["python3", "-m", "whysquared.health", "1"]
 ENTRYPOINT ["whysquared"]

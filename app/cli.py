@@ -54,6 +54,12 @@ def _web_address(text: str) -> str:
     return f"{text.rstrip('/')}/"
 
 
+def _variable(name: str) -> str:
+    """A Kubernetes service or a Docker link named whysquared sets WHYSQUARED_PORT to its own address."""
+    value = os.environ.get(name, "")
+    return "" if name.endswith("PORT") and re.match(r"(tcp|udp|sctp)://", value) else value
+
+
 def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="whysquared",
@@ -63,7 +69,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     def option(name: str, parse: Callable[[str], object], meaning: str, *other_variables: str) -> None:
         variables = [f"WHYSQUARED_{name.upper()}", *other_variables]
-        default = next(filter(None, map(os.environ.get, variables)), getattr(Settings, name))
+        default = next(filter(None, map(_variable, variables)), getattr(Settings, name))
         parser.add_argument(f"--{name.replace('_', '-')}", type=parse, default=default, help=meaning)
 
     option("host", str, "127.0.0.1 serves this computer alone; 0.0.0.0 lets a class connect")

@@ -66,7 +66,7 @@ def build(folder):
 
 
 @contextmanager
-def entering(folder, config, port):
+def entering(folder, config):
     """Gives the words that put a command inside the image."""
     container = buildah(folder, "from", "--pull-never", IMAGE)
     root = Path(buildah(folder, "mount", container))
@@ -74,8 +74,8 @@ def entering(folder, config, port):
         with tempfile.TemporaryDirectory() as scratch:
             run("cp", "--archive", root / "data", scratch)  # An engine fills a new volume from the image.
             shell = ["unshare", "--mount", "--pid", "--fork", "--kill-child", "sh", "-c", ENTER, "sh"]
-            # Loopback only, so that a test serves nobody else.
-            own = [f"PORT={port}", "WHYSQUARED_HOST=127.0.0.1"]
+            # It serves loopback only. The port is what a Kubernetes service named whysquared would set.
+            own = ["WHYSQUARED_HOST=127.0.0.1", "WHYSQUARED_PORT=tcp://127.0.0.1:80"]
             yield [*shell, root, f"{scratch}/data", config["User"], *config["Env"], *own]
     finally:
         buildah(folder, "rm", container)
@@ -85,7 +85,7 @@ def check(folder, config, command):
     assert "WHYSQUARED_HOST=0.0.0.0" in config["Env"]
     assert list(config["Volumes"]) == ["/data"]
     port = free_port()
-    with entering(folder, config, port) as inside:
+    with entering(folder, config) as inside:
 
         def succeeds(*words):
             return subprocess.run([*inside, *words], capture_output=True).returncode == 0
@@ -96,13 +96,24 @@ def check(folder, config, command):
         assert not succeeds("touch", "/tmp/probe"), "the root can be written"
         assert succeeds("python3", "-c", "import psycopg")
         began = time.monotonic()
-        with running([*inside, *config["Entrypoint"]], port, folder) as server, ExitStack() as cleanup:
+        serving = [*inside, *config["Entrypoint"], "--port", str(port)]
+        with running(serving, port, folder) as server, ExitStack() as cleanup:
             print(f"Ready in {time.monotonic() - began:.2f} s")
             (first,) = psutil.Process(server.process.pid).children()
             cleanup.callback(lambda: first.is_running() and first.kill())  # unshare passes on no signal.
             print(f"Idle at {first.memory_info().rss / 2**20:.0f} MB as user {first.uids().real}")
             assert first.uids().real != 0
-            assert succeeds(*health)
+            beside = ["nsenter", f"--target={first.pid}", "--mount", "--pid", "--root", "--wd"]
+            run(
+                *beside,
+                "--setuid",
+                config["User"],
+                "--setgid",
+                config["User"],
+                "env",
+                *config["Env"],
+                *health,
+            )
             with httpx.Client(base_url=server.url, timeout=60) as client:
                 check_every_page(client)
                 check_the_api(client)

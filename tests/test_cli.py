@@ -5,6 +5,7 @@ import subprocess
 import sys
 from contextlib import redirect_stdout, suppress
 from io import StringIO
+from subprocess import PIPE
 from types import SimpleNamespace
 
 import httpx
@@ -57,6 +58,18 @@ def test_an_option_beats_its_variable_which_beats_port(launch):
     assert launch("--port", "3")[0].port == 3
 
 
+def test_a_kubernetes_service_named_whysquared_sets_nothing(launch):
+    service = {
+        "WHYSQUARED_PORT": "tcp://10.96.0.7:80",
+        "WHYSQUARED_PORT_80_TCP": "tcp://10.96.0.7:80",
+        "WHYSQUARED_SERVICE_HOST": "10.96.0.7",
+        "WHYSQUARED_SERVICE_PORT": "80",
+        "WHYSQUARED_DATABASE_PORT": "tcp://10.96.0.8:5432",
+    }
+    assert launch(**service)[0] == Settings()
+    assert launch(PORT="9000")[0].port == 9000
+
+
 @pytest.mark.parametrize(("given", "meant"), [("stats", "/stats"), ("/a/b/", "/a/b"), ("/", "")])
 def test_a_prefix_may_have_its_slashes_or_not(launch, given, meant):
     assert launch("--root-path", given)[0].root_path == meant
@@ -106,13 +119,59 @@ def test_a_port_in_use_gets_one_line():
 
 
 @pytest.fixture
+def on_windows(monkeypatch):
+    """The configurations that would be served there."""
+    served = []
+    monkeypatch.setattr(os, "environ", clean_environment())
+    monkeypatch.setattr("whysquared.web.server.sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr("uvicorn.Config.configure_logging", lambda _: None)
+    monkeypatch.setattr("uvicorn.Server.run", lambda server, _: served.append(server.config))
+    monkeypatch.setattr("uvicorn.supervisors.Multiprocess.run", lambda each: served.append(each.config))
+    return served
+
+
+def test_windows_gets_a_loop_that_outlives_an_aborted_connection(on_windows, monkeypatch):
+    winloop = SimpleNamespace(new_event_loop=object(), __spec__=None)
+    monkeypatch.setitem(sys.modules, "winloop", winloop)
+    cli.main(["--port", "0", "--no-browser"])
+    assert on_windows[0].get_loop_factory() is winloop.new_event_loop
+
+
+def test_windows_refuses_several_workers(on_windows):
+    with pytest.raises(SystemExit, match="on Windows it runs with one worker"):
+        cli.main(["--port", "0", "--no-browser", "--workers", "2"])
+
+
+LOOPBACK = "127.0.0.2" if sys.platform == "linux" else "localhost"
+
+
+def is_healthy(pid):
+    return subprocess.run([sys.executable, "-m", "whysquared.health", str(pid)], timeout=60).returncode == 0
+
+
+@pytest.mark.parametrize("options", [[], ["--host", LOOPBACK, "--workers", "2", "--root-path", "/stats"]])
+def test_the_health_check_finds_the_server_wherever_its_options_put_it(options):
+    variables = clean_environment() | {"PORT": "8000", "WHYSQUARED_DATABASE": "sqlite:///absent.db"}
+    with subprocess.Popen([*COMMAND, "--port", "0", *options], env=variables, stdout=PIPE) as server:
+        try:
+            wait_until(lambda: is_healthy(server.pid))
+        finally:
+            server.terminate()
+
+
+def test_the_health_check_fails_with_no_server_or_a_deaf_one():
+    listen = "import socket; kept = socket.create_server(('127.0.0.1', 0)); "
+    for script in ("print(flush=True); input()", f"{listen}print(flush=True); kept.accept(); input()"):
+        with subprocess.Popen([sys.executable, "-c", script], stdin=PIPE, stdout=PIPE) as process:
+            process.stdout.readline()
+            assert not is_healthy(process.pid)
+            process.kill()
+
+
+@pytest.fixture
 def printed(monkeypatch, capsys):
-    """The greeting on a laptop with Wi-Fi, a container bridge and an unplugged cable."""
-    addresses = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": "10.0.0.9", "wlan0": "192.168.1.20"}
-    entries = {name: [SimpleNamespace(family=socket.AF_INET, address=ip)] for name, ip in addresses.items()}
-    states = {name: SimpleNamespace(isup=name != "eth0") for name in addresses}
-    monkeypatch.setattr(psutil, "net_if_addrs", lambda: entries)
-    monkeypatch.setattr(psutil, "net_if_stats", lambda: states)
+    """The greeting on a laptop with Wi-Fi and a container bridge."""
+    monkeypatch.setattr("whysquared.web.welcome.network_addresses", lambda: ["192.168.1.20", "172.17.0.1"])
     monkeypatch.delenv("container", raising=False)
 
     def printed(**settings):
@@ -132,7 +191,7 @@ def test_a_public_server_shows_students_its_address_and_a_qr_code(printed):
     text = printed(host="0.0.0.0", root_path="/stats")
     assert "Students open http://192.168.1.20:8000/stats/" in text
     assert qr_code("http://192.168.1.20:8000/stats/") in text
-    assert "10.0.0.9" not in text
+    assert "or http://172.17.0.1:8000/stats/" in text
 
 
 def test_a_private_server_says_how_to_let_a_class_in(printed):

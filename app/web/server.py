@@ -4,6 +4,7 @@ import errno
 import gc
 import os
 import socket
+import sys
 import threading
 import webbrowser
 from dataclasses import replace
@@ -45,6 +46,14 @@ def _listen(host: str, port: int) -> socket.socket:
     return socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP, bound.detach())
 
 
+def _event_loop() -> str:
+    """On Windows, asyncio stops listening for good when one visitor hangs up before being accepted.
+
+    Elsewhere it beats uvloop, which accepts one connection in each round and so keeps newcomers waiting.
+    """
+    return "winloop:new_event_loop" if sys.platform == "win32" else "asyncio"
+
+
 def _start_worker(settings: Settings) -> "FastAPI":
     # Imported here, so that numpy loads after its threads are limited and never in a supervisor.
     from whysquared.web.app import create_app
@@ -57,6 +66,9 @@ def _start_worker(settings: Settings) -> "FastAPI":
 
 
 def serve(settings: Settings, open_browser: bool) -> None:
+    # Windows workers can share a port only through select(), which fails past 512 connections.
+    if sys.platform == "win32" and settings.workers > 1:
+        raise CannotStartError("on Windows it runs with one worker; leave out --workers")
     os.environ.update(ONE_BLAS_THREAD)
     allow_many_connections()
     with _listen(settings.host, settings.port) as listener:
@@ -67,8 +79,7 @@ def serve(settings: Settings, open_browser: bool) -> None:
             factory=True,
             workers=settings.workers,
             backlog=BACKLOG,
-            # uvloop accepts one connection in each round, so under load newcomers wait for seconds.
-            loop="asyncio",
+            loop=_event_loop(),
             ws="none",
             log_level="warning",
             access_log=False,

@@ -72,8 +72,11 @@ def main(factory: str, allowance: str) -> None:
     # A stray print from any library must not land among the replies.
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
+    # On Windows, scipy looks at the standard input as it loads, and hangs if a thread is reading that.
+    source = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     errands: SimpleQueue[Errand] = SimpleQueue()
-    threading.Thread(target=_listen, args=[os.fdopen(os.dup(0), "rb"), errands], daemon=True).start()
+    threading.Thread(target=_listen, args=[source, errands], daemon=True).start()
     app = resolve_name(factory)()
     # Collecting in mid-request would go over a large table again and again while it is being read.
     gc.freeze()

@@ -1,31 +1,13 @@
 """What the command prints when it starts: where the site is, for the teacher and for the class."""
 
 import os
-import socket
 import sys
 from ipaddress import ip_address
 
 import segno
 
 from whysquared.settings import Settings
-
-# Bridges and tunnels, whose addresses a student's phone is unlikely to reach.
-VIRTUAL = ("br", "docker", "podman", "tailscale", "tap", "tun", "utun", "veth", "virbr", "vm", "wg")
-
-
-def network_addresses() -> list[str]:
-    """This computer's IPv4 addresses on its networks, the likeliest first."""
-    import psutil
-
-    working = {name for name, state in psutil.net_if_stats().items() if state.isup}
-    interfaces = sorted(psutil.net_if_addrs().items(), key=lambda pair: pair[0].lower().startswith(VIRTUAL))
-    addresses = [
-        ip_address(entry.address)
-        for name, entries in interfaces
-        for entry in entries
-        if name in working and entry.family == socket.AF_INET
-    ]
-    return [str(address) for address in addresses if not (address.is_loopback or address.is_link_local)]
+from whysquared.web.adapters import network_addresses
 
 
 def _url(host: str, settings: Settings) -> str:

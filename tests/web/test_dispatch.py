@@ -222,6 +222,12 @@ async def test_a_lesson_page_starts_a_side_process_which_retires_when_idle(monke
         assert await pid(client, estimate=QUICK) != os.getpid()
 
 
+async def test_no_library_finds_requests_on_the_standard_input_of_a_side_process():
+    """On Windows, scipy would hang as it loads."""
+    async with client_for(create_toy_app()) as client:
+        assert (await work(client, estimate=QUICK, ending="glance")).json() == {"stdin_is_null": True}
+
+
 async def test_a_fault_in_a_side_process_is_logged_without_the_data(capfd):
     async with client_for(create_toy_app()) as client:
         reply = await work(client, estimate=QUICK, ending="fault", padding="Ada scored 31")

@@ -48,6 +48,8 @@ def create_toy_core():
                 os._exit(1)
             case "greed":
                 bytes(3 * 2**30)
+            case "glance":
+                return {"stdin_is_null": os.path.samestat(os.fstat(0), Path(os.devnull).stat())}
             case "chatter":
                 print("chatter", flush=True)
         return {"pid": os.getpid(), "echo": echo, "padding": task.padding, "began": time.time()}
