@@ -81,9 +81,15 @@ def test_every_dependency_is_pinned():
         assert pin.version in need.specifier, need
 
 
+def test_no_numpy_is_admitted_that_is_newer_than_stored_links_are_tested_on():
+    (need,) = [need for need in map(Requirement, DECLARED["dependencies"]) if need.name == "numpy"]
+    major, minor = map(int, metadata.version("numpy").split(".")[:2])
+    assert f"{major}.{minor + 1}" not in need.specifier
+
+
 def test_the_product_imports_only_what_a_plain_installation_has():
     """The tests' own environment holds much more, and would hide a missing dependency."""
-    needs = list(map(Requirement, DECLARED["dependencies"]))
+    needs = [need for need in map(Requirement, DECLARED["dependencies"]) if not need.marker]
     for need in needs:
         further = map(Requirement, metadata.requires(need.name) or [])
         needs += [other for other in further if not other.marker and other not in needs]
