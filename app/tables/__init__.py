@@ -2,5 +2,16 @@
 
 from whysquared.tables.model import Choice, Column, Notice, Option, Reading, Table
 from whysquared.tables.reader import read_table
+from whysquared.tables.typed import TypedColumn, read_typed
 
-__all__ = ["Choice", "Column", "Notice", "Option", "Reading", "Table", "read_table"]
+__all__ = [
+    "Choice",
+    "Column",
+    "Notice",
+    "Option",
+    "Reading",
+    "Table",
+    "TypedColumn",
+    "read_table",
+    "read_typed",
+]

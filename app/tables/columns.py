@@ -128,7 +128,7 @@ def _numbers(
         units[form.unit] += len(rows)
     currencies = {form.unit for form, _ in groups if form.is_money}
     # People leave a currency sign off some cells; but 5k, or 500 g among kilograms, is another quantity.
-    accepted = {"", *currencies} if len(currencies) == 1 else {units.most_common(1)[0][0]}
+    accepted = {"", *currencies} if len(currencies) == 1 else {_commonest_unit(units)}
     values = np.full(len(draft.numbers), np.nan)
     for form, rows in groups:
         if form.unit not in accepted:
@@ -146,6 +146,11 @@ def _numbers(
             )
             break
     return values, unit
+
+
+def _commonest_unit(units: Counter[str]) -> str:
+    """A tie goes to the plain numbers, so that the odd cell is the one left out."""
+    return max(units, key=lambda unit: (units[unit], not unit))
 
 
 def _clocks(draft: Draft, remarks: list[tuple[str, str]]) -> tuple[NDArray[np.float64], str]:

@@ -23,7 +23,7 @@ ORDERS: dict[DateOrder, str] = {
 def decimal_marks(
     drafts: list[Draft], separator: Separator | None, chosen: DecimalMark | None, report: Report
 ) -> list[DecimalMark]:
-    proofs = [_proven_marks(draft) for draft in drafts]
+    proofs = [proven_marks(draft) for draft in drafts]
     for draft, proof in zip(drafts, proofs, strict=True):
         if len(proof) > 1:
             report.warn(
@@ -109,7 +109,7 @@ def _commonest(proofs: list[Counter[Convention]]) -> Convention | None:
     return total.most_common(1)[0][0] if total else None
 
 
-def _proven_marks(draft: Draft) -> Counter[DecimalMark]:
+def proven_marks(draft: Draft) -> Counter[DecimalMark]:
     """How many cells make sense under only one of the marks."""
     proof: Counter[DecimalMark] = Counter()
     doubtful: Counter[DecimalMark] = Counter()

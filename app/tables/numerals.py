@@ -83,6 +83,8 @@ def as_numeral(shape: str) -> Numeral | Clock | None:
             unit.istitle() and unit.lower() in MONTHS
         ):
             return None
+        if unit and not unit.strip("oO"):  # 1O is a mistyped 10
+            return None
         return Numeral(slice(*match.span("digits")), signs in ("-", "()"), unit, is_money, marks)
     if match := ACCOUNTING_ZERO.fullmatch(shape):
         return Numeral(slice(0), unit=match[1] or match[2], is_money=True)

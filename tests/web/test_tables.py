@@ -60,3 +60,10 @@ async def test_a_refusal_names_the_cause_and_not_the_input(client):
 @pytest.mark.parametrize("query", ["sheet=0", "header=-1", "decimal=dot", "encoding=zlib"])
 async def test_an_unknown_option_is_refused(client, query):
     assert (await client.post(f"{URL}?{query}", content=b"x\n1\n")).status_code == 422
+
+
+async def test_a_typed_column_is_read_as_a_whole(client):
+    column = (await client.post(f"{URL}/column", json={"cells": ["0,75", "1,125", "5k"]})).json()
+    assert column["values"] == [0.75, 1.125, None]
+    assert [refused["cells"] for refused in column["refused"]] == [[2]]
+    assert (await client.post(f"{URL}/column", json={"cells": []})).status_code == 422

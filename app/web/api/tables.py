@@ -1,11 +1,14 @@
-"""Reads a user's file into typed columns. Nothing is stored."""
+"""Reads a user's file, or the cells that they typed, into columns. Nothing is stored."""
 
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
+from pydantic import ConfigDict, Field
 
-from whysquared.tables import Reading, Table, read_table
-from whysquared.tables.model import DateOrder, DecimalMark, Encoding, Separator, Totals, Variables
+from whysquared.scene.data import Part
+from whysquared.stats.arrays import LARGEST
+from whysquared.tables import Reading, Table, TypedColumn, read_table, read_typed
+from whysquared.tables.model import MAX_ROWS, DateOrder, DecimalMark, Encoding, Separator, Totals, Variables
 from whysquared.web import lane
 from whysquared.web.replies import reply
 
@@ -47,3 +50,17 @@ async def tables(
     return reply(
         read_table(data, Reading(sheet, encoding, separator, header, decimal, dates, totals, variables))
     )
+
+
+class TypedCells(Part):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"cells": ["0,75", "1,125", "5k"]}]})
+    cells: list[str] = Field(min_length=1, max_length=MAX_ROWS, fail_fast=True)
+    decimal: DecimalMark | None = Field(None, description="Settles numbers such as 1,125.")
+    beside_points: bool = Field(False, description="The column's other numbers show a decimal point.")
+
+
+@router.post("/tables/column", response_model=TypedColumn, summary="Read a typed column")
+async def column(request: TypedCells) -> Response:
+    """Reads the cells together, with one decimal mark, and refuses each one that is not a number."""
+    lane.expect(len(request.cells) * 1e-5)
+    return reply(read_typed(request.cells, request.decimal, request.beside_points, LARGEST))
