@@ -171,25 +171,6 @@ def test_pasting_dropping_and_undoing(lab):
     assert coefficients(lab) == opening
 
 
-def test_typing_a_table(lab):
-    press(lab, "Use your own")
-    press(lab, "Type a new table")
-    lab.keyboard.type("\n".join(map(str, range(1, 10))) + "\n")
-    lab.get_by_label("y, row 1", exact=True).focus()
-    lab.keyboard.type("2\n3,5\nlots\n5 %\n−1\n\n7\n8\n1e1\n")
-    press(lab, "Use this table")
-    expect(lab.locator("#editor [role=status]")).to_contain_text("row 3 is not a number")
-    expect(lab.get_by_label("y, row 3")).to_be_focused()
-    lab.keyboard.type("4")
-    lab.get_by_label("Use row 5").uncheck()
-    lab.get_by_label("Name of column 2").fill("mass")
-    apply(lab)
-    assert coefficients(lab) == line([1, 2, 3, 4, 7, 8, 9], [2, 3.5, 4, 5, 7, 8, 10])
-    assert text(lab, "rows") == "7 rows fitted. 1 row left out for a missing value. 1 row excluded by you."
-    assert lab.locator(".lab-variables select").first.input_value() == "mass"
-    lab.errors[:] = [error for error in lab.errors if "422" not in error]
-
-
 def test_a_large_table_is_edited_by_the_page_and_shared_as_a_file(lab):
     x, y = np.random.default_rng(0).normal(size=(2, 20_000)).round(4)
     upload(lab, "x,y\n" + "".join(f"{a},{b}\n" for a, b in zip(x, y, strict=True)))

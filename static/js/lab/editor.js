@@ -1,168 +1,283 @@
-/** The editable table. What is typed goes to the table reader, so that numbers are read one way everywhere. */
+/** The table editor. It joins the user's gestures to a draft, and a finished draft to the scene. */
 
-import { all, element, one, setText } from "../dom.js";
-import { causeOf, post, Refusal } from "../server.js";
-import { Draft } from "./draft.js";
-import { button, onPress, setup } from "./page.js";
-import { readTable } from "./preview.js";
-import { Sheet } from "./sheet.js";
+import { element, one, setText } from "../dom.js";
+import { causeOf, persistently, post } from "../server.js";
+import { changesFor } from "./editor/applying.js";
+import * as drafts from "./editor/draft.js";
+import { Grid, placeOf } from "./editor/grid.js";
+import { History } from "./editor/history.js";
+import { NAMES, USE } from "./editor/keys.js";
+import { hasCells, pasted } from "./editor/pasting.js";
+import { actionButton, isFirstClick } from "./editor/presses.js";
+import { Readings } from "./editor/readings.js";
+import { remarksOn } from "./editor/remarks.js";
+import { unfinished } from "./editor/unfinished.js";
+import { Waiting } from "./editor/waiting.js";
+import { button, onPress, rebuild, setup } from "./page.js";
 
 /** @import { Stage } from "../stage.js" */
-
-const ONE_CELL = { header: "1", separator: "none", totals: "keep" };
-const NEW_ROWS = 7;
-const STEPS = { Enter: 1, ArrowDown: 1, ArrowUp: -1 };
-
-/** @param {string} text @returns {Promise<{value: number | null, said: string}>} Rejects what is not a number. */
-async function readCell(text) {
-  if (!text) return { value: null, said: "" };
-  const table = await readTable(`cell\n${text}\n`, ONE_CELL).catch((error) => {
-    if (!(error instanceof Refusal)) throw error;
-  });
-  const value = table?.columns[0].values[0];
-  if (typeof value !== "number") throw new Error(`“${text}” is not a number. Correct it, or leave the cell empty.`);
-  return { value, said: String(value) === text ? "" : `“${text}” was read as ${value}.` };
-}
+/** @import { Draft } from "./editor/draft.js" */
+/** @import { Place } from "./editor/keys.js" */
+/** @import { Remark } from "./editor/remarks.js" */
 
 class Editor {
   dialog = one("#editor");
-  #sheet = new Sheet(this.dialog);
-  #status = one("[role=status]", this.dialog);
-  #readings = Promise.resolve();
-  /** @type {Draft} */ #draft;
+  #grid = new Grid(this.dialog, () => this.#commit());
+  #readings = new Readings(
+    () => (this.#isOpen() ? this.#history?.committed : undefined),
+    () => this.#show(),
+  );
+  /** @type {History} Null while the table is loading. */ #history;
+  /** @type {Remark | null} The outcome of the latest action. The next one takes it down. */ #outcome = null;
+  /** @type {object | null} Stands for what the user is waiting for, until they do something else. */ #awaited = null;
 
   /** @param {Stage} stage */
-  constructor({ store }) {
-    const { table } = this.#sheet;
-    table.addEventListener("change", (/** @type {any} */ { target }) => this.#commit(target));
-    table.addEventListener("input", (/** @type {any} */ { target }) => {
-      if (!target.dataset.row) return;
-      this.#draft.growTo(Number(target.dataset.row) + 1);
-      this.#sheet.fill();
+  constructor({ store, signal }) {
+    this.store = store;
+    this.signal = signal;
+    const waiting = new Waiting((history) => this.open(history), signal);
+    const { table } = this.#grid;
+    table.addEventListener("input", (/** @type {any} */ { target }) => this.#input(target));
+    table.addEventListener("focusout", () => this.#commit());
+    table.addEventListener("click", (/** @type {any} */ event) => {
+      if (event.target.matches("button[data-row]") && isFirstClick(event)) this.#delete(placeOf(event.target));
     });
-    table.addEventListener("keydown", (/** @type {any} */ event) => {
-      const { row, column } = event.target.dataset;
-      if (!row || !column || !(event.key in STEPS)) return;
-      event.preventDefault();
-      event.target.blur();
-      this.#focus(Number(row) + STEPS[event.key], Number(column));
+    // The focus may be on the body, after the control that had it has gone.
+    document.addEventListener("keydown", (event) => this.#isOpen() && this.#key(event), { signal });
+    document.addEventListener("paste", (event) => this.#isOpen() && this.#paste(event), { signal, capture: true });
+    this.dialog.addEventListener("beforeinput", (/** @type {InputEvent} */ event) => {
+      if (event.inputType.startsWith("history")) this.#travel(event.inputType === "historyUndo", event);
     });
+    this.dialog.addEventListener("close", () => {
+      if (this.dialog.open) return;
+      this.#awaited = null;
+      waiting.point(this.#history);
+    });
+    onPress("undo-edit", () => this.#travel(true));
+    onPress("redo-edit", () => this.#travel(false));
     onPress("column", () => {
-      this.#draft.addColumn();
-      this.#show();
-      all("thead input", table).at(-1).select();
+      const place = { row: NAMES, column: this.#draft.columns.length };
+      this.#change(drafts.widened(this.#draft, place.column + 1), place);
+      this.#grid.focus(place);
     });
-    onPress("apply", async () => {
-      await this.#readings;
-      const [place] = this.#draft.unread.keys();
-      if (place) {
-        const [column, row] = place.split(" ").map(Number);
-        this.#say(`The cell in row ${row + 1} is not a number yet. Correct it, or leave it empty.`, true);
-        return this.#focus(row, column);
-      }
-      store.set(this.#draft.changesTo(store.scene));
-      this.dialog.close();
-    });
+    onPress("apply", () => this.#apply());
   }
 
-  /** @param {Draft} draft */
-  open(draft) {
-    this.#draft = draft;
-    this.#say("");
-    this.#show();
-    this.dialog.showModal();
-    this.#focus(0, 0);
+  get #draft() {
+    return this.#history.draft;
   }
 
-  #show() {
-    const draft = this.#draft;
-    button("column").disabled = draft.columns.length >= setup().most.columns;
-    /** @param {import("./columns.js").Column} column @param {number} index */
-    const nameBox = ({ name }, index) =>
-      element("input", {
-        value: name,
-        maxlength: "200",
-        "data-column": `${index}`,
-        "aria-label": `Name of column ${index + 1}`,
-      });
-    this.#sheet.show({
-      head: () => ["Row", "Use", ...draft.columns.map(nameBox)],
-      length: () => Math.min(draft.length + 1, setup().most.rows),
-      row: (row) => [String(row + 1), this.#useBox(row), ...draft.columns.map((_, column) => this.#cell(row, column))],
-      indexOf: (number) => number - 1,
-    });
+  /** @param {History} history */
+  open(history) {
+    history.commit();
+    const { origin } = history.draft;
+    this.#enter(history, origin ? `Edit “${origin.label}”` : "Type a new table");
+    this.#update();
+    this.#grid.focus(history.past.at(-1)?.place ?? { row: 0, column: 0 });
   }
 
-  /** @param {number} row */
-  #useBox(row) {
-    const box = element("input", { type: "checkbox", "data-row": `${row}`, "aria-label": `Use row ${row + 1}` });
-    box.checked = !this.#draft.removed.has(row);
-    return box;
+  /** Opens the data on screen, or the unfinished changes to them. */
+  async edit() {
+    const { scene } = this.store;
+    const { data, edits } = scene;
+    const begun = unfinished.all.find(({ draft }) => drafts.isDraftOf(draft, scene));
+    if (begun) return this.open(begun);
+    const label = data.source === "table" ? data.name : one("select[name=source]").selectedOptions[0].text;
+    const isWhole = data.source === "table" && !edits.added.length && !Object.keys(edits.moved).length;
+    const table = isWhole ? data : await this.#load(scene, label);
+    if (table) this.open(new History(drafts.draftOf(scene, table, label)));
   }
 
-  /** @param {number} row @param {number} column */
-  #cell(row, column) {
-    const label = `${this.#draft.columns[column].name}, row ${row + 1}`;
-    const box = element("input", {
-      autocomplete: "off",
-      "data-row": `${row}`,
-      "data-column": `${column}`,
-      "aria-label": label,
-    });
-    this.#fill(box, row, column);
-    return box;
+  /** @param {object} scene @param {string} label */
+  async #load(scene, label) {
+    this.#enter(null, `Edit “${label}”`);
+    /** @param {string} text @param {Remark["level"]} [level] */
+    const say = (text, level = "info") => this.#showRemarks([{ text, level }]);
+    say("Loading the table…");
+    try {
+      return await persistently(() => post("lab/table", { scene }), this.#await(), say);
+    } catch (error) {
+      this.dialog.dataset.state = "refused";
+      say(causeOf(error), "trouble");
+    } finally {
+      this.dialog.ariaBusy = "false";
+    }
   }
 
-  /** @param {HTMLInputElement} box @param {number} row @param {number} column */
-  #fill(box, row, column) {
-    const unread = this.#draft.unread.get(`${column} ${row}`);
-    box.value = unread ?? String(this.#draft.columns[column].values[row] ?? "");
-    box.ariaInvalid = String(unread !== undefined);
+  /** @param {History | null} history @param {string} title */
+  #enter(history, title) {
+    this.#history = history;
+    this.dialog.dataset.state = history ? "read" : "reading";
+    this.dialog.ariaBusy = String(!history);
+    setText(one("h2", this.dialog), title);
+    if (!this.dialog.open) this.dialog.showModal();
   }
 
-  /** @param {number} row @param {number} column */
-  #focus(row, column) {
-    const line = this.#sheet.rowAt(row) ?? this.#sheet.turnTo(row);
-    const box = one(`[data-column="${column}"]`, line);
-    box.focus();
-    box.select();
+  #isOpen() {
+    return this.dialog.open && !this.signal.aborted;
+  }
+
+  /** @returns {() => boolean} Whether the user is still waiting for what begins now. */
+  #await() {
+    const token = {};
+    this.#awaited = token;
+    return () => this.#awaited === token && this.#isOpen();
   }
 
   /** @param {HTMLInputElement} box */
-  #commit(box) {
+  #input(box) {
+    const place = /** @type {Place} */ (placeOf(box));
+    const { row, column } = place;
+    if (column === USE) return this.#change(drafts.withUse(this.#draft, row, box.checked), place);
+    const before = this.#history.committed;
+    const { name, cells } = before.columns[column];
+    if (box.value === (row === NAMES ? name : String(cells[row] ?? ""))) this.#history.cancel();
+    else if (row === NAMES) this.#history.type(drafts.withColumn(before, column, { name: box.value }), place);
+    else this.#history.type(drafts.withCells(before, row, column, [[box.value]]), place);
+    this.#save();
+  }
+
+  #commit() {
+    if (!this.#history?.isTyping) return;
+    this.#history.commit();
+    this.#readings.update();
+  }
+
+  /** @param {Draft} draft @param {Place} place @param {string} [said] */
+  #change(draft, place, said) {
+    this.#history.change(draft, place);
+    this.#save(said);
+  }
+
+  /** @param {Place} place */
+  #delete({ row, column }) {
     const draft = this.#draft;
-    const [row, column] = [Number(box.dataset.row), Number(box.dataset.column)];
-    if (box.type === "checkbox") {
-      box.checked ||= draft.removed.size >= setup().most.edits;
-      draft.removed[box.checked ? "delete" : "add"](row);
-    } else if (Number.isNaN(row)) {
-      box.value = draft.rename(column, box.value);
-    } else {
-      const typed = box.value;
-      draft.unread.set(`${column} ${row}`, typed);
-      this.#readings = this.#readings.then(() => this.#read(draft, typed, row, column));
+    const place = row < 0 ? { row: NAMES, column } : { row, column: 0 };
+    const deleted = row < 0 ? `the column “${drafts.namesOf(draft)[column]}”` : `row ${row + 1}`;
+    const rest = row < 0 ? drafts.withoutColumn(draft, column) : drafts.withoutRow(draft, row);
+    this.#change(rest, place, `You deleted ${deleted}. Undo brings it back.`);
+    this.#grid.focus({ row, column });
+  }
+
+  /** @param {KeyboardEvent} event */
+  #key(event) {
+    const key = event.key?.toLowerCase();
+    if (!this.#history || event.isComposing) return;
+    if (key === "escape" && this.#history.isTyping) {
+      event.preventDefault();
+      this.#history.cancel();
+      this.#save();
+      this.#grid.focus(this.#grid.place);
+    } else if ((event.ctrlKey || event.metaKey) && !event.altKey && ["z", "y"].includes(key)) {
+      this.#travel(key === "z" && !event.shiftKey, event);
     }
   }
 
-  /** @param {Draft} draft @param {string} typed @param {number} row @param {number} column */
-  async #read(draft, typed, row, column) {
-    const place = `${column} ${row}`;
+  /** @param {boolean} isBack @param {Event} [event] The browser's own undo, which this replaces. */
+  #travel(isBack, event) {
+    event?.preventDefault();
+    const place = isBack ? this.#history.undo() : this.#history.redo();
+    if (!place) return void this.#readings.update();
+    this.#save();
+    // A button that can be pressed again keeps the focus, and a phone's keypad stays closed.
+    if (event || button(isBack ? "undo-edit" : "redo-edit").disabled) this.#grid.focus(place);
+    else this.#grid.reveal(place);
+  }
+
+  /** @param {ClipboardEvent} event */
+  #paste(event) {
+    event.stopPropagation();
+    const text = event.clipboardData?.getData("text/plain") ?? "";
+    if (!this.#history || !hasCells(text)) return;
+    event.preventDefault();
+    const { row, column } = this.#grid.place;
+    const isInCell = column >= 0 && column < this.#draft.columns.length;
+    const place = { row: Math.max(row, NAMES), column: isInCell ? column : 0 };
+    const { draft, said } = pasted(this.#draft, place, text);
+    if (draft === this.#draft) return this.#refuse(said);
+    this.#change(draft, place, said);
+    this.#grid.focus(place);
+  }
+
+  async #apply() {
+    this.#commit();
+    const isAwaited = this.#await();
+    const doubts = () => this.#remarks().flatMap(({ other }) => (other ? `${other.column} ${other.decimal}` : []));
+    const seen = doubts();
+    this.#readings.forgetFailures();
+    await this.#readings.update();
+    if (!isAwaited()) return;
+    const trouble = this.#remarks().find(({ level }) => level === "trouble");
+    if (trouble) {
+      this.#refuse("The table cannot be used yet.");
+      return trouble.place && this.#grid.focus(trouble.place);
+    }
+    if (doubts().some((doubt) => !seen.includes(doubt))) {
+      return this.#refuse("Check how this number is read. Then press “Use this table” again.");
+    }
     try {
-      const { value, said } = await readCell(typed.trim());
-      draft.columns[column].values[row] = value;
-      if (draft.unread.get(place) === typed) draft.unread.delete(place);
-      if (said || !draft.unread.size) this.#say(said);
+      this.#use(changesFor(this.#draft, this.#readings, this.store.scene));
     } catch (error) {
-      this.#say(/** @type {Error} */ (error).message, true);
+      this.#refuse(causeOf(error));
     }
-    const box = one(`[data-row="${row}"][data-column="${column}"]`, this.dialog);
-    if (draft === this.#draft && box?.value === typed) this.#fill(box, row, column);
   }
 
-  /** @param {string} message */
-  #say(message, trouble = false) {
-    setText(this.#status, message);
-    this.#status.classList.toggle("trouble", trouble);
+  /** Here the edited table takes the place of the one that it came from, `this.#draft.origin`. @param {object} changes */
+  #use(changes) {
+    this.store.set(changes);
+    unfinished.drop(this.#history);
+    this.dialog.close();
+  }
+
+  /** @param {string} text */
+  #refuse(text) {
+    this.#outcome = { text, level: "trouble" };
+    this.#show();
+  }
+
+  /** @param {string} [said] */
+  #save(said) {
+    unfinished.keep(this.#history);
+    this.#update(said);
+  }
+
+  /** @param {string} [said] */
+  #update(said) {
+    this.#awaited = null;
+    this.#outcome = said ? { text: said, level: "info" } : null;
+    this.#show();
+    this.#readings.update();
+  }
+
+  #remarks() {
+    return remarksOn(this.#draft, this.#history.committed, this.#readings);
+  }
+
+  #show() {
+    if (!this.#history || !this.#isOpen()) return;
+    const { draft, past, future, isTyping } = this.#history;
+    const { delay } = this.#readings;
+    this.#grid.show({
+      draft,
+      isUsed: drafts.usedRows(draft, this.store.scene),
+      isRefused: (column, text) => this.#readings.of(draft.columns[column])?.causes.has(text) ?? false,
+    });
+    button("undo-edit").disabled = !past.length && !isTyping;
+    button("redo-edit").disabled = !future.length || isTyping;
+    button("column").disabled = draft.columns.length >= setup().most.columns;
+    this.#showRemarks([this.#outcome, delay && { text: delay, level: "info" }, ...this.#remarks()].filter(Boolean));
+  }
+
+  /** @param {Remark[]} remarks */
+  #showRemarks(remarks) {
+    /** @param {Required<Remark>["other"]} other */
+    const switcher = ({ label, column, decimal }) =>
+      actionButton(label, () =>
+        this.#change(drafts.withColumn(this.#draft, column, { decimal }), { row: NAMES, column }),
+      );
+    /** @param {Remark} remark */
+    const line = ({ text, level, other }) => element("p", { class: level }, text, " ", other ? switcher(other) : "");
+    rebuild(one(".lab-remarks", this.dialog), remarks, () => remarks.map(line));
   }
 }
 
@@ -171,18 +286,7 @@ export function bindEditor(stage) {
   const editor = new Editor(stage);
   onPress("type", () => {
     one("#bring").close();
-    const columns = ["x", "y"].map((name) => ({ name, values: Array(NEW_ROWS).fill(null) }));
-    editor.open(new Draft("My data", columns, null));
+    editor.open(new History(drafts.blankDraft()));
   });
-  onPress("edit", async () => {
-    const { scene } = stage.store;
-    const { data, edits } = scene;
-    const isWhole = data.source === "table" && !edits.added.length && !Object.keys(edits.moved).length;
-    try {
-      const { name, columns } = isWhole ? data : await post("lab/table", { scene });
-      editor.open(new Draft(name, columns, edits.removed));
-    } catch (error) {
-      stage.warn(new Error(causeOf(error)));
-    }
-  });
+  onPress("edit", () => editor.edit());
 }

@@ -57,11 +57,13 @@ export class Sheet {
     return this.table.tBodies[0].rows[index - this.#first];
   }
 
-  /** Adds whatever rows the page lacks. */
+  /** Adds or removes rows after the table has changed its length. */
   fill() {
     const [body] = this.table.tBodies;
     const length = this.#content.length();
+    if (this.#first && this.#first >= length) return void this.turnTo(length - 1);
     const end = Math.min(length, this.#first + this.#size);
+    while (this.#first + body.rows.length > end) body.deleteRow(-1);
     for (let index = this.#first + body.rows.length; index < end; index++) {
       const [number, ...cells] = this.#content.row(index);
       body.append(
