@@ -113,7 +113,7 @@ def _mark(digits: str, proven: set[DecimalMark], beside_points: bool) -> tuple[D
     """The decimal mark for a cell such as 1,125, and whether the rest of the column leaves no doubt."""
     # Changing a digit of the table's own 1.125 must not make it a thousand times larger.
     if "." in digits and (beside_points or "point" in proven):
-        return "point", True
+        return "point", "comma" not in proven
     if "," in digits and "comma" in proven:
         return "comma", proven == {"comma"}
     return "comma" if proven == {"comma"} else "point", False

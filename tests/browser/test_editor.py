@@ -7,9 +7,14 @@ from playwright.sync_api import expect
 from tests.browser.driving import (
     DESKTOP,
     PHONE,
+    another_tab,
     coefficients,
+    forgive,
+    go_to,
+    hold_back,
     overflow,
     press,
+    reload,
     serious_violations,
     settle,
     text,
@@ -119,10 +124,6 @@ def variables(page):
     return [menu.input_value() for menu in page.locator(".lab-variables select").all()]
 
 
-def forgive_the_network(page):
-    page.errors[:] = [error for error in page.errors if "Failed to load resource" not in error]
-
-
 def test_typing_a_table(lab):
     begin(lab, "\n".join(map(str, range(1, 10))) + "\n")
     cell(lab, "y, row 1").focus()
@@ -146,7 +147,7 @@ def test_tab_goes_from_cell_to_cell_and_then_out(lab):
     assert shown(lab) == FOUR_SHOWN
     strike(lab, "Shift+Tab", "Shift+Tab")
     expect(cell(lab, "y, row 3")).to_be_focused()
-    strike(lab, "Control+End", "Tab", "Tab")
+    strike(lab, "Control+End", "Tab")
     expect(tool(lab, "Use this table")).to_be_focused()
     cell(lab, "x, row 1").focus()
     strike(lab, "Shift+Tab", "Shift+Tab", "Shift+Tab")
@@ -193,25 +194,23 @@ def test_escape_cancels_the_cell_and_then_closes(lab):
 @pytest.mark.parametrize("way", ["close", "reload", "back", "closed tab"])
 def test_a_draft_survives_with_the_cell_being_typed(page, server, way):
     visit(page, f"{server.url}/lessons")
-    page.get_by_role("link", name="Lab", exact=True).click()
+    go_to(page, "Lab")
     begin(page, FOUR_ROWS)
     if way == "close":
         close(page)
     elif way == "reload":
-        page.reload()
+        reload(page)
     elif way == "back":
         page.go_back()
         page.wait_for_selector("#editor", state="detached")
         page.go_forward()
     else:
         page.close()
-        page = page.context.new_page()
-        visit(page, f"{server.url}/lab")
+        page = another_tab(page, f"{server.url}/lab")
     resume(page)
     assert shown(page) == FOUR_SHOWN
     apply(page)
-    page.reload()
-    settle(page)
+    reload(page)
     expect(waiting(page)).to_have_count(0)
 
 
@@ -223,8 +222,7 @@ def test_the_last_key_survives_a_database_that_is_still_busy(lab):
         withRecords(async (records) => { for (;;) await records.get("nothing"); }).catch(() => {});
     }""")
     write(lab, FOUR_ROWS[-1])
-    lab.reload()
-    settle(lab)
+    reload(lab)
     expect(waiting(lab)).to_have_count(1)
     resume(lab)
     assert shown(lab) == FOUR_SHOWN
@@ -232,8 +230,7 @@ def test_the_last_key_survives_a_database_that_is_still_busy(lab):
 
 def test_two_tabs_do_not_overwrite_each_other(lab):
     begin(lab, "1\t10")
-    other = lab.context.new_page()
-    visit(other, lab.url)
+    other = another_tab(lab, lab.url)
     resume(other)
     cell(other, "x, row 2").fill("7")
     close(other)
@@ -253,9 +250,8 @@ def test_without_storage_a_draft_lasts_for_the_visit(page, server):
     begin(page, FOUR_ROWS)
     close(page)
     expect(waiting(page)).to_contain_text("could not save")
-    page.get_by_role("link", name="Lessons", exact=True).click()
-    page.wait_for_selector("#editor", state="detached")
-    page.get_by_role("link", name="Lab", exact=True).click()
+    go_to(page, "Lessons")
+    go_to(page, "Lab")
     resume(page)
     assert shown(page) == FOUR_SHOWN
 
@@ -271,7 +267,7 @@ def test_discarding_can_be_undone_and_an_untouched_table_is_not_a_draft(lab):
     lab.get_by_role("button", name="Discard").dblclick()
     expect(waiting(lab)).to_contain_text("was discarded")
     press(lab, "Undo discard")
-    lab.reload()
+    reload(lab)
     resume(lab)
     assert shown(lab) == FOUR_SHOWN
 
@@ -297,6 +293,16 @@ def test_each_draft_stays_with_its_own_table(lab):
     assert shown(lab)[0][0] == "1800"
 
 
+def test_an_edited_table_replaces_its_original_in_the_menu(lab):
+    load(lab, "1\t2\n2\t5\n3\t6\n")
+    press(lab, "Edit table")
+    write(lab, "0")
+    apply(lab)
+    expect(lab.locator("[name=source] optgroup option")).to_have_count(1)
+    press(lab, "Undo")
+    assert coefficients(lab) == line([1, 2, 3], [2, 5, 6])
+
+
 def test_a_point_excluded_while_a_draft_waits_stays_excluded(lab):
     load(lab, "1\t9\n2\t5\n3\t6\n4\t9\n5\t11\n")
     press(lab, "Edit table")
@@ -314,6 +320,8 @@ def test_a_paste_lands_at_the_cell_and_is_one_undo_away(lab):
     paste(lab, '7\r\n\r\n"1,5"\r\n')
     assert shown(lab) == [*FOUR_SHOWN[:2], ["3", "7"], ["4", ""], ["", "1,5"]]
     expect(lab.locator("#preview")).to_be_hidden()
+    reload(lab)
+    resume(lab)
     strike(lab, "Control+z")
     assert shown(lab) == FOUR_SHOWN
     paste(lab, "8\n")
@@ -328,6 +336,7 @@ def test_a_paste_lands_at_the_cell_and_is_one_undo_away(lab):
         ('"load\n(N)"\t"a ""b"""\n1\t2\n', ["load (N)", 'a "b"'], [["1", "2"]]),
         ("t;v\n0,5;2\n", ["t", "v"], [["0,5", "2"]]),
         ("t,v\n1,2\n", ["t", "v"], [["1", "2"]]),
+        ("% yield\tv\n1\t2\n", ["% yield", "v"], [["1", "2"]]),
         ("NA\n1,5\n", ["x", "y"], [["NA", ""], ["1,5", ""]]),
         ('5"\t"6\n7\t8', ["x", "y"], [['5"', '"6'], ["7", "8"]]),
     ],
@@ -349,9 +358,9 @@ def test_a_paste_may_fill_the_table_but_not_overflow_it(lab):
     strike(lab, "ArrowUp")
     paste(lab, copied)
     expect(remarks(lab)).not_to_contain_text("at most")
-    strike(lab, "Control+End", "Tab", "5", "Tab")
+    strike(lab, "Control+End", "5", "Tab")
     expect(tool(lab, "Earlier")).to_be_focused()
-    lab.reload()
+    reload(lab)
     resume(lab)
     apply(lab)
     assert coefficients(lab) == line(x, [*y[:-1], 5])
@@ -410,9 +419,10 @@ def test_a_doubt_is_shown_before_the_table_is_used_and_can_be_switched(lab):
     press(lab, "Edit table")
     cell(lab, "x, row 3").focus()
     write(lab, "3\t")
-    lab.route(READER, lambda route: (lab.wait_for_timeout(200), route.continue_()))
+    release = hold_back(lab, READER)
     write(lab, "3,125")
     tool(lab, "Use this table").click()
+    release()
     expect(remarks(lab)).to_contain_text("“3,125” is read as 3125")
     tool(lab, "Read it as 3.125").click()
     expect(tool(lab, "Read it as 3125")).to_be_visible()
@@ -442,23 +452,20 @@ def test_cells_typed_offline_are_read_when_the_server_is_back(lab):
     expect(remarks(lab)).to_have_text("The server is not answering. Trying again… You can keep typing.")
     expect(lab.locator("#editor [aria-invalid=true]")).to_have_count(0)
     lab.context.set_offline(False)
-    expect(remarks(lab)).to_have_text("In “y”, “0,5” is read as 0.5.")
+    expect(remarks(lab)).to_have_text("In “y”, “1,125” is read as 1.125.")
     apply(lab)
     assert coefficients(lab) == line([1, 2, 3], [1.125, 0.5, 4])
-    forgive_the_network(lab)
+    forgive(lab, "Failed to load resource")
 
 
 def test_a_slow_server_loses_no_keys_and_does_not_cut_typing_short(lab):
-    held = []
-    lab.route(READER, lambda route: held.append(route))
+    release = hold_back(lab, READER)
     begin(lab, FOUR_ROWS)
     tool(lab, "Use this table").click()
     expect(remarks(lab)).to_contain_text("Reading the numbers")
     cell(lab, "x, row 1").click()
     write(lab, "0\t1")
-    lab.route(READER, lambda route: route.continue_())
-    for route in held:
-        route.continue_()
+    release()
     expect(remarks(lab)).to_be_empty()
     write(lab, "2")
     assert shown(lab) == [["0", "12"], *FOUR_SHOWN[1:]]
@@ -473,7 +480,7 @@ def test_built_in_data_open_once_the_server_is_back(lab):
     lab.context.set_offline(False)
     expect(lab.locator("#editor tbody [inputmode]").first).to_be_focused()
     expect(remarks(lab)).to_be_empty()
-    forgive_the_network(lab)
+    forgive(lab, "Failed to load resource")
 
 
 @pytest.mark.parametrize(("viewport", "scheme"), [(DESKTOP, "dark"), (PHONE, "light")])

@@ -46,7 +46,9 @@ def test_a_doubt_is_stated_and_can_be_switched_both_ways(cells, guessed, switche
 
 
 def test_a_point_stays_a_decimal_point_beside_the_tables_own_numbers():
-    assert typed("1.126|0,75|1,125|2,5", beside_points=True).values == [1.126, 0.75, 1.125, 2.5]
+    assert typed("1.126", beside_points=True).doubt is None
+    column = typed("1.126|0,75|1,125|2,5", beside_points=True)
+    assert (column.values, column.doubt.text) == ([1.126, 0.75, 1.125, 2.5], "1.126")
 
 
 @pytest.mark.parametrize(

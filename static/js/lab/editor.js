@@ -1,6 +1,6 @@
 /** The table editor. It joins the user's gestures to a draft, and a finished draft to the scene. */
 
-import { element, one, setText } from "../dom.js";
+import { isTyping, one, setText } from "../dom.js";
 import { causeOf, persistently, post } from "../server.js";
 import { changesFor } from "./editor/applying.js";
 import * as drafts from "./editor/draft.js";
@@ -8,12 +8,12 @@ import { Grid, placeOf } from "./editor/grid.js";
 import { History } from "./editor/history.js";
 import { NAMES, USE } from "./editor/keys.js";
 import { hasCells, pasted } from "./editor/pasting.js";
-import { actionButton, isFirstClick } from "./editor/presses.js";
 import { Readings } from "./editor/readings.js";
-import { remarksOn } from "./editor/remarks.js";
+import { remarksOn, showRemarks } from "./editor/remarks.js";
 import { unfinished } from "./editor/unfinished.js";
 import { Waiting } from "./editor/waiting.js";
-import { button, onPress, rebuild, setup } from "./page.js";
+import { unlist } from "./own-tables.js";
+import { button, onPress, setup } from "./page.js";
 
 /** @import { Stage } from "../stage.js" */
 /** @import { Draft } from "./editor/draft.js" */
@@ -38,20 +38,24 @@ class Editor {
     const waiting = new Waiting((history) => this.open(history), signal);
     const { table } = this.#grid;
     table.addEventListener("input", (/** @type {any} */ { target }) => this.#input(target));
-    table.addEventListener("focusout", () => this.#commit());
-    table.addEventListener("click", (/** @type {any} */ event) => {
-      if (event.target.matches("button[data-row]") && isFirstClick(event)) this.#delete(placeOf(event.target));
+    // A user who has gone back to the cells must not have the dialog close under their hands.
+    table.addEventListener("focusin", () => {
+      this.#awaited = null;
+    });
+    table.addEventListener("click", (/** @type {any} */ { target, detail }) => {
+      // The second half of a double click would delete the row that has moved up.
+      if (target.matches("button[data-row]") && detail < 2) this.#delete(placeOf(target));
     });
     // The focus may be on the body, after the control that had it has gone.
     document.addEventListener("keydown", (event) => this.#isOpen() && this.#key(event), { signal });
-    document.addEventListener("paste", (event) => this.#isOpen() && this.#paste(event), { signal, capture: true });
+    document.addEventListener("paste", (event) => this.#isOpen() && this.#paste(event), { signal });
     this.dialog.addEventListener("beforeinput", (/** @type {InputEvent} */ event) => {
       if (event.inputType.startsWith("history")) this.#travel(event.inputType === "historyUndo", event);
     });
     this.dialog.addEventListener("close", () => {
       if (this.dialog.open) return;
       this.#awaited = null;
-      waiting.point(this.#history);
+      waiting.reveal(this.#history);
     });
     onPress("undo-edit", () => this.#travel(true));
     onPress("redo-edit", () => this.#travel(false));
@@ -73,7 +77,7 @@ class Editor {
     const { origin } = history.draft;
     this.#enter(history, origin ? `Edit “${origin.label}”` : "Type a new table");
     this.#update();
-    this.#grid.focus(history.past.at(-1)?.place ?? { row: 0, column: 0 });
+    this.#grid.focus(history.draft.place);
   }
 
   /** Opens the data on screen, or the unfinished changes to them. */
@@ -129,6 +133,8 @@ class Editor {
     const place = /** @type {Place} */ (placeOf(box));
     const { row, column } = place;
     if (column === USE) return this.#change(drafts.withUse(this.#draft, row, box.checked), place);
+    // Text that is dragged from one cell to another changes both before the focus moves.
+    if (row !== this.#draft.place.row || column !== this.#draft.place.column) this.#history.commit();
     const before = this.#history.committed;
     const { name, cells } = before.columns[column];
     if (box.value === (row === NAMES ? name : String(cells[row] ?? ""))) this.#history.cancel();
@@ -186,9 +192,9 @@ class Editor {
 
   /** @param {ClipboardEvent} event */
   #paste(event) {
-    event.stopPropagation();
     const text = event.clipboardData?.getData("text/plain") ?? "";
-    if (!this.#history || !hasCells(text)) return;
+    const isElsewhere = isTyping(event.target) && !placeOf(event.target);
+    if (!this.#history || isElsewhere || !hasCells(text)) return;
     event.preventDefault();
     const { row, column } = this.#grid.place;
     const isInCell = column >= 0 && column < this.#draft.columns.length;
@@ -222,8 +228,10 @@ class Editor {
     }
   }
 
-  /** Here the edited table takes the place of the one that it came from, `this.#draft.origin`. @param {object} changes */
+  /** @param {import("../paths.js").Changes} changes */
   #use(changes) {
+    // The edited table replaces the one that it came from, but only where Undo can bring that one back.
+    if (drafts.isDraftOf(this.#draft, this.store.scene) && !this.store.isBorrowed) unlist(this.store.scene.data);
     this.store.set(changes);
     unfinished.drop(this.#history);
     this.dialog.close();
@@ -255,29 +263,28 @@ class Editor {
 
   #show() {
     if (!this.#history || !this.#isOpen()) return;
-    const { draft, past, future, isTyping } = this.#history;
+    const history = this.#history;
+    const { draft } = history;
     const { delay } = this.#readings;
     this.#grid.show({
       draft,
       isUsed: drafts.usedRows(draft, this.store.scene),
       isRefused: (column, text) => this.#readings.of(draft.columns[column])?.causes.has(text) ?? false,
     });
-    button("undo-edit").disabled = !past.length && !isTyping;
-    button("redo-edit").disabled = !future.length || isTyping;
+    button("undo-edit").disabled = !history.past.length && !history.isTyping;
+    button("redo-edit").disabled = !history.future.length || history.isTyping;
     button("column").disabled = draft.columns.length >= setup().most.columns;
     this.#showRemarks([this.#outcome, delay && { text: delay, level: "info" }, ...this.#remarks()].filter(Boolean));
   }
 
   /** @param {Remark[]} remarks */
   #showRemarks(remarks) {
-    /** @param {Required<Remark>["other"]} other */
-    const switcher = ({ label, column, decimal }) =>
-      actionButton(label, () =>
-        this.#change(drafts.withColumn(this.#draft, column, { decimal }), { row: NAMES, column }),
-      );
-    /** @param {Remark} remark */
-    const line = ({ text, level, other }) => element("p", { class: level }, text, " ", other ? switcher(other) : "");
-    rebuild(one(".lab-remarks", this.dialog), remarks, () => remarks.map(line));
+    const root = one(".lab-remarks", this.dialog);
+    const { key } = root.dataset;
+    showRemarks(root, remarks, ({ column, decimal }) =>
+      this.#change(drafts.withColumn(this.#draft, column, { decimal }), { row: NAMES, column }),
+    );
+    if (root.dataset.key !== key) this.#grid.keepFocusInView();
   }
 }
 

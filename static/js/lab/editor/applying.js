@@ -29,7 +29,7 @@ function tableOf(draft, readings) {
 function completed(names, x, y) {
   const spare = names.filter((name) => name !== y && !x.includes(name));
   const first = x.length ? undefined : spare.shift();
-  const response = y ?? spare[0] ?? x.at(-1) ?? names[0];
+  const response = y ?? spare.find((name) => name === "y") ?? spare[0] ?? x.at(-1) ?? names[0];
   const predictors = x.filter((name) => name !== response);
   return { x: predictors.length ? predictors : [first ?? response], y: response };
 }

@@ -5,6 +5,7 @@ import { distinct } from "../columns.js";
 import { variablesOf } from "../data.js";
 
 /** @import { Scene } from "../../paths.js" */
+/** @import { Place } from "./keys.js" */
 
 /**
  * @typedef {number | string | null} Cell A number came from the table. A string was typed, and the server reads it.
@@ -14,18 +15,19 @@ import { variablesOf } from "../data.js";
  * @property {string} name As typed.
  * @property {string | null} oldName In the table that the draft came from.
  * @property {Cell[]} cells Those past the end are empty.
+ * @property {boolean} hasPoints Whether the table's own numbers in it are shown with a decimal point.
  * @property {"point" | "comma" | null} decimal The user's choice for numbers such as 1,125.
  *
  * @typedef {object} Origin The data that a draft came from.
  * @property {string} key See `keyOf`.
  * @property {string} label
- * @property {string | null} table Its fingerprint, if it was a table of the user's own.
  * @property {{x: string[], y: string}} variables
  * @property {number[]} removed
  *
  * @typedef {object} Draft
  * @property {string | null} id New at every edit, and null before the first.
  * @property {number} edited When, in milliseconds.
+ * @property {Place} place Of the latest edit.
  * @property {string} name
  * @property {Origin | null} origin Null for a new table.
  * @property {Column[]} columns
@@ -36,22 +38,23 @@ export const LONGEST_NAME = 200;
 
 export const newId = () => Math.random().toString(36).slice(2);
 
-/** @param {Scene} scene */
-const ownTable = ({ data }) => (data.source === "table" ? fingerprint(data) : null);
-
 /** The same for scenes whose rows hold the same numbers. @param {Scene} scene */
-const keyOf = (scene) => JSON.stringify([ownTable(scene) ?? scene.data, scene.edits.moved, scene.edits.added]);
+const keyOf = ({ data, edits }) =>
+  JSON.stringify([data.source === "table" ? fingerprint(data) : data, edits.moved, edits.added]);
 
 /** @param {Draft} draft @param {Scene} scene */
 export const isDraftOf = ({ origin }, scene) => origin?.key === keyOf(scene);
 
 /** @param {string} name @param {Cell[]} [cells] @param {string | null} [oldName] @returns {Column} */
-const columnOf = (name, cells = [], oldName = null) => ({ key: newId(), name, oldName, cells, decimal: null });
+function columnOf(name, cells = [], oldName = null) {
+  const hasPoints = cells.some((cell) => cell !== null && !Number.isInteger(cell));
+  return { key: newId(), name, oldName, cells, hasPoints, decimal: null };
+}
 
 /** @returns {Draft} */
 export function blankDraft() {
   const columns = ["x", "y"].map((name) => columnOf(name));
-  return { id: null, edited: 0, name: "My data", origin: null, columns, uses: [] };
+  return { id: null, edited: 0, place: { row: 0, column: 0 }, name: "My data", origin: null, columns, uses: [] };
 }
 
 /** @param {Scene} scene @param {any} table The scene's data as columns. @param {string} label @returns {Draft} */
@@ -59,8 +62,8 @@ export function draftOf(scene, { name, columns }, label) {
   const { removed } = scene.edits;
   return {
     ...blankDraft(),
-    name: ownTable(scene) ? scene.data.name : name,
-    origin: { key: keyOf(scene), label, table: ownTable(scene), variables: variablesOf(scene), removed },
+    name: scene.data.source === "table" ? scene.data.name : name,
+    origin: { key: keyOf(scene), label, variables: variablesOf(scene), removed },
     columns: columns.map((/** @type {any} */ column) => columnOf(column.name, column.values, column.name)),
     uses: [...columns[0].values.keys()],
   };

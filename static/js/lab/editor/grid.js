@@ -16,7 +16,7 @@ import { COLUMN_BUTTONS, destination, NAMES, USE } from "./keys.js";
  * @property {(column: number, text: any) => boolean} isRefused
  */
 
-const FEWEST_ROWS = 8;
+const FEWEST_ROWS = 12;
 const FEWEST_COLUMNS = 2;
 const CELL = { inputmode: "decimal", enterkeyhint: "enter", autocomplete: "off", spellcheck: "false" };
 
@@ -58,7 +58,13 @@ export class Grid {
     this.commit = commit;
     this.#sheet = new Sheet(dialog);
     this.table = this.#sheet.table;
-    this.table.addEventListener("focusin", (/** @type {any} */ { target }) => this.#enter(target));
+    /** @type {Element | null} The cell that had the focus when the user went to another window. */
+    let paused = null;
+    this.table.addEventListener("focusout", (/** @type {any} */ { target }) => {
+      paused = target === document.activeElement ? target : null;
+      if (!paused) commit();
+    });
+    this.table.addEventListener("focusin", (/** @type {any} */ { target }) => target === paused || this.#enter(target));
     this.table.addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => this.#move(event));
   }
 
@@ -87,6 +93,11 @@ export class Grid {
     const control = this.reveal(place);
     control.focus({ preventScroll: true });
     this.#enter(control);
+  }
+
+  /** A message can take the room that the focused cell had. */
+  keepFocusInView() {
+    one(":focus", this.table)?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   /** There is always an empty row to type in. */

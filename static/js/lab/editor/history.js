@@ -4,18 +4,17 @@ import { newId } from "./draft.js";
 
 /** @import { Draft } from "./draft.js" */
 /** @import { Place } from "./keys.js" */
-/** @typedef {{draft: Draft, place: Place}} Step A draft to go back to, and where it differs. */
 
 const MAX_UNDO = 100;
 
 export class History {
-  /** @type {Step[]} */ past = [];
-  /** @type {Step[]} */ future = [];
-  /** @type {Step | null} How things were before the cell that is being typed. */ #beforeTyping = null;
+  /** @type {Draft[]} */ future = [];
+  /** @type {Draft | null} */ #beforeTyping = null;
 
-  /** @param {Draft} draft */
-  constructor(draft) {
+  /** @param {Draft} draft @param {Draft[]} [past] */
+  constructor(draft, past = []) {
     this.draft = draft;
+    this.past = past;
   }
 
   get isTyping() {
@@ -24,13 +23,18 @@ export class History {
 
   /** The draft without the cell that is being typed. */
   get committed() {
-    return this.#beforeTyping?.draft ?? this.draft;
+    return this.#beforeTyping ?? this.draft;
+  }
+
+  /** What it takes to continue later. @param {number} steps Of undo, at least one. */
+  snapshot(steps) {
+    return { draft: this.draft, past: this.past.concat(this.#beforeTyping ?? []).slice(-steps) };
   }
 
   /** Every call until `commit` is one step of undo. @param {Draft} draft @param {Place} place */
   type(draft, place) {
-    this.#beforeTyping ??= { draft: this.draft, place };
-    this.draft = { ...draft, id: newId(), edited: Date.now() };
+    this.#beforeTyping ??= this.draft;
+    this.draft = { ...draft, id: newId(), edited: Date.now(), place };
   }
 
   commit() {
@@ -52,22 +56,24 @@ export class History {
     this.commit();
   }
 
+  /** @returns {Place | undefined} Where the table changed, if it did. */
   undo() {
     this.commit();
-    return this.#travel(this.past, this.future);
+    const { place } = this.draft;
+    if (this.#travel(this.past, this.future)) return place;
   }
 
+  /** @returns {Place | undefined} */
   redo() {
     this.commit();
-    return this.#travel(this.future, this.past);
+    if (this.#travel(this.future, this.past)) return this.draft.place;
   }
 
-  /** @param {Step[]} from @param {Step[]} to @returns {Place | undefined} Where the table changed. */
+  /** @param {Draft[]} from @param {Draft[]} to */
   #travel(from, to) {
-    const step = from.pop();
-    if (!step) return;
-    to.push({ draft: this.draft, place: step.place });
-    this.draft = step.draft;
-    return step.place;
+    if (!from.length) return false;
+    to.push(this.draft);
+    this.draft = /** @type {Draft} */ (from.pop());
+    return true;
   }
 }

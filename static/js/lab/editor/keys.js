@@ -37,7 +37,7 @@ export function destination(event, place, { width, length, home }) {
   const box = /** @type {HTMLInputElement} */ (event.target);
   if (event.altKey || event.isComposing) return;
   if (event.ctrlKey || event.metaKey) {
-    const ends = { Home: [0, 0], End: [length, 0], ArrowUp: [0, column], ArrowDown: [length, column] }[key];
+    const ends = { Home: [0, 0], End: [length, width - 1], ArrowUp: [0, column], ArrowDown: [length, column] }[key];
     return ends && !shiftKey ? { row: ends[0], column: ends[1] } : undefined;
   }
   const step = shiftKey ? -1 : 1;

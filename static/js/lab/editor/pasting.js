@@ -36,7 +36,7 @@ function split(copied) {
 const isWord = (cell) => /^\p{L}/u.test(cell) && !/^(n\/?a|nan|null|none)$/i.test(cell);
 
 /** @param {string[]} [cells] */
-const areWords = (cells = []) => cells.some(isWord) && cells.every((cell) => !cell || isWord(cell));
+const areWords = (cells = []) => cells.some(isWord) && !cells.some((cell) => /^\P{L}{0,2}\d/u.test(cell));
 
 /** Names can arrive only at the top of the table. @param {string[][]} rows @param {number} row Where they land. */
 function hasNames(rows, row) {

@@ -27,8 +27,8 @@ async function read(column) {
   const cells = column.cells.filter(isTyped);
   const reading = emptyReading(column);
   if (!cells.length) return reading;
-  const beside_points = column.cells.some((cell) => typeof cell === "number" && !Number.isInteger(cell));
-  const { values, refused, ...said } = await post("tables/column", { cells, decimal: column.decimal, beside_points });
+  const request = { cells, decimal: column.decimal, beside_points: column.hasPoints };
+  const { values, refused, ...said } = await post("tables/column", request);
   for (const [index, text] of cells.entries()) reading.values.set(text, values[index]);
   for (const { cause, cells: indexes } of refused) for (const index of indexes) reading.causes.set(cells[index], cause);
   return { ...reading, ...said };

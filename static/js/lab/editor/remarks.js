@@ -1,18 +1,21 @@
 /** What the editor says about the typed cells. It is worked out afresh each time, so that none of it is stale. */
 
-import { counted } from "../page.js";
+import { element, newButton } from "../../dom.js";
+import { counted, rebuild } from "../page.js";
 import { namesOf } from "./draft.js";
 
-/** @import { Draft } from "./draft.js" */
+/** @import { Column, Draft } from "./draft.js" */
 /** @import { Place } from "./keys.js" */
-/** @import { Readings } from "./readings.js" */
+/** @import { Reading, Readings } from "./readings.js" */
+
+/** @typedef {{label: string, column: number, decimal: "point" | "comma"}} Other Another way to read a column. */
 
 /**
  * @typedef {object} Remark
  * @property {string} text
  * @property {"trouble" | "doubt" | "info"} level
  * @property {Place} [place] Of the cell to correct.
- * @property {{label: string, column: number, decimal: "point" | "comma"}} [other] Another way to read a column.
+ * @property {Other} [other]
  */
 
 const LONGEST_QUOTE = 30;
@@ -36,8 +39,7 @@ export function remarksOn(draft, committed, readings) {
   return ["trouble", "doubt", "info"].flatMap((level) => remarks.filter((remark) => remark.level === level));
 }
 
-/** @param {import("./draft.js").Column} each @param {number} column @param {string} name
- * @param {import("./readings.js").Reading} reading @returns {Remark[]} */
+/** @param {Column} each @param {number} column @param {string} name @param {Reading} reading @returns {Remark[]} */
 function refusals({ cells }, column, name, { causes }) {
   const rows = causes.size ? [...cells.keys()].filter((row) => causes.has(/** @type {string} */ (cells[row]))) : [];
   if (!rows.length) return [];
@@ -48,7 +50,7 @@ function refusals({ cells }, column, name, { causes }) {
   return [{ text, level: "trouble", place: { row, column } }];
 }
 
-/** @param {number} column @param {string} name @param {import("./readings.js").Reading} reading @returns {Remark[]} */
+/** @param {number} column @param {string} name @param {Reading} reading @returns {Remark[]} */
 function guesses(column, name, { doubt, examples, failure }) {
   /** @type {Remark[]} */
   const remarks = [];
@@ -59,4 +61,12 @@ function guesses(column, name, { doubt, examples, failure }) {
   }
   if (examples.length) remarks.push({ text: `In ${name}, ${examples.join(", and ")}.`, level: "info" });
   return remarks;
+}
+
+/** @param {HTMLElement} root @param {Remark[]} remarks @param {(other: Other) => void} choose */
+export function showRemarks(root, remarks, choose) {
+  /** @param {Remark} remark */
+  const line = ({ text, level, other }) =>
+    element("p", { class: level }, text, " ", other ? newButton(other.label, "", () => choose(other)) : "");
+  rebuild(root, remarks, () => remarks.map(line));
 }

@@ -19,9 +19,17 @@ import { History } from "./history.js";
 const KIND = "draft";
 /** Writing this note tells the other tabs to look again. */
 const SIGNAL = "drafts-changed";
+/** A draft is stored at every key, so a larger one takes fewer steps of undo with it. */
+const MOST_UNDO_CELLS = 50_000;
 
 /** @param {History} history */
 const keyOf = ({ draft }) => `${draft.id} ${KIND}`;
+
+/** @param {History} history */
+function recordOf(history) {
+  const { uses, columns } = history.draft;
+  return history.snapshot(Math.ceil(MOST_UNDO_CELLS / (1 + uses.length * columns.length)));
+}
 
 /** Fires `change` when the list may be different. */
 class Unfinished extends EventTarget {
@@ -62,7 +70,11 @@ class Unfinished extends EventTarget {
       for (const key of browserNotes.names().filter((name) => name.endsWith(` ${KIND}`) && !this.#knows(name))) {
         const note = browserNotes.get(key);
         if (!note) continue;
-        this.#entries.set(new History(note.draft), { keys: new Set(note.keys), isDropped: false, state: "due" });
+        this.#entries.set(new History(note.draft, note.past), {
+          keys: new Set(note.keys),
+          isDropped: false,
+          state: "due",
+        });
       }
       await this.#write();
       await this.#read();
@@ -98,14 +110,14 @@ class Unfinished extends EventTarget {
 
   async #write() {
     for (const [history, entry] of [...this.#entries].filter(([, { state }]) => state === "due")) {
-      const { draft } = history;
+      const record = recordOf(history);
       const key = this.#isWaiting(history) ? keyOf(history) : null;
       const older = [...entry.keys].filter((each) => each !== key);
       if (key) entry.keys.add(key);
       else for (const each of older) browserNotes.set(each, null);
       try {
         await withRecords((records) => {
-          if (key) records.set(key, draft);
+          if (key) records.set(key, record);
           for (const each of older) records.delete(each);
         });
         for (const each of key ? [key, ...older] : []) browserNotes.set(each, null);
@@ -125,8 +137,8 @@ class Unfinished extends EventTarget {
         if (state === "stored" && !stored.includes(keyOf(history))) this.#entries.delete(history);
       }
       for (const key of stored.filter((each) => !this.#knows(each))) {
-        const history = new History(await records.get(key));
-        this.#entries.set(history, { keys: new Set([key]), isDropped: false, state: "stored" });
+        const { draft, past } = await records.get(key);
+        this.#entries.set(new History(draft, past), { keys: new Set([key]), isDropped: false, state: "stored" });
       }
     });
   }
@@ -136,7 +148,7 @@ class Unfinished extends EventTarget {
     for (const [history, { keys, state }] of this.#entries) {
       if (state === "stored" || !this.#isWaiting(history)) continue;
       for (const key of keys) browserNotes.set(key, null);
-      browserNotes.set(keyOf(history), { draft: history.draft, keys: [...keys.add(keyOf(history))] });
+      browserNotes.set(keyOf(history), { ...history.snapshot(1), keys: [...keys.add(keyOf(history))] });
     }
   }
 }

@@ -1,9 +1,8 @@
 /** Tells the user, above the charts, which tables are unfinished. */
 
-import { element, one } from "../../dom.js";
+import { element, newButton, one } from "../../dom.js";
 import { counted, rebuild } from "../page.js";
 import { filledRows } from "./draft.js";
-import { actionButton } from "./presses.js";
 import { unfinished } from "./unfinished.js";
 
 /** @import { History } from "./history.js" */
@@ -24,7 +23,7 @@ export class Waiting {
   }
 
   /** Brings a draft's line into view, if it has one. @param {History} history */
-  point(history) {
+  reveal(history) {
     const line = this.#list.children[this.#listed().indexOf(history)];
     if (!line) return;
     one("button", line).focus({ preventScroll: true });
@@ -51,12 +50,12 @@ export class Waiting {
         unfinished.keep(history);
       };
       const said = `${subject} ${draft.origin ? "were" : "was"} discarded.`;
-      return element("li", { class: "discarded" }, element("p", {}, said), actionButton("Undo discard", restore));
+      return element("li", { class: "discarded" }, element("p", {}, said), newButton("Undo discard", "", restore));
     }
     const discard = () => {
       this.#discarded.add(history);
       unfinished.drop(history);
-      this.point(history);
+      this.reveal(history);
     };
     const facts = `${counted(filledRows(draft), "row")}, edited ${WHEN.format(draft.edited)}.`;
     const risk = unfinished.isAtRisk(history) ? " This browser could not save it. A reload may lose it." : "";
@@ -65,8 +64,8 @@ export class Waiting {
       "li",
       {},
       element("p", {}, said, " ", element("span", {}, facts + risk)),
-      actionButton("Continue", () => this.resume(history)),
-      actionButton("Discard", discard),
+      newButton("Continue", "", () => this.resume(history)),
+      newButton("Discard", "", discard),
     );
   }
 }
