@@ -214,8 +214,11 @@ def test_a_draft_survives_with_the_cell_being_typed(page, server, way):
     expect(waiting(page)).to_have_count(0)
 
 
-def test_the_last_key_survives_a_database_that_is_still_busy(lab):
-    begin(lab, FOUR_ROWS[:-1])
+@pytest.mark.parametrize("rows_below", [0, 99_000])
+def test_the_last_key_survives_a_database_that_is_still_busy(lab, rows_below):
+    begin(lab)
+    paste(lab, "\t\n" * 60 + "123.5\t456.25\n" * rows_below)
+    write(lab, FOUR_ROWS[:-1])
     lab.evaluate("""async () => {
         const main = document.querySelector("script").src;
         const { withRecords } = await import(new URL("storage/database.js", main));
@@ -254,6 +257,10 @@ def test_without_storage_a_draft_lasts_for_the_visit(page, server):
     go_to(page, "Lab")
     resume(page)
     assert shown(page) == FOUR_SHOWN
+    with page.expect_event("dialog") as asked:
+        page.close(run_before_unload=True)
+    assert asked.value.type == "beforeunload"
+    asked.value.dismiss()
 
 
 def test_discarding_can_be_undone_and_an_untouched_table_is_not_a_draft(lab):

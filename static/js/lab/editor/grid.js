@@ -192,6 +192,7 @@ export class Grid {
     } else if (row === NAMES) {
       set("aria-label", `Name of column ${column + 1}`);
       set("placeholder", this.#names[column]);
+      set("title", this.#names[column]);
       write(draft.columns[column].name);
     } else {
       const cell = draft.columns[column].cells[row];

@@ -19,17 +19,14 @@ import { History } from "./history.js";
 const KIND = "draft";
 /** Writing this note tells the other tabs to look again. */
 const SIGNAL = "drafts-changed";
-/** A draft is stored at every key, so a larger one takes fewer steps of undo with it. */
-const MOST_UNDO_CELLS = 50_000;
+/** A draft is stored at every key, so the steps of undo that go with it hold about this many cells. */
+const MOST_CELLS = 50_000;
 
 /** @param {History} history */
 const keyOf = ({ draft }) => `${draft.id} ${KIND}`;
 
 /** @param {History} history */
-function recordOf(history) {
-  const { uses, columns } = history.draft;
-  return history.snapshot(Math.ceil(MOST_UNDO_CELLS / (1 + uses.length * columns.length)));
-}
+const sizeOf = ({ draft }) => 1 + draft.uses.length * draft.columns.length;
 
 /** Fires `change` when the list may be different. */
 class Unfinished extends EventTarget {
@@ -38,6 +35,12 @@ class Unfinished extends EventTarget {
 
   constructor() {
     super();
+    addEventListener("beforeunload", (event) => {
+      if (!this.#mayLoseWork()) return;
+      event.preventDefault();
+      // Chrome before 119 asks only if this is set.
+      event.returnValue = true;
+    });
     addEventListener("pagehide", () => this.#noteUnstored());
     addEventListener("pageshow", ({ persisted }) => persisted && this.refresh());
     addEventListener("storage", ({ key }) => key?.includes(KIND) && this.refresh());
@@ -110,7 +113,7 @@ class Unfinished extends EventTarget {
 
   async #write() {
     for (const [history, entry] of [...this.#entries].filter(([, { state }]) => state === "due")) {
-      const record = recordOf(history);
+      const record = history.snapshot(Math.ceil(MOST_CELLS / sizeOf(history)));
       const key = this.#isWaiting(history) ? keyOf(history) : null;
       const older = [...entry.keys].filter((each) => each !== key);
       if (key) entry.keys.add(key);
@@ -143,12 +146,21 @@ class Unfinished extends EventTarget {
     });
   }
 
+  #unstored() {
+    return [...this.#entries].filter(([history, { state }]) => state !== "stored" && this.#isWaiting(history));
+  }
+
+  /** A large draft may not fit in a note. */
+  #mayLoseWork() {
+    return this.#unstored().some(([history, { state }]) => state === "failed" || sizeOf(history) > MOST_CELLS);
+  }
+
   /** A page that is closing cannot wait for the database, but a note is written at once. */
   #noteUnstored() {
-    for (const [history, { keys, state }] of this.#entries) {
-      if (state === "stored" || !this.#isWaiting(history)) continue;
+    for (const [history, { keys }] of this.#unstored()) {
+      const record = sizeOf(history) > MOST_CELLS ? { draft: history.draft } : history.snapshot(1);
       for (const key of keys) browserNotes.set(key, null);
-      browserNotes.set(keyOf(history), { ...history.snapshot(1), keys: [...keys.add(keyOf(history))] });
+      browserNotes.set(keyOf(history), { ...record, keys: [...keys.add(keyOf(history))] });
     }
   }
 }
