@@ -210,6 +210,7 @@ def test_a_draft_survives_with_the_cell_being_typed(page, server, way):
     resume(page)
     assert shown(page) == FOUR_SHOWN
     apply(page)
+    expect(page.get_by_role("button", name="Edit table")).to_be_focused()
     reload(page)
     expect(waiting(page)).to_have_count(0)
 

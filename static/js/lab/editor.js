@@ -183,7 +183,7 @@ class Editor {
   #travel(isBack, event) {
     event?.preventDefault();
     const place = isBack ? this.#history.undo() : this.#history.redo();
-    if (!place) return void this.#readings.update();
+    if (!place) return this.#update();
     this.#save();
     // A button that can be pressed again keeps the focus, and a phone's keypad stays closed.
     if (event || button(isBack ? "undo-edit" : "redo-edit").disabled) this.#grid.focus(place);
@@ -235,6 +235,8 @@ class Editor {
     this.store.set(changes);
     unfinished.drop(this.#history);
     this.dialog.close();
+    // The button that opened the editor may be gone.
+    button("edit").focus({ preventScroll: true });
   }
 
   /** @param {string} text */

@@ -58,13 +58,7 @@ export class Grid {
     this.commit = commit;
     this.#sheet = new Sheet(dialog);
     this.table = this.#sheet.table;
-    /** @type {Element | null} The cell that had the focus when the user went to another window. */
-    let paused = null;
-    this.table.addEventListener("focusout", (/** @type {any} */ { target }) => {
-      paused = target === document.activeElement ? target : null;
-      if (!paused) commit();
-    });
-    this.table.addEventListener("focusin", (/** @type {any} */ { target }) => target === paused || this.#enter(target));
+    this.#watchFocus();
     this.table.addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => this.#move(event));
   }
 
@@ -103,6 +97,23 @@ export class Grid {
   /** There is always an empty row to type in. */
   #length() {
     return clamped(this.#view.draft.uses.length + 1, FEWEST_ROWS, this.#mostRows);
+  }
+
+  #watchFocus() {
+    const { table } = this;
+    /** @type {Element | null} The cell that had the focus when the user went to another window. */
+    let paused = null;
+    let isFirstClick = false;
+    table.addEventListener("focusout", (/** @type {any} */ { target }) => {
+      paused = target === document.activeElement ? target : null;
+      if (!paused) this.commit();
+    });
+    table.addEventListener("focusin", (/** @type {any} */ { target }) => target === paused || this.#enter(target));
+    table.addEventListener("pointerdown", (/** @type {any} */ { target }) => {
+      isFirstClick = target !== document.activeElement;
+    });
+    // Safari would drop the selection as the button is released.
+    table.addEventListener("mouseup", (/** @type {Event} */ event) => isFirstClick && event.preventDefault());
   }
 
   /** @param {HTMLInputElement} control */

@@ -35,8 +35,7 @@ async function read(column) {
 }
 
 export class Readings {
-  /** Why the readings are late. Empty while they are not. */
-  delay = "";
+  #delay = "";
   /** @type {Map<string, Reading>} By the column's key. */ #latest = new Map();
   /** @type {Promise<void> | null} */ #running = null;
 
@@ -44,6 +43,11 @@ export class Readings {
   constructor(wanted, onChange) {
     this.wanted = wanted;
     this.onChange = onChange;
+  }
+
+  /** Why the readings are late. Empty while they are not. */
+  get delay() {
+    return this.#unread().length ? this.#delay : "";
   }
 
   /** The latest reading, which may be of an earlier state of the column. @param {Column} column */
@@ -58,9 +62,10 @@ export class Readings {
   }
 
   /** Resolves once the wanted draft is read, however often it changes meanwhile. */
-  update() {
-    this.#running ??= Promise.resolve().then(() => this.#catchUp());
-    return this.#running;
+  async update() {
+    if (!this.#unread().length) return;
+    this.#running ??= this.#catchUp();
+    await this.#running;
   }
 
   /** Lets the next update ask again for the columns that the server refused. */
@@ -73,7 +78,7 @@ export class Readings {
   }
 
   async #catchUp() {
-    const slow = setTimeout(() => this.#say(this.delay || SLOW), PATIENCE_MS);
+    const slow = setTimeout(() => this.#say(this.#delay || SLOW), PATIENCE_MS);
     const isWanted = () => this.#unread().length > 0;
     while (isWanted()) {
       await persistently(
@@ -90,7 +95,7 @@ export class Readings {
   async #readAll() {
     const results = await Promise.allSettled(this.#unread().map((column) => this.#readOne(column)));
     for (const result of results) if (result.status === "rejected") throw result.reason;
-    this.#say(this.delay && SLOW);
+    this.#say(this.#delay && SLOW);
   }
 
   /** @param {Column} column */
@@ -104,7 +109,7 @@ export class Readings {
 
   /** @param {string} delay */
   #say(delay) {
-    this.delay = delay;
+    this.#delay = delay;
     this.onChange();
   }
 }
