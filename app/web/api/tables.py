@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import ConfigDict, Field
 
 from whysquared.scene.data import Part
-from whysquared.stats.arrays import LARGEST
+from whysquared.stats import LARGEST
 from whysquared.tables import Reading, Table, TypedColumn, read_table, read_typed
 from whysquared.tables.model import MAX_ROWS, DateOrder, DecimalMark, Encoding, Separator, Totals, Variables
 from whysquared.web import lane
