@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from whysquared.settings import Settings
-from whysquared.web.server import CannotStartError, serve
+from whysquared.web.serving.run import CannotStartError, serve
 
 
 class _Parser(argparse.ArgumentParser):

@@ -16,7 +16,7 @@ import segno
 from tests.servers import COMMAND, clean_environment, free_port, serve, wait_until
 from whysquared import cli
 from whysquared.settings import Settings
-from whysquared.web.welcome import welcome
+from whysquared.web.serving.welcome import welcome
 
 
 @pytest.fixture
@@ -123,7 +123,7 @@ def on_windows(monkeypatch):
     """The configurations that would be served there."""
     served = []
     monkeypatch.setattr(os, "environ", clean_environment())
-    monkeypatch.setattr("whysquared.web.server.sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr("whysquared.web.serving.run.sys", SimpleNamespace(platform="win32"))
     monkeypatch.setattr("uvicorn.Config.configure_logging", lambda _: None)
     monkeypatch.setattr("uvicorn.Server.run", lambda server, _: served.append(server.config))
     monkeypatch.setattr("uvicorn.supervisors.Multiprocess.run", lambda each: served.append(each.config))
@@ -171,7 +171,9 @@ def test_the_health_check_fails_with_no_server_or_a_deaf_one():
 @pytest.fixture
 def printed(monkeypatch, capsys):
     """The greeting on a laptop with Wi-Fi and a container bridge."""
-    monkeypatch.setattr("whysquared.web.welcome.network_addresses", lambda: ["192.168.1.20", "172.17.0.1"])
+    monkeypatch.setattr(
+        "whysquared.web.serving.welcome.network_addresses", lambda: ["192.168.1.20", "172.17.0.1"]
+    )
     monkeypatch.delenv("container", raising=False)
 
     def printed(**settings):

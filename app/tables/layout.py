@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from whysquared.errors import InputError
-from whysquared.tables.cells import Mark
 from whysquared.tables.report import Report, name_rows
 from whysquared.tables.sheet import Sheet
+from whysquared.tables.values.cells import Mark
 
 # How far above the data a header is looked for, and how long a block of details above it may be.
 REACH = 100

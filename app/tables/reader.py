@@ -3,8 +3,8 @@
 import re
 from itertools import zip_longest
 
-from whysquared.tables.columns import Draft, read_column
-from whysquared.tables.conventions import date_orders, decimal_marks
+from whysquared.tables.files.text import read_text
+from whysquared.tables.files.workbook import COMPOUND, ZIP, read_workbook
 from whysquared.tables.layout import Layout, find_layout
 from whysquared.tables.model import (
     MAX_COLUMNS,
@@ -22,8 +22,8 @@ from whysquared.tables.names import column_names, column_units, distinct
 from whysquared.tables.report import Report, name_rows
 from whysquared.tables.rows import Rows, ends_in_sum, has_row_names, labelled_totals, observations
 from whysquared.tables.sheet import NO_NUMBERS, Sheet
-from whysquared.tables.text import read_text
-from whysquared.tables.workbook import COMPOUND, ZIP, read_workbook
+from whysquared.tables.values.columns import Draft, read_column
+from whysquared.tables.values.conventions import date_orders, decimal_marks
 
 OTHER_FILES = {
     "a picture": re.compile(

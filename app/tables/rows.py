@@ -5,11 +5,11 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from whysquared.tables.cells import Mark
 from whysquared.tables.layout import Layout
 from whysquared.tables.model import Column, unreadable
 from whysquared.tables.report import Report, name_rows
 from whysquared.tables.sheet import Sheet
+from whysquared.tables.values.cells import Mark
 
 Rows = NDArray[np.intp]
 Mask = NDArray[np.bool_]

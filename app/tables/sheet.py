@@ -4,9 +4,9 @@ from itertools import zip_longest
 
 import numpy as np
 
-from whysquared.tables.cells import Cells, Mark
 from whysquared.tables.model import Grid, unreadable
 from whysquared.tables.report import as_text, quoted
+from whysquared.tables.values.cells import Cells, Mark
 
 MAX_NAME = 200
 NO_NUMBERS = "No column of numbers was found. A table needs a row for each observation, with numbers in it."

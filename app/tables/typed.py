@@ -10,13 +10,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from whysquared.tables.cells import MAX_VALUE_LENGTH, Cells, Form, Mark
-from whysquared.tables.columns import Draft
-from whysquared.tables.conventions import proven_marks
-from whysquared.tables.dates import DateForm
 from whysquared.tables.model import DecimalMark
-from whysquared.tables.numerals import Clock, Numeral
 from whysquared.tables.report import as_text, quoted
+from whysquared.tables.values.cells import MAX_VALUE_LENGTH, Cells, Form, Mark
+from whysquared.tables.values.columns import Draft
+from whysquared.tables.values.conventions import proven_marks
+from whysquared.tables.values.dates import DateForm
+from whysquared.tables.values.numerals import Clock, Numeral
 
 LETTER = re.compile(r"[^\W\d_]")
 LETTER_FOR_ZERO = re.compile(r"[-+\d.,]*[oO][\d.,oO]*")

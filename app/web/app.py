@@ -4,12 +4,21 @@ from importlib.metadata import metadata
 
 from fastapi import FastAPI
 
+from whysquared.classroom import page as class_page
+from whysquared.classroom import routes as class_routes
+from whysquared.explorer import page as explorer_page
+from whysquared.homework import page as homework_page
+from whysquared.lab import page as lab_page
+from whysquared.lab.exports import routes as lab_routes
+from whysquared.lessons import pages as lesson_pages
+from whysquared.lessons import routes as lesson_routes
 from whysquared.settings import Settings
-from whysquared.web import api, assets, class_page, lab_page, pages, reference
-from whysquared.web.delivery import Delivery
-from whysquared.web.dispatch import Dispatch
+from whysquared.web.api import experiments, fits, losses, scenes, tables
 from whysquared.web.errors import handle_errors
-from whysquared.web.prefix import Prefix
+from whysquared.web.middleware.delivery import Delivery
+from whysquared.web.middleware.dispatch import Dispatch
+from whysquared.web.middleware.prefix import Prefix
+from whysquared.web.pages import assets, reference
 
 
 def create_app(settings: Settings | None = None) -> FastAPI:
@@ -39,10 +48,10 @@ def create_core(settings: Settings | None = None) -> FastAPI:
     )
     app.state.settings = settings
     # Routes are tried in order, and drags come first.
-    for router in api.ROUTERS:
-        app.include_router(router, prefix=api.PREFIX, responses=reference.REFUSALS)
-    for router in (assets.router, reference.router, pages.router, lab_page.router, class_page.router):
-        app.include_router(router)
+    for topic in (scenes, fits, losses, experiments, tables, lab_routes, lesson_routes, class_routes):
+        app.include_router(topic.router, prefix="/api/v1", responses=reference.REFUSALS)
+    for pages in (assets, reference, explorer_page, lesson_pages, homework_page, lab_page, class_page):
+        app.include_router(pages.router)
 
     @app.get("/healthz", include_in_schema=False)
     async def health() -> dict[str, str]:

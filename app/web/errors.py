@@ -9,8 +9,8 @@ from starlette.exceptions import HTTPException
 
 from whysquared.errors import InputError
 from whysquared.web import validation
-from whysquared.web.logs import log
-from whysquared.web.rendering import render
+from whysquared.web.pages.rendering import render
+from whysquared.web.serving.logs import log
 
 RETRY_SECONDS = 2
 PAGES = {

@@ -14,8 +14,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope
 
 from whysquared.web import limits
 from whysquared.web.lane import TooSlowError, allowing
-from whysquared.web.logs import keep_data_out_of_logs, log
-from whysquared.web.processes import give_way
+from whysquared.web.serving.logs import keep_data_out_of_logs, log
+from whysquared.web.serving.processes import give_way
 
 _PORTABLE = ("type", "http_version", "method", "scheme", "path", "raw_path", "query_string", "headers")
 

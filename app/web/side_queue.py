@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from whysquared.web import limits, side
-from whysquared.web.processes import apart
+from whysquared.web.serving.processes import apart
 from whysquared.web.side import Errand, Outcome
 
 # Short jobs overtake long ones, but never one that has waited this many times its own length.

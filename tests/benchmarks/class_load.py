@@ -21,7 +21,7 @@ import numpy as np
 import psutil
 
 from tests.servers import serve
-from whysquared.web.processes import allow_many_connections
+from whysquared.web.serving.processes import allow_many_connections
 
 LOOP = (Path(__file__).parents[2] / "static/js/loop.js").read_text(encoding="utf-8")
 PACE = {name: int(value) for name, value in re.findall(r"const (\w+) = (\d+);", LOOP)}

@@ -17,10 +17,10 @@ from contextlib import ExitStack
 import psutil
 
 from tests.benchmarks.class_load import drag
-from tests.rooms.databases import postgresql
+from tests.classroom.databases import postgresql
 from tests.servers import serve
 from whysquared.lessons.by_eye import OPENING
-from whysquared.web.processes import allow_many_connections
+from whysquared.web.serving.processes import allow_many_connections
 
 ANSWER_SECONDS, SCREEN_SECONDS, FOLLOW_SECONDS, STOP_SECONDS = 5, 1, 1, 2
 STEPS = ["try", "squares", "reveal", "vertical", "explain"]

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from whysquared.errors import InputError
 from whysquared.lessons import LESSONS
 from whysquared.scene import BuiltIn, Column, Edits, ModelSpec, NoiseSpec, Simulated, Table
-from whysquared.web.rendering import templates
+from whysquared.web.pages.rendering import templates
 from whysquared.web.replies import to_json
 
 pytestmark = pytest.mark.parametrize("lesson", LESSONS.values(), ids=list(LESSONS))

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from whysquared.scene import Edits
-from whysquared.web.rendering import templates
+from whysquared.web.pages.rendering import templates
 
 GUIDE = (Path(__file__).parents[2] / "docs/lessons.md").read_text(encoding="utf-8")
 

@@ -10,7 +10,7 @@ from jinja2 import ChoiceLoader, DictLoader
 
 from whysquared.settings import Settings
 from whysquared.web.app import create_core, guarded
-from whysquared.web.rendering import templates
+from whysquared.web.pages.rendering import templates
 
 MARK = "Script error: "
 LISTENER = """{

@@ -11,7 +11,7 @@ import pytest
 from whysquared.lessons import LESSONS
 from whysquared.scene.links import from_fragment
 from whysquared.web.figures import VIEWS
-from whysquared.web.rendering import templates
+from whysquared.web.pages.rendering import templates
 
 STORED = json.loads(Path(__file__).with_name("stored.json").read_text(encoding="utf-8"))
 

@@ -7,7 +7,7 @@ from unittest.mock import MagicMock
 import psutil
 import pytest
 
-from whysquared.web import adapters
+from whysquared.web.serving import adapters
 
 WIFI, CABLE = "192.168.1.20", "10.1.2.3"
 VIRTUAL = {

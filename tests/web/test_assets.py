@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from whysquared.web import assets
-from whysquared.web.assets import asset_path
+from whysquared.web.pages import assets
+from whysquared.web.pages.assets import asset_path
 
 pytestmark = pytest.mark.anyio
 

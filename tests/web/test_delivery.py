@@ -4,7 +4,7 @@ import httpx
 import pytest
 
 from tests.web.toy_app import create_toy_app
-from whysquared.web.assets import PLOTLY, asset_path
+from whysquared.web.pages.assets import PLOTLY, asset_path
 
 pytestmark = pytest.mark.anyio
 

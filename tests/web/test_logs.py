@@ -1,7 +1,7 @@
 import pytest
 
 from tests.web.toy_app import create_toy_app
-from whysquared.web.logs import keep_data_out_of_logs, log
+from whysquared.web.serving.logs import keep_data_out_of_logs, log
 
 
 @pytest.mark.anyio

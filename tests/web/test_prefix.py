@@ -4,7 +4,7 @@ import pytest
 
 from whysquared.settings import Settings
 from whysquared.web.app import create_app
-from whysquared.web.assets import asset_path
+from whysquared.web.pages.assets import asset_path
 
 pytestmark = pytest.mark.anyio
 

@@ -12,9 +12,9 @@ from whysquared.scene import Changes, Scene, links
 from whysquared.scene.data import Number, Part
 from whysquared.scene.scene import Word
 from whysquared.web import lane
-from whysquared.web.addresses import Addresses, addresses_for_others
 from whysquared.web.figures import VIEWS, view_named
 from whysquared.web.replies import reply
+from whysquared.web.serving.addresses import Addresses, addresses_for_others
 
 router = APIRouter(tags=["scenes"])
 

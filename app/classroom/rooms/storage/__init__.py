@@ -1,0 +1,1 @@
+"""The database of classes, on SQLite or PostgreSQL."""

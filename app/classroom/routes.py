@@ -1,0 +1,248 @@
+"""The live class. Tokens travel only in the Authorization header."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import asynccontextmanager
+from typing import Annotated, Any
+
+import orjson
+from fastapi import APIRouter, Body, Depends, FastAPI, HTTPException, Path, Query, Request, Response
+from fastapi.routing import APIRoute
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from whysquared.classroom import lines, questions, schema
+from whysquared.classroom.feed import Feed
+from whysquared.classroom.invitation import Invitation, invitation
+from whysquared.classroom.rooms import EYE_FIT, PAUSED, Room, limits, refusals
+from whysquared.lessons import by_eye
+from whysquared.lessons.by_eye.figure import EyeKnobs
+from whysquared.scene import Scene
+from whysquared.web.api.scenes import PictureReply, SiteRequest
+from whysquared.web.figures import view_named
+from whysquared.web.pages.reference import Refusal
+from whysquared.web.replies import reply
+
+POLL_SECONDS = 20
+"""Well inside the minute after which proxies give up on a reply."""
+STATUSES = {
+    refusals.NotAllowedError: 403,
+    refusals.NoRoomError: 404,
+    refusals.NotNowError: 409,
+    refusals.TooFastError: 429,
+    refusals.NoStorageError: 503,
+}
+MEANINGS = {
+    403: "The token may not do this",
+    404: "No class has this code",
+    409: "The question is not open, or a limit is reached",
+    429: "Too many different codes from one address",
+}
+
+
+class _Route(APIRoute):
+    """Turns a room's refusal into its status, and keeps replies out of caches."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def handler(request: Request) -> Response:
+            try:
+                response = await handle(request)
+            except refusals.RoomError as error:
+                status = STATUSES[type(error)]
+                retry = {"Retry-After": "1"} if status >= 429 else None
+                raise HTTPException(status, str(error), retry) from None
+            response.headers["Cache-Control"] = "no-store"
+            return response
+
+        return handler
+
+
+@asynccontextmanager
+async def _tending(app: FastAPI) -> AsyncIterator[None]:
+    feed = app.state.class_feed = Feed(app)
+    sweeping = asyncio.create_task(feed.rooms.keep_sweeping())
+    yield
+    sweeping.cancel()
+    feed.rooms.close()
+
+
+router = APIRouter(
+    tags=["live class"],
+    route_class=_Route,
+    lifespan=_tending,
+    responses={status: {"model": Refusal, "description": meaning} for status, meaning in MEANINGS.items()},
+)
+
+
+def _feed(request: Request) -> Feed:
+    if not hasattr(request.app.state, "class_feed"):
+        request.app.state.class_feed = Feed(request.app)
+    feed: Feed = request.app.state.class_feed
+    return feed
+
+
+def _address(request: Request) -> str:
+    return request.client.host if request.client else ""
+
+
+async def _code(
+    request: Request, code: Annotated[str, Path(description="From `POST /rooms`.", examples=["KM7PXC"])]
+) -> str:
+    return await _feed(request).rooms.admit(_address(request), code)
+
+
+_bearer = HTTPBearer(auto_error=False, description="A teacher's or a participant's token.")
+
+
+async def _token(sent: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]) -> str:
+    if sent is None:
+        message = "This needs your token, sent as Authorization: Bearer followed by the token."
+        raise HTTPException(401, message, {"WWW-Authenticate": "Bearer"})
+    return sent.credentials
+
+
+Code = Annotated[str, Depends(_code)]
+Token = Annotated[str, Depends(_token)]
+
+
+async def _own_code(request: Request, code: Code, token: Token) -> str:
+    await _feed(request).rooms.read(lambda store: store.check_teacher(code, token))
+    return code
+
+
+OwnCode = Annotated[str, Depends(_own_code)]
+Question = Annotated[str, Path(examples=[EYE_FIT], json_schema_extra={"enum": [*questions.NAMES]})]
+After = Annotated[int, Query(description=f"The last one seen: wait up to {POLL_SECONDS} s for another.")]
+
+
+async def _room(request: Request, code: str, ready: Callable[[Room], bool] = lambda _: True) -> Room:
+    return await _feed(request).rooms.watch.until(code, ready, POLL_SECONDS)
+
+
+@router.post("/rooms")
+async def start_a_class(request: Request) -> schema.NewRoom:
+    """A new room, open at the question `eye-fit`. Give its token to **Authorize** to try the calls below."""
+    code, token = await _feed(request).rooms.create(_address(request))
+    return schema.NewRoom(code=code, teacher_token=token)
+
+
+@router.get("/rooms/{code}", response_model=schema.News)
+async def news(request: Request, code: Code, after: After = 0) -> Response:
+    """What students may see: the question, its results once revealed, and the teacher's scene.
+
+    `after` is the last `revision` seen.
+    """
+    room = await _room(request, code, lambda room: room.revision != after)
+    return (await _feed(request).news(room)).reply(request)
+
+
+@router.get("/rooms/{code}/picture", response_model=schema.LeadPicture)
+async def picture_to_follow(request: Request, code: Code) -> Response:
+    """The picture of the teacher's scene, drawn once for the whole class."""
+    return (await _feed(request).picture(await _room(request, code))).reply(request)
+
+
+@router.post("/rooms/{code}/participants")
+async def join(request: Request, code: Code) -> schema.NewParticipant:
+    """Join, with no name and no account."""
+    return schema.NewParticipant(token=await _feed(request).rooms.write(code, lambda store: store.join(code)))
+
+
+@router.put("/rooms/{code}/answers/{question}")
+async def answer(
+    request: Request, code: Code, token: Token, question: Question, sent: schema.AnswerRequest
+) -> schema.StoredAnswer:
+    """A participant's answer, acknowledged once it is stored. A second replaces the first."""
+    questions.check_value(question, sent.value)
+    await _feed(request).rooms.write(
+        code, lambda store: store.answer(code, token, question, sent.value, sent.round)
+    )
+    return schema.StoredAnswer(value=sent.value)
+
+
+@router.get("/rooms/{code}/answers/{question}")
+async def answers(
+    request: Request,
+    code: OwnCode,
+    question: Question,
+    round: Annotated[int | None, Query(ge=1, le=limits.ROUNDS + 1, description="Or else the latest.")] = None,
+) -> schema.Answers:
+    """For the teacher: one round's answers, revealed or not."""
+    questions.check_name(question, "question")
+    rooms = _feed(request).rooms
+    number = round or await rooms.read(lambda store: store.latest_round(code, question))
+    stored = await rooms.read(lambda store: store.answers(code, question, [number]))
+    return schema.Answers(round=number, answers=[schema.StoredAnswer(value=each.value) for each in stored])
+
+
+@router.get(
+    "/rooms/{code}/results.csv", response_class=Response, responses={200: {"content": {"text/csv": {}}}}
+)
+async def results(request: Request, code: OwnCode) -> Response:
+    """For the teacher: every answer to every question."""
+    table = await _feed(request).rooms.read(lambda store: questions.spreadsheet(store.answers(code)))
+    return Response(table, media_type="text/csv")
+
+
+@router.get("/rooms/{code}/progress", response_model=schema.Progress)
+async def progress(request: Request, code: OwnCode, after: After = 0) -> Response:
+    """For the teacher: how many have joined and answered. `after` is the last `activity` seen."""
+    feed = _feed(request)
+    room = await _room(request, code, lambda room: room.activity != after)
+    answered = await feed.rooms.read(lambda store: store.answered(room))
+    shown = orjson.Fragment((await feed.news(room)).plain)
+    return reply({"activity": room.activity, "joined": room.joined, "answered": answered, "news": shown})
+
+
+@router.put("/rooms/{code}/question", status_code=204, response_class=Response)
+async def ask(request: Request, code: Code, token: Token, sent: schema.QuestionRequest) -> None:
+    """For the teacher: open a question, close it or reveal its answers."""
+    name = questions.check_name(sent.name, "name")
+    await _feed(request).rooms.write(code, lambda store: store.ask(code, token, name, sent.state, sent.again))
+
+
+@router.put("/rooms/{code}/scene", status_code=204, response_class=Response)
+async def follow_me(request: Request, code: Code, token: Token, sent: schema.LeadRequest) -> None:
+    """For the teacher: put the class on this scene. Anyone with the class's code can then read it."""
+    if sent.scene:
+        view_named(sent.scene.page).knobs_of(sent.scene)
+    scene = sent.scene.model_dump_json() if sent.scene else PAUSED
+    await _feed(request).rooms.write(code, lambda store: store.lead(code, token, scene, sent.start))
+
+
+@router.get("/rooms/{code}/scene", response_model=Scene | None)
+async def scene_to_follow(request: Request, code: Code) -> Response:
+    """The teacher's whole scene."""
+    return (await _feed(request).scene(await _room(request, code))).reply(request)
+
+
+@router.delete("/rooms/{code}/scene", status_code=204, response_class=Response)
+async def let_go(request: Request, code: Code, token: Token) -> None:
+    """For the teacher: stop leading."""
+    await _feed(request).rooms.write(code, lambda store: store.lead(code, token, None))
+
+
+@router.post("/rooms/{code}/invitation")
+async def invite(request: Request, code: OwnCode, sent: SiteRequest) -> Invitation:
+    """For the teacher: the link that students should open, and its QR code."""
+    return await asyncio.to_thread(invitation, request.app.state.settings, code, sent.site)
+
+
+@router.delete("/rooms/{code}", status_code=204, response_class=Response)
+async def end_the_class(request: Request, code: Code, token: Token) -> None:
+    """For the teacher: delete the room and all its answers."""
+    await _feed(request).rooms.write(code, lambda store: store.end(code, token))
+    _feed(request).forget(code)
+
+
+@router.get("/questions", name="questions")
+async def list_questions() -> list[questions.Listed]:
+    """Everything that a class can be asked."""
+    return await asyncio.to_thread(lambda: [questions.listed(name) for name in questions.NAMES])
+
+
+@router.post("/questions/eye-fit/attempt", response_model=PictureReply)
+async def attempt(knobs: Annotated[EyeKnobs, Body(examples=[{"left": 3, "right": 8}])]) -> Response:
+    """A student's line over the points, from its two handles. The chart's `coefficients` are the answer."""
+    return reply(lines.attempt(by_eye.OPENING, knobs))

@@ -1,0 +1,52 @@
+"""The lab's page."""
+
+from functools import cache
+from typing import Any
+
+from fastapi import APIRouter, Request
+from fastapi.responses import HTMLResponse
+
+from whysquared import lab
+from whysquared.datasets import DATASETS
+from whysquared.lab import names
+from whysquared.lab.checks import CHECKS
+from whysquared.lab.study import FOLDS, LETTERS
+from whysquared.lessons import LESSONS
+from whysquared.scene import Simulated
+from whysquared.scene.data import MAX_COLUMNS, MAX_EDITS
+from whysquared.stats import FAMILIES, LARGEST, MAX_DEGREE, MAX_LOG_SCALE_DEGREE, MAX_PREDICTORS, MAX_ROWS
+from whysquared.web.pages.rendering import render, staged
+
+router = APIRouter(include_in_schema=False)
+
+
+@cache
+def _lab() -> dict[str, Any]:
+    spreads = ["The same for all x", "Varies: log-linear"]
+    spreads += [f"Varies: log-{names.curve(degree)}" for degree in (2, 3)]
+    spreads += [f"Varies: degree {degree}" for degree in range(len(spreads), MAX_LOG_SCALE_DEGREE + 1)]
+    return staged(lab.VIEW, lab.OPENING) | {
+        "checks": CHECKS,
+        "lessons": LESSONS,
+        "folds": FOLDS,
+        "simulated": Simulated(n=100).model_dump(),
+        "curves": [(degree, names.curve(degree).capitalize()) for degree in range(MAX_DEGREE + 1)],
+        "spreads": list(enumerate(spreads)),
+        "setup": {
+            "letters": LETTERS,
+            "families": list(FAMILIES),
+            "columns": {name: list(dataset.columns) for name, dataset in DATASETS.items()},
+            "most": {
+                "rows": MAX_ROWS,
+                "columns": MAX_COLUMNS,
+                "predictors": MAX_PREDICTORS,
+                "edits": MAX_EDITS,
+                "size": LARGEST,
+            },
+        },
+    }
+
+
+@router.get("/lab")
+async def lab_page(request: Request) -> HTMLResponse:
+    return render(request, "lab/templates/page.html", **_lab())

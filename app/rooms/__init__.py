@@ -1,6 +1,0 @@
-"""The live class: rooms, their participants and their answers. It knows nothing of HTTP or of lessons."""
-
-from whysquared.rooms.model import EYE_FIT, LARGEST_COEFFICIENT, PAUSED, Answer, Room, State, Value
-from whysquared.rooms.service import Rooms
-
-__all__ = ["EYE_FIT", "LARGEST_COEFFICIENT", "PAUSED", "Answer", "Room", "Rooms", "State", "Value"]

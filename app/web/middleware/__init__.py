@@ -1,0 +1,1 @@
+"""What happens to every request before its route, and to every reply after it."""

@@ -1,0 +1,1 @@
+"""What every page needs: templates, formulas and static files."""

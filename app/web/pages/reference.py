@@ -1,0 +1,38 @@
+"""The API reference: the OpenAPI document, and Swagger UI served from this host."""
+
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from pydantic import BaseModel
+
+from whysquared.web import limits
+from whysquared.web.pages.rendering import render
+from whysquared.web.replies import reply
+
+router = APIRouter(include_in_schema=False)
+
+DESCRIPTION = f"""Open an endpoint and press **Execute**: each comes with a working example.
+
+A refusal is a 4xx status whose `detail` names the field and the cause. A request may carry
+{limits.BODY_BYTES // limits.MB} MB and compute for {limits.LONG_TIME_LIMIT} seconds."""
+
+
+class Refusal(BaseModel):
+    detail: str
+
+
+REFUSALS: dict[int | str, dict[str, Any]] = {
+    413: {"model": Refusal, "description": "Too much data, or too much work"},
+    503: {"model": Refusal, "description": "Busy: try again after `Retry-After` seconds"},
+}
+
+
+@router.get("/docs")
+async def page(request: Request) -> Response:
+    return render(request, "reference.html")
+
+
+@router.get("/openapi.json")
+def document(request: Request) -> Response:
+    """Not `async`: building it for the first time would hold up the event loop."""
+    return reply(request.app.openapi())

@@ -1,0 +1,1 @@
+"""The server as a program: its processes, its addresses and its log."""
