@@ -87,15 +87,15 @@ def test_no_numpy_is_admitted_that_is_newer_than_stored_links_are_tested_on():
     assert f"{major}.{minor + 1}" not in need.specifier
 
 
-def test_the_product_imports_only_what_a_plain_installation_has():
+def test_what_is_imported_is_declared_and_what_is_declared_is_used():
     """The tests' own environment holds much more, and would hide a missing dependency."""
-    needs = [need for need in map(Requirement, DECLARED["dependencies"]) if not need.marker]
-    for need in needs:
-        further = map(Requirement, metadata.requires(need.name) or [])
-        needs += [other for other in further if not other.marker and other not in needs]
-    installed = {canonicalize_name(need.name) for need in needs}
+    declared = {canonicalize_name(Requirement(need).name) for need in DECLARED["dependencies"]}
     code = "\n".join(path.read_text(encoding="utf-8") for path in (PROJECT / "app").rglob("*.py"))
-    imported = set(re.findall(r"^ *(?:import|from(?= \S+ import)) (\w+)", code, re.MULTILINE))
+    modules = set(re.findall(r"^ *(?:import|from(?= \S+ import)) (\w+)", code, re.MULTILINE))
     owners = metadata.packages_distributions()
-    for module in imported - sys.stdlib_module_names - {"whysquared"}:
-        assert installed & set(map(canonicalize_name, owners[module])), f"{module} is not a dependency"
+    imported = {
+        canonicalize_name(owners[name][0]) for name in modules - sys.stdlib_module_names - {"whysquared"}
+    }
+    assert imported <= declared
+    # Two supply static files, uvicorn loads winloop by name, and httpx is for scripts that call the API.
+    assert declared - imported == {"plotly", "fastapi-offline", "winloop", "httpx"}

@@ -8,8 +8,9 @@ from pydantic import ValidationError
 
 from whysquared.charts.picture import Held, Picture
 from whysquared.errors import InputError
-from whysquared.scene import Changes, Scene, Simulated, Table
+from whysquared.scene import BuiltIn, Changes, Scene
 from whysquared.scene.data import Part
+from whysquared.scene.size import Size, rows_of, size_of_scene
 
 
 class Knobs(Part):
@@ -19,36 +20,20 @@ class Knobs(Part):
 K = TypeVar("K", bound=Knobs)
 
 
-def _rows_asked_for(scene: Scene) -> int:
-    """Built-in data are small, and count for nothing."""
-    if isinstance(scene.data, Simulated):
-        return scene.data.n
-    return len(scene.data.columns[0].values) if isinstance(scene.data, Table) else 0
-
-
-def rows_in(scene: Scene) -> int:
-    """Close enough for judging work, and known before any is done."""
-    return _rows_asked_for(scene) + len(scene.edits.added)
-
-
-def fitting_time(scene: Scene, _: Knobs) -> float:
-    return scene.model.seconds(rows_in(scene))
-
-
 @dataclass(frozen=True)
 class View(Generic[K]):
     draw: Callable[[Scene, K, Picture], None]
     knobs: type[K]
     actions: Mapping[str, Callable[[Scene, K], Changes]] = field(default_factory=dict)
     """Buttons whose effect takes computing. Each returns changes to the scene."""
-    seconds: Callable[[Scene, K], float] = fitting_time
-    """Roughly how long drawing takes, so that slow work can leave the event loop."""
+    is_slow: Callable[[Scene], bool] = lambda _: False
+    """True where drawing does more than fit the scene's models once, and must leave the event loop."""
     max_rows: int = 2_000
     max_predictors: int = 1
 
     def knobs_of(self, scene: Scene) -> K:
         """The scene's knobs, once the scene is known to suit this view."""
-        if _rows_asked_for(scene) > self.max_rows:
+        if not isinstance(scene.data, BuiltIn) and rows_of(scene) > self.max_rows:
             raise InputError(
                 "data", f"this figure draws at most {self.max_rows:,} points; the lab takes more"
             )
@@ -61,6 +46,10 @@ class View(Generic[K]):
             if first["type"] == "extra_forbidden":
                 raise InputError("knobs", "this figure has no such knob") from None
             raise InputError(".".join(["knobs", *map(str, first["loc"][:1])]), first["msg"]) from None
+
+    def size(self, scene: Scene) -> Size:
+        size = size_of_scene(scene)
+        return Size(size.numbers, size.is_simple and not self.is_slow(scene))
 
     def picture(self, scene: Scene, knobs: K | None = None, held: Held | None = None) -> Picture:
         picture = Picture(_held=held or {})

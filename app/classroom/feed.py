@@ -1,21 +1,23 @@
-"""What a whole class fetches at the same moment. Each reply is built and compressed once in a worker."""
+"""What a whole class fetches at the same moment. Each reply is built once in a worker."""
 
 import asyncio
-import gzip
 import hashlib
 from collections import OrderedDict
 from collections.abc import Callable, Coroutine, Hashable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import orjson
-from fastapi import FastAPI, Request, Response
+from fastapi import FastAPI
 from pydantic import ValidationError
-from starlette.types import Message
+from starlette.exceptions import HTTPException
 
 from whysquared.classroom import questions
 from whysquared.classroom.rooms import PAUSED, Room, Rooms
+from whysquared.errors import InputError
 from whysquared.scene import Scene
+from whysquared.web.api.scenes import PictureRequest, picture, picture_size
+from whysquared.web.computing.pools import Pools
+from whysquared.web.computing.routes import Computation
 from whysquared.web.replies import to_json
 from whysquared.web.serving.logs import log
 
@@ -25,40 +27,25 @@ if TYPE_CHECKING:
 KEPT = 64
 
 
-@dataclass(frozen=True)
-class Packed:
-    plain: bytes
-    compressed: bytes
-
-    @classmethod
-    def of(cls, content: bytes) -> "Packed":
-        return cls(content, gzip.compress(content, 5))
-
-    def reply(self, request: Request) -> Response:
-        if "gzip" not in request.headers.get("accept-encoding", ""):
-            return Response(self.plain, media_type="application/json")
-        return Response(self.compressed, media_type="application/json", headers={"Content-Encoding": "gzip"})
-
-
 class Feed:
     def __init__(self, app: FastAPI) -> None:
-        self.app = app
+        self._pools: Pools = app.state.pools
         self.rooms = Rooms(app.state.settings.database)
-        self._kept: OrderedDict[tuple[str, str], tuple[Hashable, asyncio.Task[Packed]]] = OrderedDict()
+        self._kept: OrderedDict[tuple[str, str], tuple[Hashable, asyncio.Task[bytes]]] = OrderedDict()
 
-    async def news(self, room: Room) -> Packed:
-        def build(store: "Store") -> Packed:
-            return Packed.of(to_json(_news(store, room)))
+    async def news(self, room: Room) -> bytes:
+        def build(store: "Store") -> bytes:
+            return to_json(_news(store, room))
 
         return await self._once(room, "news", room.revision, lambda: self.rooms.read(build))
 
-    async def scene(self, room: Room) -> Packed:
-        def build(store: "Store") -> Packed:
-            return Packed.of((_scene(store, room.code)[1] or "null").encode())
+    async def scene(self, room: Room) -> bytes:
+        def build(store: "Store") -> bytes:
+            return (_scene(store, room.code)[1] or "null").encode()
 
         return await self._once(room, "scene", room.scene_revision, lambda: self.rooms.read(build))
 
-    async def picture(self, room: Room) -> Packed:
+    async def picture(self, room: Room) -> bytes:
         return await self._once(room, "picture", room.scene_revision, lambda: self._draw(room))
 
     def forget(self, code: str) -> None:
@@ -66,8 +53,8 @@ class Feed:
             del self._kept[key]
 
     async def _once(
-        self, room: Room, kind: str, revision: int, build: Callable[[], Coroutine[Any, Any, Packed]]
-    ) -> Packed:
+        self, room: Room, kind: str, revision: int, build: Callable[[], Coroutine[Any, Any, bytes]]
+    ) -> bytes:
         key, version = (room.code, kind), (room.expires, revision)
         kept, task = self._kept.get(key, (None, None))
         if task is None or kept != version or (task.done() and (task.cancelled() or task.exception())):
@@ -78,10 +65,10 @@ class Feed:
             self._kept.popitem(last=False)
         return task.result() if task.done() else await asyncio.shield(task)
 
-    async def _draw(self, room: Room) -> Packed:
+    async def _draw(self, room: Room) -> bytes:
         revision, scene = await self.rooms.read(lambda store: _scene(store, room.code))
-        picture = None if scene is None or scene == PAUSED else await _picture(self.app, scene)
-        return await asyncio.to_thread(Packed.of, to_json({"revision": revision, "picture": picture}))
+        drawn = None if scene is None or scene == PAUSED else await _picture(self._pools, scene)
+        return to_json({"revision": revision, "picture": drawn})
 
 
 def _scene(store: "Store", code: str) -> tuple[int, str | None]:
@@ -96,22 +83,14 @@ def _scene(store: "Store", code: str) -> tuple[int, str | None]:
         return revision, PAUSED
 
 
-async def _picture(app: FastAPI, scene: str) -> orjson.Fragment | None:
-    """Asked of the application as a page would ask, so that a slow picture goes to a side process."""
-    path = f"/api/v1/views/{orjson.loads(scene)['page']}"
-    scope = {
-        "type": "http",
-        "method": "POST",
-        "path": path,
-        "raw_path": path.encode(),
-        "query_string": b"",
-        "headers": [(b"content-type", b"application/json")],
-    }
-    asked, answered = asyncio.Queue[Message](), asyncio.Queue[Message]()
-    asked.put_nowait({"type": "http.request", "body": to_json({"scene": orjson.Fragment(scene)})})
-    await app(scope, asked.get, answered.put)
-    start, *pieces = [answered.get_nowait() for _ in range(answered.qsize())]
-    return orjson.Fragment(b"".join(piece["body"] for piece in pieces)) if start["status"] == 200 else None
+async def _picture(pools: Pools, scene: str) -> orjson.Fragment | None:
+    """None if it cannot be drawn. Each page then asks for itself, and is told why."""
+    body, page = to_json({"scene": orjson.Fragment(scene)}), orjson.loads(scene)["page"]
+    try:
+        answer = Computation(picture, PictureRequest, picture_size).start(pools, body, page)
+        return orjson.Fragment(answer if isinstance(answer, bytes) else await answer)
+    except (InputError, HTTPException):
+        return None
 
 
 def _news(store: "Store", room: Room) -> dict[str, object]:

@@ -27,4 +27,4 @@ def _content() -> dict[str, Any]:
 
 @router.get("/class")
 async def class_page(request: Request) -> HTMLResponse:
-    return render(request, "classroom/templates/page.html", **_content())
+    return await render(request, "classroom/templates/page.html", _content)

@@ -20,7 +20,7 @@ from whysquared.scene import Scene
 from whysquared.web.api.scenes import PictureReply, SiteRequest
 from whysquared.web.figures import view_named
 from whysquared.web.pages.reference import Refusal
-from whysquared.web.replies import reply
+from whysquared.web.replies import json_reply, to_json
 
 POLL_SECONDS = 20
 """Well inside the minute after which proxies give up on a reply."""
@@ -134,13 +134,13 @@ async def news(request: Request, code: Code, after: After = 0) -> Response:
     `after` is the last `revision` seen.
     """
     room = await _room(request, code, lambda room: room.revision != after)
-    return (await _feed(request).news(room)).reply(request)
+    return json_reply(await _feed(request).news(room))
 
 
 @router.get("/rooms/{code}/picture", response_model=schema.LeadPicture)
 async def picture_to_follow(request: Request, code: Code) -> Response:
     """The picture of the teacher's scene, drawn once for the whole class."""
-    return (await _feed(request).picture(await _room(request, code))).reply(request)
+    return json_reply(await _feed(request).picture(await _room(request, code)))
 
 
 @router.post("/rooms/{code}/participants")
@@ -191,8 +191,10 @@ async def progress(request: Request, code: OwnCode, after: After = 0) -> Respons
     feed = _feed(request)
     room = await _room(request, code, lambda room: room.activity != after)
     answered = await feed.rooms.read(lambda store: store.answered(room))
-    shown = orjson.Fragment((await feed.news(room)).plain)
-    return reply({"activity": room.activity, "joined": room.joined, "answered": answered, "news": shown})
+    shown = orjson.Fragment(await feed.news(room))
+    return json_reply(
+        to_json({"activity": room.activity, "joined": room.joined, "answered": answered, "news": shown})
+    )
 
 
 @router.put("/rooms/{code}/question", status_code=204, response_class=Response)
@@ -214,7 +216,7 @@ async def follow_me(request: Request, code: Code, token: Token, sent: schema.Lea
 @router.get("/rooms/{code}/scene", response_model=Scene | None)
 async def scene_to_follow(request: Request, code: Code) -> Response:
     """The teacher's whole scene."""
-    return (await _feed(request).scene(await _room(request, code))).reply(request)
+    return json_reply(await _feed(request).scene(await _room(request, code)))
 
 
 @router.delete("/rooms/{code}/scene", status_code=204, response_class=Response)
@@ -245,4 +247,4 @@ async def list_questions() -> list[questions.Listed]:
 @router.post("/questions/eye-fit/attempt", response_model=PictureReply)
 async def attempt(knobs: Annotated[EyeKnobs, Body(examples=[{"left": 3, "right": 8}])]) -> Response:
     """A student's line over the points, from its two handles. The chart's `coefficients` are the answer."""
-    return reply(lines.attempt(by_eye.OPENING, knobs))
+    return json_reply(to_json(lines.attempt(by_eye.OPENING, knobs)))

@@ -19,4 +19,4 @@ def _explorer() -> dict[str, Any]:
 
 @router.get("/")
 async def explorer_page(request: Request) -> HTMLResponse:
-    return render(request, "explorer/page.html", **_explorer())
+    return await render(request, "explorer/page.html", _explorer)

@@ -11,4 +11,4 @@ router = APIRouter(include_in_schema=False)
 
 @router.get("/teach")
 async def teachers_page(request: Request) -> HTMLResponse:
-    return render(request, "homework/page.html", homework=homework())
+    return await render(request, "homework/page.html", lambda: {"homework": homework()})

@@ -11,7 +11,7 @@ from whysquared.errors import InputError
 from whysquared.lab import checks, names, scores
 from whysquared.lab.charts import draw_data, drawn_rows
 from whysquared.lab.diagnostics import PLOTS, Diagnostics
-from whysquared.lab.study import MID_DRAG_SECONDS, LabKnobs, Study, affords_held_out, seconds
+from whysquared.lab.study import LabKnobs, Study, affords_held_out, affords_held_out_mid_drag
 from whysquared.lab.verdict import verdict
 from whysquared.scene import BuiltIn, Rival, Scene, Table, Terms
 from whysquared.stats import MAX_PREDICTORS, MAX_ROWS, quietly
@@ -22,7 +22,7 @@ OPENING = Scene(page="lab", data=BuiltIn(name="engel"), rivals=(Rival(terms=Term
 @quietly()
 def draw(scene: Scene, knobs: LabKnobs, picture: Picture) -> None:
     study = Study(scene, knobs)
-    postponed = picture.mid_drag and not affords_held_out(scene, MID_DRAG_SECONDS)
+    postponed = picture.mid_drag and not affords_held_out_mid_drag(scene)
     if affords_held_out(scene) and not postponed:
         for fitted in study.fits.values():
             fitted.cross_validate(knobs.level)
@@ -101,4 +101,4 @@ def _sliders(study: Study) -> dict[str, Slider]:
     }
 
 
-VIEW = View(draw, LabKnobs, seconds=seconds, max_rows=MAX_ROWS, max_predictors=MAX_PREDICTORS)
+VIEW = View(draw, LabKnobs, is_slow=lambda _: True, max_rows=MAX_ROWS, max_predictors=MAX_PREDICTORS)

@@ -49,4 +49,6 @@ def _lab() -> dict[str, Any]:
 
 @router.get("/lab")
 async def lab_page(request: Request) -> HTMLResponse:
-    return render(request, "lab/templates/page.html", **_lab())
+    request.app.state.pools.medium.warm()
+    request.app.state.pools.small_files.warm()
+    return await render(request, "lab/templates/page.html", _lab)

@@ -10,24 +10,24 @@ import numpy as np
 from pydantic import Field
 
 from whysquared.charts.chart import Array
-from whysquared.charts.view import Knobs, rows_in
+from whysquared.charts.view import Knobs
 from whysquared.errors import InputError
 from whysquared.lab import names
 from whysquared.scene import ModelSpec, Points, Rival, Scene, Terms
 from whysquared.scene.points import edited, unedited
 from whysquared.scene.scene import MAX_RIVALS
+from whysquared.scene.size import size_of_scene
 from whysquared.stats import Fit, HeldOut, cross_validate, quietly
 
 LETTERS = "ABCD"
 FOLDS = 5
-HELD_OUT_SECONDS = 8
-"""Models whose refits would take longer than this together get no held-out score."""
-MID_DRAG_SECONDS = 0.005
-"""Longer refits wait for the end of a drag."""
+HELD_OUT_NUMBERS = 30_000_000
+"""Models larger than this together get no held-out score, as their refits could outlast a request."""
+MID_DRAG_NUMBERS = 50_000
+"""During a drag, only least squares is refitted, and only up to this size."""
 
 # For a second model of one family, whose own ink is taken.
 _SPARE_INKS = ("spread", "density", "residual")
-_BUILT_IN_ROWS = 350
 
 
 class LabKnobs(Knobs):
@@ -161,25 +161,13 @@ def _candidates(scene: Scene, slot: int, x_names: tuple[str, ...]) -> list[Candi
     return candidates
 
 
-def _size(scene: Scene) -> tuple[int, int]:
-    return rows_in(scene) + _BUILT_IN_ROWS * (scene.data.source == "built_in"), len(scene.variables.x) or 1
+def affords_held_out(scene: Scene) -> bool:
+    return size_of_scene(scene).numbers <= HELD_OUT_NUMBERS
 
 
-def _fitting_seconds(scene: Scene) -> float:
-    models = [scene.model, *(rival.model for rival in scene.rivals)]
-    return sum(model.seconds(*_size(scene)) for model in models)
-
-
-def affords_held_out(scene: Scene, allowance: float = HELD_OUT_SECONDS) -> bool:
-    return FOLDS * _fitting_seconds(scene) <= allowance
-
-
-def seconds(scene: Scene, _: Knobs) -> float:
-    rows, predictors = _size(scene)
-    checks = 0.003 + 1e-6 * rows * (predictors + scene.model.degree)
-    return checks + _fitting_seconds(scene) * (
-        1 + FOLDS * affords_held_out(scene) + bool(scene.edits.removed)
-    )
+def affords_held_out_mid_drag(scene: Scene) -> bool:
+    size = size_of_scene(scene, FOLDS)
+    return size.is_simple and size.numbers <= MID_DRAG_NUMBERS
 
 
 class Study:

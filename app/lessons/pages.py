@@ -40,16 +40,17 @@ def _covers() -> dict[str, Chart]:
 
 @router.get("/lessons")
 async def course_page(request: Request) -> HTMLResponse:
-    return render(request, "course.html", lessons=LESSONS, covers=_covers())
+    return await render(request, "course.html", lambda: {"lessons": LESSONS, "covers": _covers()})
 
 
 @router.get("/derivation")
 async def derivation_page(request: Request) -> HTMLResponse:
-    return render(request, "derivation.html", slugs=list(LESSONS))
+    return await render(request, "derivation.html", lambda: {"slugs": list(LESSONS)})
 
 
 @router.get("/lessons/{slug}")
 async def lesson_page(request: Request, slug: str) -> HTMLResponse:
     if slug not in LESSONS:
         raise HTTPException(404)
-    return render(request, LESSONS[slug].template, **_lesson(slug))
+    request.app.state.pools.medium.warm()
+    return await render(request, LESSONS[slug].template, lambda: _lesson(slug))

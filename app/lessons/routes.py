@@ -8,30 +8,35 @@ from whysquared.errors import InputError
 from whysquared.lessons import LESSONS
 from whysquared.lessons.lesson import Lesson, Verdict
 from whysquared.scene import Scene
-from whysquared.web import lane
-from whysquared.web.api.scenes import SceneRequest
+from whysquared.scene.size import Size
+from whysquared.web.computing.routes import computed
+from whysquared.web.scene_request import SceneRequest
 
 router = APIRouter(tags=["lessons"])
 
 Slug = Annotated[str, Path(examples=list(LESSONS)[:1], json_schema_extra={"enum": list(LESSONS)})]
 
 
-def _lesson_for(slug: str, scene: Scene) -> Lesson:
+def _lesson(slug: str) -> Lesson:
     if slug not in LESSONS:
         raise InputError("slug", "there is no such lesson")
-    view = LESSONS[slug].view
-    lane.expect(view.seconds(scene, view.knobs_of(scene)))
     return LESSONS[slug]
 
 
-@router.post("/lessons/{slug}/challenge")
-async def judge(slug: Slug, request: SceneRequest) -> Verdict:
+def _size(slug: str, ask: SceneRequest) -> Size:
+    return _lesson(slug).view.size(ask.scene)
+
+
+@computed(router, "/lessons/{slug}/challenge", _size)
+def judge(slug: Slug, ask: SceneRequest) -> Verdict:
     """Whether a scene meets the lesson's challenge, and why."""
-    lesson = _lesson_for(slug, request.scene)
-    return lesson.challenge(request.scene, lesson.view.knobs_of(request.scene))
+    lesson = _lesson(slug)
+    return lesson.challenge(ask.scene, lesson.view.knobs_of(ask.scene))
 
 
-@router.post("/lessons/{slug}/onward")
-async def onward(slug: Slug, request: SceneRequest) -> Scene:
+@computed(router, "/lessons/{slug}/onward", _size)
+def onward(slug: Slug, ask: SceneRequest) -> Scene:
     """The lesson's scene, made ready for the explorer or the lab."""
-    return _lesson_for(slug, request.scene).onward(request.scene)
+    lesson = _lesson(slug)
+    lesson.view.knobs_of(ask.scene)
+    return lesson.onward(ask.scene)

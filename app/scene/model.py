@@ -85,12 +85,3 @@ class ModelSpec(BaseModel):
             predict_at=predict_at,
             level=level,
         )
-
-    def seconds(self, n: int, predictors: int = 1) -> float:
-        """Roughly how long one fit of n rows takes."""
-        size = 1 + (self.degree + self.log_scale_degree) * predictors
-        noise, extended = self.noise.build(), bool(self.log_scale_degree or self.prior_sd)
-        effort = 1 if noise.family == "gaussian" else 3 if noise.convex else 6
-        if extended:
-            effort *= (25 if n <= 10_000 else 10) if noise.corner else 4
-        return effort * size * (3e-5 + 2e-8 * n)

@@ -1,5 +1,7 @@
 """Puts the application together."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from importlib.metadata import metadata
 
 from fastapi import FastAPI
@@ -14,26 +16,22 @@ from whysquared.lessons import pages as lesson_pages
 from whysquared.lessons import routes as lesson_routes
 from whysquared.settings import Settings
 from whysquared.web.api import experiments, fits, losses, scenes, tables
+from whysquared.web.computing.pools import Pools
 from whysquared.web.errors import handle_errors
+from whysquared.web.middleware.admission import Admission
+from whysquared.web.middleware.compression import Compression
 from whysquared.web.middleware.delivery import Delivery
-from whysquared.web.middleware.dispatch import Dispatch
 from whysquared.web.middleware.prefix import Prefix
 from whysquared.web.pages import assets, reference
 
 
+@asynccontextmanager
+async def _stopping_pools(app: FastAPI) -> AsyncIterator[None]:
+    yield
+    app.state.pools.stop()
+
+
 def create_app(settings: Settings | None = None) -> FastAPI:
-    return guarded(create_core(settings), f"{__name__}:create_core")
-
-
-def guarded(app: FastAPI, side_factory: str) -> FastAPI:
-    """Wrap the whole stack, its answer to faults included. Side processes make theirs with `side_factory`."""
-    inner = Dispatch(app.build_middleware_stack(), side_factory)
-    app.middleware_stack = Prefix(Delivery(inner), app.state.settings.root_path)
-    return app
-
-
-def create_core(settings: Settings | None = None) -> FastAPI:
-    """The routes alone, which is all that a side process runs."""
     settings = settings or Settings()
     project = metadata("whysquared")
     app = FastAPI(
@@ -42,11 +40,12 @@ def create_core(settings: Settings | None = None) -> FastAPI:
         description=reference.DESCRIPTION,
         version=project["Version"],
         servers=[{"url": settings.root_path}] if settings.root_path else None,
+        lifespan=_stopping_pools,
         openapi_url=None,
         redirect_slashes=False,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    app.state.settings = settings
+    app.state.settings, app.state.pools = settings, Pools()
     # Routes are tried in order, and drags come first.
     for topic in (scenes, fits, losses, experiments, tables, lab_routes, lesson_routes, class_routes):
         app.include_router(topic.router, prefix="/api/v1", responses=reference.REFUSALS)
@@ -58,4 +57,7 @@ def create_core(settings: Settings | None = None) -> FastAPI:
         return {"status": "ok"}
 
     handle_errors(app)
+    # These wrap FastAPI's whole stack, so that its answer to a fault gets the same headers as any other.
+    inner = Compression(Admission(app.build_middleware_stack()))
+    app.middleware_stack = Prefix(Delivery(inner), settings.root_path)
     return app

@@ -6,13 +6,14 @@ from collections.abc import Mapping
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 from whysquared.errors import InputError
 from whysquared.web import validation
 from whysquared.web.pages.rendering import render
+from whysquared.web.refusals import fault
 from whysquared.web.serving.logs import log
 
-RETRY_SECONDS = 2
 PAGES = {
     404: ("This page is an outlier", "Nothing is at this address. It may have been mistyped or cut short."),
     500: ("Something went wrong", "The fault is the server's, not yours. Reloading may help."),
@@ -24,8 +25,8 @@ def refusal(status: int, detail: object, headers: Mapping[str, str] | None = Non
     return Response(json.dumps({"detail": detail}), status, headers, "application/json")
 
 
-def busy() -> Response:
-    return refusal(503, "The server is busy. Try again in a moment.", {"Retry-After": str(RETRY_SECONDS)})
+def reply_to(error: HTTPException) -> Response:
+    return refusal(error.status_code, error.detail, error.headers)
 
 
 async def _impossible(_: Request, error: InputError) -> Response:
@@ -41,18 +42,26 @@ async def _refused(request: Request, error: HTTPException) -> Response:
         return refusal(422, [validation.from_unreadable_json(error.__cause__)])
     if error.status_code in PAGES and not request.scope["path"].startswith("/api/"):
         heading, advice = PAGES[error.status_code]
-        return render(request, "error.html", error.status_code, heading=heading, advice=advice)
-    return refusal(error.status_code, error.detail, error.headers)
+        return await render(
+            request, "error.html", lambda: {"heading": heading, "advice": advice}, error.status_code
+        )
+    return reply_to(error)
 
 
 async def _failed(request: Request, error: Exception) -> Response:
     # The server logs a fault only after its reply has gone, which is too late for whoever looks at once.
     log.error("A request failed", exc_info=error)
-    return await _refused(request, HTTPException(500, "Something went wrong on the server."))
+    return await _refused(request, fault())
+
+
+async def _hung_up(_: Request, __: ClientDisconnect) -> Response:
+    """Nobody reads this reply. The status is the one that nginx logs for the same event."""
+    return Response(status_code=499)
 
 
 def handle_errors(app: FastAPI) -> None:
     app.exception_handler(InputError)(_impossible)
     app.exception_handler(RequestValidationError)(_invalid)
     app.exception_handler(HTTPException)(_refused)
+    app.exception_handler(ClientDisconnect)(_hung_up)
     app.exception_handler(Exception)(_failed)

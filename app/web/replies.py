@@ -3,12 +3,15 @@
 import orjson
 from fastapi import Response
 from numpy import generic, ndarray
+from pydantic import BaseModel
 
 
 def _plain(value: object) -> object:
     """orjson reads contiguous arrays itself and hands over the rest."""
     if isinstance(value, ndarray | generic):
         return value.tolist()
+    if isinstance(value, BaseModel):
+        return orjson.Fragment(value.model_dump_json())
     raise TypeError(f"{type(value).__name__} has no JSON form")
 
 
@@ -17,5 +20,5 @@ def to_json(content: object) -> bytes:
     return orjson.dumps(content, default=_plain, option=orjson.OPT_SERIALIZE_NUMPY)
 
 
-def reply(content: object) -> Response:
-    return Response(to_json(content), media_type="application/json")
+def json_reply(content: bytes) -> Response:
+    return Response(content, media_type="application/json")

@@ -1,14 +1,21 @@
 """Turns pydantic's complaints into sentences for a student. No value that was sent is repeated."""
 
+import json
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any, TypedDict
+from typing import Any, TypedDict, TypeVar
+
+from fastapi import HTTPException
+from pydantic import BaseModel, ValidationError
 
 from whysquared.errors import InputError
 
 MOST_PROBLEMS = 5
 LONGEST_MESSAGE = 400
 
+NOT_SENT_AS_JSON = "The request must be JSON, sent with Content-Type: application/json."
+
+Model = TypeVar("Model", bound=BaseModel)
 Place = list[str | int]
 
 
@@ -92,16 +99,17 @@ def _problem(error: Mapping[str, Any], place: Place) -> Problem:
     else:
         message = f"{_name(place)}: {raised or error['msg']}"
     if isinstance(error.get("input"), bytes):
-        message = "The request must be JSON, sent with Content-Type: application/json."
+        message = NOT_SENT_AS_JSON
     return {"loc": place, "msg": message[:LONGEST_MESSAGE], "type": error["type"]}
 
 
 def from_unreadable_json(error: RecursionError | ValueError) -> Problem:
-    """Well-formed or not, the parser could not get through the body."""
-    if isinstance(error, RecursionError):
-        cause = "is nested too deeply"
-    else:
-        cause = "is not UTF-8" if isinstance(error, UnicodeError) else "holds a number too long to read"
+    causes = {
+        RecursionError: "is nested too deeply",
+        UnicodeDecodeError: "is not UTF-8",
+        json.JSONDecodeError: _CAUSES["json_invalid"],
+    }
+    cause = causes.get(type(error), "holds a number too long to read")
     return {"loc": ["body"], "msg": f"The request {cause}.", "type": "json_invalid"}
 
 
@@ -125,3 +133,25 @@ def from_pydantic(errors: Sequence[Mapping[str, Any]], body: object) -> list[Pro
         if field not in furthest or _progress(error, place) > _progress(*furthest[field]):
             furthest[field] = error, place
     return [_problem(error, place) for error, place in furthest.values()]
+
+
+def require_json(content_type: str) -> None:
+    if "json" not in content_type.lower():
+        raise HTTPException(422, [{"loc": ["body"], "msg": NOT_SENT_AS_JSON, "type": "json_invalid"}])
+
+
+def parse(model: type[Model], body: bytes) -> Model:
+    """Goes from bytes to the model in one step. Only a body that fails is read again, to find out why."""
+    if not body:
+        raise HTTPException(422, from_pydantic([{"loc": ["body"], "type": "missing"}], None))
+    try:
+        return model.model_validate_json(body)
+    except ValidationError:
+        pass
+    try:
+        return model.model_validate(content := json.loads(body))
+    except ValidationError as error:
+        errors = [{**each, "loc": ("body", *each["loc"])} for each in error.errors()]
+        raise HTTPException(422, from_pydantic(errors, content)) from None
+    except (RecursionError, ValueError) as error:
+        raise HTTPException(422, [from_unreadable_json(error)]) from None

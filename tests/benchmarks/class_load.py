@@ -138,7 +138,7 @@ def megabytes(process):
 
 
 async def peak_memory(worker, work):
-    """The most held by the worker, and by any side process, while `work` goes on."""
+    """The most held by the worker, and by any pool's process, while `work` goes on."""
     own = aside = 0
     while not work.done():
         own, aside = max(own, megabytes(worker)), max(aside, *map(megabytes, worker.children()), 0)
@@ -188,7 +188,7 @@ async def measure(server, options):
     flood = asyncio.gather(*[repeat(server.port, flooded, requests[1], 0) for _ in range(options.uploads)])
     own, aside = await peak_memory(worker, flood)
     print(f"{options.uploads} uploads of {len(requests[1][1]) / 2**20:.1f} MB at once: {summary(flooded)}")
-    print(f"  at most {own:.0f} MB in the worker and {aside:.0f} MB in a side process")
+    print(f"  at most {own:.0f} MB in the worker and {aside:.0f} MB in a pool's process")
     return max(alone, beside) < TARGET_P95 and all_are(opened + heavy, 200) and all_are(flooded, 200, 503)
 
 

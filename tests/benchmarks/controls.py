@@ -72,7 +72,7 @@ def row(page, name, link):
     page.wait_for_function("() => watch.frames.length")
     opens = page.evaluate("watch.frames[0] - watch.input") / 1000
     rates, waits = [], []
-    # Opening the page starts a side process, which a student's reading gives time for.
+    # Opening the page starts a pool's process, which a student's reading gives time for.
     page.wait_for_timeout(1500)
     for _ in states_of_the_lab(page) if name == "lab" else steps(page):
         settle(page)

@@ -15,7 +15,8 @@ import numpy as np
 from openpyxl import Workbook
 from threadpoolctl import threadpool_limits
 
-from whysquared.web.app import create_core
+from whysquared.web.app import create_app
+from whysquared.web.computing.pool import Pool
 
 HEAD = ("request", "usual size", "ms", "MB", "time at 10×", "memory at 10×")
 ROWS = 2000
@@ -143,8 +144,10 @@ async def cost(client, path, body):
 
 
 def rows():
+    # The work is done in this process, where its time and memory can be measured.
+    Pool.run = lambda _, function, *arguments: asyncio.sleep(0, function(*arguments))
     client = httpx.AsyncClient(
-        transport=httpx.ASGITransport(create_core()), base_url="http://localhost/api/v1"
+        transport=httpx.ASGITransport(create_app()), base_url="http://localhost/api/v1"
     )
     with asyncio.Runner() as runner, threadpool_limits(1):
         for path, note, size, unit, body in CASES:

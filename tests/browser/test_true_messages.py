@@ -189,7 +189,7 @@ def test_an_upload_waits_for_a_busy_server_and_for_as_long_as_the_server_allows(
     shows(page, "long.csv is not read yet. The server is busy.")
     page.unroute_all()
     shows(page, "6,000 rows and 2 columns")
-    allowed = limits.TRANSFER_SECONDS + limits.QUEUE_SECONDS + limits.LONG_TIME_LIMIT
+    allowed = limits.TRANSFER_SECONDS + limits.QUEUE_SECONDS + limits.JOB_SECONDS
     assert page.evaluate("patience") > 1000 * allowed
     forgive(page, "503")
 

@@ -6,7 +6,7 @@ from scipy import stats
 from tests.lab.scenes import figure, model, picture, scene, study, table
 from whysquared.datasets import DATASETS
 from whysquared.lab import OPENING, VIEW
-from whysquared.lab.study import LabKnobs, affords_held_out, seconds
+from whysquared.lab.study import affords_held_out
 from whysquared.lab.verdict import lead_of
 from whysquared.scene import Simulated, links
 
@@ -162,7 +162,6 @@ def test_refits_are_given_up_before_they_outgrow_a_request():
     slow = rival("laplace", degree=12, log_scale_degree=6)
     heavy = scene(simulated("fan", 100_000), **slow, rivals=[slow] * 3)
     assert not affords_held_out(heavy)
-    assert seconds(heavy, LabKnobs()) < 20
     assert affords_held_out(scene(simulated("fan", 100_000), rivals=[rival("student_t"), rival("laplace")]))
 
 

@@ -16,7 +16,6 @@ from whysquared.lessons.other_noise.repeats import (
 )
 from whysquared.scene import Scene, points_of
 from whysquared.stats import Gaussian, Laplace, fit, simulate
-from whysquared.web.limits import MAIN_SECONDS
 
 SPOILT = points_of(Scene(data=NoiseKnobs().data()))
 CHALLENGE = OPENING.model_copy(update={"step": "challenge"})
@@ -154,7 +153,7 @@ def test_only_a_loss_between_the_extremes_is_cheap_insurance(knobs, met, hint):
 def test_repeats_stay_off_the_event_loop_and_drags_stay_on_it():
     def leaves(step):
         scene = OPENING.model_copy(update={"step": step})
-        return LESSON.view.seconds(scene, NoiseKnobs()) > MAIN_SECONDS
+        return not LESSON.view.size(scene).is_simple
 
     assert all(map(leaves, ["repeat", "skew", "challenge"]))
     assert not any(map(leaves, ["losses", "scale", "leverage"]))

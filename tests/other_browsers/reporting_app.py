@@ -9,7 +9,7 @@ from fastapi import Request, Response
 from jinja2 import ChoiceLoader, DictLoader
 
 from whysquared.settings import Settings
-from whysquared.web.app import create_core, guarded
+from whysquared.web.app import create_app
 from whysquared.web.pages.rendering import templates
 
 MARK = "Script error: "
@@ -27,7 +27,7 @@ def create_reporting_app():
     base = templates.loader.get_source(templates, "base.html")[0]
     listening = base.replace("<head>", '<head><script src="/listener.js"></script>')
     templates.loader = ChoiceLoader([DictLoader({"base.html": listening}), templates.loader])
-    app = create_core(Settings(database=os.environ["WHYSQUARED_DATABASE"]))
+    app = create_app(Settings(database=os.environ["WHYSQUARED_DATABASE"]))
 
     @app.get("/{name}.js")
     async def script(name: str):
@@ -37,4 +37,4 @@ def create_reporting_app():
     async def script_error(request: Request):
         print(f"{MARK}{await request.body()}", flush=True)
 
-    return guarded(app, "whysquared.web.app:create_core")
+    return app

@@ -73,6 +73,19 @@ def test_encodings(encoding, name):
 
 
 @pytest.mark.parametrize(
+    ("encoding", "names"), [("utf-8", "Δt,y"), ("utf-8", "€,°C"), ("utf-8", "−,ã"), ("cp1252", "…,£,§")]
+)
+def test_a_few_rare_letters_are_not_taken_for_another_encoding(encoding, names):
+    """A statistical detector garbles each of these."""
+    row = ",".join("466" for _ in names.split(","))
+    assert list(values(read(f"{names}\n{row}\n".encode(encoding)))) == names.split(",")
+
+
+def test_an_alphabet_that_cannot_be_the_files_is_refused():
+    assert "chosen alphabet" in refusal("Šťáva,y\n1,2\n".encode("cp1250"), encoding="cp1252")
+
+
+@pytest.mark.parametrize(
     ("encoding", "name"), [("cp1251", "Масса"), ("cp1250", "Šťáva"), ("cp932", "表、質量")]
 )
 def test_another_code_page_opens_and_can_be_switched(encoding, name):

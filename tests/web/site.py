@@ -42,7 +42,7 @@ def check_every_page(client):
 
 
 def check_the_api(client):
-    """One call for each thing that an installation could lack: the engine, a side process, a database."""
+    """One call for each thing that an installation could lack: the engine, a pool's process, a database."""
     fit = client.post("api/v1/fit", json={"x": [1, 2, 3, 4], "y": [2, 1, 4, 3]})
     assert fit.json()["coefficients"] == pytest.approx([1, 0.6])
     table = client.post("api/v1/tables", content=b"x,y\n1,2\n3,5\n")

@@ -58,8 +58,8 @@ async def test_a_class_shares_one_compression_off_the_event_loop(client, monkeyp
         return compress(*arguments, **options)
 
     monkeypatch.setattr(gzip, "compress", spy)
-    assets._content.cache_clear()
-    await asyncio.gather(*[client.get(asset_path(SHEET)) for _ in range(20)])
+    monkeypatch.setitem(assets.assets(), "new.js", assets.Asset("1", b"never compressed before" * 100))
+    await asyncio.gather(*[client.get(asset_path("new.js")) for _ in range(20)])
     assert len(threads) == 1
     assert threads != [threading.current_thread()]
 
@@ -69,14 +69,15 @@ async def test_a_stale_stamp_is_answered_but_never_kept(client):
     assert (reply.status_code, reply.headers["cache-control"]) == (200, "no-store")
 
 
-def test_the_stamp_follows_the_content(monkeypatch):
+def test_the_stamp_follows_the_content(tmp_path):
     stamps = set()
-    for content in ({"a.js": b"1"}, {"a.js": b"2"}, {"b.js": b"2"}):
-        monkeypatch.setattr(assets, "_own_files", content.copy)
-        stamps.add(assets._stamp.__wrapped__(None))
+    for index, (name, content) in enumerate([("a.js", "1"), ("a.js", "2"), ("b.js", "2")]):
+        (folder := tmp_path / str(index)).mkdir()
+        (folder / name).write_text(content)
+        stamps.add(assets.read_assets(folder)[name].stamp)
     assert len(stamps) == 3
 
 
 @pytest.mark.parametrize("name", ["__init__.py", "css", "%2e%2e/app/cli.py", "css/%00", "missing.js"])
 async def test_nothing_else_is_served(client, name):
-    assert (await client.get(asset_path(name))).status_code == 404
+    assert (await client.get(asset_path(SHEET).replace(SHEET, name))).status_code == 404

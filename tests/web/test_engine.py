@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from whysquared import stats
-from whysquared.scene.model import ModelSpec, NoiseSpec
+from whysquared.scene.model import NoiseSpec
 from whysquared.web.api import experiments, fits, losses
 
 pytestmark = pytest.mark.anyio
@@ -96,12 +96,6 @@ async def test_held_out_points_can_be_given(client):
 
 def test_a_scene_keeps_the_parameters_of_other_families():
     assert NoiseSpec(family="huber", delta=2, df=9, tau=0.1).build() == stats.Huber(delta=2)
-    assert (
-        ModelSpec().seconds(50)
-        < 0.001
-        < 0.1
-        < ModelSpec(noise={"family": "laplace"}, prior_sd=1).seconds(100_000, 20)
-    )
 
 
 AXIS = {"index": 0, "low": 0, "high": 1, "count": 300}

@@ -1,10 +1,13 @@
 from typing import Annotated, Literal
 
 import pytest
+from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, field_validator, model_validator
 
 from whysquared.errors import InputError
+from whysquared.scene.size import always_small
 from whysquared.web.app import create_app
+from whysquared.web.computing.routes import computed
 
 pytestmark = pytest.mark.anyio
 
@@ -40,19 +43,22 @@ class Form(Strict):
         return name
 
 
-@pytest.fixture(scope="module")
-def app():
-    app = create_app()
+def refuse(ask: Form, page: int = 1):
+    raise InputError("noise.scale", "It is too small for these data.")
 
-    @app.post("/api/form")
-    async def form(form: Form, page: int = 1):
-        raise InputError("noise.scale", "It is too small for these data.")
 
+@pytest.fixture(scope="module", params=["plain route", "computed route"])
+def app(request):
+    app, router = create_app(), APIRouter()
+    router.post("/api/paged")(refuse)
+    is_plain = request.param == "plain route"
+    (router.post("/api/form") if is_plain else computed(router, "/api/form", always_small))(refuse)
+    app.include_router(router)
     return app
 
 
-async def problems(client, text, kind="application/json", query=""):
-    reply = await client.post(f"/api/form{query}", content=text, headers={"content-type": kind})
+async def problems(client, text, kind="application/json", path="form"):
+    reply = await client.post(f"/api/{path}", content=text, headers={"content-type": kind})
     assert reply.status_code == 422
     return reply.json()["detail"]
 
@@ -96,7 +102,7 @@ async def test_a_refusal_names_the_field_and_the_cause(client, text, place, mess
 
 
 async def test_a_bad_query_is_named(client):
-    (problem,) = await problems(client, '{"x": []}', query="?page=secret")
+    (problem,) = await problems(client, '{"x": []}', path="paged?page=secret")
     assert (problem["loc"], problem["msg"]) == (["query", "page"], "page must be a whole number.")
 
 

@@ -1,61 +1,68 @@
 """The real application with a few endpoints added that misbehave on request."""
 
 import os
+import signal
 import time
 from pathlib import Path
 
+from fastapi import APIRouter, Request
 from pydantic import BaseModel
 
 from whysquared.errors import InputError
-from whysquared.web import lane
-from whysquared.web.app import create_core, guarded
+from whysquared.scene.size import Size
+from whysquared.web.app import create_app
+from whysquared.web.computing.routes import computed
+
+router = APIRouter()
 
 
 class Task(BaseModel):
-    estimate: float = 0
-    note: Path | None = None  # gains a line with this process's id when the work starts
-    until: Path | None = None  # the work goes on until this file exists
+    numbers: int = 0
+    note: Path | None = None  # This file gains a line when the work starts.
+    until: Path | None = None  # The work goes on until this file exists.
     spin: float = 0
     ending: str = "well"
     padding: str = ""
 
+    def size(self):
+        return Size(self.numbers)
+
+
+@computed(router, "/api/work", Task.size)
+def work(ask: Task):
+    if ask.note:
+        with ask.note.open("a") as file:
+            print("started", file=file)
+    while ask.until and not ask.until.exists():
+        time.sleep(0.01)
+    began = time.thread_time()
+    while time.thread_time() - began < ask.spin:
+        pass
+    match ask.ending:
+        case "refusal":
+            raise InputError("x", "All x are equal.")
+        case "fault":
+            raise KeyError(ask.padding)
+        case "crash":
+            os._exit(1)
+        case "killed once" if ask.note.read_text().count("started") == 1:
+            os.kill(os.getpid(), signal.SIGTERM if os.name == "nt" else signal.SIGKILL)
+        case "greed":
+            bytes(3 * 2**30)
+    return {"padding": ask.padding, "began": time.time()}
+
+
+@router.post("/api/v1/rooms-work")
+async def room_work(request: Request):
+    return len(await request.body())
+
+
+@router.get("/broken")
+async def broken():
+    raise KeyError("private")
+
 
 def create_toy_app():
-    return guarded(create_toy_core(), f"{__name__}:create_toy_core")
-
-
-def create_toy_core():
-    app = create_core()
-
-    @app.post("/api/work")
-    @app.post("/api/v1/rooms-work")
-    async def work(task: Task, echo: str = ""):
-        lane.expect(task.estimate)
-        if task.note:
-            with task.note.open("a") as file:
-                print(os.getpid(), file=file)
-        while task.until and not task.until.exists():
-            time.sleep(0.01)
-        began = time.thread_time()
-        while time.thread_time() - began < task.spin:
-            pass
-        match task.ending:
-            case "refusal":
-                raise InputError("x", "All x are equal.")
-            case "fault":
-                raise KeyError(task.padding)
-            case "crash":
-                os._exit(1)
-            case "greed":
-                bytes(3 * 2**30)
-            case "glance":
-                return {"stdin_is_null": os.path.samestat(os.fstat(0), Path(os.devnull).stat())}
-            case "chatter":
-                print("chatter", flush=True)
-        return {"pid": os.getpid(), "echo": echo, "padding": task.padding, "began": time.time()}
-
-    @app.get("/broken")
-    async def broken():
-        raise KeyError("private")
-
+    app = create_app()
+    app.include_router(router)
     return app

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field
 
 from whysquared.errors import InputError
@@ -13,8 +13,8 @@ from whysquared.lab.exports.script import is_inline, python_script
 from whysquared.lab.study import Study, affords_held_out
 from whysquared.scene import Scene, Table
 from whysquared.scene.data import Part
-from whysquared.web import lane
-from whysquared.web.replies import reply
+from whysquared.scene.size import Size
+from whysquared.web.computing.routes import computed
 
 router = APIRouter(prefix="/lab", tags=["Lab"])
 
@@ -53,34 +53,36 @@ class Code(BaseModel):
     )
 
 
+def _size(ask: LabRequest) -> Size:
+    return VIEW.size(ask.scene)
+
+
 def _study(scene: Scene) -> Study:
-    knobs = VIEW.knobs_of(scene)
-    lane.expect(VIEW.seconds(scene, knobs))
-    return Study(scene, knobs)
+    return Study(scene, VIEW.knobs_of(scene))
 
 
-@router.post("/rows", summary="Rows with fitted values")
-async def rows(request: LabRequest) -> File:
+@computed(router, "/rows", _size, summary="Rows with fitted values")
+def rows(ask: LabRequest) -> File:
     """A CSV file of every complete row, with each model's fitted value and residual."""
-    return File(name=CSV_NAME, text=as_csv(_study(request.scene)))
+    return File(name=CSV_NAME, text=as_csv(_study(ask.scene)))
 
 
-@router.post("/code", summary="Code for a model")
-async def code(request: CodeRequest) -> Code:
+@computed(router, "/code", _size, summary="Code for a model")
+def code(ask: CodeRequest) -> Code:
     """A Python script and a curl call that reproduce the numbers of the scene's own model."""
-    study = _study(request.scene)
+    study = _study(ask.scene)
     fitted, points = study.current, study.points
     if fitted is None:
         raise InputError("scene.model", f"there is no fit: {study.refusals[study.chosen.letter]}")
     return Code(
-        python=python_script(fitted, points, affords_held_out(request.scene)),
-        curl=curl_call(fitted, points, request.site),
+        python=python_script(fitted, points, affords_held_out(ask.scene)),
+        curl=curl_call(fitted, points, ask.site),
         request=None if is_inline(points) else File(name=REQUEST_NAME, text=request_body(fitted)),
     )
 
 
-@router.post("/table", response_model=Table, summary="A scene's data as a table")
-async def table(request: LabRequest) -> Response:
+@computed(router, "/table", _size, summary="A scene's data as a table")
+def table(ask: LabRequest) -> Table:
     """Simulated or built-in data as a table of the user's own, with moved and added points written in."""
-    lane.expect(VIEW.seconds(request.scene, VIEW.knobs_of(request.scene)))
-    return reply(as_table(request.scene).model_dump())
+    VIEW.knobs_of(ask.scene)
+    return as_table(ask.scene)

@@ -267,4 +267,4 @@ def go_to_least(scene: Scene, knobs: MeanKnobs) -> Changes:
     return {f"knobs.{name}": float(mean) for name, mean in zip(HOURLY, means, strict=True)}
 
 
-VIEW = View(draw, MeanKnobs, {"least": go_to_least}, seconds=lambda *_: 1e-3)
+VIEW = View(draw, MeanKnobs, {"least": go_to_least})

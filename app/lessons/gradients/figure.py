@@ -10,7 +10,6 @@ from whysquared.charts import Axis, Knobs, Picture, View
 from whysquared.charts.chart import Array, Handle
 from whysquared.charts.parts import draw_bowl, draw_points
 from whysquared.charts.picture import number
-from whysquared.charts.view import rows_in
 from whysquared.scene import Points, Scene, points_of
 from whysquared.stats import Descent, Gaussian, Huber, Laplace, Noise, fit, gradient_descent
 
@@ -168,8 +167,4 @@ def _draw_outlier(picture: Picture, points: Points, knobs: DescentKnobs) -> None
     slopes.summary = "The slope of squared error is a straight line without limit; the other two level off."
 
 
-def seconds(scene: Scene, _: DescentKnobs) -> float:
-    return (3 if scene.step == "outlier" else 1) * (5e-4 + 1e-6 * rows_in(scene))
-
-
-VIEW = View(draw, DescentKnobs, seconds=seconds)
+VIEW = View(draw, DescentKnobs)

@@ -9,7 +9,6 @@ from whysquared.charts import Axis, Chart, Knobs, Picture, View
 from whysquared.charts.chart import Array, Handle
 from whysquared.charts.parts import draw_bells, draw_fit, draw_points
 from whysquared.charts.picture import number
-from whysquared.charts.view import rows_in
 from whysquared.scene import Points, Scene, points_of
 from whysquared.stats import Gaussian, Score, fit, score, superscript
 
@@ -171,4 +170,4 @@ def _draw_sums(picture: Picture, yours: Score, best: Score) -> None:
     )
 
 
-VIEW = View(draw, LikelihoodKnobs, seconds=lambda scene, _: 1e-3 + 2e-7 * rows_in(scene), max_rows=MAX_POINTS)
+VIEW = View(draw, LikelihoodKnobs, max_rows=MAX_POINTS)

@@ -252,4 +252,4 @@ def add_house(_: Scene, knobs: StoryKnobs) -> Changes:
     return {"knobs.houses": min(knobs.houses + 1, TOWN)}
 
 
-VIEW = View(draw, StoryKnobs, {"add-house": add_house}, seconds=lambda *_: 1e-3)
+VIEW = View(draw, StoryKnobs, {"add-house": add_house})

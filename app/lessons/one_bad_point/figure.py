@@ -222,5 +222,4 @@ VIEW = View(
     draw,
     PointKnobs,
     {"outlier": _placing(False, 11), "leverage": _placing(True, 0), "both": _placing(True, -11)},
-    seconds=lambda *_: 1e-3,
 )

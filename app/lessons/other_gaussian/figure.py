@@ -11,7 +11,6 @@ from whysquared.charts import Axis, Chart, Knobs, Picture, View
 from whysquared.charts.chart import Array
 from whysquared.charts.parts import draw_bells, draw_fit, draw_points
 from whysquared.charts.picture import number
-from whysquared.charts.view import rows_in
 from whysquared.errors import InputError
 from whysquared.scene import ModelSpec, NoiseSpec, Points, Scene, Simulated, Variables, points_of
 from whysquared.scene.points import unedited
@@ -196,9 +195,4 @@ def _draw_errors(chart: Chart, places: Array, curves: Array, now: float, here: t
     chart.summary = f"The error on new points is least near {number(places[curves[:, 1].argmin()], 2)}."
 
 
-def seconds(scene: Scene, _: PriorKnobs) -> float:
-    """The curves of error take longer, but are made once and kept."""
-    return 5e-4 + 1e-6 * rows_in(scene)
-
-
-VIEW = View(draw, PriorKnobs, seconds=seconds, max_rows=300)
+VIEW = View(draw, PriorKnobs, max_rows=300)

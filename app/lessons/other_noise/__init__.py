@@ -26,7 +26,7 @@ def facts() -> dict[str, float | str]:
 
 
 def challenge(scene: Scene, knobs: NoiseKnobs) -> Verdict:
-    if scene.step != "challenge":  # Only that step declares the time that the repeats take.
+    if scene.step != "challenge":  # Only that step sends the repeats to a worker process.
         return Verdict(False, "Make your attempt at the challenge step.")
     noise = knobs.spec().build()
     clean, dirty = Bargain.under("gaussian", noise), Bargain.under("contaminated", noise)

@@ -17,7 +17,7 @@ from whysquared.lessons.other_noise.repeats import INTERCEPT, SLOPE, Estimates, 
 from whysquared.scene import NoiseSpec, Points, Scene, Simulated, points_of
 from whysquared.stats import SHAPES, Gaussian, Laplace, Noise, fit
 
-ASSUMED = tuple(repeats.SECONDS)
+ASSUMED = ("gaussian", "laplace", "huber", "student_t")
 DASHES: dict[str, Literal["dash", "dot"]] = {"huber": "dash", "student_t": "dot"}
 X, Y = Axis("x", -0.5, 10.5), Axis("y", -3, 13)
 MISSES = Axis("residual r", -10, 10)
@@ -249,11 +249,6 @@ def draw(scene: Scene, knobs: NoiseKnobs, picture: Picture) -> None:
     _FIGURES.get(scene.step, _draw_losses)(picture, knobs)
 
 
-def seconds(scene: Scene, knobs: NoiseKnobs) -> float:
-    figure = _FIGURES.get(scene.step)
-    if figure is _draw_repeats:
-        return sum(repeats.SECONDS.values())
-    return 2 * repeats.SECONDS[knobs.assumed] if figure is _draw_bargains else 3e-3
-
-
-VIEW = View(draw, NoiseKnobs, seconds=seconds)
+VIEW = View(
+    draw, NoiseKnobs, is_slow=lambda scene: _FIGURES.get(scene.step) in (_draw_repeats, _draw_bargains)
+)

@@ -16,8 +16,6 @@ MIDDLE = 5.0
 """Where along x a line's height is read."""
 COVERED = 0.9
 """The spread is the width of the range that holds this share. Unlike a variance, it is always finite."""
-SECONDS = {"gaussian": 0.005, "laplace": 0.07, "huber": 0.12, "student_t": 0.35}
-"""To fit every repeat, the first time that a process is asked."""
 
 SLOPES = Axis("fitted slope", SLOPE - 0.45, SLOPE + 0.45)
 HEIGHTS = Axis(f"fitted height at x = {MIDDLE:g}", *(INTERCEPT + SLOPE * MIDDLE + np.array([-1.3, 1.3])))

@@ -8,7 +8,6 @@ from pydantic import Field
 from whysquared.charts import Axis, Chart, Knobs, Picture, View
 from whysquared.charts.chart import Array, Handle
 from whysquared.charts.picture import Grid, Row, number
-from whysquared.charts.view import rows_in
 from whysquared.lessons.varying_noise.models import (
     CHOICES,
     LEVEL,
@@ -228,9 +227,4 @@ def most_likely(scene: Scene, _: SpreadKnobs) -> Changes:
     return {"knobs.left": left, "knobs.right": right}
 
 
-def seconds(scene: Scene, _: SpreadKnobs) -> float:
-    """The fits that take longer than this are made once and kept."""
-    return 5e-4 + 2e-6 * rows_in(scene)
-
-
-VIEW = View(draw, SpreadKnobs, {"most-likely": most_likely}, seconds, max_rows=300)
+VIEW = View(draw, SpreadKnobs, {"most-likely": most_likely}, max_rows=300)

@@ -184,4 +184,4 @@ def draw(scene: Scene, knobs: BellKnobs, picture: Picture) -> None:
         picture.say(measured=number(round(float(np.mean(noise * noise * noise)), 2)))
 
 
-VIEW = View(draw, BellKnobs, seconds=lambda _, knobs: 5e-4 + knobs.rows * (4e-8 + 6e-9 * knobs.k))
+VIEW = View(draw, BellKnobs)

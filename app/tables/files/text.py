@@ -6,6 +6,8 @@ import re
 from itertools import islice
 from typing import get_args
 
+from bs4 import UnicodeDammit
+
 from whysquared.tables.files.separators import SEPARATORS, find_separator, join_names, records
 from whysquared.tables.model import (
     MAX_COLUMNS,
@@ -52,23 +54,19 @@ def read_text(data: bytes, reading: Reading, report: Report) -> Grid:
 
 
 def _decode(data: bytes, encoding: Encoding | None, report: Report) -> str:
-    from charset_normalizer import from_bytes
-
     # Latin-1 accepts any bytes, so a file in another code page still opens, and can then be switched.
-    allowed: list[str] = [encoding] if encoding else ["utf_8", "utf_16", "cp1252", "latin_1"]
-    matches = from_bytes(data, cp_isolation=allowed, threshold=float("inf"), preemptive_behaviour=False)
-    match = next(
-        (matches[name] for name in allowed if any(name in m.could_be_from_charset for m in matches)), None
+    decoded = UnicodeDammit(
+        data, [encoding] if encoding else [], user_encodings=["utf-8", "cp1252", "latin-1"]
     )
-    if match is None:
+    if encoding and decoded.original_encoding != encoding:
         raise unreadable(
             "The file is not written in the chosen alphabet. Choose another, or save it as UTF-8."
         )
-    text = str(match).lstrip("\ufeff")
+    text = (decoded.unicode_markup or "").lstrip("\ufeff")
     opening = text[:4096].replace("\0\0", "\0")
     if len(CONTROL.findall(opening)) > 1 + len(opening) / 20:
         raise unreadable("This file is neither text nor a workbook. Save the table as CSV (UTF-8) or xlsx.")
-    if encoding or not match.encoding.startswith("utf"):
+    if encoding or not str(decoded.original_encoding).startswith("utf"):
         encoding = encoding or "cp1252"
         report.note(
             "encoding", f"The file is not Unicode, so its letters were read as {ENCODINGS[encoding]}."

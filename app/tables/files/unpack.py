@@ -1,12 +1,12 @@
-"""Reads one sheet of a workbook, as a program of its own: workbook on stdin, marshalled answer on stdout.
+"""Reads one sheet of a workbook with calamine.
 
-A few bytes of workbook can describe billions of cells, and calamine aborts the process when it cannot
-allocate them. So it runs here, under limits, where it takes nothing else down. To start quickly, this
-file imports nothing from the package.
+A few bytes of workbook can describe billions of cells, and calamine aborts its process when it cannot
+allocate them. So where the system can limit memory, it runs in a process of its own.
 """
 
 import io
-import marshal
+import multiprocessing
+import os
 import re
 import sys
 from collections.abc import Sequence
@@ -15,7 +15,9 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
+from pebble import ProcessExpired, concurrent
 from python_calamine import (
+    CalamineError,
     CalamineSheet,
     CalamineWorkbook,
     CellError,
@@ -24,19 +26,9 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
+from whysquared.tables.model import MAX_COLUMNS, MAX_FILE_ROWS
+
 LOOKS_NUMERIC = re.compile(r"\W{0,3}\d")
-
-
-def confine(memory: int, seconds: int) -> None:
-    """Allows `memory` bytes more than the interpreter has already mapped. Only Linux enforces that."""
-    if sys.platform == "linux":
-        import resource
-
-        mapped = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
-        limits = {resource.RLIMIT_CORE: 0, resource.RLIMIT_CPU: seconds, resource.RLIMIT_AS: mapped + memory}
-        for kind, limit in limits.items():
-            with suppress(ValueError):  # a stricter limit is already in force
-                resource.setrlimit(kind, (limit, limit))
 
 
 def plain(cell: object) -> str | float:
@@ -60,7 +52,7 @@ def likeness_to_table(sheet: CalamineSheet) -> int:
     return sorted([0, 0, *counts])[-2]
 
 
-def unpack(data: bytes, wanted: int, max_rows: int, max_columns: int) -> dict[str, Any]:
+def _read_sheet(data: bytes, wanted: int) -> dict[str, Any]:
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     hidden = [sheet.visible != SheetVisibleEnum.Visible for sheet in sheets]
@@ -70,8 +62,8 @@ def unpack(data: bytes, wanted: int, max_rows: int, max_columns: int) -> dict[st
     best = -1
     for candidate in candidates:
         loaded = book.get_sheet_by_name(sheets[candidate].name, load_merged_cells=False)
-        if loaded.height > max_rows or loaded.width > max_columns:
-            return {"fault": "long" if loaded.height > max_rows else "wide"}
+        if loaded.height > MAX_FILE_ROWS or loaded.width > MAX_COLUMNS:
+            return {"fault": "long" if loaded.height > MAX_FILE_ROWS else "wide"}
         if (score := likeness_to_table(loaded)) > best:
             best, index, sheet = score, candidate, loaded
         if best >= 2:
@@ -86,11 +78,40 @@ def unpack(data: bytes, wanted: int, max_rows: int, max_columns: int) -> dict[st
     return {"names": names, "hidden": hidden, "index": index, "rows": rows, "numbers": numbers}
 
 
-if __name__ == "__main__":
-    memory, seconds, *arguments = map(int, sys.argv[1:])
-    confine(memory, seconds)
+def _sheet_or_fault(data: bytes, wanted: int) -> dict[str, Any]:
     try:
-        answer = marshal.dumps(unpack(sys.stdin.buffer.read(), *arguments))
+        return _read_sheet(data, wanted)
     except PasswordError:
-        answer = marshal.dumps({"fault": "password"})
-    sys.stdout.buffer.write(answer)
+        return {"fault": "password"}
+    except MemoryError:
+        return {"fault": "huge"}
+    except CalamineError:
+        return {"fault": "unopened"}
+
+
+def _confined(data: bytes, wanted: int, memory: int, seconds: int) -> dict[str, Any]:
+    """Allows `memory` bytes more than the interpreter has already mapped."""
+    import resource
+
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # A panic's message could quote a cell.
+    mapped = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+    limits = {resource.RLIMIT_CORE: 0, resource.RLIMIT_CPU: seconds, resource.RLIMIT_AS: mapped + memory}
+    for kind, limit in limits.items():
+        with suppress(ValueError):  # A stricter limit is already in force.
+            resource.setrlimit(kind, (limit, limit))
+    return _sheet_or_fault(data, wanted)
+
+
+def unpack(data: bytes, wanted: int, memory: int, seconds: int) -> dict[str, Any]:
+    """The rows of sheet number `wanted`, or with 0 of the likeliest sheet; or else the name of a fault."""
+    if sys.platform != "linux" or multiprocessing.current_process().daemon:
+        return _sheet_or_fault(data, wanted)
+    # Unlike a spawned process, a forked one does not run the caller's script again.
+    apart = concurrent.process(timeout=10 * seconds, mp_context=multiprocessing.get_context("fork"))
+    try:
+        sheet: dict[str, Any] = apart(_confined)(data, wanted, memory, seconds).result()
+    except (ProcessExpired, TimeoutError, MemoryError):
+        return {"fault": "huge"}
+    except Exception:  # A panic inside calamine arrives as an error that cannot be pickled.
+        return {"fault": "unopened"}
+    return sheet

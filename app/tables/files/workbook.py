@@ -1,16 +1,12 @@
 """One sheet of an xlsx, xls or ods workbook becomes a grid."""
 
 import io
-import marshal
 import re
-import subprocess
-import sys
 import zipfile
-from pathlib import Path
-from typing import Any
 
 from whysquared.errors import InputError
-from whysquared.tables.model import MAX_COLUMNS, MAX_FILE_ROWS, TOO_LONG, TOO_WIDE, Grid, unreadable
+from whysquared.tables.files.unpack import unpack
+from whysquared.tables.model import TOO_LONG, TOO_WIDE, Grid, unreadable
 from whysquared.tables.report import Report, quoted
 
 ZIP, COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -47,7 +43,9 @@ def read_workbook(data: bytes, sheet: int | None, report: Report) -> Grid:
         raise unreadable(FAULTS["password"])
     else:
         unpacked, has_percentages = len(data), bool(XLS_PERCENT_STYLE.search(data))
-    answer = _unpack(data, unpacked, sheet)
+    # The allowance follows the file's size, so a small file can only ever cost a little.
+    memory = min(MAX_MEMORY, 128 * MB + 48 * len(data) + 4 * unpacked)
+    answer = unpack(data, sheet or 0, memory, seconds=2 + len(data) // (2 * MB) + unpacked // (10 * MB))
     if answer.get("fault") == "no_sheet":
         raise InputError("sheet", "The workbook has no such sheet.")
     if "fault" in answer:
@@ -84,20 +82,3 @@ def _inspect_archive(data: bytes) -> tuple[int, bool]:
     if unpacked > min(MAX_UNPACKED, 32 * MB + MAX_RATIO * len(data)):
         raise unreadable(FAULTS["huge"])
     return unpacked, has_percentages
-
-
-def _unpack(data: bytes, unpacked: int, sheet: int | None) -> dict[str, Any]:
-    """The allowance follows the file's size, so a small file can only ever cost a little."""
-    memory = min(MAX_MEMORY, 128 * MB + 48 * len(data) + 4 * unpacked)
-    seconds = 2 + len(data) // (2 * MB) + unpacked // (10 * MB)
-    arguments = map(str, (memory, seconds, sheet or 0, MAX_FILE_ROWS, MAX_COLUMNS))
-    command = [sys.executable, "-P", str(Path(__file__).with_name("unpack.py")), *arguments]
-    try:
-        done = subprocess.run(command, input=data, capture_output=True, timeout=10 * seconds, check=False)
-    except subprocess.TimeoutExpired:
-        return {"fault": "huge"}
-    if done.returncode:
-        exhausted = done.returncode < 0 or b"memory" in done.stderr.lower()
-        return {"fault": "huge" if exhausted else "unopened"}
-    answer: dict[str, Any] = marshal.loads(done.stdout)
-    return answer

@@ -12,12 +12,10 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, Strict, creat
 from whysquared.errors import InputError
 from whysquared.scene.model import NoiseSpec
 from whysquared.stats import LARGEST, MAX_PREDICTORS, MAX_ROWS, Floats, Matrix, as_floats
-from whysquared.web import lane
 
 MAX_GRID = 1000
 # The most numbers that one request may compute: rows times grid points, steps, repeats or effects.
 MAX_WORK = 50_000_000
-SECONDS_PER_NUMBER = 1e-8
 
 Number = Annotated[float, Strict(), Field(allow_inf_nan=False)]
 Bounded = Annotated[Number, Field(ge=-LARGEST, le=LARGEST)]
@@ -89,11 +87,11 @@ class Grid(BaseModel):
         return np.linspace(self.low, self.high, self.count)
 
 
-def budget(field: str, numbers: int, what: str, limit: int = MAX_WORK, seconds: float = 0.0) -> None:
-    """Refuse work past its limit, and declare the rest."""
+def budget(field: str, numbers: int, what: str, limit: int = MAX_WORK) -> int:
+    """Refuses work past its limit, and returns the count of the rest."""
     if numbers > limit:
         raise InputError(field, f"{what} must be at most {limit:,}")
-    lane.expect(seconds + numbers * SECONDS_PER_NUMBER)
+    return numbers
 
 
 def _in_json(kind: Any) -> Any:

@@ -2,14 +2,14 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from whysquared import stats
 from whysquared.scene.model import ModelSpec, Positive, one_of
+from whysquared.scene.size import Size, size_of_fit
 from whysquared.stats import as_floats
 from whysquared.stats.simulation import MAX_EFFECTS, MAX_SCALE_STEPS, MAX_STEPS
-from whysquared.web import lane
 from whysquared.web.api.engine_schema import (
     EXAMPLE_DATA,
     Bounded,
@@ -22,13 +22,15 @@ from whysquared.web.api.engine_schema import (
     described,
     example,
 )
-from whysquared.web.replies import reply
+from whysquared.web.computing.routes import computed
 
 router = APIRouter(tags=["Experiments"])
 
 MAX_REPEATS = 5000
 # The most numbers that are held in memory or sent, rather than summed as they come.
 MAX_KEPT = 1_000_000
+# A fit of fewer rows than this is hardly quicker.
+FEWEST_ROWS_COUNTED = 100
 
 Range = tuple[Bounded, Bounded]
 
@@ -56,12 +58,20 @@ class Truth(BaseModel):
 class SampleRequest(Truth):
     model_config = example(n=8, seed=1, sigma=1.5, shape="fan", coefficients=[1, 2])
 
+    def size(self) -> Size:
+        return Size(self.n * (1 + len(self.other_ranges)))
 
-@router.post("/simulate", response_model=described(stats.Sample), summary="Draw data from a chosen truth")
-async def simulate(ask: SampleRequest) -> Response:
+
+@computed(
+    router,
+    "/simulate",
+    SampleRequest.size,
+    response_model=described(stats.Sample),
+    summary="Draw data from a chosen truth",
+)
+def simulate(ask: SampleRequest) -> object:
     """The same seed always gives the same points."""
-    lane.expect(ask.n * (4 + len(ask.other_ranges)) * 1e-7)
-    return reply(ask.simulate())
+    return ask.simulate()
 
 
 class RefitsRequest(Truth):
@@ -71,22 +81,26 @@ class RefitsRequest(Truth):
     noise: StrictNoise = Field(default_factory=StrictNoise, description="The noise that each fit assumes.")
     degree: int = Field(default=1, ge=0, le=stats.MAX_DEGREE)
 
+    def size(self) -> Size:
+        predictors = 1 + len(self.other_ranges)
+        budget(
+            "repeats", self.repeats * self.n * max(self.degree, predictors), "repeats × n × slopes", MAX_KEPT
+        )
+        model = ModelSpec(noise=self.noise, degree=self.degree)
+        return size_of_fit(model, max(self.n, FEWEST_ROWS_COUNTED), predictors, self.repeats)
 
-@router.post("/refits", response_model=described(stats.Refits), summary="Repeat an experiment")
-async def refits(ask: RefitsRequest) -> Response:
+
+@computed(
+    router,
+    "/refits",
+    RefitsRequest.size,
+    response_model=described(stats.Refits),
+    summary="Repeat an experiment",
+)
+def refits(ask: RefitsRequest) -> object:
     """Draws fresh noise at the same x, and fits it, `repeats` times."""
-    noise, predictors = ask.noise.build(), 1 + len(ask.other_ranges)
-    each = ModelSpec(noise=ask.noise, degree=ask.degree).seconds(ask.n, predictors)
-    seconds = ask.repeats * (2e-6 if isinstance(noise, stats.Gaussian) else each)
-    budget(
-        "repeats",
-        ask.repeats * ask.n * max(ask.degree, predictors),
-        "repeats × n × slopes",
-        MAX_KEPT,
-        seconds,
-    )
     sample = ask.simulate(ask.repeats)
-    return reply(stats.refit(sample.x, sample.y, noise=noise, degree=ask.degree))
+    return stats.refit(sample.x, sample.y, noise=ask.noise.build(), degree=ask.degree)
 
 
 class SumsRequest(BaseModel):
@@ -99,12 +113,16 @@ class SumsRequest(BaseModel):
     dominant: float = Field(default=1, ge=1, le=1e6, description="The first effect's size against the rest.")
     bins: int = Field(default=41, ge=1, le=500)
 
+    def size(self) -> Size:
+        return Size(budget("k", self.k * self.n, "k × n"))
 
-@router.post("/sums", response_model=described(stats.Sums), summary="Add up small effects")
-async def sums(ask: SumsRequest) -> Response:
+
+@computed(
+    router, "/sums", SumsRequest.size, response_model=described(stats.Sums), summary="Add up small effects"
+)
+def sums(ask: SumsRequest) -> object:
     """The central limit theorem at work, and failing."""
-    budget("k", ask.k * ask.n, "k × n", seconds=ask.k * 5e-6 + ask.n * 3e-7)
-    return reply(stats.sum_effects(**ask.model_dump()))
+    return stats.sum_effects(**ask.model_dump())
 
 
 class DescentRequest(Data):
@@ -116,21 +134,26 @@ class DescentRequest(Data):
     noise: StrictNoise = Field(default_factory=StrictNoise)
     centre: bool = Field(default=False, description="Subtract the mean of x first.")
 
+    def size(self) -> Size:
+        return Size(budget("steps", self.steps * len(self.y), "steps × rows"), is_simple=False)
 
-@router.post("/gradient-descent", response_model=described(stats.Descent), summary="A gradient-descent path")
-async def gradient_descent(ask: DescentRequest) -> Response:
+
+@computed(
+    router,
+    "/gradient-descent",
+    DescentRequest.size,
+    response_model=described(stats.Descent),
+    summary="A gradient-descent path",
+)
+def gradient_descent(ask: DescentRequest) -> object:
     """Descends the mean penalty at `noise.scale` or 1: MSE / 2 for Gaussian noise, mean |r| for Laplace."""
-    seconds = ask.steps * 1e-5 + ModelSpec(noise=ask.noise).seconds(len(ask.y), ask.predictors)
-    budget("steps", ask.steps * len(ask.y), "steps × rows", seconds=seconds)
-    return reply(
-        stats.gradient_descent(
-            *ask.arrays(),
-            step_size=ask.step_size,
-            steps=ask.steps,
-            start=ask.start,
-            noise=ask.noise.build(),
-            centre=ask.centre,
-        )
+    return stats.gradient_descent(
+        *ask.arrays(),
+        step_size=ask.step_size,
+        steps=ask.steps,
+        start=ask.start,
+        noise=ask.noise.build(),
+        centre=ask.centre,
     )
 
 
@@ -145,21 +168,25 @@ class ScaleTrainingRequest(Data):
         default=None, description="Where to draw the curves; null for the data's x."
     )
 
+    def size(self) -> Size:
+        numbers = (self.steps + 1) * max(len(self.y), len(self.at or ()))
+        return Size(budget("steps", numbers, "(steps + 1) × rows", MAX_KEPT), is_simple=False)
 
-@router.post(
-    "/scale-training", response_model=described(stats.ScaleTraining), summary="Learn σ(x) step by step"
+
+@computed(
+    router,
+    "/scale-training",
+    ScaleTrainingRequest.size,
+    response_model=described(stats.ScaleTraining),
+    summary="Learn σ(x) step by step",
 )
-async def scale_training(ask: ScaleTrainingRequest) -> Response:
+def scale_training(ask: ScaleTrainingRequest) -> object:
     """Lowers Σ [r² / 2σ(x)² + ½ log 2πσ(x)²] from the least-squares fit, with or without its log term."""
-    numbers = (ask.steps + 1) * max(len(ask.y), len(ask.at or ()))
-    budget("steps", numbers, "(steps + 1) × rows", MAX_KEPT, ask.steps * 1e-4 + numbers * 5e-7)
-    return reply(
-        stats.train_scale(
-            *ask.arrays(),
-            log_term=ask.log_term,
-            steps=ask.steps,
-            degree=ask.degree,
-            log_scale_degree=ask.log_scale_degree,
-            at=None if ask.at is None else as_floats(ask.at, "at"),
-        )
+    return stats.train_scale(
+        *ask.arrays(),
+        log_term=ask.log_term,
+        steps=ask.steps,
+        degree=ask.degree,
+        log_scale_degree=ask.log_scale_degree,
+        at=None if ask.at is None else as_floats(ask.at, "at"),
     )

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from whysquared import stats
 from whysquared.scene.model import ModelSpec
+from whysquared.scene.size import Size, size_of_fit
 from whysquared.stats import as_floats
-from whysquared.web import lane
 from whysquared.web.api.engine_schema import (
     EXAMPLE_DATA,
     MAX_GRID,
@@ -20,21 +20,19 @@ from whysquared.web.api.engine_schema import (
     described,
     example,
 )
-from whysquared.web.replies import reply
+from whysquared.web.computing.routes import computed
 
 router = APIRouter(tags=["Fits"])
 
 Numbers = list[float | None]
-SECONDS_PER_ROW = 1e-6
 
 
 class Fitting(ModelSpec, Data):
     noise: StrictNoise = Field(default_factory=StrictNoise)
     level: Level = 0.95
 
-    def expect(self, fits: int = 1, more_rows: int = 0) -> None:
-        rows = len(self.y)
-        lane.expect(fits * self.seconds(rows, self.predictors) + (rows + more_rows) * SECONDS_PER_ROW)
+    def size(self) -> Size:
+        return size_of_fit(self, len(self.y), self.predictors)
 
 
 class FitRequest(Fitting):
@@ -88,23 +86,20 @@ def _read(source: object, shape: type[BaseModel], **given: object) -> dict[str, 
     return {name: given[name] if name in given else getattr(source, name) for name in shape.model_fields}
 
 
-@router.post("/fit", response_model=FitAnswer, summary="Fit a model")
-async def fit(ask: FitRequest) -> Response:
+@computed(router, "/fit", FitRequest.size, response_model=FitAnswer, summary="Fit a model")
+def fit(ask: FitRequest) -> object:
     """The most likely curve under the assumed noise. Where none exists the answer is 422."""
-    ask.expect(more_rows=len(ask.predict_at or ()))
     at = None if ask.predict_at is None else as_floats(ask.predict_at, "predict_at")
     model = ask.fit(*ask.arrays(), at, ask.level)
     lower, upper = (None, None) if at is None else model.interval(at, ask.level)
-    return reply(
-        _read(
-            model,
-            FitAnswer,
-            equation=model.equation(),
-            predicted_scale=None if at is None else model.scale_at(at),
-            predicted_lower=lower,
-            predicted_upper=upper,
-            least_squares=model.least_squares and _read(model.least_squares, Inference),
-        )
+    return _read(
+        model,
+        FitAnswer,
+        equation=model.equation(),
+        predicted_scale=None if at is None else model.scale_at(at),
+        predicted_lower=lower,
+        predicted_upper=upper,
+        least_squares=model.least_squares and _read(model.least_squares, Inference),
     )
 
 
@@ -116,19 +111,24 @@ class HeldOutRequest(Fitting):
     seed: Seed = 0
     regions: int = Field(default=3, ge=1, le=100, description="Stretches of x with equal counts of points.")
 
+    def size(self) -> Size:
+        return size_of_fit(self, len(self.y), self.predictors, fits=1 if self.test else self.folds + 1)
 
-@router.post("/held-out", response_model=described(stats.HeldOut), summary="Score a model on unseen points")
-async def held_out(ask: HeldOutRequest) -> Response:
+
+@computed(
+    router,
+    "/held-out",
+    HeldOutRequest.size,
+    response_model=described(stats.HeldOut),
+    summary="Score a model on unseen points",
+)
+def held_out(ask: HeldOutRequest) -> object:
     """Held-out NLL, and how often the model's band holds the point in each region of x."""
     if ask.test:
-        ask.expect(more_rows=len(ask.test.y))
         model = ask.fit(*ask.arrays())
-        return reply(stats.held_out(model, *ask.test.arrays(), level=ask.level, regions=ask.regions))
-    ask.expect(fits=ask.folds + 1)
-    return reply(
-        stats.cross_validate(
-            ask.fit, *ask.arrays(), folds=ask.folds, seed=ask.seed, level=ask.level, regions=ask.regions
-        )
+        return stats.held_out(model, *ask.test.arrays(), level=ask.level, regions=ask.regions)
+    return stats.cross_validate(
+        ask.fit, *ask.arrays(), folds=ask.folds, seed=ask.seed, level=ask.level, regions=ask.regions
     )
 
 
@@ -138,9 +138,8 @@ class QQRequest(Fitting):
     max_points: int = Field(default=MAX_GRID, ge=2, le=stats.MAX_ROWS)
 
 
-@router.post("/qq", response_model=described(stats.QQ), summary="Q-Q data of a fit")
-async def qq(ask: QQRequest) -> Response:
+@computed(router, "/qq", QQRequest.size, response_model=described(stats.QQ), summary="Q-Q data of a fit")
+def qq(ask: QQRequest) -> object:
     """The fit's residuals, each over its scale, against the quantiles of the assumed noise."""
-    ask.expect()
     model = ask.fit(*ask.arrays())
-    return reply(stats.qq(model.standardised_residuals, model.noise.with_scale(1), max_points=ask.max_points))
+    return stats.qq(model.standardised_residuals, model.noise.with_scale(1), max_points=ask.max_points)

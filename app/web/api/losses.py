@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
-from fastapi import APIRouter, Response
+from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from whysquared import stats
 from whysquared.errors import InputError
 from whysquared.scene.model import Positive, one_of
+from whysquared.scene.size import Size, always_small
 from whysquared.stats import SMALLEST, Floats, Matrix
 from whysquared.web.api.engine_schema import (
     EXAMPLE_DATA,
@@ -21,7 +22,7 @@ from whysquared.web.api.engine_schema import (
     described,
     example,
 )
-from whysquared.web.replies import reply
+from whysquared.web.computing.routes import computed
 
 router = APIRouter(tags=["Losses"])
 
@@ -50,12 +51,18 @@ class NoiseCurves:
     curves: list[stats.NoiseCurve]
 
 
-@router.post("/noise-curves", response_model=described(NoiseCurves), summary="Density, loss and gradient")
-async def noise_curves(ask: CurvesRequest) -> Response:
+@computed(
+    router,
+    "/noise-curves",
+    always_small,
+    response_model=described(NoiseCurves),
+    summary="Density, loss and gradient",
+)
+def noise_curves(ask: CurvesRequest) -> object:
     """A family against the residual at each of several scales, with the NLL's two terms apart."""
     noise, residuals = ask.noise.build(), ask.residuals.values()
     noises = [noise.with_scale(scale) for scale in ask.scales] or [noise]
-    return reply(NoiseCurves(residuals, [stats.noise_curve(one, residuals) for one in noises]))
+    return NoiseCurves(residuals, [stats.noise_curve(one, residuals) for one in noises])
 
 
 class Proposal(Data):
@@ -67,17 +74,19 @@ class Proposal(Data):
         default_factory=StrictNoise, description="With no scale, the best one for this curve is used."
     )
 
-    def afford(self, field: str, points: int) -> None:
-        budget(field, len(self.y) * points, "rows × grid points", seconds=1e-6 * (len(self.y) + points))
+    def size(self) -> Size:
+        return Size(len(self.y))
+
+    def size_on_grid(self, field: str, points: int) -> Size:
+        return Size(budget(field, len(self.y) * points, "rows × grid points"))
 
 
-@router.post("/score", response_model=described(stats.Score), summary="Score a proposed curve")
-async def score(ask: Proposal) -> Response:
+@computed(
+    router, "/score", Proposal.size, response_model=described(stats.Score), summary="Score a proposed curve"
+)
+def score(ask: Proposal) -> object:
     """Each point's density, and the likelihood, log-likelihood, NLL, J and MSE."""
-    ask.afford("y", 1)
-    return reply(
-        stats.score(*ask.arrays(), ask.coefficients, noise=ask.noise.build(), intercept=ask.intercept)
-    )
+    return stats.score(*ask.arrays(), ask.coefficients, noise=ask.noise.build(), intercept=ask.intercept)
 
 
 class Axis(Grid):
@@ -93,6 +102,9 @@ class ProfileRequest(Proposal):
 
     along: Axis
 
+    def size(self) -> Size:
+        return self.size_on_grid("along.count", self.along.count)
+
 
 @dataclass(frozen=True)
 class Profile:
@@ -102,21 +114,29 @@ class Profile:
     losses: stats.Losses
 
 
-@router.post("/loss-profile", response_model=described(Profile), summary="Loss against one coefficient")
-async def loss_profile(ask: ProfileRequest) -> Response:
+@computed(
+    router,
+    "/loss-profile",
+    ProfileRequest.size,
+    response_model=described(Profile),
+    summary="Loss against one coefficient",
+)
+def loss_profile(ask: ProfileRequest) -> object:
     """The other coefficients and the scale are held still."""
-    ask.afford("along.count", ask.along.count)
     values, noise = ask.along.values(), ask.noise.build()
     losses = stats.loss_profile(
         *ask.arrays(), ask.coefficients, ask.along.index, values, noise=noise, intercept=ask.intercept
     )
-    return reply(Profile(values, losses))
+    return Profile(values, losses)
 
 
 class ScaleProfileRequest(Proposal):
     model_config = example(**EXAMPLE_LINE, scales={"low": 0.1, "high": 10, "count": 5})
 
     scales: Grid = Field(description="Spaced evenly in their logs.")
+
+    def size(self) -> Size:
+        return self.size_on_grid("scales.count", self.scales.count)
 
 
 @dataclass(frozen=True)
@@ -126,16 +146,21 @@ class ScaleProfile(Profile):
     best_scale: float
 
 
-@router.post("/scale-profile", response_model=described(ScaleProfile), summary="Loss against the scale")
-async def scale_profile(ask: ScaleProfileRequest) -> Response:
+@computed(
+    router,
+    "/scale-profile",
+    ScaleProfileRequest.size,
+    response_model=described(ScaleProfile),
+    summary="Loss against the scale",
+)
+def scale_profile(ask: ScaleProfileRequest) -> object:
     """The curve is held still."""
     if min(ask.scales.low, ask.scales.high) < SMALLEST:
         raise InputError("scales", "must all be above 0")
-    ask.afford("scales.count", ask.scales.count)
     scales, noise = np.geomspace(ask.scales.low, ask.scales.high, ask.scales.count), ask.noise.build()
     residuals = stats.score(*ask.arrays(), ask.coefficients, intercept=ask.intercept).residuals
     losses = stats.scale_profile(residuals, scales, noise=noise)
-    return reply(ScaleProfile(scales, losses, stats.best_scale(noise, residuals)))
+    return ScaleProfile(scales, losses, stats.best_scale(noise, residuals))
 
 
 class SurfaceRequest(Proposal):
@@ -150,6 +175,12 @@ class SurfaceRequest(Proposal):
     down: Axis
     measure: Annotated[str, one_of(stats.Losses.__annotations__)] = "nll"
 
+    def size(self) -> Size:
+        cells = budget(
+            "down.count", self.across.count * self.down.count, "the number of grid points", MAX_CELLS
+        )
+        return self.size_on_grid("down.count", cells)
+
 
 @dataclass(frozen=True)
 class Surface:
@@ -160,12 +191,15 @@ class Surface:
     values: Matrix
 
 
-@router.post("/loss-surface", response_model=described(Surface), summary="Loss over two coefficients")
-async def loss_surface(ask: SurfaceRequest) -> Response:
+@computed(
+    router,
+    "/loss-surface",
+    SurfaceRequest.size,
+    response_model=described(Surface),
+    summary="Loss over two coefficients",
+)
+def loss_surface(ask: SurfaceRequest) -> object:
     """The other coefficients and the scale are held still."""
-    cells = ask.across.count * ask.down.count
-    budget("down.count", cells, "the number of grid points", MAX_CELLS)
-    ask.afford("down.count", cells)
     across, down = ask.across.values(), ask.down.values()
     losses = stats.loss_surface(
         *ask.arrays(),
@@ -176,4 +210,4 @@ async def loss_surface(ask: SurfaceRequest) -> Response:
         noise=ask.noise.build(),
         intercept=ask.intercept,
     )
-    return reply(Surface(across, down, getattr(losses, ask.measure)))
+    return Surface(across, down, getattr(losses, ask.measure))

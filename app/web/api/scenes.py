@@ -1,32 +1,27 @@
 """What the pages ask for: a scene's picture, a button's effect, and scenes as links and files."""
 
-from collections.abc import Callable, Coroutine
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Path, Request, Response
-from fastapi.routing import APIRoute
-from pydantic import BaseModel, ConfigDict, Field, HttpUrl, UrlConstraints, ValidationError
+from pydantic import BaseModel, Field, HttpUrl, UrlConstraints
 
 from whysquared.errors import InputError
 from whysquared.scene import Changes, Scene, links
 from whysquared.scene.data import Number, Part
 from whysquared.scene.scene import Word
-from whysquared.web import lane
+from whysquared.scene.size import Size, always_small
+from whysquared.web import limits
+from whysquared.web.computing.routes import computed, while_wanted
 from whysquared.web.figures import VIEWS, view_named
-from whysquared.web.replies import reply
+from whysquared.web.replies import json_reply, to_json
+from whysquared.web.scene_request import EXAMPLE_SCENE, SceneRequest
 from whysquared.web.serving.addresses import Addresses, addresses_for_others
 
 router = APIRouter(tags=["scenes"])
 
-_SCENE: dict[str, Any] = {"version": 1, "data": {"source": "built_in", "name": "anscombe-3"}}
 ViewName = Annotated[str, Path(examples=["explorer"], json_schema_extra={"enum": list(VIEWS)})]
 _ACTIONS = list(dict.fromkeys(action for view in VIEWS.values() for action in view.actions))
 ActionName = Annotated[str, Path(examples=["add-outlier"], json_schema_extra={"enum": _ACTIONS})]
-
-
-class SceneRequest(Part):
-    model_config = ConfigDict(json_schema_extra={"examples": [{"scene": _SCENE}]})
-    scene: Scene
 
 
 class PictureRequest(SceneRequest):
@@ -62,56 +57,39 @@ class SiteRequest(Part):
     )
 
 
-class DragRoute(APIRoute):
-    """Goes from bytes to the model in one step, as FastAPI's own way costs half as much as a picture."""
-
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        explain = super().get_route_handler()
-
-        async def handle(request: Request) -> Response:
-            try:
-                asked = PictureRequest.model_validate_json(await request.body())
-            except ValidationError:
-                return await explain(request)
-            return await picture(request.path_params["name"], asked)
-
-        return handle
+def picture_size(name: str, ask: SceneRequest) -> Size:
+    return view_named(name).size(ask.scene)
 
 
-async def picture(name: ViewName, request: PictureRequest) -> Response:
+@computed(router, "/views/{name}", picture_size, response_model=PictureReply)
+def picture(name: ViewName, ask: PictureRequest) -> object:
     """Every number that one figure needs to draw a scene."""
-    view = view_named(name)
-    knobs = view.knobs_of(request.scene)
-    lane.expect(view.seconds(request.scene, knobs))
-    return reply(view.picture(request.scene, knobs, request.held))
+    return view_named(name).picture(ask.scene, held=ask.held)
 
 
-router.add_api_route(
-    "/views/{name}", picture, methods=["POST"], response_model=PictureReply, route_class_override=DragRoute
-)
+def _action_size(name: str, _: str, ask: SceneRequest) -> Size:
+    return picture_size(name, ask)
 
 
-@router.post("/views/{name}/actions/{action}", response_model=Changes)
-async def act(name: ViewName, action: ActionName, request: SceneRequest) -> Response:
+@computed(router, "/views/{name}/actions/{action}", _action_size, response_model=Changes)
+def act(name: ViewName, action: ActionName, ask: SceneRequest) -> Changes:
     """What a button does to a scene, as new values by dotted path."""
     view = view_named(name)
     if action not in view.actions:
         raise InputError("action", "this figure has no such button")
-    knobs = view.knobs_of(request.scene)
-    lane.expect(view.seconds(request.scene, knobs))
-    return reply(view.actions[action](request.scene, knobs))
+    return view.actions[action](ask.scene, view.knobs_of(ask.scene))
 
 
-@router.post("/links")
-async def make_link(request: SceneRequest) -> Link:
+@computed(router, "/links", always_small)
+def make_link(ask: SceneRequest) -> Link:
     """Pack a scene into a link. Nothing is stored."""
-    return Link(fragment=links.to_fragment(request.scene))
+    return Link(fragment=links.to_fragment(ask.scene))
 
 
-@router.post("/links/open")
-async def open_link(request: LinkRequest) -> Scene:
+@computed(router, "/links/open", always_small)
+def open_link(ask: LinkRequest) -> Scene:
     """The scene in a link."""
-    return links.from_fragment(request.fragment)
+    return links.from_fragment(ask.fragment)
 
 
 @router.post("/addresses")
@@ -120,10 +98,20 @@ def addresses(request: Request, sent: SiteRequest) -> Addresses:
     return addresses_for_others(request.app.state.settings, sent.site)
 
 
-_FILE = {"required": True, "content": {"application/json": {"schema": {"type": "object"}, "example": _SCENE}}}
+_FILE = {
+    "required": True,
+    "content": {"application/json": {"schema": {"type": "object"}, "example": EXAMPLE_SCENE}},
+}
 
 
-@router.post("/scenes/open", openapi_extra={"requestBody": _FILE})
-async def open_file(request: Request) -> Scene:
+def _scene_in(content: bytes) -> bytes:
+    return to_json(links.from_file(content))
+
+
+@router.post("/scenes/open", response_model=Scene, openapi_extra={"requestBody": _FILE})
+async def open_file(request: Request) -> Response:
     """The scene in a saved file, checked and filled out."""
-    return links.from_file(await request.body())
+    content = await request.body()
+    if len(content) <= limits.SMALL_BODY_BYTES:
+        return json_reply(_scene_in(content))
+    return await while_wanted(request, request.app.state.pools.for_body(content).run(_scene_in, content))

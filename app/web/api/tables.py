@@ -6,11 +6,12 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import ConfigDict, Field
 
 from whysquared.scene.data import Part
+from whysquared.scene.size import Size
 from whysquared.stats import LARGEST
-from whysquared.tables import Reading, Table, TypedColumn, read_table, read_typed
+from whysquared.tables import Reading, Table, TypedColumn, read_typed
 from whysquared.tables.model import MAX_ROWS, DateOrder, DecimalMark, Encoding, Separator, Totals, Variables
-from whysquared.web import lane
-from whysquared.web.replies import reply
+from whysquared.web.computing.routes import computed, while_wanted
+from whysquared.web.computing.uploads import table_as_json
 
 router = APIRouter(tags=["Tables"])
 
@@ -44,11 +45,12 @@ async def tables(
     `notices` states every guess and every skipped row. To switch one of the `choices`, post the same
     bytes again with its query parameter.
     """
-    data = await request.body()
-    # Even a tiny workbook starts a process, and the first text file loads its libraries.
-    lane.expect(0.1 + len(data) / 5e6)
-    return reply(
-        read_table(data, Reading(sheet, encoding, separator, header, decimal, dates, totals, variables))
+    content, reading = (
+        await request.body(),
+        Reading(sheet, encoding, separator, header, decimal, dates, totals, variables),
+    )
+    return await while_wanted(
+        request, request.app.state.pools.for_file(content).run(table_as_json, content, reading)
     )
 
 
@@ -58,9 +60,13 @@ class TypedCells(Part):
     decimal: DecimalMark | None = Field(None, description="Settles numbers such as 1,125.")
     beside_points: bool = Field(False, description="The column's other numbers show a decimal point.")
 
+    def size(self) -> Size:
+        return Size(sum(map(len, self.cells)))
 
-@router.post("/tables/column", response_model=TypedColumn, summary="Read a typed column")
-async def column(request: TypedCells) -> Response:
+
+@computed(
+    router, "/tables/column", TypedCells.size, response_model=TypedColumn, summary="Read a typed column"
+)
+def column(ask: TypedCells) -> TypedColumn:
     """Reads the cells together, with one decimal mark, and refuses each one that is not a number."""
-    lane.expect(len(request.cells) * 1e-5)
-    return reply(read_typed(request.cells, request.decimal, request.beside_points, LARGEST))
+    return read_typed(ask.cells, ask.decimal, ask.beside_points, LARGEST)

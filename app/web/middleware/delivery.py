@@ -1,12 +1,12 @@
-"""What every reply gets on its way out: safe headers, compression where it pays, and pacing."""
+"""What every reply gets on its way out: safe headers, and pacing."""
 
 from asyncio import CancelledError
 
-from starlette.middleware.gzip import GZipMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from whysquared.web import limits
-from whysquared.web.errors import busy
+from whysquared.web.errors import reply_to
+from whysquared.web.refusals import busy
 
 # Plotly styles its charts inline. There is no frame-ancestors rule: any course page may frame the site.
 POLICY = (
@@ -24,7 +24,6 @@ PIECE = 256 * limits.KB
 class Delivery:
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
-        self.compressing = GZipMiddleware(app, minimum_size=1024, compresslevel=5)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -48,11 +47,9 @@ class Delivery:
                 message = {**message, "body": b""}
             await send(message)
 
-        # Static files are compressed once, and replies to drags are not worth the time.
-        app = self.compressing if is_get and not scope["path"].startswith("/static/") else self.app
         try:
-            await app(scope, receive, deliver)
+            await self.app(scope, receive, deliver)
         except CancelledError:
             if not started:  # The server is stopping; the page will ask again.
-                await busy()(scope, receive, deliver)
+                await reply_to(busy())(scope, receive, deliver)
             raise

@@ -1,14 +1,11 @@
-"""Static files, compressed once and addressed by their content so that browsers keep them for good."""
+"""Static files, addressed by their version so that browsers keep them for good."""
 
-import asyncio
-import gzip
 import hashlib
-import re
-from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from importlib.metadata import distribution
 from importlib.resources import files
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
@@ -22,77 +19,48 @@ BORROWED = {
     "swagger-ui.css": ("fastapi-offline", "fastapi_offline/static"),
 }
 # Not `mimetypes`, which trusts a Windows registry that often calls JavaScript plain text.
-TEXT_TYPES = {
+MEDIA_TYPES = {
     ".css": "text/css",
-    ".csv": "text/csv",
     ".js": "text/javascript",
-    ".json": "application/json",
-    ".md": "text/plain",
-    ".svg": "image/svg+xml",
     ".txt": "text/plain",
+    ".woff2": "font/woff2",
 }
-MEDIA_TYPES = TEXT_TYPES | {".png": "image/png", ".webp": "image/webp", ".woff2": "font/woff2"}
-
-_background = ThreadPoolExecutor(2)
 
 
-@cache
-def _own_files() -> dict[str, bytes]:
-    folder = Path(str(files("whysquared.static")))
+class Asset(NamedTuple):
+    stamp: str
+    content: bytes
+
+
+def read_assets(folder: Path) -> dict[str, Asset]:
+    """All the files of a folder share one stamp, so that modules can import each other by relative name."""
     paths = sorted(path for path in folder.rglob("*") if path.suffix in MEDIA_TYPES)
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+    contents = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+    digest = hashlib.sha256(b"".join(name.encode() + content for name, content in contents.items()))
+    return {name: Asset(digest.hexdigest()[:12], content) for name, content in contents.items()}
 
 
 @cache
-def _stamp(borrowed: tuple[str, str] | None) -> str:
-    """One stamp for all our files lets modules import each other by relative name."""
-    if borrowed:
-        return distribution(borrowed[0]).version
-    digest = hashlib.sha256()
-    for name, content in _own_files().items():
-        digest.update(name.encode() + content)
-    return digest.hexdigest()[:12]
+def assets() -> dict[str, Asset]:
+    found = read_assets(Path(str(files("whysquared.static"))))
+    for name, (package, folder) in BORROWED.items():
+        source = distribution(package)
+        found[name] = Asset(source.version, Path(str(source.locate_file(f"{folder}/{name}"))).read_bytes())
+    return found
 
 
 def asset_path(name: str) -> str:
     """The address of a static file, relative to the root of the site."""
-    return f"static/{_stamp(BORROWED.get(name))}/{name}"
-
-
-def _read(name: str) -> bytes:
-    if name in BORROWED:
-        package, folder = BORROWED[name]
-        return Path(str(distribution(package).locate_file(f"{folder}/{name}"))).read_bytes()
-    return _own_files()[name]
-
-
-@cache
-def _content(name: str, compressed: bool) -> Future[bytes]:
-    """The future is what is kept, so a class that arrives together waits for one compression."""
-    return _background.submit(lambda: gzip.compress(_read(name), 6, mtime=0) if compressed else _read(name))
-
-
-def _accepts_gzip(request: Request) -> bool:
-    offer = request.headers.get("accept-encoding", "").lower().replace(" ", "")
-    return any(re.fullmatch(r"gzip(;q=(1|0\.0*[1-9]).*)?", coding) for coding in offer.split(","))
+    return f"static/{assets()[name].stamp}/{name}"
 
 
 @router.get("/static/{stamp}/{name:path}")
-async def asset(request: Request) -> Response:
+async def static_file(request: Request) -> Response:
     stamp, name = request.path_params["stamp"], request.path_params["name"]
-    if name not in BORROWED and name not in _own_files():
+    if (asset := assets().get(name)) is None:
         raise HTTPException(404)
     # During an upgrade a page may ask one replica for another's stamp: answer, but let nobody keep it.
-    current = stamp == _stamp(BORROWED.get(name))
-    headers = {
-        "Cache-Control": "public, max-age=31536000, immutable" if current else "no-store",
-        "Vary": "Accept-Encoding",
-    }
-    suffix = PurePosixPath(name).suffix
-    compressed = suffix in TEXT_TYPES and _accepts_gzip(request)
-    if compressed:
-        headers["Content-Encoding"] = "gzip"
-    content = _content(name, compressed)
-    if not content.done():
-        await asyncio.shield(asyncio.wrap_future(content))
-    return Response(content.result(), media_type=MEDIA_TYPES[suffix], headers=headers)
+    keeping = "public, max-age=31536000, immutable" if stamp == asset.stamp else "no-store"
+    return Response(
+        asset.content, headers={"Cache-Control": keeping}, media_type=MEDIA_TYPES[PurePosixPath(name).suffix]
+    )

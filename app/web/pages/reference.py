@@ -7,14 +7,14 @@ from pydantic import BaseModel
 
 from whysquared.web import limits
 from whysquared.web.pages.rendering import render
-from whysquared.web.replies import reply
+from whysquared.web.replies import json_reply, to_json
 
 router = APIRouter(include_in_schema=False)
 
 DESCRIPTION = f"""Open an endpoint and press **Execute**: each comes with a working example.
 
 A refusal is a 4xx status whose `detail` names the field and the cause. A request may carry
-{limits.BODY_BYTES // limits.MB} MB and compute for {limits.LONG_TIME_LIMIT} seconds."""
+{limits.BODY_BYTES // limits.MB} MB and compute for {limits.JOB_SECONDS} seconds."""
 
 
 class Refusal(BaseModel):
@@ -29,10 +29,10 @@ REFUSALS: dict[int | str, dict[str, Any]] = {
 
 @router.get("/docs")
 async def page(request: Request) -> Response:
-    return render(request, "reference.html")
+    return await render(request, "reference.html")
 
 
 @router.get("/openapi.json")
 def document(request: Request) -> Response:
     """Not `async`: building it for the first time would hold up the event loop."""
-    return reply(request.app.openapi())
+    return json_reply(to_json(request.app.openapi()))

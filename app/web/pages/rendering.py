@@ -1,10 +1,11 @@
 """Turns a template into a page. Every address in a page is relative, so any proxy prefix works."""
 
+import asyncio
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
 from fastapi import Request
@@ -17,7 +18,7 @@ from whysquared.charts import View
 from whysquared.datasets import DATASETS
 from whysquared.scene import Scene
 from whysquared.stats import FAMILIES, SHAPES
-from whysquared.web.pages.assets import PLOTLY, asset_path
+from whysquared.web.pages.assets import PLOTLY, asset_path, assets
 from whysquared.web.pages.formulas import Formulas
 from whysquared.web.replies import to_json
 
@@ -57,7 +58,7 @@ def modules(script: str) -> list[str]:
     """Every module that a page's script imports, so that the browser can fetch them all at once."""
     found = ["js/main.js", *([f"js/pages/{script}.js"] if script else [])]
     for name in found:
-        source = (files("whysquared.static") / name).read_text(encoding="utf-8")
+        source = assets()[name].content.decode()
         for relative in re.findall(r'^(?:import|}) .*?"(\..+?)";', source, re.MULTILINE):
             if (imported := posixpath.normpath(f"{name}/../{relative}")) not in found:
                 found.append(imported)
@@ -69,10 +70,17 @@ templates.globals.update(asset_path=asset_path, modules=modules, plotly=PLOTLY)
 templates.globals.update(datasets=DATASETS, families=FAMILIES, shapes=SHAPES)
 
 
-def render(request: Request, template: str, status_code: int = 200, **context: Any) -> HTMLResponse:
+# A page's first visit compiles its template and computes its content. One thread does that only once.
+renderer = ThreadPoolExecutor(1)
+
+
+async def render(
+    request: Request, template: str, content: Callable[[], Mapping[str, Any]] = dict, status_code: int = 200
+) -> HTMLResponse:
     path = request.scope["path"].removeprefix(request.scope.get("root_path", ""))
     root = "../" * (path.count("/") - 1) or "./"
-    return HTMLResponse(templates.get_template(template).render(root=root, path=path, **context), status_code)
+    page = renderer.submit(lambda: templates.get_template(template).render(content(), root=root, path=path))
+    return HTMLResponse(await asyncio.wrap_future(page), status_code)
 
 
 def staged(view: View[Any], scene: Scene) -> dict[str, Any]:

@@ -1,11 +1,14 @@
 """What the server asks of the operating system for its processes."""
 
+import gc
 import multiprocessing
 import os
-import subprocess
 import sys
 import threading
-from typing import Any
+from importlib import import_module
+
+from whysquared.web import limits
+from whysquared.web.serving.logs import keep_data_out_of_logs
 
 if sys.platform != "win32":
     import resource
@@ -15,7 +18,6 @@ ONE_BLAS_THREAD = {
     f"{name}_THREADS": "1" for name in ("OPENBLAS_NUM", "OMP_NUM", "MKL_NUM", "VECLIB_MAXIMUM")
 }
 OPEN_FILES = 10_240
-NICENESS = 5
 
 
 def allow_many_connections() -> None:
@@ -40,23 +42,22 @@ def end_with_parent() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def apart() -> dict[str, Any]:
-    """Popen's options for a side process, which Ctrl+C in the terminal must not reach."""
-    options: dict[str, Any] = {"env": os.environ | ONE_BLAS_THREAD}
-    if sys.platform == "win32":
-        options["creationflags"] = (
-            subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.BELOW_NORMAL_PRIORITY_CLASS
-        )
-    else:
-        options["process_group"] = 0
-    return options
-
-
-def give_way(memory_bytes: int) -> None:
-    """Let workers go first for the processor and, where the system enforces it, for memory."""
+def prepare_pool_process(niceness: int, module: str) -> None:
+    """Lets the event loop go first for the processor and, where the system enforces it, for memory."""
+    os.environ.update(ONE_BLAS_THREAD)
+    keep_data_out_of_logs()
+    import_module(module)
+    end_with_parent()
     if sys.platform != "win32":
-        os.nice(NICENESS)
+        os.nice(niceness)
+    elif niceness:
+        import psutil
+
+        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
     if sys.platform == "linux":
         soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
-        if not 0 <= soft <= memory_bytes:
-            resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes, hard))
+        if not 0 <= soft <= limits.JOB_MEMORY_BYTES:
+            resource.setrlimit(resource.RLIMIT_DATA, (limits.JOB_MEMORY_BYTES, hard))
+    # At the usual thresholds, the collector would go over a large table again and again while it is read.
+    gc.freeze()
+    gc.set_threshold(1_000_000)

@@ -70,6 +70,8 @@ def serve(settings: Settings, open_browser: bool) -> None:
     if sys.platform == "win32" and settings.workers > 1:
         raise CannotStartError("on Windows it runs with one worker; leave out --workers")
     os.environ.update(ONE_BLAS_THREAD)
+    # If the server is killed, this helper process removes the pools' locks. It need not complain about that.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:::multiprocessing.resource_tracker")
     allow_many_connections()
     with _listen(settings.host, settings.port) as listener:
         host, port = listener.getsockname()[:2]

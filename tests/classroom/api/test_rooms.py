@@ -155,7 +155,7 @@ async def test_followers_share_one_drawing_of_the_teachers_scene(room, monkeypat
     scene = OPENING.model_copy(update={"step": "explain", "line": 2}).model_dump(mode="json")
     own = (await room.client.post("/views/by-eye", json={"scene": scene})).json()
     drawn, draw = [], View.picture
-    monkeypatch.setattr(View, "picture", lambda *given: drawn.append(given) or draw(*given))
+    monkeypatch.setattr(View, "picture", lambda *given, **named: drawn.append(given) or draw(*given, **named))
     await room.call("PUT", "/scene", {"scene": scene})
     lead = (await room.news())["lead"]
     assert lead["scene"] == scene

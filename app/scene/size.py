@@ -1,0 +1,50 @@
+"""How large a piece of work is. This decides where it runs, and is no estimate of its time."""
+
+from dataclasses import dataclass
+
+from whysquared.datasets import DATASETS
+from whysquared.scene.data import BuiltIn, Simulated
+from whysquared.scene.model import ModelSpec
+from whysquared.scene.scene import Scene
+
+SEARCH_STARTS = 10
+"""A varying scale or a prior needs a search from several starts, so its fit counts this many times."""
+
+
+@dataclass(frozen=True)
+class Size:
+    numbers: int = 0
+    is_simple: bool = True
+    """False for work that can be slow however few numbers it has."""
+
+
+def size_of_fit(model: ModelSpec, rows: int, predictors: int = 1, fits: int = 1) -> Size:
+    """Rows × coefficients × fits. Least squares is simple, and so is a straight line under any noise."""
+    coefficients = 1 + (model.degree + model.log_scale_degree) * predictors
+    if model.log_scale_degree or model.prior_sd:
+        return Size(rows * coefficients * fits * SEARCH_STARTS, is_simple=False)
+    is_simple = model.noise.family == "gaussian" or (coefficients <= 2 and fits == 1)
+    return Size(rows * coefficients * fits, is_simple)
+
+
+def rows_of(scene: Scene) -> int:
+    """The rows of the data, before any edits."""
+    data = scene.data
+    if isinstance(data, Simulated):
+        return data.n
+    if isinstance(data, BuiltIn):
+        return len(next(iter(DATASETS[data.name].columns.values())))
+    return len(data.columns[0].values)
+
+
+def size_of_scene(scene: Scene, fits: int = 1) -> Size:
+    """Of fitting each of its models `fits` times."""
+    rows, predictors = rows_of(scene) + len(scene.edits.added), len(scene.variables.x) or 1
+    models = [scene.model, *(rival.model for rival in scene.rivals)]
+    sizes = [size_of_fit(model, rows, predictors, fits) for model in models]
+    return Size(sum(size.numbers for size in sizes), all(size.is_simple for size in sizes))
+
+
+def always_small(*_: object) -> Size:
+    """For work that the length of its request bounds."""
+    return Size()

@@ -1,0 +1,1 @@
+"""Keeps slow work off the event loop, which serves everyone's drags."""

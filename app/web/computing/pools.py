@@ -1,0 +1,32 @@
+"""Where work runs: on the event loop if it is small and simple, and otherwise in one of three pools."""
+
+from whysquared.scene.size import Size
+from whysquared.web import limits
+from whysquared.web.computing.pool import Pool
+
+NICENESS = 5
+
+
+class Pools:
+    def __init__(self) -> None:
+        # With two processes, one slow job does not stop the drags in the lab.
+        self.medium = Pool(2, limits.QUEUE_LENGTH, NICENESS, "whysquared.web.app")
+        self.large = Pool(1, limits.LARGE_QUEUE_LENGTH, NICENESS, "whysquared.web.app")
+        # Small files have a process of their own, so that they never wait for a fit.
+        self.small_files = Pool(1, limits.QUEUE_LENGTH, 0, "whysquared.web.computing.uploads")
+
+    def for_size(self, size: Size) -> Pool | None:
+        if size.is_simple and size.numbers <= limits.SMALL_NUMBERS:
+            return None
+        return self.medium if size.numbers <= limits.MEDIUM_NUMBERS else self.large
+
+    def for_body(self, body: bytes) -> Pool:
+        """For a body so long that even reading it would hold up the event loop."""
+        return self.medium if len(body) <= limits.MEDIUM_BODY_BYTES else self.large
+
+    def for_file(self, content: bytes) -> Pool:
+        return self.small_files if len(content) <= limits.SMALL_FILE_BYTES else self.for_body(content)
+
+    def stop(self) -> None:
+        for pool in (self.medium, self.large, self.small_files):
+            pool.stop()
