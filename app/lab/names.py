@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from whysquared.charts.picture import number
 from whysquared.scene import ModelSpec, Terms
-from whysquared.stats import FAMILIES, superscript
+from whysquared.stats import superscript
 
 _CURVES = ("constant", "straight line", "quadratic", "cubic")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -16,14 +16,11 @@ def curve(degree: int) -> str:
 
 def describe(model: ModelSpec, terms: Terms, left_out: Sequence[str]) -> str:
     """The family, then whatever differs from a plain straight line."""
-    noise = model.noise
-    shape = {"huber": ("δ", noise.delta), "student_t": ("ν", noise.df), "quantile": ("τ", noise.tau)}
-    family = FAMILIES[noise.family].label
-    if noise.family in shape:
-        family += f" ({shape[noise.family][0]} = {number(shape[noise.family][1])})"
+    noise = model.noise.build()
+    settings = [f"{each.symbol} = {number(getattr(noise, name))}" for name, each in noise.parameters.items()]
     spread_degree = f" of degree {model.log_scale_degree}" * (model.log_scale_degree > 1)
     parts = [
-        family,
+        f"{noise.label} ({', '.join(settings)})" if settings else noise.label,
         model.degree != 1 and curve(model.degree),
         model.log_scale_degree and f"varying σ{spread_degree}",
         noise.scale and "assumed σ",

@@ -1,27 +1,15 @@
 """A choice of model, as it travels in scenes and requests."""
 
 from collections.abc import Iterable
-from dataclasses import fields
-from typing import Annotated
+from typing import Annotated, Any
 
 from numpy.typing import ArrayLike
-from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema
+from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, create_model
 from pydantic_core.core_schema import literal_schema
 
-from whysquared.stats import (
-    FAMILIES,
-    LARGEST,
-    MAX_DEGREE,
-    MAX_LOG_SCALE_DEGREE,
-    SMALLEST,
-    Fit,
-    Huber,
-    Noise,
-    Quantile,
-    StudentT,
-    fit,
-)
-from whysquared.stats.families import MAX_DF, MIN_DF, MIN_TAU
+from whysquared.stats import FAMILIES, LARGEST, MAX_DEGREE, MAX_LOG_SCALE_DEGREE, SMALLEST, Fit, Noise, fit
+
+Positive = Annotated[float, Field(ge=SMALLEST, le=LARGEST)]
 
 
 def one_of(names: Iterable[str]) -> GetPydanticSchema:
@@ -29,12 +17,21 @@ def one_of(names: Iterable[str]) -> GetPydanticSchema:
     return GetPydanticSchema(lambda *_: literal_schema(list(names)))
 
 
-Positive = Annotated[float, Field(ge=SMALLEST, le=LARGEST)]
-_PARAMETERS = {family: [field.name for field in fields(noise)] for family, noise in FAMILIES.items()}
+def _with_family_parameters(spec: type[BaseModel]) -> type[BaseModel]:
+    """Adds a field for each parameter of each family."""
+    fields: dict[str, Any] = {}
+    for family in FAMILIES.values():
+        for name, parameter in family.parameters.items():
+            if name in fields:
+                raise TypeError(f"{family.label} noise needs another name for {name}, which is taken")
+            (low, high), description = parameter.limits, f"{family.label}: {parameter.description}"
+            fields[name] = float, Field(getattr(family, name), ge=low, le=high, description=description)
+    return create_model(spec.__name__, __base__=spec, __doc__=spec.__doc__, **fields)
 
 
+@_with_family_parameters
 class NoiseSpec(BaseModel):
-    """The assumed noise. Each family reads only its own parameter, so a scene keeps all three."""
+    """The assumed noise. Each family reads only its own parameter, so a scene keeps them all."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
@@ -42,17 +39,10 @@ class NoiseSpec(BaseModel):
     scale: Positive | None = Field(
         default=None, description="The assumed scale (σ for Gaussian); null estimates it."
     )
-    delta: Positive = Field(default=Huber.delta, description="Huber: the loss turns linear at delta × scale.")
-    df: float = Field(default=StudentT.df, ge=MIN_DF, le=MAX_DF, description="Student-t: degrees of freedom.")
-    tau: float = Field(
-        default=Quantile.tau,
-        ge=MIN_TAU,
-        le=1 - MIN_TAU,
-        description="Quantile: the share of points below the fit.",
-    )
 
     def build(self) -> Noise:
-        return FAMILIES[self.family](*[getattr(self, name) for name in _PARAMETERS[self.family]])
+        family = FAMILIES[self.family]
+        return family(self.scale, **{name: getattr(self, name) for name in family.parameters})
 
 
 class ModelSpec(BaseModel):

@@ -41,17 +41,13 @@ from whysquared.stats.diagnostics.scoring import (
     scale_profile,
     score,
 )
-from whysquared.stats.families import (
-    FAMILIES,
-    Gaussian,
-    Huber,
-    Laplace,
-    Noise,
-    NoiseCurve,
-    Quantile,
-    StudentT,
-    noise_curve,
-)
+from whysquared.stats.families import FAMILIES, Noise
+from whysquared.stats.families.curves import NoiseCurve, noise_curve
+from whysquared.stats.families.gaussian import Gaussian
+from whysquared.stats.families.huber import Huber
+from whysquared.stats.families.laplace import Laplace
+from whysquared.stats.families.quantile import Quantile
+from whysquared.stats.families.student_t import StudentT
 from whysquared.stats.formatting import format_number, superscript
 from whysquared.stats.linear.basis import MAX_DEGREE
 from whysquared.stats.linear.fitting import MAX_LOG_SCALE_DEGREE, fit

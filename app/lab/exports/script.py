@@ -1,7 +1,7 @@
 """A Python script that finds one model's numbers again, with numpy and scipy or statsmodels alone."""
 
 from collections.abc import Iterator
-from textwrap import indent
+from textwrap import dedent, indent
 
 import numpy as np
 
@@ -13,22 +13,6 @@ from whysquared.stats.linear import notices
 
 MAX_INLINE = 2_000
 """Beyond this many numbers, code reads its data from a file."""
-
-# Each family's −log density at scale 1, and its derivative.
-_LOSSES = {
-    "gaussian": "return z**2 / 2 + np.log(2 * np.pi) / 2, z",
-    "laplace": """size = np.hypot(z, rounding)  # |z|
-return size + np.log(2), z / (size + 1e-300)""",
-    "huber": """delta = {delta!r}
-slope = z.clip(-delta, delta)
-area = np.sqrt(2 * np.pi) * special.erf(delta / np.sqrt(2)) + 2 * np.exp(-delta**2 / 2) / delta
-return slope * (z - slope / 2) + np.log(area), slope""",
-    "student_t": """df = {df!r}
-area = np.sqrt(df) * special.beta(0.5, df / 2)
-return (df + 1) / 2 * np.log1p(z**2 / df) + np.log(area), (df + 1) * z / (df + z**2)""",
-    "quantile": """tau, size = {tau!r}, np.hypot(z, rounding)  # |z|
-return size / 2 + (tau - 0.5) * z - np.log(tau * (1 - tau)), z / (2 * size + 1e-300) + tau - 0.5""",
-}
 
 _POLYNOMIAL = '''def powers(count):
     """Powers of standardised x keep their digits. The matrix turns their coefficients into those of x."""
@@ -120,7 +104,7 @@ def _design(matrix: str, raw: str, degree: int, intercept: bool) -> str:
 
 
 def _is_plain(model: ModelSpec) -> bool:
-    return model.noise.family == "gaussian" and not (model.log_scale_degree or model.prior_sd)
+    return model.noise.build().quadratic and not (model.log_scale_degree or model.prior_sd)
 
 
 def _ties(fit: Fit) -> bool:
@@ -178,9 +162,9 @@ def _report(fitted: Fitted) -> Iterator[str]:
 
 def _lines(fitted: Fitted, points: Points, refits: list[Fit]) -> Iterator[str]:
     candidate, model = fitted.candidate, fitted.candidate.model
-    plain, noise = _is_plain(model), model.noise
+    plain, noise = _is_plain(model), model.noise.build()
     yield f'"""Model {candidate.letter} of the Why Squared lab."""\n\nimport numpy as np'
-    special = ", special" if noise.family in ("huber", "student_t") else ""
+    special = ", special" if "special." in noise.snippet else ""
     yield "import statsmodels.api as sm\n" if plain else f"from scipy import optimize{special}\n"
     yield from _data(fitted, points)
     if max(model.degree, model.log_scale_degree) > 1:
@@ -197,10 +181,11 @@ def _lines(fitted: Fitted, points: Points, refits: list[Fit]) -> Iterator[str]:
         )
     if model.prior_sd:
         yield f"prior = raw[{int(model.intercept)}:] / {model.prior_sd!r}  # none on the intercept"
-    blunt = " `rounding` blunts its corner." if fitted.fit.noise.corner else ""
+    blunt = " `rounding` blunts its corner." if noise.corner else ""
     yield f"\n\ndef loss(z{'' if plain else ', rounding=0'}):"
     yield f'    """Minus the log density of z = residual / scale, and its slope.{blunt}"""'
-    yield indent(_LOSSES[noise.family].format(**noise.model_dump()), "    ") + "\n\n"
+    yield from (f"    {name} = {getattr(noise, name)!r}" for name in noise.parameters)
+    yield indent(dedent(noise.snippet).strip(), "    ") + "\n\n"
     scale = repr(noise.scale) if noise.scale else "np.sqrt(ols.ssr / ols.nobs)"
     yield (_LEAST_SQUARES.format(scale=scale) if plain else _likelihood(model, [*refits, fitted.fit])) + "\n"
     jacobian = " + y  # adding log y scores y itself" if candidate.terms.log_y else ""

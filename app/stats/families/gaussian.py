@@ -18,7 +18,10 @@ class Gaussian(Noise):
 
     family = "gaussian"
     label = "Gaussian"
-    quadratic = True
+    colours = "var(--fit)", "var(--fit)"
+    formula = r"\sum \frac{r_i^2}{2\sigma^2}", r"\frac{n}{2} \log 2\pi\sigma^2"
+    snippet = "return z**2 / 2 + np.log(2 * np.pi) / 2, z"
+    quadratic = homogeneous = True
 
     def penalty(self, z: Floats) -> Floats:
         return 0.5 * z * z

@@ -2,27 +2,38 @@
 
 import math
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 from scipy.special import ndtri
 
-from whysquared.stats.arrays import LARGEST, SMALLEST, Floats, check_range
+from whysquared.stats.arrays import LARGEST, SMALLEST, Floats
 from whysquared.stats.families.gaussian import ROOT_TWO_PI
-from whysquared.stats.families.noise import Noise
+from whysquared.stats.families.noise import Noise, Parameter
+
+DELTA = Parameter(
+    symbol="δ",
+    description="the loss turns linear at delta × scale.",
+    limits=(SMALLEST, LARGEST),
+    slider_label="Turns linear at δ scales",
+    slider_range=(0.2, 5),
+)
 
 
 @dataclass(frozen=True)
 class Huber(Noise):
     """Penalty z²/2 up to |z| = delta and delta (|z| − delta/2) beyond: a Gaussian with Laplace tails."""
 
-    delta: float = 1.345
+    delta: Annotated[float, DELTA] = 1.345
 
     family = "huber"
     label = "Huber"
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        check_range("noise.delta", self.delta, SMALLEST, LARGEST)
+    colours = "#9c2f92", "#ec8fe2"
+    formula = r"\sum \text{huber}_\delta\!\left(\frac{r_i}{\sigma}\right)", r"n \log c_\delta \sigma"
+    snippet = """
+        slope = z.clip(-delta, delta)
+        area = np.sqrt(2 * np.pi) * special.erf(delta / np.sqrt(2)) + 2 * np.exp(-delta**2 / 2) / delta
+        return slope * (z - slope / 2) + np.log(area), slope"""
 
     def penalty(self, z: Floats) -> Floats:
         clipped = self.slope(z)

@@ -15,6 +15,12 @@ class Laplace(Noise):
 
     family = "laplace"
     label = "Laplace"
+    colours = "#8a6100", "#e8c255"
+    formula = r"\sum \frac{|r_i|}{\sigma}", r"n \log 2\sigma"
+    snippet = """
+        size = np.hypot(z, rounding)  # |z|
+        return size + np.log(2), z / (size + 1e-300)"""
+    homogeneous = True
 
     def penalty(self, z: Floats) -> Floats:
         return np.abs(z)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
-from typing import ClassVar, Self
+from typing import ClassVar, Self, get_args, get_type_hints
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +11,19 @@ from whysquared.stats.arrays import LARGEST, SMALLEST, Floats, check_range, quie
 
 Scale = float | Floats
 Size = int | tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """Annotates a family's shape parameter: `df: Annotated[float, Parameter(...)] = 4`."""
+
+    symbol: str
+    description: str
+    limits: tuple[float, float]
+    slider_label: str
+    slider_range: tuple[float, float]
+    slider_step: float | None = None
+    """Without a step, the slider is logarithmic."""
 
 
 @dataclass(frozen=True)
@@ -25,14 +38,37 @@ class Noise(ABC):
 
     family: ClassVar[str]
     label: ClassVar[str]
+    colours: ClassVar[tuple[str, str]]
+    """For the light theme and the dark one, as #rrggbb."""
+    formula: ClassVar[tuple[str, str]]
+    """The NLL of n residuals in LaTeX: the sum of the penalties, and the log term."""
+    snippet: ClassVar[str]
+    """The body of `loss(z)` in exported code, which returns −log p(z) at scale 1 and its derivative.
+
+    It may use the parameters, `np`, scipy's `special`, and `rounding`, the width that smooths a corner.
+    """
+    parameters: ClassVar[dict[str, Parameter]]
+    """By name, collected from the annotated fields."""
+    homogeneous: ClassVar[bool] = False
+    """Whether rescaling z only rescales the penalty, so that the scale does not move the best curve."""
     convex: ClassVar[bool] = True
     """Whether the penalty is convex. If not, the likelihood can have several maxima."""
     quadratic: ClassVar[bool] = False
     """Whether the penalty is z²/2, so that weighted least squares finds the best curve in one step."""
 
+    def __init_subclass__(cls) -> None:
+        cls.parameters = {
+            name: annotation
+            for name, hint in get_type_hints(cls, include_extras=True).items()
+            for annotation in get_args(hint)
+            if isinstance(annotation, Parameter)
+        }
+
     def __post_init__(self) -> None:
         if self.scale is not None:
             check_range("noise.scale", self.scale, SMALLEST**2, LARGEST**2)
+        for name, parameter in self.parameters.items():
+            check_range(f"noise.{name}", getattr(self, name), *parameter.limits)
 
     @abstractmethod
     def penalty(self, z: Floats) -> Floats:
@@ -66,7 +102,7 @@ class Noise(ABC):
         return None
 
     def weight(self, z: Floats) -> Floats:
-        """slope(z) / z: how much say a point has in the fit, where least squares gives each point 1."""
+        """slope(z) / z: a point's weight in iteratively reweighted least squares."""
         away = np.copysign(np.maximum(np.abs(z), 1e-9), z)
         return self.slope(away) / away
 

@@ -2,29 +2,37 @@
 
 import math
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
-from whysquared.errors import InputError
 from whysquared.stats.arrays import Floats
-from whysquared.stats.families.noise import Noise
+from whysquared.stats.families.noise import Noise, Parameter
 
-MIN_TAU = 1e-6
+TAU = Parameter(
+    symbol="τ",
+    description="the share of points below the fit.",
+    limits=(1e-6, 1 - 1e-6),
+    slider_label="Quantile τ",
+    slider_range=(0.05, 0.95),
+    slider_step=0.01,
+)
 
 
 @dataclass(frozen=True)
 class Quantile(Noise):
     """Penalty z (tau − [z < 0]): the pinball loss, whose density is the asymmetric Laplace."""
 
-    tau: float = 0.5
+    tau: Annotated[float, TAU] = 0.5
 
     family = "quantile"
     label = "Quantile"
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if not MIN_TAU <= self.tau <= 1 - MIN_TAU:
-            raise InputError("noise.tau", "must be between 0 and 1, and at least a millionth from both")
+    colours = "#4b4fc4", "#a3a7ff"
+    formula = r"\sum \frac{\text{pinball}_\tau(r_i)}{\sigma}", r"n \log \frac{\sigma}{\tau(1 - \tau)}"
+    snippet = """
+        size = np.hypot(z, rounding)  # |z|
+        return size / 2 + (tau - 0.5) * z - np.log(tau * (1 - tau)), z / (2 * size + 1e-300) + tau - 0.5"""
+    homogeneous = True
 
     def penalty(self, z: Floats) -> Floats:
         return np.maximum(self.tau * z, (self.tau - 1) * z)

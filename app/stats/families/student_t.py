@@ -2,29 +2,40 @@
 
 import math
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 from scipy.special import betaln, stdtrit
 
-from whysquared.stats.arrays import Floats, check_range
-from whysquared.stats.families.noise import Noise
+from whysquared.stats.arrays import Floats
+from whysquared.stats.families.noise import Noise, Parameter
 
-MIN_DF, MAX_DF = 0.1, 1e12
+DF = Parameter(
+    symbol="ν",
+    description="degrees of freedom.",
+    limits=(0.1, 1e12),
+    slider_label="Degrees of freedom ν",
+    slider_range=(1, 50),
+)
 
 
 @dataclass(frozen=True)
 class StudentT(Noise):
     """Penalty (df + 1)/2 · log(1 + z²/df). The scale is not the standard deviation, which may not exist."""
 
-    df: float = 4
+    df: Annotated[float, DF] = 4
 
     family = "student_t"
     label = "Student-t"
+    colours = "#3f7215", "#9fd36c"
+    formula = (
+        r"\tfrac{\nu + 1}{2} \sum \log\!\left(1 + \tfrac{r_i^2}{\nu\sigma^2}\right)",
+        r"n \log c_\nu \sigma",
+    )
+    snippet = """
+        area = np.sqrt(df) * special.beta(0.5, df / 2)
+        return (df + 1) / 2 * np.log1p(z**2 / df) + np.log(area), (df + 1) * z / (df + z**2)"""
     convex = False
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        check_range("noise.df", self.df, MIN_DF, MAX_DF)
 
     def penalty(self, z: Floats) -> Floats:
         return (self.df + 1) / 2 * np.log1p(z * z / self.df)

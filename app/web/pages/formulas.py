@@ -5,8 +5,10 @@ Three commands are ours: `\term{ink}{...}` colours a term and lets it light up t
 """
 
 import re
+from functools import cache
 
 from jinja2.ext import Extension
+from markupsafe import Markup
 from math_core import LatexToMathML
 
 _FORMULA = re.compile(r"\$\$(.+?)\$\$|\$(.+?)\$([,.;:?)]?)", re.DOTALL)
@@ -23,6 +25,12 @@ def typeset(latex: str, display: bool) -> str:
     mathml = _CONVERTER.convert_with_local_state(latex, displaystyle=display)
     mathml = re.sub(r'style="color:#0000(\w\w);"', lambda colour: _term(inks[int(colour[1], 16)]), mathml)
     return re.sub(r"<mtext>(live|fact):([\w.]+)</mtext>", lambda slot: _slot(slot[1], slot[2]), mathml)
+
+
+@cache
+def formula(latex: str) -> Markup:
+    """The filter for a displayed formula that is not written in the template itself."""
+    return Markup(typeset(latex, display=True))
 
 
 def _term(ink: str) -> str:

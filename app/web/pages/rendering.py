@@ -18,7 +18,7 @@ from whysquared.datasets import DATASETS
 from whysquared.scene import Scene
 from whysquared.stats import FAMILIES, SHAPES
 from whysquared.web.pages.assets import PLOTLY, asset_path
-from whysquared.web.pages.formulas import Formulas
+from whysquared.web.pages.formulas import Formulas, formula
 from whysquared.web.replies import to_json
 
 templates = Environment(
@@ -64,7 +64,7 @@ def modules(script: str) -> list[str]:
     return found[1:]
 
 
-templates.filters.update(embedded=embedded, labelled=labelled, prose=prose)
+templates.filters.update(embedded=embedded, formula=formula, labelled=labelled, prose=prose)
 templates.globals.update(asset_path=asset_path, modules=modules, plotly=PLOTLY)
 templates.globals.update(datasets=DATASETS, families=FAMILIES, shapes=SHAPES)
 

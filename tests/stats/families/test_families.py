@@ -1,6 +1,7 @@
 """One battery for every registered family."""
 
 import itertools
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -118,3 +119,19 @@ def test_no_nearby_point_beats_the_fit(noise, predictors, degree, scale, log_sca
 def test_impossible_parameters_are_refused(make):
     with pytest.raises(InputError):
         make()
+
+
+@pytest.mark.parametrize("noise", DEFAULTS, ids=repr)
+def test_a_parameter_is_held_to_its_limits_and_its_slider_stays_inside_them(noise):
+    for name, parameter in noise.parameters.items():
+        (low, high), (left, right) = parameter.limits, parameter.slider_range
+        assert low <= left <= getattr(noise, name) <= right <= high
+        for outside in (np.nextafter(low, -np.inf), np.nextafter(high, np.inf), np.nan):
+            with pytest.raises(InputError, match=f"noise.{name}"):
+                replace(noise, **{name: outside})
+
+
+@pytest.mark.parametrize("noise", DEFAULTS, ids=repr)
+def test_the_scale_moves_the_curve_unless_the_family_is_homogeneous(noise):
+    narrow, wide = (fit(*cloud(1), noise=noise.with_scale(scale)).coefficients for scale in (0.1, 10))
+    assert np.allclose(narrow, wide) == noise.homogeneous
