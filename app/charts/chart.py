@@ -19,7 +19,7 @@ Dash = Literal["dash", "dot"] | None
 
 class Style(TypedDict, total=False):
     ink: str
-    """The idea that the mark stands for: a colour named in inks.css. A formula's term lights up its ink."""
+    """A colour of inks.css, or a family's name. Pointing at a term of that ink highlights the mark."""
     label: str
     """Puts the mark in the legend."""
     width: float

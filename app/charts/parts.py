@@ -24,12 +24,10 @@ def draw_points(
     """The scene's points, at their own place or at `x` and `y`. Added ones differ in colour and shape."""
     x, y = points.x if x is None else x, points.y if y is None else y
     kept = int(np.count_nonzero(points.ids >= 0))
-    if kept == len(points):
-        chart.points(x, y, ids=points.ids, symbol=symbol, size=size, ink="data")
-        return
     y_kept, y_added = (y[:kept], y[kept:]) if isinstance(y, np.ndarray) else (y, y)
     chart.points(x[:kept], y_kept, ids=points.ids[:kept], symbol=symbol, size=size, ink="data")
-    chart.points(x[kept:], y_added, ids=points.ids[kept:], symbol="diamond", ink="outlier")
+    if kept < len(points):
+        chart.points(x[kept:], y_added, ids=points.ids[kept:], symbol="diamond", ink="outlier")
 
 
 def draw_fit(chart: Chart, fit: Fit, **style: Unpack[Style]) -> None:
@@ -66,7 +64,7 @@ def draw_histogram(chart: Chart, values: Array, bins: int = 40, **style: Unpack[
 
 def draw_bowl(chart: Chart, centre: Array, curvature: Array, levels: Array, ink: str = "residual") -> None:
     """The exact contours of (θ − centre)ᵀ curvature (θ − centre), shaded deeper towards the bottom."""
-    steepness, directions = np.linalg.eigh(curvature)
-    ellipse = directions / np.sqrt(np.maximum(steepness, 1e-12 * steepness[-1])) @ _CIRCLE
+    eigenvalues, axes = np.linalg.eigh(curvature)
+    ellipse = axes / np.sqrt(np.maximum(eigenvalues, 1e-12 * eigenvalues[-1])) @ _CIRCLE
     across, up = centre[:, None, None] + np.sqrt(levels)[:, None] * ellipse[:, None, :]
     chart.shape(across, up, ink=ink, width=1, fill=0.9 / len(levels), opacity=0.55)

@@ -3,29 +3,27 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
-from whysquared.charts.chart import Array, Axis, Chart, Values
+from whysquared.charts.chart import Array, Axis, Chart
 from whysquared.charts.parts import draw_points
 from whysquared.charts.picture import Picture, number
 from whysquared.lab.study import Fitted, LabKnobs, Study
-from whysquared.stats import systematic_sample
+from whysquared.scene import Points, Terms
+from whysquared.stats.arrays import Indices, systematic_sample
 
 MAX_DRAWN = 2_000
 EXTREMES = 60
 MAX_TICKS = 6
 
-Rows = NDArray[np.intp]
 
-
-def drawn_rows(study: Study) -> Rows:
+def drawn_rows(study: Study) -> Indices:
     """An even sample of a large table, with the extremes that a sample would lose."""
     points, current = study.points, study.current
     if len(points) <= MAX_DRAWN:
         return np.arange(len(points))
     measures = [points.y, points.x if points.x.ndim == 1 else points.x[:, 0]]
-    if current and current.plain.least_squares:
-        measures += [current.fit.standardised_residuals, current.plain.least_squares.cooks_distance]
+    if current and current.ols.least_squares:
+        measures += [current.fit.standardised_residuals, current.ols.least_squares.cooks_distance]
     orders = [values.argpartition([EXTREMES, -EXTREMES]) for values in measures]
     ends = [end for order in orders for end in (order[:EXTREMES], order[-EXTREMES:])]
     return np.unique(
@@ -36,8 +34,8 @@ def drawn_rows(study: Study) -> Rows:
 def _log_ticks(low: float, high: float) -> list[tuple[float, str]] | None:
     """A few round numbers. Plotly's own crowd each other, and serve only over a short range."""
     powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
-    for leads in ((1, 1.5, 2, 3, 5, 7), (1, 2, 5), (1, 3), (1,)):
-        ticks = [tick for power in powers for lead in leads if low <= (tick := lead * 10.0**power) <= high]
+    for mantissas in ((1, 1.5, 2, 3, 5, 7), (1, 2, 5), (1, 3), (1,)):
+        ticks = [tick for power in powers for m in mantissas if low <= (tick := m * 10.0**power) <= high]
         if len(ticks) <= MAX_TICKS:
             break
     ticks = ticks[:: math.ceil(len(ticks) / MAX_TICKS) or 1]
@@ -67,16 +65,7 @@ def draw_band(chart: Chart, x: Array, ends: list[Array], fitted: Fitted, level: 
 
 def _interval(fitted: Fitted, x: Array, level: float) -> list[Array]:
     candidate = fitted.candidate
-    return [candidate.restored(end) for end in fitted.fit.interval(candidate.inputs(x), level)]
-
-
-def _label_curve(chart: Chart, x: Array, y: Array, fitted: Fitted, place: int) -> None:
-    """Letters stand at different places along their curves, which often run close together."""
-    inside = np.flatnonzero((chart.y.low < y) & (y < chart.y.high))
-    if len(inside):
-        at = inside[int(len(inside) * (0.96 - 0.07 * place))]
-        candidate = fitted.candidate
-        chart.text(x[at], y[at], candidate.letter, anchor="middle", offset=(0, 0.8), ink=candidate.ink)
+    return [candidate.back_transformed(end) for end in fitted.fit.interval(candidate.inputs(x), level)]
 
 
 def _draw_curves(chart: Chart, study: Study, knobs: LabKnobs) -> None:
@@ -96,53 +85,44 @@ def _draw_curves(chart: Chart, study: Study, knobs: LabKnobs) -> None:
         if knobs.band and len(curves) <= 2:  # The edges of more bands than that only tangle.
             edges = np.array(_interval(fitted, x, knobs.level))
             chart.line(x, edges, ink=ink, width=1, opacity=0.7, label=f"{letter}’s band")
+    # Curves often run close together, so each letter stands at a different place along its own.
     for place, (fitted, y) in enumerate(curves):
-        _label_curve(chart, x, y, fitted, place)
+        if len(inside := np.flatnonzero((chart.y.low < y) & (y < chart.y.high))):
+            at, candidate = inside[int(len(inside) * (0.96 - 0.07 * place))], fitted.candidate
+            chart.text(x[at], y[at], candidate.letter, anchor="middle", offset=(0, 0.8), ink=candidate.ink)
 
 
-def _draw_excluded(chart: Chart, study: Study, x: Values) -> None:
-    if len(study.excluded):
-        chart.points(
-            x,
-            study.excluded.y,
-            ids=study.excluded.ids,
-            symbol="ring",
-            size=4,
-            ink="outlier",
-            label="Excluded",
-        )
+def _draw_predictions(chart: Chart, fitted: Fitted, points: Points, at: Array, knobs: LabKnobs) -> None:
+    """With several predictors, the band is a vertical segment at each of some predictions."""
+    ink = fitted.candidate.ink
+    if knobs.band:
+        some = slice(None, None, 1 + len(points) // 400)
+        lower, upper = (end[some] for end in _interval(fitted, points.x, knobs.level))
+        label = _band_name(fitted, knobs.level)
+        chart.segments(at[some], lower, at[some], upper, ink=ink, opacity=0.2, label=label)
+    ends = (chart.x.low, chart.x.high)
+    chart.line(ends, ends, ink=ink, label="Perfect prediction")
 
 
-def draw_data(picture: Picture, study: Study, knobs: LabKnobs, rows: Rows) -> Chart:
+def draw_data(picture: Picture, study: Study, knobs: LabKnobs, rows: Indices) -> Chart:
     everything, points, current = study.everything, study.points[rows], study.current
-    terms = study.chosen.terms
-    y = axis_around(points.y_name, everything.y, bool(current) and terms.log_y)
-    if points.x.ndim == 1:
-        x = axis_around(points.x_names[0], everything.x, bool(current) and terms.log_x)
-        chart = picture.chart("data", "The data and the fits", x, y)
-        draw_points(chart, points)
-        _draw_curves(chart, study, knobs)
-        _draw_excluded(chart, study, study.excluded.x)
-    elif current:
-        predicted = current.predicted(everything.x)
-        x = axis_around(f"predicted by {study.chosen.letter}", predicted, terms.log_y)
-        chart = picture.chart("data", "Observed against predicted", x, y)
-        at = predicted[study.used][rows]
-        if knobs.band:
-            lower, upper = _interval(current, points.x, knobs.level)
-            some = slice(None, None, 1 + len(points) // 400)
-            label = _band_name(current, knobs.level)
-            chart.segments(
-                at[some], lower[some], at[some], upper[some], ink=study.chosen.ink, opacity=0.2, label=label
-            )
-        ends = (chart.x.low, chart.x.high)
-        chart.line(ends, ends, ink=study.chosen.ink, label="Perfect prediction")
-        draw_points(chart, points, at)
-        _draw_excluded(chart, study, predicted[~study.used])
+    terms, single = study.chosen.terms if current else Terms(), points.x.ndim == 1
+    if current and not single:
+        title, x = "Observed against predicted", current.predicted(everything.x)
+        x_axis = axis_around(f"predicted by {study.chosen.letter}", x, terms.log_y)
     else:
-        chart = picture.chart("data", "The data", axis_around(points.x_names[0], everything.x[:, 0]), y)
-        draw_points(chart, points, points.x[:, 0])
-        _draw_excluded(chart, study, study.excluded.x[:, 0])
+        title, x = ("The data and the fits", everything.x) if single else ("The data", everything.x[:, 0])
+        x_axis = axis_around(points.x_names[0], x, terms.log_x)
+    chart = picture.chart("data", title, x_axis, axis_around(points.y_name, everything.y, terms.log_y))
+    at = x[study.used][rows]
+    if current and not single:
+        _draw_predictions(chart, current, points, at, knobs)
+    draw_points(chart, points, at)
+    if single:
+        _draw_curves(chart, study, knobs)
+    if len(study.excluded):
+        x, y, ids = x[~study.used], study.excluded.y, study.excluded.ids
+        chart.points(x, y, ids=ids, symbol="ring", size=4, ink="outlier", label="Excluded")
     chart.editing = "pick"
     chart.coefficients = current.coefficients if current else None
     return chart

@@ -16,80 +16,74 @@ from whysquared.scene import ModelSpec, Points
 from whysquared.stats.diagnostics import Evidence, departures
 
 BROKEN, FINE, UNKNOWN = "Looks broken", "No sign of trouble", "Cannot tell"
-CHANCE = 0.01
+SIGNIFICANCE = 0.01
 """With six checks, data that break nothing raise a false alarm about one time in twenty."""
-LEAST_SPARE_ROWS = 6
+MIN_DEGREES_OF_FREEDOM = 6
 
 Finding = tuple[str, str]
 
 
-def _judged(evidence: Evidence, matters: bool, broken: str, fine: str) -> Finding:
+def _finding(evidence: Evidence, is_large: bool, broken: str, fine: str) -> Finding:
     if math.isnan(evidence.p):
         return UNKNOWN, "These data do not allow the test."
     p = "p\xa0<\xa00.001" if evidence.p < 0.001 else f"p\xa0=\xa0{number(evidence.p, 2)}"
-    if evidence.p >= CHANCE:
+    if evidence.p >= SIGNIFICANCE:
         return FINE, f"{fine} ({p})."
-    return (BROKEN, f"{broken} ({p}).") if matters else (FINE, f"A departure shows ({p}), but it is slight.")
+    return (BROKEN, f"{broken} ({p}).") if is_large else (FINE, f"A departure shows ({p}), but it is slight.")
 
 
-class Inspection:
+class ResidualTests:
     def __init__(self, fitted: Fitted, points: Points) -> None:
-        self.x, self.y, self.plain, self.ids = fitted.x, fitted.y, fitted.plain, points.ids
+        self.x, self.y, self.ols, self.ids = fitted.x, fitted.y, fitted.ols, points.ids
 
     @cached_property
     def _spread(self) -> Evidence:
-        along = self.x if self.x.ndim == 1 else np.vstack([self.plain.fitted, self.x.T])
-        return departures.changing_spread(along, self.plain.residuals)
+        along = self.x if self.x.ndim == 1 else np.vstack([self.ols.fitted, self.x.T])
+        return departures.changing_spread(along, self.ols.residuals)
 
     @cached_property
-    def _levelled(self) -> Array:
+    def _standardised(self) -> Array:
         """The residuals with any change of spread divided out, or it would pass for heavy tails."""
-        if self._spread.p < CHANCE:
+        if self._spread.p < SIGNIFICANCE:
             degree = 2 if self.x.ndim == 1 and len(self.y) > 50 else 1
-            model = ModelSpec(
-                degree=self.plain.degree, intercept=self.plain.intercept, log_scale_degree=degree
-            )
+            model = ModelSpec(degree=self.ols.degree, intercept=self.ols.intercept, log_scale_degree=degree)
             with suppress(InputError):
                 return model.fit(self.x, self.y).standardised_residuals
-        return self.plain.residuals
+        return self.ols.residuals
 
     def curve(self) -> Finding:
-        found = departures.missed_bend(self.x, self.y, self.plain)
+        found = departures.missed_bend(self.x, self.y, self.ols)
         broken = f"A further bend would remove {found.size:.0%} of the squared error"
-        return _judged(found, found.size > 0.02, broken, "A further bend gains no more than chance would")
+        return _finding(found, found.size > 0.02, broken, "A further bend gains no more than chance would")
 
     def spread(self) -> Finding:
         size = self._spread.size
-        times = f"{number(size, 2)} times as wide" if size < 1000 else "far wider"
-        broken = (
-            f"The residuals are {times} in one third of the data {'as' if size < 1000 else 'than'} in another"
-        )
-        return _judged(self._spread, size > 1.25, broken, "Each third of the data has about the same spread")
+        wider, than = (f"{number(size, 2)} times as wide", "as") if size < 1000 else ("far wider", "than")
+        broken = f"The residuals are {wider} in one third of the data {than} in another"
+        return _finding(self._spread, size > 1.25, broken, "Each third of the data has about the same spread")
 
     def tails(self) -> Finding:
-        found = departures.heavy_tails(self._levelled)
+        found = departures.heavy_tails(self._standardised)
         broken = "Large residuals are more common than a bell allows"
-        return _judged(
-            found, found.size > 3.3, broken, "Large residuals are no more common than a bell allows"
-        )
+        fine = "Large residuals are no more common than a bell allows"
+        return _finding(found, found.size > 3.3, broken, fine)
 
     def symmetry(self) -> Finding:
-        found = departures.skew(self._levelled)
+        found = departures.skew(self._standardised)
         broken = f"The residuals reach further {'above' if found.size > 0 else 'below'} the fit"
-        return _judged(found, abs(found.size) > 0.05, broken, "The residuals balance above and below")
+        return _finding(found, abs(found.size) > 0.05, broken, "The residuals balance above and below")
 
     def independence(self) -> Finding:
         single = self.x.ndim == 1
-        found = departures.dependence(
-            self._levelled[self.x.argsort(kind="stable")] if single else self._levelled
-        )
+        order = self.x.argsort(kind="stable") if single else slice(None)
+        found = departures.dependence(self._standardised[order])
         neighbours = "Neighbours along x" if single else "Neighbouring rows"
         broken = f"{neighbours} have correlation {number(found.size, 2)}; a missed bend can do this too"
-        return _judged(found, abs(found.size) > 0.1, broken, f"{neighbours} look unrelated")
+        return _finding(found, abs(found.size) > 0.1, broken, f"{neighbours} look unrelated")
 
     def influence(self) -> Finding:
-        assert self.plain.least_squares
-        distances = self.plain.least_squares.cooks_distance
+        assert self.ols.least_squares
+        distances = self.ols.least_squares.cooks_distance
         worst = int(np.nan_to_num(distances, nan=np.inf).argmax())
         row, distance = point_name(int(self.ids[worst])), float(distances[worst])
         if math.isnan(distance):
@@ -108,29 +102,29 @@ class Check:
     name: str
     title: str
     lesson: str
-    run: Callable[[Inspection], Finding]
+    run: Callable[[ResidualTests], Finding]
 
 
 CHECKS = (
-    Check("curve", "The right curve", "finds-the-mean", Inspection.curve),
-    Check("spread", "One spread", "varying-noise", Inspection.spread),
-    Check("tails", "Light tails", "other-noise", Inspection.tails),
-    Check("symmetry", "Symmetric noise", "why-a-bell", Inspection.symmetry),
-    Check("independence", "Independent noise", "noise-story", Inspection.independence),
-    Check("influence", "No point rules the fit", "one-bad-point", Inspection.influence),
+    Check("curve", "The right curve", "finds-the-mean", ResidualTests.curve),
+    Check("spread", "One spread", "varying-noise", ResidualTests.spread),
+    Check("tails", "Light tails", "other-noise", ResidualTests.tails),
+    Check("symmetry", "Symmetric noise", "why-a-bell", ResidualTests.symmetry),
+    Check("independence", "Independent noise", "noise-story", ResidualTests.independence),
+    Check("influence", "No point rules the fit", "one-bad-point", ResidualTests.influence),
 )
 
 
 def findings(fitted: Fitted | None, points: Points) -> dict[str, Finding]:
     if fitted is None:
         reason = "There is no fit to check."
-    elif len(points) - len(fitted.coefficients) < LEAST_SPARE_ROWS:
+    elif len(points) - len(fitted.coefficients) < MIN_DEGREES_OF_FREEDOM:
         reason = "There are too few rows."
-    elif not fitted.plain.sse:
+    elif not fitted.ols.sse:
         reason = "The fit leaves no noise to check."
     else:
-        inspection = Inspection(fitted, points)
-        return {check.name: check.run(inspection) for check in CHECKS}
+        tests = ResidualTests(fitted, points)
+        return {check.name: check.run(tests) for check in CHECKS}
     return {check.name: (UNKNOWN, reason) for check in CHECKS}
 
 

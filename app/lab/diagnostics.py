@@ -5,29 +5,34 @@ import numpy as np
 from whysquared.charts.chart import Array, Axis, Chart
 from whysquared.charts.parts import draw_points
 from whysquared.charts.picture import Picture
-from whysquared.lab.charts import Rows, axis_around, draw_band
+from whysquared.lab.charts import axis_around, draw_band
 from whysquared.lab.checks import point_name
 from whysquared.lab.names import logged
 from whysquared.lab.study import Fitted, LabKnobs
 from whysquared.scene import Points
+from whysquared.stats.arrays import Indices
 
-_SHARES = (np.arange(400) + 0.5) / 400
+_PROBABILITIES = (np.arange(400) + 0.5) / 400
 
 
 class Diagnostics:
-    """Each public method adds the chart of its name."""
-
-    def __init__(self, picture: Picture, fitted: Fitted, points: Points, rows: Rows, knobs: LabKnobs) -> None:
+    def __init__(
+        self, picture: Picture, fitted: Fitted, points: Points, rows: Indices, knobs: LabKnobs
+    ) -> None:
         self.picture, self.fitted, self.rows, self.knobs = picture, fitted, rows, knobs
         self.fit, self.candidate, self.drawn = fitted.fit, fitted.candidate, points[rows]
-        self.single = points.x.ndim == 1
-        terms = self.candidate.terms
-        self.along = points.x if self.single else self.candidate.restored(self.fit.fitted)
-        self.across = axis_around(
-            points.x_names[0] if self.single else "predicted",
-            self.along,
-            terms.log_x if self.single else terms.log_y,
-        )
+        self.single, terms = points.x.ndim == 1, self.candidate.terms
+        if self.single:
+            self.x, name, log = points.x, points.x_names[0], terms.log_x
+        else:
+            self.x, name, log = self.candidate.back_transformed(self.fit.fitted), "predicted", terms.log_y
+        self.x_axis = axis_around(name, self.x, log)
+
+    def draw(self) -> None:
+        """Adds the plot that the knobs name, or all four."""
+        for plot in (self.residuals, self.qq, self.spread, self.influence):
+            if self.knobs.plot in (plot.__name__, "all"):
+                plot()
 
     def _chart(self, name: str, title: str, x: Axis, y: Axis, summary: str) -> Chart:
         chart = self.picture.chart(name, title, x, y)
@@ -41,14 +46,14 @@ class Diagnostics:
         residuals, letter = self.fit.residuals, self.candidate.letter
         y = axis_around(f"residual of {logged('y', self.candidate.terms.log_y)}", np.append(residuals, 0))
         summary = "A good curve leaves no pattern around zero."
-        chart = self._chart("residuals", f"Residuals of {letter}", self.across, y, summary)
+        chart = self._chart("residuals", f"Residuals of {letter}", self.x_axis, y, summary)
         if self.single and self.knobs.band:
             x = chart.x.grid()
             inputs = self.candidate.inputs(x)
             ends = [end - self.fit.predict(inputs) for end in self.fit.interval(inputs, self.knobs.level)]
             draw_band(chart, x, ends, self.fitted, self.knobs.level)
         chart.level(0, ink=self.candidate.ink)
-        self._scatter(chart, self.along, residuals)
+        self._scatter(chart, self.x, residuals)
 
     def qq(self) -> None:
         observed, noise = self.fit.standardised_residuals, self.fit.noise
@@ -65,24 +70,23 @@ class Diagnostics:
 
     def spread(self) -> None:
         sizes = np.abs(self.fit.standardised_residuals)
-        expected = float(np.median(np.abs(self.fit.noise.quantile(_SHARES, 1.0))))
+        expected = float(np.median(np.abs(self.fit.noise.quantile(_PROBABILITIES, 1.0))))
         y = axis_around("|residual| ÷ σ", np.append(sizes, [0, expected]))
         summary = "The running median stays level if the model has the spread right."
-        chart = self._chart("spread", f"Spread about {self.candidate.letter}", self.across, y, summary)
-        self._scatter(chart, self.along, sizes)
+        chart = self._chart("spread", f"Spread about {self.candidate.letter}", self.x_axis, y, summary)
+        self._scatter(chart, self.x, sizes)
         chart.level(expected, ink=self.candidate.ink, dash="dash", label="As assumed")
         if len(sizes) >= 10:
-            slices = np.array_split(self.along.argsort(), min(12, max(2, round(len(sizes) ** 0.35))))
-            x, middles = ([float(np.median(each[rows])) for rows in slices] for each in (self.along, sizes))
-            chart.line(x, middles, ink="residual", width=2.5, label="Running median")
+            slices = np.array_split(self.x.argsort(), min(12, max(2, round(len(sizes) ** 0.35))))
+            x, medians = ([float(np.median(each[rows])) for rows in slices] for each in (self.x, sizes))
+            chart.line(x, medians, ink="residual", width=2.5, label="Running median")
 
     def influence(self) -> None:
-        plain = self.fitted.plain
-        assert plain.least_squares
-        leverage, distances = plain.least_squares.leverage, plain.least_squares.cooks_distance
-        sizes = np.nan_to_num(
-            plain.residuals / (plain.least_squares.residual_sd * np.sqrt(1 - leverage)), posinf=0, neginf=0
-        )
+        influence = self.fitted.ols.least_squares
+        assert influence
+        leverage, distances = influence.leverage, influence.cooks_distance
+        sizes = self.fitted.ols.residuals / (influence.residual_sd * np.sqrt(1 - leverage))
+        sizes = np.nan_to_num(sizes, posinf=0, neginf=0)
         x = axis_around("leverage", np.append(leverage, 0))
         y = axis_around("standardised residual", np.append(sizes, [-2, 2]))
         summary = "A point beyond the dashed curves moves least squares a long way by itself."
@@ -94,11 +98,3 @@ class Diagnostics:
         worst = int(np.nan_to_num(distances[self.rows], nan=np.inf).argmax())
         row, name = self.rows[worst], point_name(int(self.drawn.ids[worst]))
         chart.text(leverage[row], sizes[row], name, anchor="end", offset=(-0.7, 0.5), ink="data")
-
-
-PLOTS = {
-    "residuals": Diagnostics.residuals,
-    "qq": Diagnostics.qq,
-    "spread": Diagnostics.spread,
-    "influence": Diagnostics.influence,
-}

@@ -10,7 +10,7 @@ from whysquared.charts.view import View
 from whysquared.errors import InputError
 from whysquared.lab import checks, names, scores
 from whysquared.lab.charts import draw_data, drawn_rows
-from whysquared.lab.diagnostics import PLOTS, Diagnostics
+from whysquared.lab.diagnostics import Diagnostics
 from whysquared.lab.study import MID_DRAG_SECONDS, LabKnobs, Study, affords_held_out, seconds
 from whysquared.lab.verdict import verdict
 from whysquared.scene import BuiltIn, Rival, Scene, Table, Terms
@@ -35,13 +35,11 @@ def draw(scene: Scene, knobs: LabKnobs, picture: Picture) -> None:
     if not (current and knobs.plot == "all"):
         chart = draw_data(picture, study, knobs, rows)
         fit = scores.equation(current, len(study.points.x_names)) if current else "no fit"
-        chart.summary = f"{names.rows(len(study.points))}. Model {study.chosen.letter}: {fit}. {headline}"
+        count = names.row_count(len(study.points))
+        chart.summary = f"{count}. Model {study.chosen.letter}: {fit}. {headline}"
     if current:
         picture.layout = "grid" if knobs.plot == "all" else "hero"
-        diagnostics = Diagnostics(picture, current, study.points, rows, knobs)
-        for name, plot in PLOTS.items():
-            if knobs.plot in (name, "all"):
-                plot(diagnostics)
+        Diagnostics(picture, current, study.points, rows, knobs).draw()
         picture.tables["coefficients"] = scores.coefficients(study, current)
     else:
         picture.note([f"Model {study.chosen.letter} has no fit: {study.refusals[study.chosen.letter]}."])
@@ -63,13 +61,13 @@ def _row_notes(scene: Scene, study: Study, drawn: int) -> Iterator[str]:
     if drawn < fitted:
         yield f"The fits use all {fitted:,} rows; the charts draw {drawn:,}, the most extreme included."
     else:
-        yield f"{names.rows(fitted)} fitted."
+        yield f"{names.row_count(fitted)} fitted."
     if isinstance(scene.data, Table):
         complete = len(study.everything) - len(scene.edits.added)
         if missing := len(scene.data.columns[0].values) - complete:
-            yield f"{names.rows(missing)} left out for a missing value."
+            yield f"{names.row_count(missing)} left out for a missing value."
     if len(study.excluded):
-        yield f"{names.rows(len(study.excluded))} excluded by you."
+        yield f"{names.row_count(len(study.excluded))} excluded by you."
 
 
 def _score_notes(scene: Scene, study: Study, postponed: bool) -> Iterator[str]:
@@ -90,10 +88,10 @@ def _sliders(study: Study) -> dict[str, Slider]:
     """Sized by least squares, which neither slider moves."""
     scale = slope = 1.0
     if study.current:
-        plain = study.current.plain
-        scale = plain.ml_scale or 1.0
+        ols = study.current.ols
+        scale = ols.ml_scale or 1.0
         with suppress(InputError):
-            slope = float(np.abs(plain.coefficients[plain.intercept :]).max(initial=0)) or 1.0
+            slope = float(np.abs(ols.coefficients[ols.intercept :]).max(initial=0)) or 1.0
     scale, slope = (float(f"{min(max(size, 1e-90), 1e90):.2g}") for size in (scale, slope))
     return {
         "model.noise.scale": Slider(scale / 20, scale * 20, scale),

@@ -52,5 +52,5 @@ def powers(variables: Sequence[str], degree: int) -> list[str]:
     return [*variables, *raised] if degree else []
 
 
-def rows(count: int) -> str:
+def row_count(count: int) -> str:
     return "1 row" if count == 1 else f"{count:,} rows"

@@ -1,6 +1,7 @@
 """The lab's two tables: every model side by side, and the chosen model's coefficients."""
 
 import math
+from itertools import zip_longest
 
 from whysquared.charts.chart import Array
 from whysquared.charts.picture import Grid, Row, number
@@ -41,24 +42,22 @@ def comparison(study: Study) -> Grid:
             cells = [equation(fitted, len(study.points.x_names)), _scale(fitted), *map(nats, scores)]
         else:
             cells = [f"No fit: {study.refusals[candidate.letter]}.", *"––––"]
-        rows.append(
-            Row([f"{candidate.letter} · {candidate.label}", *cells], candidate.ink, candidate is study.chosen)
-        )
+        name = f"{candidate.letter} · {candidate.label}"
+        rows.append(Row([name, *cells], candidate.ink, candidate is study.chosen))
     return Grid(["Model", "Fit", "Scale σ", "NLL", "AIC", "Held-out NLL"], rows)
 
 
 def _estimates(fitted: Fitted) -> list[float]:
-    spread = fitted.log_scale_coefficients
-    return [*fitted.coefficients, *([fitted.fit.scale or 0.0] if spread is None else spread)]
+    log_scale = fitted.log_scale_coefficients
+    return [*fitted.coefficients, *([fitted.fit.scale or 0.0] if log_scale is None else log_scale)]
 
 
 def coefficients(study: Study, fitted: Fitted) -> Grid:
     model, variables = fitted.candidate.model, _variables(fitted.candidate, list(study.points.x_names))
     terms = ["Intercept"] * model.intercept + names.powers(variables, model.degree)
     if model.log_scale_degree:
-        terms += [
-            f"log σ: {term}" for term in ("intercept", *names.powers(variables, model.log_scale_degree))
-        ]
+        scale_terms = ["intercept", *names.powers(variables, model.log_scale_degree)]
+        terms += [f"log σ: {term}" for term in scale_terms]
     else:
         terms.append("Scale σ")
     columns: dict[str, Array | list[float]] = {"Estimate": _estimates(fitted)}
@@ -67,25 +66,15 @@ def coefficients(study: Study, fitted: Fitted) -> Grid:
         columns["Robust (HC3)"] = errors.robust_standard_errors
     if study.with_every_row:
         columns["Estimate with every row"] = _estimates(study.with_every_row)
-    rows = [
-        Row(
-            [
-                term,
-                *(
-                    number(values[index], DIGITS) if index < len(values) else ""
-                    for values in columns.values()
-                ),
-            ]
-        )
-        for index, term in enumerate(terms)
-    ]
+    cells = [[number(value, DIGITS) for value in values] for values in columns.values()]
+    rows = [Row(row) for row in zip_longest(terms, *cells, fillvalue="")]
     return Grid(["Term", *columns], rows)
 
 
 def goodness(fitted: Fitted) -> str:
     fit, held_out = fitted.fit, fitted.held_out
     of = " of log y" * fitted.candidate.terms.log_y
-    said = f"R²{of} is {number(fit.r_squared)} and the mean squared error{of} is {number(fit.mse)}."
+    text = f"R²{of} is {number(fit.r_squared)} and the mean squared error{of} is {number(fit.mse)}."
     if held_out and math.isfinite(held_out.coverage):
-        said += f" The {100 * held_out.level:g}% band held {held_out.coverage:.1%} of held-out points."
-    return said
+        text += f" The {100 * held_out.level:g}% band held {held_out.coverage:.1%} of held-out points."
+    return text

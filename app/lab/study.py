@@ -16,7 +16,7 @@ from whysquared.lab import names
 from whysquared.scene import ModelSpec, Points, Rival, Scene, Terms
 from whysquared.scene.points import edited, unedited
 from whysquared.scene.scene import MAX_RIVALS
-from whysquared.stats import Fit, HeldOut, cross_validate, quietly
+from whysquared.stats import Fit, HeldOut, cross_validate, fit, quietly
 
 LETTERS = "ABCD"
 FOLDS = 5
@@ -25,7 +25,7 @@ HELD_OUT_SECONDS = 8
 MID_DRAG_SECONDS = 0.005
 """Longer refits wait for the end of a drag."""
 
-# For a second model of one family, whose own ink is taken.
+# A second model of the same family takes one of these colours.
 _SPARE_INKS = ("spread", "density", "residual")
 _BUILT_IN_ROWS = 350
 
@@ -59,7 +59,7 @@ class Candidate:
     def response(self, y: Array) -> Array:
         return np.log(y) if self.terms.log_y else y
 
-    def restored(self, response: Array) -> Array:
+    def back_transformed(self, response: Array) -> Array:
         """Back in the units of y."""
         return np.exp(response) if self.terms.log_y else response
 
@@ -74,8 +74,9 @@ class Candidate:
             if count := int((~np.isfinite(values)).reshape(len(y), -1).any(axis=1).sum()):
                 have = "1 row has" if count == 1 else f"{count:,} rows have"
                 raise InputError("terms", f"log {axis} needs values above 0, and {have} 0 or less")
-        fit = self.model.fit(x, y)
-        return Fitted(self, x, y, fit, fit.coefficients, fit.log_scale_coefficients)
+        best = self.model.fit(x, y)
+        # The coefficients are read here because they can overflow, which must count as a refusal.
+        return Fitted(self, x, y, best, best.coefficients, best.log_scale_coefficients)
 
 
 @dataclass
@@ -91,8 +92,8 @@ class Fitted:
     held_out: HeldOut | None = None
 
     @property
-    def jacobian(self) -> Array:
-        """What turns each point's NLL of log y into its NLL of y."""
+    def log_jacobian(self) -> Array:
+        """Adding it turns each point's NLL of log y into its NLL of y."""
         return self.y if self.candidate.terms.log_y else np.zeros(len(self.y))
 
     @property
@@ -101,7 +102,7 @@ class Fitted:
 
     @property
     def nll(self) -> float:
-        return self.fit.nll + float(self.jacobian.sum()) if self.has_maximum else math.nan
+        return self.fit.nll + float(self.log_jacobian.sum()) if self.has_maximum else math.nan
 
     @property
     def aic(self) -> float:
@@ -111,7 +112,7 @@ class Fitted:
     @property
     def held_out_nll(self) -> Array | None:
         """Of each point, when it took no part in the fit."""
-        return self.held_out.point_nll + self.jacobian if self.held_out else None
+        return self.held_out.point_nll + self.log_jacobian if self.held_out else None
 
     def cross_validate(self, level: float = 0.95) -> list[Fit]:
         """Finds `held_out` where it exists, and returns the fit made without each fold."""
@@ -130,34 +131,32 @@ class Fitted:
         return refits
 
     @cached_property
-    def plain(self) -> Fit:
-        """Least squares with the same curve."""
+    def ols(self) -> Fit:
+        """Ordinary least squares with the same curve."""
         model = self.candidate.model
         if self.fit.least_squares and model.noise.scale is None:
             return self.fit
-        return ModelSpec(degree=model.degree, intercept=model.intercept).fit(self.x, self.y)
+        return fit(self.x, self.y, degree=model.degree, intercept=model.intercept)
 
     def predicted(self, x: Array) -> Array:
-        return self.candidate.restored(self.fit.predict(self.candidate.inputs(x)))
+        return self.candidate.back_transformed(self.fit.predict(self.candidate.inputs(x)))
 
 
 def _candidates(scene: Scene, slot: int, x_names: tuple[str, ...]) -> list[Candidate]:
     rivals = list(scene.rivals)
     rivals.insert(slot, Rival(model=scene.model, terms=scene.terms))
     candidates: list[Candidate] = []
+    symbols = names.symbols(len(x_names))
     for letter, rival in zip(LETTERS, rivals, strict=False):
         model, taken = rival.model, [candidate.ink for candidate in candidates]
         if model.log_scale_degree:  # The page keeps an assumed scale for when σ is constant again.
             model = model.model_copy(update={"noise": model.noise.model_copy(update={"scale": None})})
         without = rival.terms.without if len(x_names) > 1 else ()
         columns = [index for index, name in enumerate(x_names) if name not in without]
-        left_out = [
-            symbol for index, symbol in enumerate(names.symbols(len(x_names))) if index not in columns
-        ]
+        left_out = [symbol for symbol, name in zip(symbols, x_names, strict=True) if name in without]
         ink = next(ink for ink in (model.noise.family, *_SPARE_INKS) if ink not in taken)
-        candidates.append(
-            Candidate(letter, names.describe(model, rival.terms, left_out), ink, model, rival.terms, columns)
-        )
+        label = names.describe(model, rival.terms, left_out)
+        candidates.append(Candidate(letter, label, ink, model, rival.terms, columns))
     return candidates
 
 

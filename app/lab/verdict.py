@@ -37,7 +37,7 @@ def lead_of(best: Fitted, other: Fitted) -> Lead | None:
         return None
     gains = theirs - mine
     nats, error = float(gains.sum()), float(gains.std(ddof=1)) * math.sqrt(len(gains))
-    if max(abs(nats), error) < 1e-6:  # one model under two names
+    if max(abs(nats), error) < 1e-6:  # The two are the same model, as Laplace and the median are.
         return Lead(0.0, 0.0, False)
     return Lead(nats, error, abs(nats) > max(TIED / 2, float(stdtrit(len(gains) - 1, 0.975)) * error))
 
@@ -89,10 +89,8 @@ def verdict(fits: Sequence[Fitted], models: int) -> tuple[str, str]:
     if len(ranked) < 2:
         return "Nothing to compare yet.", "It takes two models with a score."
     headline, reason = judge(*ranked[:2])
-    if behind := sorted(each.candidate.letter for each in ranked[2:]):
-        reason += (
-            f" Models {listed(behind)} rank lower." if behind[1:] else f" Model {behind[0]} ranks lower."
-        )
+    if rest := sorted(each.candidate.letter for each in ranked[2:]):
+        reason += f" Models {listed(rest)} rank lower." if rest[1:] else f" Model {rest[0]} ranks lower."
     if len(ranked) < models:
         reason += " Models without that score are not ranked."
     return headline, reason

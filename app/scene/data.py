@@ -6,14 +6,14 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from whysquared.datasets import DATASETS
 from whysquared.scene.model import one_of
-from whysquared.stats import MAX_PREDICTORS, MAX_ROWS, SHAPES
+from whysquared.stats import LARGEST, MAX_PREDICTORS, MAX_ROWS, SHAPES
 
 MAX_COLUMNS = 200
 MAX_EDITS = 5_000
 
-Number = Annotated[float, Field(ge=-1e100, le=1e100)]
+Number = Annotated[float, Field(ge=-LARGEST, le=LARGEST)]
 Name = Annotated[str, Field(max_length=300)]
-Row = Annotated[int, Field(ge=0, lt=MAX_ROWS)]
+RowNumber = Annotated[int, Field(ge=0, lt=MAX_ROWS)]
 
 
 class Part(BaseModel):
@@ -68,6 +68,6 @@ class Terms(Part):
 class Edits(Part):
     """Kept apart from the data, so that a link stays short and the data can be drawn again."""
 
-    moved: dict[Row, tuple[Number, Number]] = Field(default_factory=dict, max_length=MAX_EDITS)
-    removed: tuple[Row, ...] = Field((), max_length=MAX_EDITS, fail_fast=True)
+    moved: dict[RowNumber, tuple[Number, Number]] = Field(default_factory=dict, max_length=MAX_EDITS)
+    removed: tuple[RowNumber, ...] = Field((), max_length=MAX_EDITS, fail_fast=True)
     added: tuple[tuple[Number, Number], ...] = Field((), max_length=MAX_EDITS, fail_fast=True)

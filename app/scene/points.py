@@ -10,7 +10,8 @@ from whysquared.datasets import DATASETS
 from whysquared.errors import InputError
 from whysquared.scene.data import BuiltIn, Edits, Simulated, Table, Variables
 from whysquared.scene.scene import Scene
-from whysquared.stats import Floats, simulate
+from whysquared.stats import simulate
+from whysquared.stats.arrays import Floats, Indices
 
 
 @dataclass(frozen=True)
@@ -19,14 +20,14 @@ class Points:
 
     x: Floats
     y: Floats
-    ids: NDArray[np.int64]
+    ids: Indices
     x_names: tuple[str, ...] = ("x",)
     y_name: str = "y"
 
     def __len__(self) -> int:
         return len(self.y)
 
-    def __getitem__(self, rows: slice | NDArray[np.bool_] | NDArray[np.intp]) -> "Points":
+    def __getitem__(self, rows: slice | NDArray[np.bool_] | Indices) -> "Points":
         return Points(self.x[rows], self.y[rows], self.ids[rows], self.x_names, self.y_name)
 
 

@@ -102,6 +102,13 @@ def test_a_log_never_drops_rows_silently():
     assert cells(shown)[1][1] == "No fit: log y needs values above 0, and 2 rows have 0 or less."
 
 
+@pytest.mark.parametrize("options", [{"degree": 2}, {"log_scale_degree": 2}])
+def test_a_model_whose_coefficients_would_overflow_is_refused_alone(options):
+    first, second = cells(picture(table(x=INCOME * 1e80, y=FOOD), rivals=[rival(**options)]))
+    assert first[1].startswith("y = ")
+    assert second[1].startswith("No fit")
+
+
 def test_models_keep_their_letters_and_inks_whichever_is_edited():
     first = picture(rivals=[rival("huber"), rival(degree=2)])
     last = picture(model=model(degree=2), rivals=[rival(), rival("huber")], knobs={"slot": 2})

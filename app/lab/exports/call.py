@@ -20,6 +20,6 @@ def curl_call(fitted: Fitted, points: Points, site: str) -> str:
     address = shlex.quote(f"{site.rstrip('/')}/api/v1/fit")
     call = f"curl {address} \\\n  -H 'Content-Type: application/json' \\\n  -d {body}\n"
     if fitted.candidate.terms.log_y:
-        jacobian = float(fitted.jacobian.sum())
+        jacobian = float(fitted.log_jacobian.sum())
         return f"# This fits log y. To score y, add {jacobian:.4f} to nll and twice that to aic.\n{call}"
     return call

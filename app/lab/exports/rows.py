@@ -36,7 +36,7 @@ def as_table(scene: Scene) -> Table:
     )
 
 
-def _inert(name: str) -> str:
+def _escape_formulas(name: str) -> str:
     """A spreadsheet runs a cell that starts like a formula, and some split cells at semicolons too."""
     parts = " ".join(name.split()).split(";")
     return ";".join(
@@ -57,7 +57,8 @@ def as_csv(study: Study) -> str:
         predicted = fitted.predicted(points.x)
         columns += [(f"fitted {letter}", predicted), (f"residual {letter}", points.y - predicted)]
     text = io.StringIO()
-    csv.writer(text, quoting=csv.QUOTE_ALL).writerow(["row", "used", *(_inert(name) for name, _ in columns)])
+    header = ["row", "used", *(_escape_formulas(name) for name, _ in columns)]
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerow(header)
     cells = [np.where(np.isfinite(values), values, np.array(None)).tolist() for _, values in columns]
     csv.writer(text).writerows(zip(numbers.tolist(), study.used.astype(int).tolist(), *cells, strict=True))
     return text.getvalue()

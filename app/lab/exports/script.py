@@ -103,28 +103,23 @@ def _design(matrix: str, raw: str, degree: int, intercept: bool) -> str:
     return f"{matrix} = np.column_stack([{columns}])\n{raw} = np.eye({matrix}.shape[1])"
 
 
-def _is_plain(model: ModelSpec) -> bool:
-    return model.noise.build().quadratic and not (model.log_scale_degree or model.prior_sd)
-
-
-def _ties(fit: Fit) -> bool:
-    return any(notice.code == notices.TIED.code for notice in fit.notices)
-
-
-def _choice(fit: Fit, model: ModelSpec) -> tuple[list[float], list[float]]:
+def _solution(fit: Fit, model: ModelSpec) -> tuple[list[float], list[float]]:
     """The coefficients of the curve and of the log scale."""
-    spread = fit.log_scale_coefficients
-    if spread is None:
-        spread = np.log([] if model.noise.scale else [fit.noise.scale or 1])
-    return fit.coefficients.tolist(), np.nan_to_num(spread).tolist()
+    log_scale = fit.log_scale_coefficients
+    if log_scale is None:
+        log_scale = np.log([] if model.noise.scale else [fit.noise.scale or 1])
+    return fit.coefficients.tolist(), np.nan_to_num(log_scale).tolist()
 
 
 def _likelihood(model: ModelSpec, fits: list[Fit]) -> str:
     """`fits` are those without each fold, and last the one to every row."""
     noise, scale = model.noise.build(), model.noise.scale
-    has_peaks = not noise.convex or model.log_scale_degree or (model.prior_sd and (noise.corner or not scale))
+    is_multimodal = (
+        not noise.convex or model.log_scale_degree or (model.prior_sd and (noise.corner or not scale))
+    )
+    has_ties = any(notice.code == notices.TIED.code for fit in fits for notice in fit.notices)
     tie_break = _TIE_BREAK.format(
-        choices=[_choice(fit, model) for fit in fits],
+        choices=[_solution(fit, model) for fit in fits],
         to_spread="raw_scale @ B" if model.log_scale_degree else "B",
     )
     estimated = "np.std(y - X @ np.linalg.lstsq(X, y, rcond=0)[0]) or np.std(y) or 1"
@@ -134,7 +129,7 @@ def _likelihood(model: ModelSpec, fits: list[Fit]) -> str:
         columns="np.vstack([X[rows] / unit, prior])" if model.prior_sd else "X[rows] / unit",
         prior_cost=_PRIOR_COST if model.prior_sd else "",
         roundings="np.logspace(0, -10, 6)" if noise.corner else "[0]",
-        tie_break=tie_break if has_peaks or any(map(_ties, fits)) else "",
+        tie_break=tie_break if is_multimodal or has_ties else "",
     )
 
 
@@ -148,7 +143,7 @@ def _report(fitted: Fitted) -> Iterator[str]:
         yield 'print("log scale", (raw_scale @ found[2]).tolist())'
     else:
         yield 'print("scale", found[1][0])'
-    if _is_plain(model) and fitted.fit.n > len(fitted.coefficients):
+    if fitted.fit.least_squares and fitted.fit.n > len(fitted.coefficients):
         yield 'for name, kind in ("standard errors", "nonrobust"), ("robust errors", "HC3"):'
         yield "    covariance = raw @ sm.OLS(y, X).fit(cov_type=kind).cov_params() @ raw.T"
         yield "    print(name, np.sqrt(np.diag(covariance)).tolist())"
@@ -162,10 +157,10 @@ def _report(fitted: Fitted) -> Iterator[str]:
 
 def _lines(fitted: Fitted, points: Points, refits: list[Fit]) -> Iterator[str]:
     candidate, model = fitted.candidate, fitted.candidate.model
-    plain, noise = _is_plain(model), model.noise.build()
+    is_ols, noise = bool(fitted.fit.least_squares), model.noise.build()
     yield f'"""Model {candidate.letter} of the Why Squared lab."""\n\nimport numpy as np'
     special = ", special" if "special." in noise.snippet else ""
-    yield "import statsmodels.api as sm\n" if plain else f"from scipy import optimize{special}\n"
+    yield "import statsmodels.api as sm\n" if is_ols else f"from scipy import optimize{special}\n"
     yield from _data(fitted, points)
     if max(model.degree, model.log_scale_degree) > 1:
         yield f"\n\n{_POLYNOMIAL}\n"
@@ -173,21 +168,18 @@ def _lines(fitted: Fitted, points: Points, refits: list[Fit]) -> Iterator[str]:
     if model.log_scale_degree:
         yield "# The log of the scale is a combination of the columns of S."
         yield _design("S", "raw_scale", model.log_scale_degree, True)
-    elif not plain:
-        yield (
-            "S = np.ones((n, 0))  # no scale to estimate"
-            if noise.scale
-            else "S = np.ones((n, 1))  # one scale for all"
-        )
+    elif not is_ols:
+        count, remark = (0, "no scale to estimate") if noise.scale else (1, "one scale for all")
+        yield f"S = np.ones((n, {count}))  # {remark}"
     if model.prior_sd:
         yield f"prior = raw[{int(model.intercept)}:] / {model.prior_sd!r}  # none on the intercept"
-    blunt = " `rounding` blunts its corner." if noise.corner else ""
-    yield f"\n\ndef loss(z{'' if plain else ', rounding=0'}):"
-    yield f'    """Minus the log density of z = residual / scale, and its slope.{blunt}"""'
+    remark = " `rounding` blunts its corner." if noise.corner else ""
+    yield f"\n\ndef loss(z{'' if is_ols else ', rounding=0'}):"
+    yield f'    """Minus the log density of z = residual / scale, and its slope.{remark}"""'
     yield from (f"    {name} = {getattr(noise, name)!r}" for name in noise.parameters)
     yield indent(dedent(noise.snippet).strip(), "    ") + "\n\n"
     scale = repr(noise.scale) if noise.scale else "np.sqrt(ols.ssr / ols.nobs)"
-    yield (_LEAST_SQUARES.format(scale=scale) if plain else _likelihood(model, [*refits, fitted.fit])) + "\n"
+    yield (_LEAST_SQUARES.format(scale=scale) if is_ols else _likelihood(model, [*refits, fitted.fit])) + "\n"
     jacobian = " + y  # adding log y scores y itself" if candidate.terms.log_y else ""
     yield "def nll(coefficients, scales):"
     yield f"    return loss((y - X @ coefficients) / scales)[0] + np.log(scales){jacobian}\n\n"
