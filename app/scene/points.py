@@ -44,9 +44,9 @@ def unedited(data: Simulated | BuiltIn | Table, variables: Variables) -> Points:
     x_names, y_name = variables.x or (names[0],), variables.y or names[-1]
     if not {*x_names, y_name} <= columns.keys():
         raise InputError("variables", "a chosen column is not in the data")
-    x, y = np.column_stack([columns[name] for name in x_names]), columns[y_name]
-    rows = np.flatnonzero(~(np.isnan(x).any(axis=1) | np.isnan(y)))
-    return Points(x[rows] if len(x_names) > 1 else x[rows, 0], y[rows], rows, x_names, y_name)
+    x, y = np.array([columns[name] for name in x_names]), columns[y_name]
+    rows = np.flatnonzero(~(np.isnan(x).any(axis=0) | np.isnan(y)))
+    return Points(x.T[rows] if len(x) > 1 else x[0][rows], y[rows], rows, x_names, y_name)
 
 
 def columns_of(data: BuiltIn | Table) -> dict[str, Floats]:
