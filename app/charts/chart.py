@@ -7,12 +7,11 @@ from functools import cache
 from typing import Literal, TypedDict, Unpack
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
-Values = Array | Sequence[float] | float
+from whysquared.stats.arrays import Floats, Indices
+
+Values = Floats | Sequence[float] | float
 """A single number stands for that number at every mark."""
-Ids = NDArray[np.int64]
 Anchor = Literal["start", "middle", "end"]
 Dash = Literal["dash", "dot"] | None
 
@@ -31,7 +30,7 @@ class Style(TypedDict, total=False):
 
 
 @cache
-def _steps(count: int) -> Array:
+def _steps(count: int) -> Floats:
     return np.linspace(0.0, 1.0, count)
 
 
@@ -45,7 +44,7 @@ class Axis:
     ticks: Sequence[tuple[float, str]] | None = None
 
     @classmethod
-    def around(cls, title: str, values: Array, pad: float = 0.08) -> "Axis":
+    def around(cls, title: str, values: Floats, pad: float = 0.08) -> "Axis":
         low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
         room = (high - low) * pad or abs(high) * pad or 1.0
         return cls(title, low - room, high + room)
@@ -54,7 +53,7 @@ class Axis:
     def span(self) -> float:
         return self.high - self.low
 
-    def covering(self, values: Array) -> "Axis":
+    def covering(self, values: Floats) -> "Axis":
         """Grown in coarse steps until the values fit, so that a small change seldom moves the axis."""
         if not len(values):
             return self
@@ -64,7 +63,7 @@ class Axis:
         below, above = math.ceil(under / step), math.ceil(over / step)
         return Axis(self.title, self.low - below * step, self.high + above * step, self.kind, self.ticks)
 
-    def grid(self, count: int = 121) -> Array:
+    def grid(self, count: int = 121) -> Floats:
         """Evenly spaced on screen, from end to end."""
         if self.kind == "log":
             return np.geomspace(self.low, self.high, count)
@@ -96,7 +95,7 @@ class Chart:
     marks: list[dict[str, object]] = field(default_factory=list)
     handles: list[Handle] = field(default_factory=list)
     surface: dict[str, object] | None = None
-    coefficients: Array | None = None
+    coefficients: Floats | None = None
     """Of the fit that the chart draws."""
     editing: Literal["move", "all", "pick"] | None = None
     """What the user may do to points with ids: move them; also add and delete; or only pick one."""
@@ -131,7 +130,7 @@ class Chart:
         x: Values,
         y: Values,
         *,
-        ids: Ids | None = None,
+        ids: Indices | None = None,
         size: Values | None = None,
         symbol: Literal["dot", "ring", "diamond", "tick"] = "dot",
         **style: Unpack[Style],
@@ -159,14 +158,14 @@ class Chart:
             {"kind": "text", "x": x, "y": y, "text": text, "anchor": anchor, "offset": offset, **style}
         )
 
-    def level(self, y: float, **style: Unpack[Style]) -> None:
+    def hline(self, y: float, **style: Unpack[Style]) -> None:
         """A horizontal line from edge to edge."""
         self.line((self.x.low, self.x.high), y, **style)
 
-    def upright(self, x: float, **style: Unpack[Style]) -> None:
+    def vline(self, x: float, **style: Unpack[Style]) -> None:
         """A vertical line from edge to edge."""
         self.line(x, (self.y.low, self.y.high), **style)
 
-    def contours(self, x: Array, y: Array, z: Array, *, ink: str = "residual") -> None:
+    def contours(self, x: Floats, y: Floats, z: Floats, *, ink: str = "residual") -> None:
         """Shaded levels of `z[y][x]`, darkest where lowest. Slow to redraw: keep it still."""
         self.surface = {"x": x, "y": y, "z": z, "ink": ink}

@@ -4,9 +4,9 @@ from typing import Literal, Unpack
 
 import numpy as np
 
-from whysquared.charts.chart import Array, Chart, Style
+from whysquared.charts.chart import Chart, Style
 from whysquared.scene import Points
-from whysquared.stats import Fit, Noise, histogram
+from whysquared.stats import Fit, Floats, Noise, histogram
 
 _BELL_STEPS = np.sinh(np.linspace(-2.1, 2.1, 41)) * 0.9
 """In scales from the centre: dense at the peak, where a density bends most."""
@@ -16,8 +16,8 @@ _CIRCLE = np.stack([trace(np.linspace(0, 2 * np.pi, 73)) for trace in (np.cos, n
 def draw_points(
     chart: Chart,
     points: Points,
-    x: Array | None = None,
-    y: Array | float | None = None,
+    x: Floats | None = None,
+    y: Floats | float | None = None,
     symbol: Literal["dot", "tick"] = "dot",
     size: float | None = None,
 ) -> None:
@@ -39,11 +39,11 @@ def draw_fit(chart: Chart, fit: Fit, **style: Unpack[Style]) -> None:
 
 def draw_bells(
     chart: Chart,
-    x: Array,
-    centre: Array,
+    x: Floats,
+    centre: Floats,
     noise: Noise,
     reach: float,
-    scales: Array | None = None,
+    scales: Floats | None = None,
     **style: Unpack[Style],
 ) -> None:
     """Densities of y standing sideways at each x. A density of 1 reaches `reach` along the x axis."""
@@ -56,13 +56,13 @@ def draw_bells(
     chart.shape(across, along, **style)
 
 
-def draw_histogram(chart: Chart, values: Array, bins: int = 40, **style: Unpack[Style]) -> None:
+def draw_histogram(chart: Chart, values: Floats, bins: int = 40, **style: Unpack[Style]) -> None:
     """Across the x axis, as a density: values beyond the axis still count towards the total."""
     counted = histogram(values, chart.x.low, chart.x.high, bins)
     chart.bars(counted.edges[:-1], 0.0, counted.edges[1:], counted.density, **style)
 
 
-def draw_bowl(chart: Chart, centre: Array, curvature: Array, levels: Array, ink: str = "residual") -> None:
+def draw_bowl(chart: Chart, centre: Floats, curvature: Floats, levels: Floats, ink: str = "residual") -> None:
     """The exact contours of (θ − centre)ᵀ curvature (θ − centre), shaded deeper towards the bottom."""
     eigenvalues, axes = np.linalg.eigh(curvature)
     ellipse = axes / np.sqrt(np.maximum(eigenvalues, 1e-12 * eigenvalues[-1])) @ _CIRCLE

@@ -22,16 +22,16 @@ class Slider:
 
 
 @dataclass
-class Row:
+class TextRow:
     cells: Sequence[str]
     ink: str | None = None
     strong: bool = False
 
 
 @dataclass
-class Grid:
+class TextTable:
     head: Sequence[str]
-    rows: Sequence[Row]
+    rows: Sequence[TextRow]
 
 
 @dataclass
@@ -43,7 +43,7 @@ class Picture:
     """Text for the page's `live` slots, by name."""
     sliders: dict[str, Slider] = field(default_factory=dict)
     """By scene path."""
-    tables: dict[str, Grid] = field(default_factory=dict)
+    tables: dict[str, TextTable] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
     _held: Held = field(default_factory=dict)
 

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from whysquared.charts import Axis, Chart, Picture
-from whysquared.charts.chart import Array
 from whysquared.charts.parts import draw_fit, draw_points
 from whysquared.charts.picture import number
 from whysquared.lessons.by_eye.figure import LEFT, RIGHT, VIEW, EyeKnobs, X, Y
 from whysquared.scene import Points, Scene, Simulated, points_of
-from whysquared.stats import Fit, fit
+from whysquared.stats import Fit, Floats, fit
 
 SWARM_ROWS = 36
 
@@ -31,12 +30,12 @@ def points_alone(scene: Scene) -> Picture:
     return picture
 
 
-def totals(points: Points, lines: Array) -> Array:
+def totals(points: Points, lines: Floats) -> Floats:
     """The sum of squares of each row of intercept and slope."""
     return np.asarray(((points.y - _heights(lines, points.x)) ** 2).sum(axis=1))
 
 
-def revealed(scene: Scene, rounds: Sequence[Array]) -> Picture:
+def revealed(scene: Scene, rounds: Sequence[Floats]) -> Picture:
     """One round's lines with their scores, or two rounds side by side."""
     points = points_of(scene)
     best = fit(points.x, points.y)
@@ -69,15 +68,15 @@ def _described(points: Points) -> str:
     )
 
 
-def _counted(lines: Array) -> str:
+def _counted(lines: Floats) -> str:
     return f"{len(lines):,} line{'' if len(lines) == 1 else 's'} by eye"
 
 
-def _heights(lines: Array, x: Array) -> Array:
+def _heights(lines: Floats, x: Floats) -> Floats:
     return lines[:, :1] + lines[:, 1:] * x
 
 
-def _draw_lines(chart: Chart, points: Points, best: Fit, lines: Array) -> None:
+def _draw_lines(chart: Chart, points: Points, best: Fit, lines: Floats) -> None:
     ends = chart.x.grid(2)
     chart.summary = f"Least squares has slope {number(best.coefficients[1], 2)}."
     if len(lines):
@@ -98,7 +97,7 @@ def _draw_lines(chart: Chart, points: Points, best: Fit, lines: Array) -> None:
     chart.coefficients = best.coefficients
 
 
-def _draw_scores(picture: Picture, scores: Array, least: float) -> None:
+def _draw_scores(picture: Picture, scores: Floats, least: float) -> None:
     """A swarm of dots, resting on the floor that least squares sets."""
     usual = float(np.quantile(scores, 0.9)) if len(scores) else least
     reach = float(np.clip(1.3 * (usual - least), 0.4 * least, 5 * least))
@@ -111,14 +110,14 @@ def _draw_scores(picture: Picture, scores: Array, least: float) -> None:
     # Outwards from the middle, to each side in turn.
     across = (place + 1) // 2 * (-1.0) ** place * min(0.11, 1.8 / (after - first).max(initial=1))
     chart.bars(-1, up.low, 1, least, ink="fit", fill=0.1)
-    chart.level(least, ink="fit", width=3.5)
+    chart.hline(least, ink="fit", width=3.5)
     size = float(np.clip(11 / max(len(scores), 1) ** 0.25, 2, 5))
     chart.points(across.round(3), ranked.round(3), size=size, ink="guess", fill=0.7)
     chart.text(0, (up.low + least) / 2, f"Least squares: {number(least)}", anchor="middle", ink="fit")
     chart.summary = _verdict([scores], least)
 
 
-def _verdict(scores: Sequence[Array], least: float) -> str:
+def _verdict(scores: Sequence[Floats], least: float) -> str:
     floor = f"No line can get below {number(least)}."
     if not len(scores[-1]):
         return f"Nobody sent a line. {floor}"

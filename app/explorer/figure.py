@@ -7,14 +7,14 @@ from functools import lru_cache
 
 import numpy as np
 
-from whysquared.charts.chart import Array, Axis, Chart
+from whysquared.charts.chart import Axis, Chart
 from whysquared.charts.parts import draw_bells, draw_fit, draw_points
 from whysquared.charts.picture import Picture, Slider, number
 from whysquared.charts.view import Knobs, View
 from whysquared.errors import InputError
 from whysquared.scene import BuiltIn, Changes, ModelSpec, NoiseSpec, Points, Scene, Simulated, Variables
 from whysquared.scene.points import edited, points_of, unedited
-from whysquared.stats import Fit, fit
+from whysquared.stats import Fit, Floats, fit
 
 MAX_POINTS = 5_000
 MAX_SQUARES = 120
@@ -131,7 +131,7 @@ def _draw_data(chart: Chart, scene: Scene, points: Points, best: Fit, axes: Base
         draw_points(chart, points)
 
 
-def _residual_charts(picture: Picture, axes: BaseAxes, residuals: Array) -> tuple[Chart, Chart]:
+def _residual_charts(picture: Picture, axes: BaseAxes, residuals: Floats) -> tuple[Chart, Chart]:
     units = max(4, 2 * math.ceil(float(np.abs(residuals).max()) / axes.unit / 1.9))
     across = Axis("residual r", -units * axes.unit, units * axes.unit)
     max_density = 0.66 / axes.unit

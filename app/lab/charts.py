@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from whysquared.charts.chart import Array, Axis, Chart
+from whysquared.charts.chart import Axis, Chart
 from whysquared.charts.parts import draw_points
 from whysquared.charts.picture import Picture, number
 from whysquared.lab.study import Fitted, LabKnobs, Study
 from whysquared.scene import Points, Terms
-from whysquared.stats.arrays import Indices, systematic_sample
+from whysquared.stats.arrays import Floats, Indices, systematic_sample
 
 MAX_DRAWN = 2_000
 EXTREMES = 60
@@ -42,7 +42,7 @@ def _log_ticks(low: float, high: float) -> list[tuple[float, str]] | None:
     return [(tick, number(tick)) for tick in ticks] if len(ticks) > 1 else None
 
 
-def axis_around(title: str, values: Array, log: bool = False) -> Axis:
+def axis_around(title: str, values: Floats, log: bool = False) -> Axis:
     values = np.log10(values) if log else values
     axis = Axis.around(title, values[np.abs(values) < (250 if log else 1e200)], 0.06)
     if log:
@@ -55,7 +55,7 @@ def _band_name(fitted: Fitted, level: float) -> str:
     return f"{fitted.candidate.letter}’s {100 * level:g}% prediction band"
 
 
-def draw_band(chart: Chart, x: Array, ends: list[Array], fitted: Fitted, level: float) -> None:
+def draw_band(chart: Chart, x: Floats, ends: list[Floats], fitted: Fitted, level: float) -> None:
     """Cut off near the axes, because a band that runs away to infinity has no outline to fill."""
     known = ~np.isnan(ends[0] + ends[1])
     if known.any():
@@ -63,7 +63,7 @@ def draw_band(chart: Chart, x: Array, ends: list[Array], fitted: Fitted, level: 
         chart.band(x[known], lower, upper, ink=fitted.candidate.ink, width=0, label=_band_name(fitted, level))
 
 
-def _interval(fitted: Fitted, x: Array, level: float) -> list[Array]:
+def _interval(fitted: Fitted, x: Floats, level: float) -> list[Floats]:
     candidate = fitted.candidate
     return [candidate.back_transformed(end) for end in fitted.fit.interval(candidate.inputs(x), level)]
 
@@ -92,7 +92,7 @@ def _draw_curves(chart: Chart, study: Study, knobs: LabKnobs) -> None:
             chart.text(x[at], y[at], candidate.letter, anchor="middle", offset=(0, 0.8), ink=candidate.ink)
 
 
-def _draw_predictions(chart: Chart, fitted: Fitted, points: Points, at: Array, knobs: LabKnobs) -> None:
+def _draw_predictions(chart: Chart, fitted: Fitted, points: Points, at: Floats, knobs: LabKnobs) -> None:
     """With several predictors, the band is a vertical segment at each of some predictions."""
     ink = fitted.candidate.ink
     if knobs.band:

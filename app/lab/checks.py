@@ -8,11 +8,11 @@ from functools import cached_property
 
 import numpy as np
 
-from whysquared.charts.chart import Array
 from whysquared.charts.picture import number
 from whysquared.errors import InputError
 from whysquared.lab.study import Fitted
 from whysquared.scene import ModelSpec, Points
+from whysquared.stats import Floats
 from whysquared.stats.diagnostics import Evidence, departures
 
 BROKEN, FINE, UNKNOWN = "Looks broken", "No sign of trouble", "Cannot tell"
@@ -42,7 +42,7 @@ class ResidualTests:
         return departures.changing_spread(along, self.ols.residuals)
 
     @cached_property
-    def _standardised(self) -> Array:
+    def _standardised(self) -> Floats:
         """The residuals with any change of spread divided out, or it would pass for heavy tails."""
         if self._spread.p < SIGNIFICANCE:
             degree = 2 if self.x.ndim == 1 and len(self.y) > 50 else 1

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from whysquared.charts.chart import Array, Axis, Chart
+from whysquared.charts.chart import Axis, Chart
 from whysquared.charts.parts import draw_points
 from whysquared.charts.picture import Picture
 from whysquared.lab.charts import axis_around, draw_band
@@ -10,7 +10,7 @@ from whysquared.lab.checks import point_name
 from whysquared.lab.names import logged
 from whysquared.lab.study import Fitted, LabKnobs
 from whysquared.scene import Points
-from whysquared.stats.arrays import Indices
+from whysquared.stats.arrays import Floats, Indices
 
 _PROBABILITIES = (np.arange(400) + 0.5) / 400
 
@@ -39,7 +39,7 @@ class Diagnostics:
         chart.summary, chart.editing = summary, "pick"
         return chart
 
-    def _scatter(self, chart: Chart, x: Array, y: Array) -> None:
+    def _scatter(self, chart: Chart, x: Floats, y: Floats) -> None:
         draw_points(chart, self.drawn, x[self.rows], y[self.rows])
 
     def residuals(self) -> None:
@@ -52,7 +52,7 @@ class Diagnostics:
             inputs = self.candidate.inputs(x)
             ends = [end - self.fit.predict(inputs) for end in self.fit.interval(inputs, self.knobs.level)]
             draw_band(chart, x, ends, self.fitted, self.knobs.level)
-        chart.level(0, ink=self.candidate.ink)
+        chart.hline(0, ink=self.candidate.ink)
         self._scatter(chart, self.x, residuals)
 
     def qq(self) -> None:
@@ -75,7 +75,7 @@ class Diagnostics:
         summary = "The running median stays level if the model has the spread right."
         chart = self._chart("spread", f"Spread about {self.candidate.letter}", self.x_axis, y, summary)
         self._scatter(chart, self.x, sizes)
-        chart.level(expected, ink=self.candidate.ink, dash="dash", label="As assumed")
+        chart.hline(expected, ink=self.candidate.ink, dash="dash", label="As assumed")
         if len(sizes) >= 10:
             slices = np.array_split(self.x.argsort(), min(12, max(2, round(len(sizes) ** 0.35))))
             x, medians = ([float(np.median(each[rows])) for rows in slices] for each in (self.x, sizes))

@@ -3,10 +3,10 @@
 import math
 from itertools import zip_longest
 
-from whysquared.charts.chart import Array
-from whysquared.charts.picture import Grid, Row, number
+from whysquared.charts.picture import TextRow, TextTable, number
 from whysquared.lab import names
 from whysquared.lab.study import Candidate, Fitted, Study
+from whysquared.stats import Floats
 
 DIGITS = 5
 
@@ -33,7 +33,7 @@ def _scale(fitted: Fitted) -> str:
     return f"{number(float(fit.scales.min()), 3)} to {number(float(fit.scales.max()), 3)}"
 
 
-def comparison(study: Study) -> Grid:
+def comparison(study: Study) -> TextTable:
     rows = []
     for candidate in study.candidates:
         if fitted := study.fits.get(candidate.letter):
@@ -43,8 +43,8 @@ def comparison(study: Study) -> Grid:
         else:
             cells = [f"No fit: {study.refusals[candidate.letter]}.", *"––––"]
         name = f"{candidate.letter} · {candidate.label}"
-        rows.append(Row([name, *cells], candidate.ink, candidate is study.chosen))
-    return Grid(["Model", "Fit", "Scale σ", "NLL", "AIC", "Held-out NLL"], rows)
+        rows.append(TextRow([name, *cells], candidate.ink, candidate is study.chosen))
+    return TextTable(["Model", "Fit", "Scale σ", "NLL", "AIC", "Held-out NLL"], rows)
 
 
 def _estimates(fitted: Fitted) -> list[float]:
@@ -52,7 +52,7 @@ def _estimates(fitted: Fitted) -> list[float]:
     return [*fitted.coefficients, *([fitted.fit.scale or 0.0] if log_scale is None else log_scale)]
 
 
-def coefficients(study: Study, fitted: Fitted) -> Grid:
+def coefficients(study: Study, fitted: Fitted) -> TextTable:
     model, variables = fitted.candidate.model, _variables(fitted.candidate, list(study.points.x_names))
     terms = ["Intercept"] * model.intercept + names.powers(variables, model.degree)
     if model.log_scale_degree:
@@ -60,15 +60,15 @@ def coefficients(study: Study, fitted: Fitted) -> Grid:
         terms += [f"log σ: {term}" for term in scale_terms]
     else:
         terms.append("Scale σ")
-    columns: dict[str, Array | list[float]] = {"Estimate": _estimates(fitted)}
+    columns: dict[str, Floats | list[float]] = {"Estimate": _estimates(fitted)}
     if errors := fitted.fit.least_squares:
         columns["Standard error"] = errors.standard_errors
         columns["Robust (HC3)"] = errors.robust_standard_errors
     if study.with_every_row:
         columns["Estimate with every row"] = _estimates(study.with_every_row)
     cells = [[number(value, DIGITS) for value in values] for values in columns.values()]
-    rows = [Row(row) for row in zip_longest(terms, *cells, fillvalue="")]
-    return Grid(["Term", *columns], rows)
+    rows = [TextRow(row) for row in zip_longest(terms, *cells, fillvalue="")]
+    return TextTable(["Term", *columns], rows)
 
 
 def goodness(fitted: Fitted) -> str:

@@ -9,14 +9,13 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from whysquared.charts.chart import Array
 from whysquared.charts.view import Knobs, rows_in
 from whysquared.errors import InputError
 from whysquared.lab import names
 from whysquared.scene import ModelSpec, Points, Rival, Scene, Terms
 from whysquared.scene.points import edited, unedited
 from whysquared.scene.scene import MAX_RIVALS
-from whysquared.stats import Fit, HeldOut, cross_validate, fit, quietly
+from whysquared.stats import Fit, Floats, HeldOut, cross_validate, fit, quietly
 
 LETTERS = "ABCD"
 FOLDS = 5
@@ -49,17 +48,17 @@ class Candidate:
     terms: Terms
     columns: list[int]
 
-    def predictors(self, x: Array) -> Array:
+    def predictors(self, x: Floats) -> Floats:
         return x if x.ndim == 1 else x[:, self.columns[0] if len(self.columns) == 1 else self.columns]
 
-    def inputs(self, x: Array) -> Array:
+    def inputs(self, x: Floats) -> Floats:
         """The data's x as the model takes it."""
         return np.log(self.predictors(x)) if self.terms.log_x else self.predictors(x)
 
-    def response(self, y: Array) -> Array:
+    def response(self, y: Floats) -> Floats:
         return np.log(y) if self.terms.log_y else y
 
-    def back_transformed(self, response: Array) -> Array:
+    def back_transformed(self, response: Floats) -> Floats:
         """Back in the units of y."""
         return np.exp(response) if self.terms.log_y else response
 
@@ -84,15 +83,15 @@ class Fitted:
     """`x` and `y` are as the model takes them. The scores are of the data's own y, so any two compare."""
 
     candidate: Candidate
-    x: Array
-    y: Array
+    x: Floats
+    y: Floats
     fit: Fit
-    coefficients: Array
-    log_scale_coefficients: Array | None
+    coefficients: Floats
+    log_scale_coefficients: Floats | None
     held_out: HeldOut | None = None
 
     @property
-    def log_jacobian(self) -> Array:
+    def log_jacobian(self) -> Floats:
         """Adding it turns each point's NLL of log y into its NLL of y."""
         return self.y if self.candidate.terms.log_y else np.zeros(len(self.y))
 
@@ -110,7 +109,7 @@ class Fitted:
         return math.nan if self.candidate.model.prior_sd else 2 * (self.fit.parameters + self.nll)
 
     @property
-    def held_out_nll(self) -> Array | None:
+    def held_out_nll(self) -> Floats | None:
         """Of each point, when it took no part in the fit."""
         return self.held_out.point_nll + self.log_jacobian if self.held_out else None
 
@@ -118,7 +117,7 @@ class Fitted:
         """Finds `held_out` where it exists, and returns the fit made without each fold."""
         refits: list[Fit] = []
 
-        def refit(x: Array, y: Array) -> Fit:
+        def refit(x: Floats, y: Floats) -> Fit:
             refits.append(self.candidate.model.fit(x, y))
             return refits[-1]
 
@@ -138,7 +137,7 @@ class Fitted:
             return self.fit
         return fit(self.x, self.y, degree=model.degree, intercept=model.intercept)
 
-    def predicted(self, x: Array) -> Array:
+    def predicted(self, x: Floats) -> Floats:
         return self.candidate.back_transformed(self.fit.predict(self.candidate.inputs(x)))
 
 

@@ -5,11 +5,10 @@ import io
 
 import numpy as np
 
-from whysquared.charts.chart import Array
 from whysquared.lab.study import Study
 from whysquared.scene import Column, Scene, Simulated, Table
 from whysquared.scene.points import columns_of, unedited
-from whysquared.stats import quietly
+from whysquared.stats import Floats, quietly
 
 CSV_NAME = "lab-rows.csv"
 FIRST_PREDICTOR = 2
@@ -49,7 +48,7 @@ def as_csv(study: Study) -> str:
     """Every complete row, with each model's fitted value and residual in the units of y."""
     points = study.everything
     numbers = np.where(points.ids >= 0, points.ids + 1, points.ids)
-    columns: list[tuple[str, Array]] = [
+    columns: list[tuple[str, Floats]] = [
         *zip(points.x_names, np.atleast_2d(points.x.T), strict=True),
         (points.y_name, points.y),
     ]

@@ -4,12 +4,12 @@ import numpy as np
 from pydantic import Field
 
 from whysquared.charts import Axis, Chart, Knobs, Picture, View
-from whysquared.charts.chart import Array, Dash, Handle
+from whysquared.charts.chart import Dash, Handle
 from whysquared.charts.parts import draw_points
 from whysquared.charts.picture import number
 from whysquared.lessons.bell_to_parabola.morph import REACH, draw_morph
 from whysquared.scene import Changes, Points, Scene, points_of
-from whysquared.stats import Fit, Gaussian, Score, fit, loss_profile, loss_surface, score
+from whysquared.stats import Fit, Floats, Gaussian, Score, fit, loss_profile, loss_surface, score
 
 SIGMA = 0.8
 NOISE = Gaussian(SIGMA)
@@ -102,8 +102,8 @@ def _draw_five(picture: Picture, points: Points, knobs: MorphKnobs, yours: Score
     high = picture.chart("maximised", "To be made large", SLOPES, Axis("", -1.0, 1.15, "bare"))
     low = picture.chart("minimised", "To be made small", SLOPES, Axis("", 0, 1.0, "bare"))
     peak = float(totals.likelihood.max()) or 1.0
-    high.level(0, ink="ghost", width=1)
-    scores: tuple[tuple[Chart, str, Array, float, float, str, Dash], ...] = (
+    high.hline(0, ink="ghost", width=1)
+    scores: tuple[tuple[Chart, str, Floats, float, float, str, Dash], ...] = (
         (high, "Likelihood (magnified)", totals.likelihood, yours.likelihood, peak, "density", None),
         (high, "Log-likelihood", totals.log_likelihood, yours.log_likelihood, reach, "spread", "dash"),
         (low, "NLL", totals.nll, yours.nll, reach, "residual", None),
@@ -114,8 +114,8 @@ def _draw_five(picture: Picture, points: Points, knobs: MorphKnobs, yours: Score
         chart.line(slopes, curve / unit, ink=ink, width=2.5, label=name, dash=dash)
         chart.points(knobs.slope, now / unit, ink=ink)
     for chart in (high, low):
-        chart.upright(optimum, ink="fit", width=1.5)
-        chart.upright(knobs.slope, ink="guess", width=1, dash="dash")
+        chart.vline(optimum, ink="fit", width=1.5)
+        chart.vline(knobs.slope, ink="guess", width=1, dash="dash")
         chart.summary = f"Every curve turns at the same slope, {number(optimum, 3)}."
     low.text(optimum, 1.0, "the one best slope", offset=(0.4, 0), ink="fit")
 

@@ -5,9 +5,10 @@ import math
 import numpy as np
 
 from whysquared.charts import Axis, Chart, Picture
-from whysquared.charts.chart import Anchor, Array, Handle, Ids
+from whysquared.charts.chart import Anchor, Handle
 from whysquared.charts.picture import number
 from whysquared.stats import Noise
+from whysquared.stats.arrays import Floats, Indices
 
 REACH = 2.6
 _RULED = np.array([1.0, 0.5, 0.3, 0.1, 0.01])
@@ -15,7 +16,7 @@ _NAMES = ("p", "log p", "−log p")
 _TITLES = ("The density p(r)", "Its log", "Minus its log: the loss")
 
 
-def heights(density: Array, morph: float, floor: float) -> Array:
+def heights(density: Floats, morph: float, floor: float) -> Floats:
     """Where a density stands on the page, from 0 to 1.
 
     A power that falls from 1 towards 0 leads smoothly from p to log p as `morph` goes from 0 to 1. From 1
@@ -24,12 +25,12 @@ def heights(density: Array, morph: float, floor: float) -> Array:
     stretch = min(morph, 1.0)
     power, ceiling = max(1 - stretch, 1e-6), 0.54 + 0.46 * stretch
     low, high = (floor * stretch) ** power, ceiling**power
-    upright: Array = (density**power - low) / (high - low)
+    upright: Floats = (density**power - low) / (high - low)
     return 0.5 + (upright - 0.5) * math.cos(math.pi * (morph - stretch))
 
 
 def draw_morph(
-    picture: Picture, noise: Noise, morph: float, probe: float, residuals: Array, ids: Ids
+    picture: Picture, noise: Noise, morph: float, probe: float, residuals: Floats, ids: Indices
 ) -> None:
     stage = round(morph)
     chart = picture.chart(
@@ -37,7 +38,7 @@ def draw_morph(
     )
     floor = float(noise.density(np.array(REACH)))
 
-    def place(r: Array) -> Array:
+    def place(r: Floats) -> Floats:
         return heights(noise.density(r), morph, floor)
 
     r, turned = chart.x.grid(161), max(0.0, morph - 1)
@@ -82,7 +83,7 @@ def draw_morph(
     chart.summary = f"{_NAMES[stage]} against the residual is {shapes[stage]}."
 
 
-def _label_ruling(chart: Chart, ruling: Array, stage: int, opacity: float) -> None:
+def _label_ruling(chart: Chart, ruling: Floats, stage: int, opacity: float) -> None:
     for density, height in zip(_RULED, ruling, strict=True):
         value = (density, math.log(density), -math.log(density))[stage]
         if height < chart.y.high:

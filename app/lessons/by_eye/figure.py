@@ -6,11 +6,11 @@ import numpy as np
 from pydantic import Field
 
 from whysquared.charts import Axis, Chart, Knobs, Picture, View
-from whysquared.charts.chart import Array, Handle
+from whysquared.charts.chart import Handle
 from whysquared.charts.parts import draw_fit, draw_points
 from whysquared.charts.picture import number
 from whysquared.scene import Points, Scene, points_of
-from whysquared.stats import fit
+from whysquared.stats import Floats, fit
 
 LEFT, RIGHT = 1.0, 9.0
 """Where along x the two handles sit."""
@@ -28,7 +28,7 @@ class EyeKnobs(Knobs):
         slope = (self.right - self.left) / (RIGHT - LEFT)
         return self.left - slope * LEFT, slope
 
-    def at(self, x: Array) -> Array:
+    def at(self, x: Floats) -> Floats:
         intercept, slope = self.line
         return intercept + slope * x
 
@@ -82,7 +82,7 @@ def _draw_attempt(chart: Chart, points: Points, knobs: EyeKnobs, squares: bool) 
     ]
 
 
-def _draw_totals(picture: Picture, yours: Array, least: Array) -> None:
+def _draw_totals(picture: Picture, yours: Floats, least: Floats) -> None:
     """Two towers, each built of one block for each square."""
     smallest = float(least @ least)
     towers = Axis("", -0.6, 1.6, ticks=[(0, "Yours"), (1, "The least")])

@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from whysquared.charts.chart import Array
 from whysquared.charts.picture import number
 from whysquared.lessons.finds_the_mean.deliveries import evening, times
 from whysquared.lessons.finds_the_mean.figure import VIEW, MeanKnobs, percent
 from whysquared.lessons.lesson import Lesson, Option, Question, Verdict
 from whysquared.scene import Column, ModelSpec, NoiseSpec, Scene, Table
-from whysquared.stats import Quantile
+from whysquared.stats import Floats, Quantile
 
 OPENING = Scene(page="finds-the-mean", step="predict")
 LATE, EARLY = 20, 5
@@ -26,7 +25,7 @@ def facts() -> dict[str, float | str]:
     }
 
 
-def bill(y: Array, quote: float) -> float:
+def bill(y: Floats, quote: float) -> float:
     """In pence a delivery."""
     return (LATE + EARLY) * float(Quantile(tau=LATE / (LATE + EARLY)).penalty(y - quote).mean())
 
@@ -60,7 +59,8 @@ def onward(scene: Scene) -> Scene:
         Column(name="hour", values=hours[::3].tolist()),
         Column(name="minutes", values=minutes[::3].tolist()),
     ]
-    noise = NoiseSpec(family=knobs.arms.family if knobs.arms else "gaussian", tau=knobs.tau)
+    family = knobs.arms.family if knobs.arms else "gaussian"
+    noise = NoiseSpec.model_validate({"family": family, "tau": knobs.tau})
     return Scene(data=Table(name="Deliveries", columns=columns), model=ModelSpec(noise=noise, degree=4))
 
 

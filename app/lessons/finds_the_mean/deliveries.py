@@ -5,8 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from whysquared.charts.chart import Array
-from whysquared.stats import Gaussian, simulate
+from whysquared.stats import Floats, Gaussian, simulate
 
 COUNT = 31
 """A prime, so that no quantile at a whole percentage is tied."""
@@ -15,19 +14,19 @@ SPREAD = 0.33
 """Of the evening’s times, as a share of their mean."""
 
 
-def _evenly(count: int) -> Array:
+def _evenly(count: int) -> Floats:
     return (np.arange(count) + 0.5) / count
 
 
-def _bell(count: int) -> Array:
+def _bell(count: int) -> Floats:
     """Even quantiles show a shape more plainly than so few random draws would."""
     return Gaussian().quantile(_evenly(count))
 
 
 @cache
-def times(shape: str) -> Array:
+def times(shape: str) -> Floats:
     """In ascending order."""
-    shapes: dict[str, Array] = {
+    shapes: dict[str, Floats] = {
         "skewed": 11 + 11 * np.exp(0.9 * _bell(COUNT)),
         "bell": 45 + 8 * _bell(COUNT),
         "humps": np.concatenate([20 + 4 * _bell(18), 66 + 4 * _bell(COUNT - 18)]),
@@ -36,20 +35,20 @@ def times(shape: str) -> Array:
     return shapes[shape].round(1)
 
 
-def mean_time(hour: Array) -> Array:
+def mean_time(hour: Floats) -> Floats:
     """The true mean at each hour, which peaks in the rush."""
-    rush: Array = np.exp(-(((hour - 20.5) / 0.85) ** 2))
+    rush: Floats = np.exp(-(((hour - 20.5) / 0.85) ** 2))
     return 20 + 22 * rush
 
 
-def time_beaten_by(share: float, hour: Array) -> Array:
+def time_beaten_by(share: float, hour: Floats) -> Floats:
     """The true quantile at each hour. The noise is exponential, so its peak is at a share of 0."""
-    minutes: Array = mean_time(hour) * (1 - SPREAD * (1 + math.log1p(-share)))
+    minutes: Floats = mean_time(hour) * (1 - SPREAD * (1 + math.log1p(-share)))
     return minutes
 
 
 @cache
-def evening() -> tuple[Array, Array]:
+def evening() -> tuple[Floats, Floats]:
     """Hours and times. The noise is skewed, and wider in the rush."""
     noise = simulate(n=600, seed=3, sigma=SPREAD, shape="skewed", coefficients=(0,), x_range=(OPENS, CLOSES))
     hours = noise.x.round(3)

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from whysquared.charts import Axis, Chart, Knobs, Picture, View
-from whysquared.charts.chart import Array, Handle
+from whysquared.charts.chart import Handle
 from whysquared.charts.parts import draw_fit
 from whysquared.charts.picture import number
 from whysquared.lessons.finds_the_mean.deliveries import (
@@ -20,7 +20,7 @@ from whysquared.lessons.finds_the_mean.deliveries import (
     times,
 )
 from whysquared.scene import Changes, Scene
-from whysquared.stats import Fit, Laplace, Noise, Quantile, fit
+from whysquared.stats import Fit, Floats, Laplace, Noise, Quantile, fit
 
 MINUTES = Axis("delivery time y (minutes)", 0, 90)
 QUOTES = Axis("quoted time a (minutes)", MINUTES.low, MINUTES.high)
@@ -46,10 +46,10 @@ class MeanKnobs(Knobs):
         """The noise whose penalty is the chosen loss, where that is made of two straight arms."""
         return {"squared": None, "absolute": Laplace(), "pinball": Quantile(tau=self.tau)}[self.loss]
 
-    def cost(self, quotes: Array | float) -> Array:
+    def cost(self, quotes: Floats | float) -> Floats:
         """The average loss over the sample, for each quote."""
         misses = times(self.sample) - np.reshape(quotes, (-1, 1))
-        costs: Array = (self.arms.penalty(misses) if self.arms else misses**2).mean(axis=1)
+        costs: Floats = (self.arms.penalty(misses) if self.arms else misses**2).mean(axis=1)
         return costs
 
     @property
@@ -90,7 +90,7 @@ def draw(scene: Scene, knobs: MeanKnobs, picture: Picture) -> None:
             charts[0].handles.append(Handle("Your quote", quote, height, sets_x="knobs.quote"))
 
 
-def _draw_histogram(picture: Picture, y: Array) -> None:
+def _draw_histogram(picture: Picture, y: Floats) -> None:
     chart = picture.chart("sample", f"{COUNT} deliveries", MINUTES, Axis("deliveries", -0.8, 10.5))
     counts, edges = np.histogram(y, MINUTES.grid(19))
     chart.bars(edges[:-1], 0.0, edges[1:], counts.astype(float), ink="density", fill=0.4)
@@ -106,7 +106,7 @@ def _upwards(title: str, low: float, high: float, ticks: dict[float, str]) -> Ax
 
 
 @cache
-def _stacked(shape: str) -> Array:
+def _stacked(shape: str) -> Floats:
     """Each dot's height in a pile: the lowest at which it touches no other."""
     last: dict[int, float] = {}
     levels: list[int] = []
@@ -139,10 +139,10 @@ def _draw_ladder(picture: Picture, knobs: MeanKnobs, quote: float) -> Chart:
     chart = picture.chart("sample", "Each delivery’s miss", MINUTES, shares)
     late, tau = y > quote, knobs.tau if knobs.loss == "pinball" else 0.5
     if knobs.arms:
-        chart.level(tau, ink="quantile", dash="dot", width=1.5)
+        chart.hline(tau, ink="quantile", dash="dot", width=1.5)
     for side, ink, charge in ((~late, "density", 1 - tau), (late, "residual", tau)):
         chart.segments(y[side], ranks[side], quote, ranks[side], ink=ink, width=0.5 + 2.5 * charge)
-    chart.upright(quote, ink="guess", width=2.5)
+    chart.vline(quote, ink="guess", width=2.5)
     chart.points(y, ranks, size=3)
     chart.text(MINUTES.low, 1.0, f"{COUNT - late.sum()} in time", ink="density")
     chart.text(MINUTES.high, 0.0, f"{late.sum()} late", anchor="end", ink="residual")
@@ -178,7 +178,7 @@ def _mark_centres(charts: tuple[Chart, Chart], knobs: MeanKnobs) -> None:
         centres.append((best, name, "quantile", not centres[0][-1]))
     for place, name, ink, rightwards in centres:
         for chart in charts:
-            chart.upright(place, ink=ink, dash="dash" if ink == "fit" else None, width=1.5)
+            chart.vline(place, ink=ink, dash="dash" if ink == "fit" else None, width=1.5)
         charts[1].text(
             place,
             charts[1].y.high,
@@ -189,7 +189,7 @@ def _mark_centres(charts: tuple[Chart, Chart], knobs: MeanKnobs) -> None:
         )
 
 
-def slice_means(count: int) -> tuple[Array, Array, Array]:
+def slice_means(count: int) -> tuple[Floats, Floats, Floats]:
     """The edges of equal slices of the evening, and the mean and variance of the times in each."""
     hours, y = evening()
     edges = np.linspace(OPENS, CLOSES, count + 1)

@@ -7,12 +7,12 @@ import numpy as np
 from pydantic import Field
 
 from whysquared.charts import Axis, Knobs, Picture, View
-from whysquared.charts.chart import Array, Handle
+from whysquared.charts.chart import Handle
 from whysquared.charts.parts import draw_bowl, draw_points
 from whysquared.charts.picture import number
 from whysquared.charts.view import rows_in
 from whysquared.scene import Points, Scene, points_of
-from whysquared.stats import Descent, Gaussian, Huber, Laplace, Noise, fit, gradient_descent
+from whysquared.stats import Descent, Floats, Gaussian, Huber, Laplace, Noise, fit, gradient_descent
 
 MAX_STEPS = 50
 SQUARED = Gaussian(math.sqrt(0.5))
@@ -45,7 +45,7 @@ class DescentKnobs(Knobs):
     unit: float = Field(1.0, ge=1, le=4)
     outlier: float = Field(14.0, ge=OUTLIER_Y[0], le=OUTLIER_Y[1])
 
-    def rescaled(self, x: Array) -> Array:
+    def rescaled(self, x: Floats) -> Floats:
         return (x - self.shift) / self.unit
 
     def descend(self, points: Points, steps: int = MAX_STEPS) -> Descent:
@@ -108,7 +108,7 @@ def _draw_lines(
         heights = run.path[now, 0] + run.path[now, 1] * knobs.rescaled(points.x)
         chart.segments(points.x, points.y, points.x, heights, ink="residual")
     if knobs.shift:
-        chart.upright(knobs.shift, ink="ghost", dash="dot")
+        chart.vline(knobs.shift, ink="ghost", dash="dot")
     chart.line(ends, run.optimum @ columns, ink="fit", dash="dash")
     chart.line(ends, run.path[now] @ columns, ink="guess", width=3)
     draw_points(chart, points, size=3.5)
@@ -125,7 +125,7 @@ def _draw_losses(picture: Picture, run: Descent, now: int) -> None:
     chart.summary = f"It began at {number(excess[0], 3)} and is now {number(excess[-1], 3)}."
 
 
-def after_outlier(points: Points, height: float, noise: Noise) -> Array:
+def after_outlier(points: Points, height: float, noise: Noise) -> Floats:
     """The lines of a descent from the least-squares line, once one more point has arrived."""
     x, y = np.append(points.x, OUTLIER_X), np.append(points.y, height)
     clean = fit(points.x, points.y)

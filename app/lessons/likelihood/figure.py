@@ -6,12 +6,12 @@ import numpy as np
 from pydantic import Field
 
 from whysquared.charts import Axis, Chart, Knobs, Picture, View
-from whysquared.charts.chart import Array, Handle
+from whysquared.charts.chart import Handle
 from whysquared.charts.parts import draw_bells, draw_fit, draw_points
 from whysquared.charts.picture import number
 from whysquared.charts.view import rows_in
 from whysquared.scene import Points, Scene, points_of
-from whysquared.stats import Gaussian, Score, fit, score, superscript
+from whysquared.stats import Floats, Gaussian, Score, fit, score, superscript
 
 LEFT, RIGHT = 0.0, 11.0
 """Where along x the two handles sit."""
@@ -39,7 +39,7 @@ class LikelihoodKnobs(Knobs):
         return self.left, (self.right - self.left) / (RIGHT - LEFT)
 
 
-def scored(points: Points, line: tuple[float, float] | Array, knobs: LikelihoodKnobs) -> Score:
+def scored(points: Points, line: tuple[float, float] | Floats, knobs: LikelihoodKnobs) -> Score:
     """With the depths, the line and σ all measured in the chosen unit."""
     unit = knobs.unit
     return score(points.x, points.y / unit, np.divide(line, unit), noise=Gaussian(knobs.sigma / unit))
@@ -106,7 +106,7 @@ def _draw_data(picture: Picture, step: str, points: Points, knobs: LikelihoodKno
 def _draw_ruler(chart: Chart, unit: float) -> None:
     """Painted as marks, so that its numbers can follow a drag while the axes hold still."""
     for metres in range(5):
-        chart.level(metres, ink="grid", width=1)
+        chart.hline(metres, ink="grid", width=1)
         chart.text(chart.x.low, metres, number(metres / unit, 3), offset=(0.2, 0), ink="spread")
 
 
@@ -119,7 +119,7 @@ def _draw_bars(picture: Picture, step: str, points: Points, knobs: LikelihoodKno
     chart = picture.chart("bars", "The densities to multiply", across, up)
     chart.bars(places - 0.4, 0, places + 0.4, heights, ink="density", fill=0.6)
     if narrowing or step == "units":
-        chart.level(1 / knobs.unit, ink="spread", dash="dash", width=1.5, label="Density 1")
+        chart.hline(1 / knobs.unit, ink="spread", dash="dash", width=1.5, label="Density 1")
     if step == "challenge":
         chart.summary = "One bar for each point’s density. Their numbers are hidden."
         return

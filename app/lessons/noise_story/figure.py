@@ -9,12 +9,12 @@ import numpy as np
 from pydantic import Field
 
 from whysquared.charts import Axis, Chart, Knobs, Picture, View
-from whysquared.charts.chart import Array, Handle
+from whysquared.charts.chart import Handle
 from whysquared.charts.parts import draw_bells, draw_fit, draw_histogram
 from whysquared.charts.picture import number
 from whysquared.lessons.noise_story.house_plane import AREAS, SIGMA, draw_plane, town_and_fit
 from whysquared.scene import Changes, Scene
-from whysquared.stats import Gaussian, fit, histogram
+from whysquared.stats import Floats, Gaussian, fit, histogram
 from whysquared.stats.simulation import Assumptions
 
 BASE, RATE = 60.0, 2.0
@@ -50,16 +50,16 @@ class StoryKnobs(Knobs):
 
 @dataclass(frozen=True)
 class Houses:
-    area: Array
-    noise: Array
+    area: Floats
+    noise: Floats
 
     @property
-    def price(self) -> Array:
+    def price(self) -> Floats:
         return BASE + RATE * self.area + self.noise
 
 
 @lru_cache(maxsize=32)
-def _draws(assumptions: Assumptions, seed: int) -> tuple[Array, Array]:
+def _draws(assumptions: Assumptions, seed: int) -> tuple[Floats, Floats]:
     """Shuffled, so that any first few houses are of mixed sizes."""
     position, noise = assumptions.draw(TOWN, seed)
     order = np.random.default_rng(seed).permutation(TOWN)
@@ -84,7 +84,7 @@ def _town_chart(picture: Picture, title: str) -> Chart:
     return chart
 
 
-def _scatter(chart: Chart, x: Array, y: Array, opacity: float = 1.0) -> None:
+def _scatter(chart: Chart, x: Floats, y: Floats, opacity: float = 1.0) -> None:
     chart.points(x.round(1), y.round(1), ink="data", opacity=opacity)
 
 
@@ -94,7 +94,7 @@ def _draw_bell_at(chart: Chart, area: float, sigma: float, fill: float) -> None:
 
 
 def _draw_counts(
-    picture: Picture, name: str, title: str, across: Axis, values: Array, bins: int, top: float = 0.019
+    picture: Picture, name: str, title: str, across: Axis, values: Floats, bins: int, top: float = 0.019
 ) -> Chart:
     chart = picture.chart(name, title, across, Axis("", 0, top, "bare"))
     draw_histogram(chart, values, bins, ink="data" if across is PRICE else "residual", fill=0.4)
@@ -135,7 +135,7 @@ def _draw_slice(knobs: StoryKnobs, picture: Picture) -> None:
     bars = histogram(prices, PRICE.low, PRICE.high, 46)
     chart = _town_chart(picture, "A bell on the line")
     _scatter(chart, houses.area, houses.price, 0.3)
-    chart.upright(area, ink="density", width=1, dash="dash")
+    chart.vline(area, ink="density", width=1, dash="dash")
     ends, label = area + REACH * bars.density, f"{SLICE:,} of this size"
     chart.bars(area, bars.edges[:-1], ends, bars.edges[1:], ink="residual", fill=0.5, label=label)
     _draw_bell_at(chart, area, knobs.sigma, fill=0)
@@ -175,7 +175,7 @@ def _looks(assumptions: Assumptions) -> str:
 
 def _draw_noise(picture: Picture, name: str, title: str, houses: Houses, assumptions: Assumptions) -> None:
     chart = picture.chart(name, title, Axis(AREA.title, 45, 205), Axis("noise ε", NOISE.low, NOISE.high))
-    chart.level(0, ink="fit")
+    chart.hline(0, ink="fit")
     chart.points(houses.area.round(1), houses.noise.round(1), ink="residual", fill=1)
     chart.summary = f"Each house’s noise against its area. {_looks(assumptions)}"
 
@@ -205,7 +205,7 @@ def _draw_humps(knobs: StoryKnobs, picture: Picture) -> None:
     _draw_residuals(picture, best.residuals)
 
 
-def _draw_residuals(picture: Picture, residuals: Array, bins: int = 21) -> None:
+def _draw_residuals(picture: Picture, residuals: Floats, bins: int = 21) -> None:
     spread = math.sqrt(np.mean(residuals**2))
     chart = _draw_counts(picture, "residuals", "All the residuals", RESIDUAL, residuals, bins)
     _lay_bell(chart, spread)

@@ -6,8 +6,7 @@ from functools import cache
 import numpy as np
 
 from whysquared.charts import Axis, Picture
-from whysquared.charts.chart import Array
-from whysquared.stats import Fit, Sample, fit, simulate
+from whysquared.stats import Fit, Floats, Sample, fit, simulate
 
 AREAS, DISTANCES = (50.0, 200.0), (0.0, 12.0)
 THETA = (150.0, 2.0, -12.0)
@@ -29,7 +28,7 @@ def town_and_fit(with_distance: bool) -> tuple[Sample, Fit]:
 def draw_plane(picture: Picture, town: Sample, best: Fit, degrees: float) -> None:
     cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
 
-    def seen(area: Array, distance: Array, price: Array | float) -> tuple[Array, Array]:
+    def seen(area: Floats, distance: Floats, price: Floats | float) -> tuple[Floats, Floats]:
         along, across = np.interp(area, AREAS, (-1, 1)), np.interp(distance, DISTANCES, (-1, 1))
         height = price + _LEAN * (along * sin + across * cos)
         return (along * cos - across * sin).round(3), height.round(1)

@@ -9,11 +9,11 @@ import numpy as np
 from pydantic import Field
 
 from whysquared.charts import Axis, Chart, Knobs, Picture, View
-from whysquared.charts.chart import Array, Handle
+from whysquared.charts.chart import Handle
 from whysquared.charts.parts import draw_bells, draw_fit, draw_points
 from whysquared.charts.picture import number
 from whysquared.scene import Changes, Points, Scene, Simulated, points_of
-from whysquared.stats import Fit, fit
+from whysquared.stats import Fit, Floats, fit
 
 DATA = Simulated(n=12, seed=13, sigma=0.8, slope=0.6)
 NEAR = Axis("x", -0.5, 10.5), Axis("y", -1, 14)
@@ -53,10 +53,10 @@ def middle() -> float:
 class Spoiled:
     """The least-squares fit with one more point, which comes last in every array."""
 
-    x: Array
-    y: Array
+    x: Floats
+    y: Floats
     line: Fit
-    leverage: Array
+    leverage: Floats
 
     @classmethod
     def by(cls, x: float, y: float) -> "Spoiled":
@@ -70,12 +70,12 @@ class Spoiled:
         return float(self.line.coefficients[1])
 
     @property
-    def misses(self) -> Array:
+    def misses(self) -> Floats:
         """Each point's residual from the line fitted without it."""
         return self.line.residuals / (1 - self.leverage)
 
     @property
-    def shares(self) -> Array:
+    def shares(self) -> Floats:
         return self.line.residuals**2 / self.line.sse
 
 

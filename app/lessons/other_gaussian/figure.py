@@ -8,14 +8,13 @@ import numpy as np
 from pydantic import Field
 
 from whysquared.charts import Axis, Chart, Knobs, Picture, View
-from whysquared.charts.chart import Array
 from whysquared.charts.parts import draw_bells, draw_fit, draw_points
 from whysquared.charts.picture import number
 from whysquared.charts.view import rows_in
 from whysquared.errors import InputError
 from whysquared.scene import ModelSpec, NoiseSpec, Points, Scene, Simulated, Variables, points_of
 from whysquared.scene.points import unedited
-from whysquared.stats import Fit, Gaussian, fit
+from whysquared.stats import Fit, Floats, Gaussian, fit
 
 TOP_DEGREE = 9
 MIN_WIDTH, MAX_WIDTH = 0.1, 1000.0
@@ -122,7 +121,7 @@ def _draw_parabolas(picture: Picture, beliefs: Beliefs, knobs: PriorKnobs) -> No
     chart = picture.chart("parabolas", "Their negative logs", SLOPES, Axis("nats", 0, 26))
     slopes = chart.x.grid(81)
 
-    def costs(at: Array) -> tuple[Array, Array]:
+    def costs(at: Floats) -> tuple[Floats, Floats]:
         extra = Gaussian().penalty((at - beliefs.plain.coefficients[1]) / beliefs.likelihood_width)
         return beliefs.plain.sse / (2 * knobs.sigma**2) + extra, Gaussian().penalty(at / knobs.tau)
 
@@ -134,7 +133,7 @@ def _draw_parabolas(picture: Picture, beliefs: Beliefs, knobs: PriorKnobs) -> No
     chart.summary = f"Two parabolas, whose sum is least at a slope of {number(beliefs.slope, 3)}."
 
 
-def rescaled(x: Array) -> Array:
+def rescaled(x: Floats) -> Floats:
     """From −1 to 1, so that one τ suits every power."""
     return x / 5 - 1
 
@@ -157,7 +156,7 @@ _DEGREES, _WIDTHS = np.arange(1.0, TOP_DEGREE + 1), np.geomspace(MIN_WIDTH, MAX_
 
 
 @lru_cache(maxsize=8)
-def _error_curves(data: Simulated, with_prior: bool) -> Array:
+def _error_curves(data: Simulated, with_prior: bool) -> Floats:
     models = [(TOP_DEGREE, width) for width in _WIDTHS] if with_prior else [(int(d), None) for d in _DEGREES]
     return np.array([errors(data, curve(data, *model)) for model in models])
 
@@ -188,7 +187,7 @@ def _draw_curve(picture: Picture, data: Simulated, knobs: PriorKnobs, with_prior
     _draw_errors(scores, places, _error_curves(data, with_prior), now, (own, new))
 
 
-def _draw_errors(chart: Chart, places: Array, curves: Array, now: float, here: tuple[float, float]) -> None:
+def _draw_errors(chart: Chart, places: Floats, curves: Floats, now: float, here: tuple[float, float]) -> None:
     chart.line(places, curves[:, 1], ink="outlier", width=2.5, label="New points")
     chart.line(places, curves[:, 0], ink="data", dash="dash", label="Its own points")
     chart.points(now, here[0], ink="data")

@@ -15,7 +15,7 @@ from whysquared.charts.picture import number
 from whysquared.lessons.other_noise import repeats
 from whysquared.lessons.other_noise.repeats import INTERCEPT, SLOPE, Estimates, draw_rows, rows_axis
 from whysquared.scene import NoiseSpec, Points, Scene, Simulated, points_of
-from whysquared.stats import SHAPES, Gaussian, Laplace, Noise, fit
+from whysquared.stats import SHAPES, Gaussian, Huber, Laplace, Noise, StudentT, fit
 
 ASSUMED = tuple(repeats.SECONDS)
 DASHES: dict[str, Literal["dash", "dot"]] = {"huber": "dash", "student_t": "dot"}
@@ -35,8 +35,8 @@ TRAIL, FAN = 7, 60
 class NoiseKnobs(Knobs):
     truth: Literal["gaussian", "laplace", "heavy_tailed", "contaminated", "skewed"] = "contaminated"
     assumed: Literal["gaussian", "laplace", "huber", "student_t"] = "gaussian"
-    delta: float = Field(NoiseSpec().delta, ge=0.2, le=5)
-    df: float = Field(NoiseSpec().df, ge=1, le=50)
+    delta: float = Field(Huber.delta, ge=0.2, le=5)
+    df: float = Field(StudentT.df, ge=1, le=50)
     scale: float = Field(1.0, ge=0.3, le=30)
     miss: float = Field(3.0, ge=MISSES.low, le=MISSES.high)
     sample: int = Field(0, ge=0, le=1_000_000)
@@ -46,7 +46,8 @@ class NoiseKnobs(Knobs):
 
     def spec(self, family: str | None = None, scale: float | None = None) -> NoiseSpec:
         """The assumed noise, or another family with the same settings."""
-        return NoiseSpec(family=family or self.assumed, scale=scale, delta=self.delta, df=self.df)
+        settings = {"family": family or self.assumed, "scale": scale, "delta": self.delta, "df": self.df}
+        return NoiseSpec.model_validate(settings)
 
     def data(self, earlier: int = 0) -> Simulated:
         seed = SPOILT_SEED + self.sample - earlier

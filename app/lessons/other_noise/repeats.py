@@ -7,8 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from whysquared.charts import Axis, Chart
-from whysquared.charts.chart import Array
-from whysquared.stats import Noise, histogram, refit, simulate
+from whysquared.stats import Floats, Noise, histogram, refit, simulate
 
 REPEATS, POINTS, SIGMA = 1_000, 30, 1.0
 INTERCEPT, SLOPE = 2.0, 0.7
@@ -24,7 +23,7 @@ HEIGHTS = Axis(f"fitted height at x = {MIDDLE:g}", *(INTERCEPT + SLOPE * MIDDLE 
 
 
 @lru_cache(maxsize=128)
-def fitted_lines(truth: str, noise: Noise) -> Array:
+def fitted_lines(truth: str, noise: Noise) -> Floats:
     """An intercept and a slope for each repeat. Every assumption meets the same samples."""
     line = (INTERCEPT, SLOPE)
     samples = simulate(n=POINTS, seed=1, sigma=SIGMA, shape=truth, coefficients=line, repeats=REPEATS)
@@ -36,7 +35,7 @@ class Estimates:
     """The slopes, or the heights, that one assumption gives over all the repeats."""
 
     noise: Noise
-    values: Array
+    values: Floats
 
     @classmethod
     def of(cls, truth: str, noise: Noise, what: str = "slope") -> "Estimates":
@@ -47,7 +46,7 @@ class Estimates:
         return float(self.values.mean())
 
     @property
-    def ends(self) -> Array:
+    def ends(self) -> Floats:
         return np.quantile(self.values, ((1 - COVERED) / 2, (1 + COVERED) / 2))
 
     @property
@@ -63,7 +62,7 @@ def draw_rows(chart: Chart, rows: Sequence[Estimates], captions: Sequence[Sequen
     """From the top down, on one scale, each with a bar under its spread and a dot at its centre."""
     bins = [histogram(row.values, chart.x.low, chart.x.high, 45) for row in rows]
     tallest = max(bars.density.max() for bars in bins)
-    chart.upright(chart.x.low + chart.x.span / 2, ink="truth", dash="dash", width=1.5, label="Truth")
+    chart.vline(chart.x.low + chart.x.span / 2, ink="truth", dash="dash", width=1.5, label="Truth")
     for index, (row, bars, caption) in enumerate(zip(rows, bins, captions, strict=True)):
         floor, ink, edges = len(rows) - index - 0.84, row.noise.family, bars.edges.round(4)
         chart.bars(edges[:-1], floor, edges[1:], (floor + 0.72 * bars.density / tallest).round(3), ink=ink)

@@ -6,8 +6,8 @@ import numpy as np
 from pydantic import Field
 
 from whysquared.charts import Axis, Chart, Knobs, Picture, View
-from whysquared.charts.chart import Array, Handle
-from whysquared.charts.picture import Grid, Row, number
+from whysquared.charts.chart import Handle
+from whysquared.charts.picture import TextRow, TextTable, number
 from whysquared.charts.view import rows_in
 from whysquared.lessons.varying_noise.models import (
     CHOICES,
@@ -25,7 +25,7 @@ from whysquared.lessons.varying_noise.models import (
     weighted,
 )
 from whysquared.scene import Changes, Points, Scene, Simulated
-from whysquared.stats import Gaussian, ScaleTraining, train_scale
+from whysquared.stats import Floats, Gaussian, ScaleTraining, train_scale
 
 MAX_STEPS = 20
 MAX_PINCH = 1e6
@@ -90,7 +90,7 @@ def _shaping(picture: Picture, chart: Chart, data: Simulated, knobs: SpreadKnobs
         _draw_sigma(picture, points, model, knobs)
 
 
-def _draw_band(chart: Chart, model: Model, x: Array = SPAN) -> None:
+def _draw_band(chart: Chart, model: Model, x: Floats = SPAN) -> None:
     centre, reach = model.mean(x), REACH * model.sigma(x)
     label = f"{LEVEL:.0%} band"
     chart.band(x, centre + reach, centre - reach, ink="spread", width=1.25, label=label)
@@ -173,15 +173,15 @@ def _compared(picture: Picture, chart: Chart, data: Simulated, knobs: SpreadKnob
     for choice, label in CHOICES.items():
         scores = [f"{fitted(data, choice).nll(points):.2f}" for points in (training(data), new_points(data))]
         chosen = choice == knobs.choice
-        rows.append(Row([label, *scores], "spread" if chosen else None, chosen))
-    picture.tables["scores"] = Grid(["NLL a point", "Training", "New"], rows)
+        rows.append(TextRow([label, *scores], "spread" if chosen else None, chosen))
+    picture.tables["scores"] = TextTable(["NLL a point", "Training", "New"], rows)
     _draw_test(picture, chart, data, model)
 
     shares = model.coverage(new_points(data))
     held = picture.chart("coverage", "Coverage in each third of x", X, Axis("% inside", 70, 108))
     middles = (np.arange(3) + 0.5) * WIDTH / 3
     held.bars(middles - 1.55, 100 * LEVEL, middles + 1.55, 100 * shares, ink="spread", fill=0.35)
-    held.level(100 * LEVEL, ink="truth", dash="dash", label=f"The promised {LEVEL:.0%}")
+    held.hline(100 * LEVEL, ink="truth", dash="dash", label=f"The promised {LEVEL:.0%}")
     for middle, share in zip(middles, shares, strict=True):
         beyond = (0, 0.8 if share >= LEVEL else -0.8)
         held.text(middle, 100 * share, percent(share), anchor="middle", offset=beyond, ink="spread")

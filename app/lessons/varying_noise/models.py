@@ -8,11 +8,10 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from whysquared.charts.chart import Array
 from whysquared.errors import InputError
 from whysquared.scene import Points, Scene, Simulated, Variables
 from whysquared.scene.points import unedited
-from whysquared.stats import Gaussian, best_scale, fit
+from whysquared.stats import Floats, Gaussian, best_scale, fit
 
 LEVEL = 0.95
 REACH = float(Gaussian().quantile((1 + LEVEL) / 2))
@@ -24,21 +23,21 @@ NEW_POINTS = 600
 Choice = Literal["constant", "fan", "backwards", "wiggly"]
 CHOICES: dict[Choice, str] = {"constant": "One σ", "fan": "Fan", "backwards": "Backwards", "wiggly": "Wiggly"}
 LOG_SCALE_DEGREES = {"constant": 0, "fan": 1, "wiggly": 6}
-Spread = Callable[[Array], Array]
+Spread = Callable[[Floats], Floats]
 
 
 @dataclass(frozen=True)
 class Model:
     """A line, and the σ that it claims at each x."""
 
-    coefficients: Array
+    coefficients: Floats
     sigma: Spread
 
-    def mean(self, x: Array) -> Array:
-        heights: Array = self.coefficients[0] + self.coefficients[1] * x
+    def mean(self, x: Floats) -> Floats:
+        heights: Floats = self.coefficients[0] + self.coefficients[1] * x
         return heights
 
-    def residuals(self, points: Points) -> Array:
+    def residuals(self, points: Points) -> Floats:
         return points.y - self.mean(points.x)
 
     def nll(self, points: Points) -> float:
@@ -48,9 +47,9 @@ class Model:
     def holds(self, points: Points) -> NDArray[np.bool_]:
         return np.abs(self.residuals(points)) <= REACH * self.sigma(points.x)
 
-    def coverage(self, points: Points) -> Array:
+    def coverage(self, points: Points) -> Floats:
         """The share of points inside the band, in each third of x."""
-        shares: Array = self.holds(points).reshape(3, -1).mean(axis=1)
+        shares: Floats = self.holds(points).reshape(3, -1).mean(axis=1)
         return shares
 
 

@@ -6,11 +6,11 @@ import numpy as np
 from pydantic import Field
 
 from whysquared.charts import Axis, Chart, Knobs, Picture, View
-from whysquared.charts.chart import Array, Handle
+from whysquared.charts.chart import Handle
 from whysquared.charts.parts import draw_bells, draw_fit, draw_histogram, draw_points
-from whysquared.charts.picture import Grid, Row, number
+from whysquared.charts.picture import TextRow, TextTable, number
 from whysquared.scene import Changes, Points, Scene, points_of
-from whysquared.stats import Fit, Gaussian, fit, refit, scale_profile, simulate
+from whysquared.stats import Fit, Floats, Gaussian, fit, refit, scale_profile, simulate
 
 THREE = ((0.5, "low", -0.25, -1.5), (1.0, "middle", -1.1, -2.4), (1.8, "high", -2.5, -2.9))
 """Each σ, its ink, and the residuals at which its density and its loss are labelled."""
@@ -103,15 +103,15 @@ def _draw_three(picture: Picture, knobs: SigmaKnobs, probe: bool) -> None:
         else:
             loss.text(on_loss, costs[2], name, offset=(0.6, 0.3), ink=ink)
         terms = (quadratic[0], plinth, quadratic[0] + plinth)
-        rows.append(Row([name, *(f"{term:.3f}" for term in terms)], ink))
+        rows.append(TextRow([name, *(f"{term:.3f}" for term in terms)], ink))
         if probe:
             density.points(knobs.r, heights[0], ink=ink)
             loss.points(knobs.r, costs[0], ink=ink)
     if probe:
         for chart, height in ((density, 0.82), (loss, -0.4)):
-            chart.upright(knobs.r, ink="guess", width=1, dash="dash")
+            chart.vline(knobs.r, ink="guess", width=1, dash="dash")
             chart.handles.append(Handle("The residual", knobs.r, height, sets_x="knobs.r"))
-    picture.tables["costs"] = Grid(
+    picture.tables["costs"] = TextTable(
         [f"at r = {number(round(knobs.r, 2), 3)}", "r²/2σ²", "log term", "loss"], rows
     )
     density.summary = "Three bells of equal area: the narrower, the taller."
@@ -141,7 +141,7 @@ def _draw_tug(picture: Picture, knobs: SigmaKnobs, best: Fit) -> None:
     chart.line(sigmas, totals.log_term, ink="spread", dash="dot", width=2.5, label="(n/2) log 2πσ²")
     chart.line(sigmas, totals.nll, ink="data", width=3.5, label="Their sum")
     if best.ml_scale:
-        chart.upright(best.ml_scale, ink="fit", width=1)
+        chart.vline(best.ml_scale, ink="fit", width=1)
         chart.text(best.ml_scale, chart.y.high, "least here", offset=(0.4, 0), ink="fit")
     chart.handles.append(Handle("The assumed σ", knobs.sigma, best.nll, sets_x="knobs.sigma", ink="density"))
     chart.summary = (
@@ -150,7 +150,7 @@ def _draw_tug(picture: Picture, knobs: SigmaKnobs, best: Fit) -> None:
 
 
 @lru_cache(maxsize=64)
-def sums_of_squares(n: int, seed: int) -> Array:
+def sums_of_squares(n: int, seed: int) -> Floats:
     """Of lines fitted to many samples whose true σ is 1."""
     samples = simulate(n=n, seed=seed, sigma=1.0, coefficients=(2, 0.7), repeats=REPEATS)
     return refit(samples.x, samples.y).sse
@@ -166,8 +166,8 @@ def _draw_bias(picture: Picture, knobs: SigmaKnobs) -> None:
         chart = picture.chart(name, title, Axis("estimate of σ²", 0, 3), Axis("", 0, 2.6, "bare"))
         average = float(sse.mean()) / divisor
         draw_histogram(chart, sse / divisor, ink=ink, fill=0.35)
-        chart.upright(1.0, ink="truth", dash="dash", label="The true σ²")
-        chart.upright(average, ink=ink, width=3, label=f"Average of {REPEATS:,} samples")
+        chart.vline(1.0, ink="truth", dash="dash", label="The true σ²")
+        chart.vline(average, ink=ink, width=3, label=f"Average of {REPEATS:,} samples")
         chart.summary = f"Estimates by {title} average {number(average, 3)}; the truth is 1."
         picture.say(**{name: f"{average:.2f}"})
 

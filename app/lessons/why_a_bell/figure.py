@@ -8,12 +8,11 @@ import numpy as np
 from pydantic import Field
 
 from whysquared.charts import Axis, Chart, Knobs, Picture, View
-from whysquared.charts.chart import Array
 from whysquared.charts.parts import draw_histogram
 from whysquared.charts.picture import number
 from whysquared.scene import Scene
 from whysquared.scene.model import one_of
-from whysquared.stats import EFFECTS, Gaussian, Histogram, Sums, histogram, qq, sum_effects
+from whysquared.stats import EFFECTS, Floats, Gaussian, Histogram, Sums, histogram, qq, sum_effects
 
 SEED, ROWS, MAX_K = 2, 10_000, 40
 EDGE = 4.0
@@ -60,12 +59,12 @@ def sums_of(knobs: BellKnobs) -> Sums:
     return sum_effects(k=knobs.k, effect=knobs.kind, n=knobs.rows, seed=SEED, dominant=knobs.dominant)
 
 
-def noise_of(knobs: BellKnobs) -> Array:
+def noise_of(knobs: BellKnobs) -> Floats:
     return sums_of(knobs).values * (math.sqrt(knobs.variance) / knobs.divisor)
 
 
 @cache
-def _evenly_drawn(kind: str) -> Array:
+def _evenly_drawn(kind: str) -> Floats:
     """One effect's distribution, free of sampling noise."""
     count = 100_000
     return EFFECTS[kind].quantile((np.arange(count) + 0.5) / count)
@@ -77,7 +76,7 @@ def skewness(effect: str) -> float:
 
 
 @cache
-def _path_effects(kind: str) -> Array:
+def _path_effects(kind: str) -> Floats:
     return EFFECTS[kind].quantile(np.random.default_rng(7).random((_PATHS, MAX_K)))
 
 
@@ -98,7 +97,7 @@ def _draw_paths(chart: Chart, knobs: BellKnobs, landing: float) -> None:
     chart.points(x[:, -1], landing, ink="residual", size=3.2)
 
 
-def _pile(knobs: BellKnobs, noise: Array) -> tuple[Histogram, float]:
+def _pile(knobs: BellKnobs, noise: Floats) -> tuple[Histogram, float]:
     """The histogram of the sums, and half the width of its bars."""
     if knobs.kind != "coin":
         return histogram(noise, -EDGE, EDGE, _BINS), EDGE / _BINS
@@ -110,7 +109,7 @@ def _pile(knobs: BellKnobs, noise: Array) -> tuple[Histogram, float]:
     return histogram(noise, low, low + bins * spacing, bins), min(spacing / 2, 0.12)
 
 
-def _draw_sums(picture: Picture, knobs: BellKnobs, noise: Array) -> None:
+def _draw_sums(picture: Picture, knobs: BellKnobs, noise: Floats) -> None:
     title = (
         "One effect" if knobs.k == 1 else f"{knobs.k} effects, {'averaged' if knobs.cauchy else 'added up'}"
     )
@@ -140,7 +139,7 @@ def _draw_puzzle(picture: Picture) -> None:
 
 
 @cache
-def _effect_outline(kind: str) -> tuple[Array, Array]:
+def _effect_outline(kind: str) -> tuple[Floats, Floats]:
     # At this many bins the flat and the skewed effect both end on an edge, so neither has a notch.
     bars = histogram(_evenly_drawn(kind), -EDGE, EDGE, 120)
     return bars.edges.repeat(2)[1:-1].round(2), (bars.density / bars.density.max()).repeat(2).round(3)
@@ -154,7 +153,7 @@ def _draw_effect(picture: Picture, kind: str) -> None:
     chart.summary = f"The distribution of a single effect: {EFFECTS[kind].label}."
 
 
-def _draw_qq(picture: Picture, knobs: BellKnobs, noise: Array) -> None:
+def _draw_qq(picture: Picture, knobs: BellKnobs, noise: Floats) -> None:
     across = Axis("a bell’s values", -4.2, 4.2, ticks=_TICKS)
     up = Axis("our sums", -7, 7, ticks=[(z, number(z)) for z in (-6, -3, 0, 3, 6)])
     chart = picture.chart("qq", "Q-Q plot", across, up)
