@@ -1,11 +1,12 @@
 """The lab's two tables: every model side by side, and the chosen model's coefficients."""
 
 import math
+from itertools import zip_longest
 
-from whysquared.charts.chart import Array
-from whysquared.charts.picture import Grid, Row, number
+from whysquared.charts.picture import TextRow, TextTable, number
 from whysquared.lab import names
 from whysquared.lab.study import Candidate, Fitted, Study
+from whysquared.stats import Floats
 
 DIGITS = 5
 
@@ -32,7 +33,7 @@ def _scale(fitted: Fitted) -> str:
     return f"{number(float(fit.scales.min()), 3)} to {number(float(fit.scales.max()), 3)}"
 
 
-def comparison(study: Study) -> Grid:
+def comparison(study: Study) -> TextTable:
     rows = []
     for candidate in study.candidates:
         if fitted := study.fits.get(candidate.letter):
@@ -41,51 +42,39 @@ def comparison(study: Study) -> Grid:
             cells = [equation(fitted, len(study.points.x_names)), _scale(fitted), *map(nats, scores)]
         else:
             cells = [f"No fit: {study.refusals[candidate.letter]}.", *"––––"]
-        rows.append(
-            Row([f"{candidate.letter} · {candidate.label}", *cells], candidate.ink, candidate is study.chosen)
-        )
-    return Grid(["Model", "Fit", "Scale σ", "NLL", "AIC", "Held-out NLL"], rows)
+        name = f"{candidate.letter} · {candidate.label}"
+        rows.append(TextRow([name, *cells], candidate.ink, candidate is study.chosen))
+    return TextTable(["Model", "Fit", "Scale σ", "NLL", "AIC", "Held-out NLL"], rows)
 
 
 def _estimates(fitted: Fitted) -> list[float]:
-    spread = fitted.log_scale_coefficients
-    return [*fitted.coefficients, *([fitted.fit.scale or 0.0] if spread is None else spread)]
+    log_scale = fitted.log_scale_coefficients
+    return [*fitted.coefficients, *([fitted.fit.scale or 0.0] if log_scale is None else log_scale)]
 
 
-def coefficients(study: Study, fitted: Fitted) -> Grid:
+def coefficients(study: Study, fitted: Fitted) -> TextTable:
     model, variables = fitted.candidate.model, _variables(fitted.candidate, list(study.points.x_names))
     terms = ["Intercept"] * model.intercept + names.powers(variables, model.degree)
     if model.log_scale_degree:
-        terms += [
-            f"log σ: {term}" for term in ("intercept", *names.powers(variables, model.log_scale_degree))
-        ]
+        scale_terms = ["intercept", *names.powers(variables, model.log_scale_degree)]
+        terms += [f"log σ: {term}" for term in scale_terms]
     else:
         terms.append("Scale σ")
-    columns: dict[str, Array | list[float]] = {"Estimate": _estimates(fitted)}
+    columns: dict[str, Floats | list[float]] = {"Estimate": _estimates(fitted)}
     if errors := fitted.fit.least_squares:
         columns["Standard error"] = errors.standard_errors
         columns["Robust (HC3)"] = errors.robust_standard_errors
     if study.with_every_row:
         columns["Estimate with every row"] = _estimates(study.with_every_row)
-    rows = [
-        Row(
-            [
-                term,
-                *(
-                    number(values[index], DIGITS) if index < len(values) else ""
-                    for values in columns.values()
-                ),
-            ]
-        )
-        for index, term in enumerate(terms)
-    ]
-    return Grid(["Term", *columns], rows)
+    cells = [[number(value, DIGITS) for value in values] for values in columns.values()]
+    rows = [TextRow(row) for row in zip_longest(terms, *cells, fillvalue="")]
+    return TextTable(["Term", *columns], rows)
 
 
 def goodness(fitted: Fitted) -> str:
     fit, held_out = fitted.fit, fitted.held_out
     of = " of log y" * fitted.candidate.terms.log_y
-    said = f"R²{of} is {number(fit.r_squared)} and the mean squared error{of} is {number(fit.mse)}."
+    text = f"R²{of} is {number(fit.r_squared)} and the mean squared error{of} is {number(fit.mse)}."
     if held_out and math.isfinite(held_out.coverage):
-        said += f" The {100 * held_out.level:g}% band held {held_out.coverage:.1%} of held-out points."
-    return said
+        text += f" The {100 * held_out.level:g}% band held {held_out.coverage:.1%} of held-out points."
+    return text

@@ -5,11 +5,10 @@ import io
 
 import numpy as np
 
-from whysquared.charts.chart import Array
 from whysquared.lab.study import Study
 from whysquared.scene import Column, Scene, Simulated, Table
 from whysquared.scene.points import columns_of, unedited
-from whysquared.stats import quietly
+from whysquared.stats import Floats, quietly
 
 CSV_NAME = "lab-rows.csv"
 FIRST_PREDICTOR = 2
@@ -36,7 +35,7 @@ def as_table(scene: Scene) -> Table:
     )
 
 
-def _inert(name: str) -> str:
+def _escape_formulas(name: str) -> str:
     """A spreadsheet runs a cell that starts like a formula, and some split cells at semicolons too."""
     parts = " ".join(name.split()).split(";")
     return ";".join(
@@ -49,7 +48,7 @@ def as_csv(study: Study) -> str:
     """Every complete row, with each model's fitted value and residual in the units of y."""
     points = study.everything
     numbers = np.where(points.ids >= 0, points.ids + 1, points.ids)
-    columns: list[tuple[str, Array]] = [
+    columns: list[tuple[str, Floats]] = [
         *zip(points.x_names, np.atleast_2d(points.x.T), strict=True),
         (points.y_name, points.y),
     ]
@@ -57,7 +56,8 @@ def as_csv(study: Study) -> str:
         predicted = fitted.predicted(points.x)
         columns += [(f"fitted {letter}", predicted), (f"residual {letter}", points.y - predicted)]
     text = io.StringIO()
-    csv.writer(text, quoting=csv.QUOTE_ALL).writerow(["row", "used", *(_inert(name) for name, _ in columns)])
+    header = ["row", "used", *(_escape_formulas(name) for name, _ in columns)]
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerow(header)
     cells = [np.where(np.isfinite(values), values, np.array(None)).tolist() for _, values in columns]
     csv.writer(text).writerows(zip(numbers.tolist(), study.used.astype(int).tolist(), *cells, strict=True))
     return text.getvalue()
