@@ -1,4 +1,4 @@
-import { start } from "./navigation.js";
+import { start } from "./core/navigation.js";
 import { seatOfThisTab } from "./storage/seats.js";
 
 /** The second half of a double click must not press whatever has taken the first button's place. */
@@ -18,7 +18,7 @@ function guardDoubleClicks() {
 }
 
 document.addEventListener("mounted", async (/** @type {any} */ { detail }) => {
-  if (seatOfThisTab()) (await import("./room/attend.js")).attend(detail.stage, detail.signal);
+  if (seatOfThisTab()) (await import("./classroom/attend.js")).attend(detail.stage, detail.signal);
 });
 
 guardDoubleClicks();

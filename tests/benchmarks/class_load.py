@@ -1,7 +1,7 @@
 """A class against one worker, over loopback: python -m tests.benchmarks.class_load
 
 The students share the machine with the server, so they speak bare HTTP to cost it little. They pace their
-requests by the rule in static/js/loop.js, whose constants are read from that file.
+requests by the rule in static/js/core/loop.js, whose constants are read from that file.
 """
 
 import argparse
@@ -23,7 +23,7 @@ import psutil
 from tests.servers import serve
 from whysquared.web.serving.processes import allow_many_connections
 
-LOOP = (Path(__file__).parents[2] / "static/js/loop.js").read_text(encoding="utf-8")
+LOOP = (Path(__file__).parents[2] / "static/js/core/loop.js").read_text(encoding="utf-8")
 PACE = {name: int(value) for name, value in re.findall(r"const (\w+) = (\d+);", LOOP)}
 FRAME, SLOW, MAX_REST = (PACE[name] / 1000 for name in ("FRAME_MS", "SLOW_MS", "MAX_REST_MS"))
 TARGET_P95 = 0.150

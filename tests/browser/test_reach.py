@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.classroom import join, site, start
+from tests.browser.classroom.attending import join, site, start
 from tests.browser.driving import (
     PHONE,
     PROJECTOR,

@@ -24,7 +24,7 @@ def for_students(settings: Settings) -> list[str] | str:
     if settings.public_url:
         return [settings.public_url]
     if bound.is_loopback:
-        return "To let a class connect, start it with --host 0.0.0.0"
+        return "To let a class connect, start Why Squared with --host 0.0.0.0"
     if "container" in os.environ:
         return "Students use the host's address. Give it as WHYSQUARED_PUBLIC_URL to get a QR code."
     hosts = network_addresses() if bound.is_unspecified else [settings.host]

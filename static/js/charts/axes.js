@@ -1,7 +1,7 @@
 /** The one module that touches Plotly, which draws what stands still: axes, grids and contours. */
 
-import { element } from "../dom.js";
-import { ROOT } from "../server.js";
+import { element } from "../core/dom.js";
+import { ROOT } from "../core/server.js";
 
 /** @import { Axis, Plot } from "./plot.js" */
 /** @import { Theme } from "./theme.js" */

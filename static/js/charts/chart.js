@@ -1,6 +1,6 @@
 /** One chart on the page: Plotly's axes, a canvas of marks over them, and things to grab over that. */
 
-import { element, setText } from "../dom.js";
+import { element, setText } from "../core/dom.js";
 import { Axes } from "./axes.js";
 import { Grips } from "./grips.js";
 import { Legend } from "./legend.js";

@@ -1,6 +1,6 @@
 /** The changes to a scene that move, add and delete points. Added points have ids from −1 down. */
 
-/** @import { Changes, Scene } from "../paths.js" */
+/** @import { Changes, Scene } from "../core/paths.js" */
 
 /** @param {number} id @param {number[]} place @returns {Changes} */
 export const moving = (id, place) => ({ [id < 0 ? `edits.added.${-1 - id}` : `edits.moved.${id}`]: place });

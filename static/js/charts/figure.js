@@ -1,6 +1,6 @@
 /** A page's charts, linked: one marked point and one lit ink for all of them. */
 
-import { onFontLoad } from "../dom.js";
+import { onFontLoad } from "../core/dom.js";
 import { Chart } from "./chart.js";
 import { Theme } from "./theme.js";
 
@@ -20,7 +20,7 @@ export class Figure {
   /** @type {(id: number) => void} What picking a point does, where a chart allows only that. */
   onPick = () => {};
 
-  /** @param {HTMLElement} root @param {import("../store.js").Store} store @param {AbortSignal} signal */
+  /** @param {HTMLElement} root @param {import("../core/store.js").Store} store @param {AbortSignal} signal */
   constructor(root, store, signal) {
     this.root = root;
     this.#page = root.closest("main") ?? root;

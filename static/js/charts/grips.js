@@ -1,7 +1,7 @@
 /** Dragging a chart's points and handles, by mouse, touch or keyboard. */
 
-import { element, rounded } from "../dom.js";
-import { valueAt } from "../paths.js";
+import { element, rounded } from "../core/dom.js";
+import { valueAt } from "../core/paths.js";
 import { adding, deleting, gone, moving, placed } from "./edits.js";
 import { clamp } from "./plot.js";
 import { movable, Targets } from "./targets.js";

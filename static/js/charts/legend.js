@@ -1,6 +1,6 @@
 /** A chart's legend, with each swatch painted as its mark is. */
 
-import { element } from "../dom.js";
+import { element } from "../core/dom.js";
 import { paintMarks } from "./marks.js";
 import { CanvasPen } from "./pen.js";
 import { Plot } from "./plot.js";

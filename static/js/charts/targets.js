@@ -1,6 +1,6 @@
 /** Invisible targets over a chart's points, so that keyboards and screen readers can reach them. */
 
-import { element, rounded } from "../dom.js";
+import { element, rounded } from "../core/dom.js";
 import { at } from "./marks.js";
 
 /** Above this, one target stands for whichever point is current. */

@@ -1,15 +1,15 @@
 /** The ways that a user's data arrive: chosen, dropped or pasted. */
 
-import { isTyping, one } from "../dom.js";
-import { openSceneFile } from "../links.js";
-import { causeOf } from "../server.js";
+import { isTyping, one } from "../core/dom.js";
+import { causeOf } from "../core/server.js";
+import { openSceneFile } from "../sharing/links.js";
 import { browserNotes } from "../storage/notes.js";
 import { button, onPress } from "./page.js";
 import { Preview } from "./preview.js";
 
 const PASTED = "Pasted cells";
 
-/** @param {import("../stage.js").Stage} stage */
+/** @param {import("../core/stage.js").Stage} stage */
 export function bindBringing(stage) {
   const { signal } = stage;
   const dialog = one("#bring");

@@ -1,12 +1,12 @@
 /** The choice of variables, and what new data do to the models. */
 
-import { element, newButton, one } from "../dom.js";
-import { chosenAmong, columnNames } from "../table.js";
+import { element, newButton, one } from "../core/dom.js";
+import { chosenAmong, columnNames } from "../core/table.js";
 import { editing, everyModel, lineupOf, slotOf, straightened, unitless, withoutRepeats } from "./lineup.js";
 import { follow, rebuild, setup, symbol } from "./page.js";
 
-/** @import { Changes, Scene } from "../paths.js" */
-/** @import { Stage } from "../stage.js" */
+/** @import { Changes, Scene } from "../core/paths.js" */
+/** @import { Stage } from "../core/stage.js" */
 
 /** @param {Scene} scene @returns {string[]} */
 function namesIn(scene) {

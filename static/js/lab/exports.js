@@ -1,7 +1,7 @@
 /** The rows as CSV, and the code that finds the numbers again. */
 
-import { all, copy, download, one, setText } from "../dom.js";
-import { causeOf, ROOT } from "../server.js";
+import { all, copy, download, one, setText } from "../core/dom.js";
+import { causeOf, ROOT } from "../core/server.js";
 import { button, onPress } from "./page.js";
 
 /** Without it, Excel reads UTF-8 as a Windows code page. */
@@ -13,7 +13,7 @@ const reporting = (status, work) => async () => {
   setText(status, await work().then(() => "", causeOf));
 };
 
-/** @param {import("../stage.js").Stage} stage */
+/** @param {import("../core/stage.js").Stage} stage */
 export function bindExports(stage) {
   const dialog = one("#code");
   const fields = one("form", dialog).elements;

@@ -1,9 +1,9 @@
 /** The models being compared, in order. The scene's own is the one being edited, and the rest are its rivals. */
 
-import { changed } from "../paths.js";
+import { changed } from "../core/paths.js";
 import { setup } from "./page.js";
 
-/** @import { Changes, Scene } from "../paths.js" */
+/** @import { Changes, Scene } from "../core/paths.js" */
 /** @typedef {{model: any, terms: any}} Entry */
 
 /** @param {Scene} scene */

@@ -1,13 +1,13 @@
 /** The controls that choose, add and remove models, and those of a model that depend on the data. */
 
-import { all, element, one } from "../dom.js";
-import { valueAt } from "../paths.js";
+import { all, element, one } from "../core/dom.js";
+import { valueAt } from "../core/paths.js";
 import { variablesOf } from "./data.js";
 import { editing, lineupOf, slotOf, straightened, withoutRepeats } from "./lineup.js";
 import { button, follow, onPress, rebuild, setup, symbol } from "./page.js";
 
-/** @import { Changes, Scene } from "../paths.js" */
-/** @import { Stage } from "../stage.js" */
+/** @import { Changes, Scene } from "../core/paths.js" */
+/** @import { Stage } from "../core/stage.js" */
 
 /** @param {Scene} scene @returns {Changes} */
 function adding(scene) {

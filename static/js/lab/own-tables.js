@@ -1,10 +1,10 @@
 /** The user's tables, each with its variables, exclusions and models. They stay in this browser until removed. */
 
+import { fingerprint } from "../core/table.js";
 import { withRecords } from "../storage/database.js";
 import { deleteUnusedTables, Tables } from "../storage/tables.js";
-import { fingerprint } from "../table.js";
 
-/** @import { Scene } from "../paths.js" */
+/** @import { Scene } from "../core/paths.js" */
 /** @typedef {{name: string, added: number, scene?: Scene}} Entry Its scene is read from storage only when needed. */
 
 /** @type {Map<string, Entry>} By fingerprint. This serves even where the browser forbids storage. */

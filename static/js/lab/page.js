@@ -1,9 +1,9 @@
 /** What the lab's modules share. */
 
-import { embedded, one } from "../dom.js";
+import { embedded, one } from "../core/dom.js";
 
-/** @import { Scene } from "../paths.js" */
-/** @import { Stage } from "../stage.js" */
+/** @import { Scene } from "../core/paths.js" */
+/** @import { Stage } from "../core/stage.js" */
 
 /** @returns {{letters: string, families: string[], columns: Record<string, string[]>, most: Record<string, number>}} */
 export const setup = () => embedded("lab-setup");

@@ -1,7 +1,7 @@
 /** Shows what the table reader made of a file, and puts it in the scene only once the user agrees. */
 
-import { all, element, one, setText } from "../dom.js";
-import { call, causeOf, persistently } from "../server.js";
+import { all, element, one, setText } from "../core/dom.js";
+import { call, causeOf, persistently } from "../core/server.js";
 import { numeric } from "./columns.js";
 import { withData } from "./data.js";
 import { button, counted, onPress, rebuild, setup } from "./page.js";
@@ -58,7 +58,7 @@ export class Preview {
   /** @type {{body: Blob | string, name: string, answers: Record<string, string>}} */ #reading;
   /** @type {ReturnType<typeof numeric>} */ #found;
 
-  /** @param {import("../stage.js").Stage} stage */
+  /** @param {import("../core/stage.js").Stage} stage */
   constructor({ store }) {
     this.#choices.addEventListener("change", (/** @type {any} */ { target }) => {
       // Answers about one sheet say nothing about another.

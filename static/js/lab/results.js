@@ -1,10 +1,10 @@
 /** Excluding points in the charts, and marking the checks. */
 
 import { deleting } from "../charts/edits.js";
-import { all } from "../dom.js";
+import { all } from "../core/dom.js";
 import { setup } from "./page.js";
 
-/** @param {import("../stage.js").Stage} stage */
+/** @param {import("../core/stage.js").Stage} stage */
 export function bindResults(stage) {
   const { store } = stage;
   stage.figure.onPick = (id) => {

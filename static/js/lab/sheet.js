@@ -1,6 +1,6 @@
 /** A table shown a page at a time, so that its length costs nothing. */
 
-import { all, element, one, setText } from "../dom.js";
+import { all, element, one, setText } from "../core/dom.js";
 
 const MOST_ROWS = 50;
 const MOST_CELLS = 1000;

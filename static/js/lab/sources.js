@@ -1,13 +1,13 @@
 /** The menu of data: the user's own tables, the built-in data and simulated points. */
 
-import { element, one } from "../dom.js";
-import { fingerprint } from "../table.js";
+import { element, one } from "../core/dom.js";
+import { fingerprint } from "../core/table.js";
 import { distinct } from "./columns.js";
 import { withData } from "./data.js";
 import { list, listed, readList, sceneOf, unlist } from "./own-tables.js";
 import { follow, onPress, rebuild } from "./page.js";
 
-/** @param {import("../stage.js").Stage} stage */
+/** @param {import("../core/stage.js").Stage} stage */
 export function bindSources(stage) {
   const { store, blank, signal } = stage;
   const menu = one("select[name=source]");

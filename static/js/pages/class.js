@@ -1,12 +1,12 @@
 import { Figure } from "../charts/figure.js";
-import { all, embedded, one, setText } from "../dom.js";
-import { go } from "../navigation.js";
-import { showBoard } from "../room/board.js";
-import { listClasses, progressIn } from "../room/classes.js";
-import { BOARD, currentRoom, enter } from "../room/room.js";
-import { Away, call } from "../server.js";
+import { showBoard } from "../classroom/board.js";
+import { BOARD, currentRoom, enter } from "../classroom/room.js";
+import { listClasses, progressIn } from "../classroom/teacher/classes.js";
+import { all, embedded, one, setText } from "../core/dom.js";
+import { go } from "../core/navigation.js";
+import { Away, call } from "../core/server.js";
+import { Store } from "../core/store.js";
 import { stored } from "../storage/seats.js";
-import { Store } from "../store.js";
 
 /** @import { Seat } from "../storage/seats.js" */
 

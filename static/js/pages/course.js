@@ -2,8 +2,8 @@ import { paintMarks } from "../charts/marks.js";
 import { CanvasPen } from "../charts/pen.js";
 import { Plot } from "../charts/plot.js";
 import { Theme } from "../charts/theme.js";
-import { all, embedded, one, setText } from "../dom.js";
-import { progressOf } from "../progress.js";
+import { all, embedded, one, setText } from "../core/dom.js";
+import { progressOf } from "../lessons/progress.js";
 
 /** @param {AbortSignal} signal */
 export function mount(signal) {
@@ -18,7 +18,10 @@ export function mount(signal) {
     }
   }
   paint();
-  addEventListener("resize", paint, { signal });
+  // Not only the window's size: WebKit can blank the pictures when a class's bar is added to the page.
+  const observer = new ResizeObserver(paint);
+  observer.observe(document.body);
+  signal.addEventListener("abort", () => observer.disconnect());
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", paint, { signal });
 
   for (const card of cards) {

@@ -1,5 +1,5 @@
-import { bindSharing } from "../share.js";
-import { Stage } from "../stage.js";
+import { Stage } from "../core/stage.js";
+import { bindSharing } from "../sharing/share.js";
 
 /** @param {AbortSignal} signal */
 export function mount(signal) {

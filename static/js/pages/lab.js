@@ -1,13 +1,13 @@
-import { all } from "../dom.js";
+import { all } from "../core/dom.js";
+import { Stage } from "../core/stage.js";
 import { bindBringing } from "../lab/bringing.js";
 import { bindData } from "../lab/data.js";
-import { bindEditor } from "../lab/editor.js";
+import { bindEditor } from "../lab/editor/editor.js";
 import { bindExports } from "../lab/exports.js";
 import { bindModels } from "../lab/models.js";
 import { bindResults } from "../lab/results.js";
 import { bindSources } from "../lab/sources.js";
-import { bindSharing } from "../share.js";
-import { Stage } from "../stage.js";
+import { bindSharing } from "../sharing/share.js";
 
 /** @param {AbortSignal} signal */
 export function mount(signal) {

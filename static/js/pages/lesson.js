@@ -1,11 +1,11 @@
-import { one } from "../dom.js";
-import { openElsewhere } from "../links.js";
-import { progressOf, record } from "../progress.js";
-import { bindProjector } from "../projector.js";
-import { bindChallenge, bindQuestions, showAnswers } from "../questions.js";
-import { bindSharing } from "../share.js";
-import { Stage } from "../stage.js";
-import { Steps } from "../steps.js";
+import { one } from "../core/dom.js";
+import { Stage } from "../core/stage.js";
+import { progressOf, record } from "../lessons/progress.js";
+import { bindProjector } from "../lessons/projector.js";
+import { bindChallenge, bindQuestions, showAnswers } from "../lessons/questions.js";
+import { Steps } from "../lessons/steps.js";
+import { openElsewhere } from "../sharing/links.js";
+import { bindSharing } from "../sharing/share.js";
 
 /** @param {AbortSignal} signal */
 export async function mount(signal) {

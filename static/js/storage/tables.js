@@ -1,8 +1,8 @@
 /** Stores each table once, so that saving a scene does not write 100,000 rows again. */
 
-import { fingerprint } from "../table.js";
+import { fingerprint } from "../core/table.js";
 
-/** @import { Scene } from "../paths.js" */
+/** @import { Scene } from "../core/paths.js" */
 /** @import { Records } from "./database.js" */
 
 /** The tables of one record, by fingerprint. */

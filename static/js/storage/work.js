@@ -9,8 +9,8 @@ import { withRecords } from "./database.js";
 import { browserNotes, LOAD_ID, tabNotes } from "./notes.js";
 import { deleteUnusedTables, Tables } from "./tables.js";
 
-/** @import { Scene } from "../paths.js" */
-/** @import { History, State } from "../store.js" */
+/** @import { Scene } from "../core/paths.js" */
+/** @import { History, State } from "../core/store.js" */
 /** @import { Records } from "./database.js" */
 
 /** A record that another has continued is kept for a while, since its tab may still be open. */

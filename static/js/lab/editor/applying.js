@@ -5,7 +5,7 @@ import { everyModel, unitless } from "../lineup.js";
 import { counted, setup } from "../page.js";
 import { filledRows, isDraftOf, namesOf, usedRows } from "./draft.js";
 
-/** @import { Changes, Scene } from "../../paths.js" */
+/** @import { Changes, Scene } from "../../core/paths.js" */
 /** @import { Draft } from "./draft.js" */
 /** @import { Readings } from "./readings.js" */
 

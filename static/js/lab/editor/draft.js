@@ -1,10 +1,10 @@
 /** A table while it is being edited. A draft never changes: each edit gives a new one that shares the rest. */
 
-import { fingerprint } from "../../table.js";
+import { fingerprint } from "../../core/table.js";
 import { distinct } from "../columns.js";
 import { variablesOf } from "../data.js";
 
-/** @import { Scene } from "../../paths.js" */
+/** @import { Scene } from "../../core/paths.js" */
 /** @import { Place } from "./keys.js" */
 
 /**

@@ -1,6 +1,6 @@
 /** The editor's boxes and buttons, and the focus among them. */
 
-import { all, element, one } from "../../dom.js";
+import { all, element, one } from "../../core/dom.js";
 import { setup } from "../page.js";
 import { Sheet } from "../sheet.js";
 import { filledRows, LONGEST_NAME, namesOf } from "./draft.js";

@@ -1,6 +1,6 @@
 /** Has the server read what was typed, a column at a time, so that numbers are read one way everywhere. */
 
-import { Away, causeOf, persistently, post } from "../../server.js";
+import { Away, causeOf, persistently, post } from "../../core/server.js";
 import { isTyped } from "./draft.js";
 
 /** @import { Column, Draft } from "./draft.js" */

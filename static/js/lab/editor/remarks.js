@@ -1,6 +1,6 @@
 /** What the editor says about the typed cells. It is worked out afresh each time, so that none of it is stale. */
 
-import { element, newButton } from "../../dom.js";
+import { element, newButton } from "../../core/dom.js";
 import { counted, rebuild } from "../page.js";
 import { namesOf } from "./draft.js";
 

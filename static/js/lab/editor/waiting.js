@@ -1,6 +1,6 @@
 /** Tells the user, above the charts, which tables are unfinished. */
 
-import { element, newButton, one } from "../../dom.js";
+import { element, newButton, one } from "../../core/dom.js";
 import { counted, rebuild } from "../page.js";
 import { filledRows } from "./draft.js";
 import { unfinished } from "./unfinished.js";

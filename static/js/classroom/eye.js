@@ -1,0 +1,82 @@
+/** The fit by eye: a student's own attempt while the question is open, and otherwise the class's picture. */
+
+import { Figure } from "../charts/figure.js";
+import { element, embedded, setText } from "../core/dom.js";
+import { Loop } from "../core/loop.js";
+import { post } from "../core/server.js";
+import { Store } from "../core/store.js";
+import { ownAnswer, send, standing } from "./student/answering.js";
+
+/** @import { Room } from "./room.js" */
+
+const OUTDATED = "The line cannot be redrawn without the server. The two handles show where it is.";
+
+/** @param {any} picture @param {any} line The student's own, if any. */
+function withOwn(picture, line) {
+  const own = line ? [{ ...line, ink: "outlier", width: 3, dash: "dot" }] : [];
+  /** @param {any} chart */
+  const marked = (chart) => (chart.name === "data" ? { ...chart, marks: [...chart.marks, ...own] } : chart);
+  return { ...picture, charts: picture.charts.map(marked) };
+}
+
+export class Eye {
+  #button = element("button", { type: "button", class: "primary" }, "Send my line");
+  #status = element("p", { class: "standing", role: "status" });
+  controls = element("div", { class: "sending" }, this.#button, this.#status);
+  #shown = "";
+  #outdated = false;
+
+  /** @param {Room} room @param {HTMLElement} root @param {AbortSignal} signal */
+  constructor(room, root, signal) {
+    const { knobs, picture } = embedded("attempt");
+    const last = room.seat.line ?? room.seat.answer?.knobs;
+    this.room = room;
+    this.attempt = picture;
+    this.store = new Store({ knobs: last ?? knobs });
+    this.figure = new Figure(root, this.store, signal);
+    const loop = new Loop({
+      ask: () => post("questions/eye-fit/attempt", this.store.scene.knobs),
+      show: (next) => {
+        this.attempt = next;
+        this.#outdated = false;
+        if (!this.#drawing) return;
+        this.figure.show(next);
+        this.show();
+      },
+      fail: () => {
+        this.#outdated = true;
+        if (this.#drawing) this.show();
+      },
+      busy: (busy) => this.figure.showBusy(busy),
+      signal,
+    });
+    this.store.addEventListener("change", () => {
+      loop.want();
+      this.show();
+    });
+    this.store.addEventListener("settle", () => room.remember({ line: this.store.scene.knobs }));
+    this.#button.addEventListener("click", () => send(room, { knobs: this.store.scene.knobs }));
+    if (last) loop.want();
+  }
+
+  get #drawing() {
+    const { question } = this.room.news ?? {};
+    return !this.room.teaching && question?.state === "open" && Boolean(question.picture);
+  }
+
+  show() {
+    const { room } = this;
+    const { state, picture } = room.news.question;
+    const own = room.teaching ? undefined : ownAnswer(room);
+    const wanted = `${room.asked} ${state} ${JSON.stringify(own?.line)}`;
+    if (wanted !== this.#shown) this.figure.show(this.#drawing ? this.attempt : withOwn(picture, own?.line));
+    this.#shown = wanted;
+    this.#button.hidden = !this.#drawing;
+    const moved = this.#drawing && own && JSON.stringify(own.knobs) !== JSON.stringify(this.store.scene.knobs);
+    const unsent = "You have moved your line. Send it again to make that count.";
+    const isOutdated = this.#drawing && this.#outdated;
+    if (isOutdated) this.figure.showOutdated();
+    const status = moved ? unsent : standing(room, isOutdated ? "" : "Nobody sees whose line is whose.");
+    setText(this.#status, isOutdated ? `${status} ${OUTDATED}` : status);
+  }
+}

@@ -1,0 +1,67 @@
+/** A teacher's own table goes to the class only once they have agreed to it, column by column. */
+
+import { element, newButton, one, setText } from "../../core/dom.js";
+import { columnNames, fingerprint, withoutSpareColumns } from "../../core/table.js";
+
+/** @import { Scene } from "../../core/paths.js" */
+/** @import { Room } from "../room.js" */
+
+/** @param {Scene} scene */
+const columnsOnScreen = (scene) => columnNames(withoutSpareColumns(scene));
+
+/** @param {Room} room @param {Scene} scene @returns {string[]} */
+const agreedColumns = ({ seat }, { data }) => seat.sharedColumns?.[fingerprint(data)] ?? [];
+
+/** @param {Room} room @param {Scene} scene */
+export const mayShare = (room, scene) =>
+  columnsOnScreen(scene).every((name) => agreedColumns(room, scene).includes(name));
+
+export class Consent {
+  #what = element("p");
+  /** @type {Scene} */ #scene;
+  /** @type {Set<string>} So that a teacher who has declined is not asked again at every change. */ #asked = new Set();
+
+  /** @param {Room} room */
+  constructor(room) {
+    const who =
+      "Anyone who has the class code can read and copy them. No other column is sent. " +
+      "The server keeps them until you show something else, turn Follow me off or end the class.";
+    const buttons = [
+      newButton("Keep it private", "", () => this.dialog.close()),
+      newButton("Show it to the class", "primary", () => this.#agree()),
+    ];
+    this.room = room;
+    this.dialog = element(
+      "dialog",
+      { class: "consent", "aria-labelledby": "consent-title" },
+      element("h2", { id: "consent-title" }, "Show your table to the class?"),
+      this.#what,
+      element("p", {}, who),
+      element("div", { class: "buttons" }, ...buttons),
+    );
+  }
+
+  /** @param {Scene} scene */
+  ask(scene) {
+    const names = columnsOnScreen(scene).map((name) => `“${name}”`);
+    const columns = new Intl.ListFormat("en-GB").format(names);
+    this.#scene = scene;
+    setText(this.#what, `To follow you, phones need every row of ${columns} from “${scene.data.name}”.`);
+    if (!this.dialog.open) this.dialog.showModal();
+  }
+
+  /** @param {Scene} scene */
+  askOnce(scene) {
+    const request = JSON.stringify([fingerprint(scene.data), columnsOnScreen(scene)]);
+    if (this.#asked.has(request) || one("dialog[open]")) return;
+    this.#asked.add(request);
+    this.ask(scene);
+  }
+
+  #agree() {
+    const { room } = this;
+    const names = [...new Set([...agreedColumns(room, this.#scene), ...columnsOnScreen(this.#scene)])];
+    room.remember({ sharedColumns: { ...room.seat.sharedColumns, [fingerprint(this.#scene.data)]: names } });
+    this.dialog.close();
+  }
+}

@@ -1,0 +1,51 @@
+/** How to join: the QR code, the address, the class's code and the head count. */
+
+import { element, setText } from "../../core/dom.js";
+import { addressMenu, findAddresses } from "../../sharing/addresses.js";
+import { BOARD } from "../room.js";
+
+/** @import { Room } from "../room.js" */
+
+/** In two halves, which are easier to carry from the screen to a phone. @param {string} code */
+export const codeElement = (code) =>
+  element("b", { class: "code", translate: "no" }, element("span", {}, code.slice(0, 3)), code.slice(3));
+
+/** @param {Room} room @param {AbortSignal} signal */
+export function headCount(room, signal) {
+  const count = element("b");
+  room.watch(() => setText(count, String(room.joined)), signal);
+  return element("p", { class: "heads" }, count, " joined");
+}
+
+/** @param {Room} room @param {AbortSignal} signal */
+export function invitation(room, signal) {
+  const { code } = room.seat;
+  const way = element("div", { class: "way" });
+  const named = element("p", {}, element("span", { class: "caption" }, "Class code "), codeElement(code));
+
+  async function show() {
+    const addresses = await findAddresses();
+    const { link, qr, advice } = await room.request("POST", "/invitation", { site: addresses.site });
+    const address = link?.replace(/^http:\/\/|#.*/g, "") ?? "Try it as a student";
+    const anchor = element("a", { href: link ?? `${BOARD}#${code}`, target: "_blank" }, address);
+    way.replaceChildren(
+      link ? element("img", { src: qr, alt: "QR code for joining" }) : element("p", { class: "advice" }, advice),
+      element("p", { class: "address" }, element("span", { class: "caption" }, link ? "Join at " : ""), anchor),
+      addressMenu(addresses, update),
+    );
+  }
+
+  // Asked again after an outage, which may have been a restart at another address.
+  let current = false;
+  function update() {
+    current = true;
+    show().catch(() => {
+      current = false;
+    });
+  }
+  room.watch(() => {
+    if (room.away) current = false;
+    else if (!current) update();
+  }, signal);
+  return element("section", { class: "invitation", "aria-label": "How to join" }, way, named, headCount(room, signal));
+}

@@ -1,0 +1,208 @@
+/** Binds the controls that templates/macros.html writes to paths in the scene. */
+
+import { withhold } from "../sharing/exercise.js";
+import { all, isTyping, one, rounded } from "./dom.js";
+import { valueAt } from "./paths.js";
+
+/** @import { Stage } from "./stage.js" */
+/** @import { Changes } from "./paths.js" */
+
+const GLIDE_MS = 1400;
+/** Ends that follow the data are only a convenience: a typed scale may pass them by this factor. */
+const TYPED_BEYOND = 10_000;
+const EMPTY = { "edits.moved": {}, "edits.removed": [], "edits.added": [] };
+
+/** A control's `data-clears` names edits that make no sense after it. @param {HTMLElement} control */
+const cleared = (control) =>
+  Object.fromEntries(Object.entries(EMPTY).filter(([path]) => control.dataset.clears?.includes(path)));
+
+/** Whether a field holds text that the scene does not have. @param {any} field */
+const isUnentered = (field) => field.value !== field.dataset.inForce;
+
+/** @param {HTMLElement} slider @param {Stage} stage @returns {() => void} Shows the scene's value. */
+function bindSlider(slider, stage) {
+  const { store } = stage;
+  const { path = "", log, whole } = slider.dataset;
+  const range = one("[type=range]", slider);
+  const typed = one("[type=text]", slider);
+  const toPosition = log ? Math.log10 : Number;
+  /** @param {number} value */
+  const tidy = (value) => (whole ? Math.round(value) : log ? rounded(value) : value);
+  const atThumb = () => tidy(log ? 10 ** range.valueAsNumber : range.valueAsNumber);
+  const ends = () =>
+    stage.picture.sliders[path] ?? { low: Number(slider.dataset.low), high: Number(slider.dataset.high) };
+
+  let held = false;
+  /** @param {boolean} holding */
+  function hold(holding) {
+    if (held && !holding) store.end();
+    held = holding;
+  }
+  for (const type of ["pointerdown", "keydown"]) range.addEventListener(type, () => hold(true));
+  for (const type of ["pointerup", "pointercancel", "keyup", "blur"]) range.addEventListener(type, () => hold(false));
+  range.addEventListener("input", () => {
+    // At every move, since Undo or a glide that gives way may have ended the gesture.
+    if (held) store.begin();
+    store.set({ ...cleared(slider), [path]: atThumb() });
+  });
+
+  typed.addEventListener("input", () => typed.setCustomValidity(""));
+  typed.addEventListener("change", () => {
+    const value = typed.value.trim() ? Number(typed.value.replace(",", ".").replace("−", "-")) : Number.NaN;
+    const beyond = !slider.dataset.low && log ? TYPED_BEYOND : 1;
+    const [low, high] = [ends().low / beyond, ends().high * beyond];
+    if (value >= low && value <= high) {
+      store.set({ ...cleared(slider), [path]: whole ? Math.round(value) : value });
+    } else {
+      typed.setCustomValidity(`Type a number from ${rounded(low)} to ${rounded(high)}.`);
+      typed.reportValidity();
+    }
+  });
+  typed.addEventListener("blur", () => {
+    typed.setCustomValidity("");
+    show();
+  });
+  typed.addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => {
+    if (event.key !== "Escape" || !isUnentered(typed)) return;
+    event.preventDefault();
+    typed.value = typed.dataset.inForce;
+    typed.setCustomValidity("");
+  });
+
+  let shown = "";
+  function show() {
+    const { low, high, value: fallback } = ends();
+    const value = valueAt(store.scene, path) ?? fallback;
+    const text = value == null ? "" : String(whole ? value : rounded(value, 4)).replace(/^-/, "−");
+    if (typed.dataset.inForce !== text) typed.dataset.inForce = text;
+    if (typed.value !== text && (typed !== document.activeElement || shown !== `${low} ${high} ${value}`)) {
+      typed.value = text;
+    }
+    if (value == null || Number.isNaN(low) || shown === `${low} ${high} ${value}`) return;
+    shown = `${low} ${high} ${value}`;
+    if (range.min !== String(toPosition(low))) range.min = toPosition(low);
+    if (range.max !== String(toPosition(high))) range.max = toPosition(high);
+    // Rounding must not pull the thumb back, or small key steps would get nowhere.
+    if (atThumb() !== value) range.value = toPosition(value);
+    range.setAttribute("aria-valuetext", text);
+    range.style.setProperty("--filled", `${(100 * (range.value - range.min)) / (range.max - range.min)}%`);
+  }
+  return show;
+}
+
+/** A menu, a row of radio buttons or a switch. @param {HTMLElement} field @param {Stage} stage */
+function bindChoice(field, { store }) {
+  const { path = "" } = field.dataset;
+  const inputs = all("input, select", field);
+  field.addEventListener("change", (/** @type {any} */ { target }) => {
+    const value = target.type === "checkbox" ? target.checked : JSON.parse(target.value);
+    const stated = target.selectedOptions?.[0].dataset.changes;
+    store.set({ ...cleared(field), ...(stated ? JSON.parse(stated) : { [path]: value }) });
+  });
+  return () => {
+    const value = valueAt(store.scene, path) ?? null;
+    for (const input of inputs) {
+      if (input.type === "checkbox") input.checked = Boolean(value);
+      else if (input.type === "radio") input.checked = input.value === JSON.stringify(value);
+      else if (input.value !== JSON.stringify(value)) input.value = JSON.stringify(value);
+    }
+  };
+}
+
+/**
+ * Moves numbers smoothly to their targets, until the user takes over.
+ * @param {Stage} stage @param {Changes} targets @param {{ms?: number, scripted?: boolean}} options
+ */
+export function glide({ store, signal }, targets, { ms = GLIDE_MS, scripted }) {
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return store.set(targets, scripted);
+  const start = store.scene;
+  const began = performance.now();
+  let expected = start;
+  store.begin();
+  requestAnimationFrame(function move() {
+    if (signal.aborted || store.scene !== expected) return store.end();
+    const time = Math.min(1, (performance.now() - began) / ms);
+    const share = (1 - Math.cos(Math.PI * time)) / 2;
+    const between = Object.entries(targets).map(([path, to]) => {
+      const from = valueAt(start, path);
+      const value = time === 1 || typeof to !== "number" || from == null ? to : from + share * (to - from);
+      return [path, one(`.slider[data-path="${path}"][data-whole]`) ? Math.round(value) : value];
+    });
+    store.begin(); // Again, since an earlier glide ends the gesture as it gives way.
+    store.set(Object.fromEntries(between), scripted);
+    expected = store.scene;
+    if (time < 1) requestAnimationFrame(move);
+    else store.end();
+  });
+}
+
+/** @param {HTMLElement} button @param {Stage} stage */
+function press(button, stage) {
+  const { store } = stage;
+  const { set, glideTo, ms, advance, action, command } = button.dataset;
+  if (set) store.set({ ...cleared(button), ...JSON.parse(set) });
+  if (advance) store.set({ ...cleared(button), [advance]: valueAt(store.scene, advance) + 1 });
+  if (glideTo) glide(stage, JSON.parse(glideTo), { ms: Number(ms) || undefined });
+  if (action) stage.act(action, Boolean(button.dataset.glides));
+  if (command === "undo") store.undo();
+  if (command === "redo") store.redo();
+  if (command === "reset") stage.reset();
+}
+
+/** `path=a|b` holds when the value is a or b, and `path!=a` when it is not a. @param {string} rule @param {Stage} stage */
+function holds(rule, { store }) {
+  const [, path, not, wanted] = /** @type {string[]} */ (rule.match(/^(.*?)(!?)=(.*)$/));
+  return wanted.split("|").includes(String(valueAt(store.scene, path) ?? null)) !== Boolean(not);
+}
+
+/** @param {Stage} stage */
+function bindUndoKeys({ store, signal }) {
+  /** @param {KeyboardEvent} event */
+  function undoOrRedo(event) {
+    const key = event.key?.toLowerCase();
+    if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || one("dialog[open]")) return;
+    if (isTyping(event.target) && isUnentered(event.target)) return;
+    event.preventDefault();
+    if (key === "y" || event.shiftKey) store.redo();
+    else store.undo();
+  }
+  addEventListener("keydown", undoOrRedo, { signal });
+}
+
+/** Charts and touched sliders do not take the focus, so a number that was just typed would not be entered. @param {Event} event */
+function enterTypedNumber({ target }) {
+  const typed = one(".slider [type=text]:focus");
+  if (typed !== target) typed?.blur();
+}
+
+/** @param {Stage} stage @returns {() => void} Brings every control up to date. */
+export function bindControls(stage) {
+  const { store, signal } = stage;
+  const shows = [
+    ...all(".slider[data-path]").map((slider) => bindSlider(slider, stage)),
+    ...all(".choice[data-path]").map((field) => bindChoice(field, stage)),
+  ];
+  document.addEventListener(
+    "click",
+    (/** @type {any} */ { target }) => {
+      const button = target.closest("button");
+      if (button) press(button, stage);
+    },
+    { signal },
+  );
+  bindUndoKeys(stage);
+  document.addEventListener("pointerdown", enterTypedNumber, { signal, capture: true });
+  // Enter in a box of numbers must not submit its form.
+  for (const form of all("main form"))
+    form.addEventListener("submit", (/** @type {Event} */ event) => event.preventDefault());
+
+  const conditional = all("[data-when]");
+  const [undo, redo] = [one("[data-command=undo]"), one("[data-command=redo]")];
+  return () => {
+    for (const show of shows) show();
+    for (const part of conditional) part.toggleAttribute("hidden", !holds(part.dataset.when, stage));
+    withhold(store.scene.exercise.hidden);
+    undo?.toggleAttribute("disabled", !store.past.length && !(store.isBorrowed && store.present.own));
+    redo?.toggleAttribute("disabled", !store.future.length || store.isBorrowed);
+  };
+}

@@ -1,0 +1,78 @@
+/** Moves between pages by swapping the body, so that Plotly is parsed once for the whole visit. */
+
+import { one, setText } from "./dom.js";
+import { ROOT } from "./server.js";
+
+const UNREACHED = "That page did not open, because the server did not answer. Try again.";
+const EXPLAIN_MS = 6000;
+
+let leaving = new AbortController();
+let shown = location.pathname;
+let journey = 0;
+
+/** @param {string} page A scene's `page`. @param {URL | string} [site] */
+export const pageAddress = (page, site = ROOT) =>
+  new URL({ explorer: "./", lab: "lab" }[page] ?? `lessons/${encodeURIComponent(page)}`, site).href;
+
+/** Runs the script in pages/ that the body names, and announces what it returns as `mounted`. */
+async function mount() {
+  const { signal } = leaving;
+  const { script } = document.body.dataset;
+  document.documentElement.classList.toggle("embed", new URLSearchParams(location.search).has("embed"));
+  const module = script && (await import(`../pages/${script}.js`));
+  const stage = module && !signal.aborted ? await module.mount(signal) : null;
+  if (signal.aborted) return;
+  document.body.dataset.ready = "";
+  document.dispatchEvent(new CustomEvent("mounted", { detail: { stage, signal } }));
+}
+
+/**
+ * @param {string} address @param {"push" | "replace" | "arrived"} [how]
+ * @returns {Promise<boolean>} False if the server is away. The page then stays, and keeps working.
+ */
+export async function go(address, how = "push") {
+  const mine = ++journey;
+  const reply = await fetch(address).catch(() => null);
+  const html = reply && reply.status <= 500 ? await reply.text().catch(() => null) : null;
+  if (mine !== journey) return true;
+  if (html === null && how !== "arrived") return false;
+  const page = new DOMParser().parseFromString(html ?? "", "text/html");
+  // Another kind of page, or one from a newer release, needs a real load.
+  if (!reply?.ok || page.body.dataset.release !== document.body.dataset.release) {
+    if (how === "arrived") location.reload();
+    else location.assign(address);
+    return true;
+  }
+  leaving.abort();
+  leaving = new AbortController();
+  if (how === "push") history.replaceState({ scrollY }, "");
+  if (how !== "arrived") history[`${how}State`](null, "", address);
+  shown = location.pathname;
+  document.title = page.title;
+  document.body = page.body;
+  scrollTo(0, history.state?.scrollY ?? 0);
+  one("main").focus({ preventScroll: true });
+  await mount();
+  return true;
+}
+
+/** Goes where the user asked, or says why not. @param {string} address @param {"push" | "replace"} [how] */
+export async function goOrExplain(address, how) {
+  if (await go(address, how)) return;
+  const trouble = one(".page-trouble");
+  setText(trouble, UNREACHED);
+  setTimeout(() => trouble.textContent === UNREACHED && setText(trouble, ""), EXPLAIN_MS);
+}
+
+export function start() {
+  document.addEventListener("click", (/** @type {any} */ event) => {
+    const link = event.target.closest("a[href]");
+    const special = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey || event.defaultPrevented;
+    if (!link || special || link.target || link.download || !link.href.startsWith(ROOT.href)) return;
+    if (link.pathname === location.pathname && link.hash) return;
+    event.preventDefault();
+    goOrExplain(link.href);
+  });
+  addEventListener("popstate", () => location.pathname !== shown && go(location.href, "arrived"));
+  mount();
+}

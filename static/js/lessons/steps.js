@@ -1,0 +1,148 @@
+/** A lesson's steps: one on screen, and its derivation a line at a time. The scene says which. */
+
+import { glide } from "../core/controls.js";
+import { all, element, one, setText } from "../core/dom.js";
+import { changed } from "../core/paths.js";
+import { progressOf, record } from "./progress.js";
+
+/** Fires `show` when another step or line is on screen. */
+export class Steps extends EventTarget {
+  sections = all(".step");
+  #shown = "";
+
+  /** @param {import("../core/stage.js").Stage} stage */
+  constructor(stage) {
+    super();
+    this.stage = stage;
+    this.store = stage.store;
+    [this.backButton, this.nextButton] = all("[data-go]");
+    this.backButton.addEventListener("click", () => this.back());
+    this.nextButton.addEventListener("click", () => this.next());
+    this.dots = this.sections.map((section, index) => {
+      const title = `Step ${index + 1}: ${one("h2", section).textContent}`;
+      const dot = element("button", { type: "button", title, "aria-label": title });
+      dot.addEventListener("click", () => this.open(index));
+      return dot;
+    });
+    one(".stepper ol").replaceChildren(...this.dots.map((dot) => element("li", {}, dot)));
+    one(".stepper ol").addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => this.#moveAmongDots(event));
+    this.store.addEventListener("change", () => this.#show());
+    this.#show();
+  }
+
+  /** @param {string} name */
+  indexOf(name) {
+    return this.sections.findIndex((section) => section.dataset.step === name);
+  }
+
+  get index() {
+    return Math.max(0, this.indexOf(this.store.scene.step));
+  }
+
+  get #lines() {
+    return all(".line", this.sections[this.index]);
+  }
+
+  /** The part whose glide plays as the step opens. */
+  get #arrival() {
+    const section = this.sections[this.index];
+    return section.dataset.glides ? section : this.#lines[0];
+  }
+
+  get atEnd() {
+    return this.index === this.sections.length - 1;
+  }
+
+  /** A step that the student has changed opens as they left it. @param {number} index */
+  open(index) {
+    const section = this.sections[index];
+    const { step, sets } = section.dataset;
+    this.store.end();
+    const left = this.store.present.steps?.[step];
+    if (left) this.store.replace({ ...left, exercise: this.store.scene.exercise }, true);
+    else this.store.set({ ...JSON.parse(sets), step, line: 0 }, true);
+    one("h2", section).focus({ preventScroll: true });
+    scrollTo(0, 0);
+    if (!left) this.#glideFor(this.#arrival);
+  }
+
+  next() {
+    if (this.store.scene.line < this.#lines.length - 1) this.#unfold(this.store.scene.line + 1);
+    else if (!this.atEnd) this.open(this.index + 1);
+  }
+
+  back() {
+    if (this.store.scene.line > 0) this.#unfold(this.store.scene.line - 1);
+    else if (this.index > 0) this.open(this.index - 1);
+  }
+
+  /** The lesson as it opens, but at this step: Reset should not lose the student's place. */
+  fresh() {
+    const { opening, scene } = this.store.present;
+    if (opening.step === scene.step) return opening;
+    const { sets, step } = this.sections[this.index].dataset;
+    const glides = this.#arrival?.dataset.glides ?? "{}";
+    return changed(opening, { ...JSON.parse(sets), ...JSON.parse(glides), step, line: 0 });
+  }
+
+  /** @param {number} line */
+  #unfold(line) {
+    this.store.end();
+    this.store.set({ line }, true);
+    this.#glideFor(this.#lines[line]);
+    this.#lines[line]?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {HTMLElement | undefined} part */
+  #glideFor(part) {
+    if (part?.dataset.glides) glide(this.stage, JSON.parse(part.dataset.glides), { scripted: true });
+  }
+
+  /** The dots are one stop for Tab, so that Next is near. @param {KeyboardEvent} event */
+  #moveAmongDots(event) {
+    const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!direction) return;
+    event.preventDefault();
+    this.dots[this.dots.indexOf(event.target) + direction]?.focus();
+  }
+
+  /** @returns {string[]} The steps visited so far. */
+  #recordVisit() {
+    const { page } = this.stage;
+    const { visited = [], finished } = progressOf(page);
+    const { step } = this.sections[this.index].dataset;
+    if (this.store.isBorrowed || visited.includes(step)) return visited;
+    visited.push(step);
+    record(page, {
+      visited,
+      finished: finished || this.sections.every(({ dataset }) => visited.includes(dataset.step)),
+    });
+    return visited;
+  }
+
+  #show() {
+    const { index } = this;
+    const { line } = this.store.scene;
+    if (this.#shown === `${index} ${line}`) return;
+    this.#shown = `${index} ${line}`;
+    const visited = this.#recordVisit();
+    this.sections.forEach((section, other) => {
+      section.hidden = other !== index;
+      this.dots[other].ariaCurrent = other === index ? "step" : null;
+      this.dots[other].classList.toggle("seen", visited.includes(section.dataset.step));
+      this.dots[other].tabIndex = other === index ? 0 : -1;
+    });
+    const list = one(".stepper ol");
+    list.scrollLeft = (index / (this.dots.length - 1)) * (list.scrollWidth - list.clientWidth);
+    const lines = this.#lines;
+    lines.forEach((working, number) => {
+      working.hidden = number > line;
+      working.classList.toggle("latest", number === Math.min(line, lines.length - 1));
+    });
+    this.backButton.disabled = index === 0 && line === 0;
+    if (document.activeElement?.matches("[data-go]:disabled")) one("h2", this.sections[index]).focus();
+    this.nextButton.disabled = this.atEnd;
+    setText(this.nextButton, line < lines.length - 1 ? "Next line" : "Next");
+    this.dispatchEvent(new Event("show"));
+  }
+}

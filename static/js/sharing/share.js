@@ -1,0 +1,144 @@
+/** The Share dialog: a link, a frame for a learning platform, a scene file and the figure as a picture. */
+
+import { all, copy, download, element, one, setText } from "../core/dom.js";
+import { pageAddress } from "../core/navigation.js";
+import { causeOf, persistently, post } from "../core/server.js";
+import { columnNames, withoutSpareColumns } from "../core/table.js";
+import { forgetAllWork } from "../storage/work.js";
+import { addressMenu, findAddresses } from "./addresses.js";
+import { bindPrompt, ExerciseForm } from "./exercise.js";
+import { openSceneFile } from "./links.js";
+
+/** @import { Stage } from "../core/stage.js" */
+
+const TOO_LARGE = "This scene is too large for a link. Save it as a file and hand that out.";
+
+class Share {
+  dialog = one("#share");
+  #fields = one("form", this.dialog).elements;
+  #status = one("[role=status]", this.dialog);
+  #latest = 0;
+  /** @type {import("./addresses.js").Addresses | null} */ #addresses = null;
+
+  /** @param {Stage} stage */
+  constructor(stage) {
+    const { dialog } = this;
+    const { file, spareInLink } = this.#fields;
+    this.stage = stage;
+    this.exercise = new ExerciseForm(stage);
+    for (const part of [this.exercise.root, spareInLink]) this.#on(part, "input", () => this.#makeLink());
+    this.#on(one("[data-command=share]"), "click", () => this.#open());
+    for (const button of all("[data-copies]", dialog)) {
+      this.#on(button, "click", () => this.#say(copy(this.#fields[button.dataset.copies])));
+    }
+    for (const button of all("[data-saves]", dialog)) this.#on(button, "click", () => this.#save(button.dataset.saves));
+    this.#on(one("[data-opens]", dialog), "click", () => file.click());
+    this.#on(file, "change", () => this.#openFile());
+    this.#on(one("[data-forgets]", dialog), "click", async () => {
+      await forgetAllWork().catch(() => {}); // A browser that forbids storage has none to delete.
+      history.replaceState(null, "", location.pathname + location.search);
+      location.reload();
+    });
+  }
+
+  /** Shows any failure of `work` in the dialog. @param {EventTarget} part @param {string} type @param {() => unknown} work */
+  #on(part, type, work) {
+    part.addEventListener(type, async () => {
+      try {
+        await work();
+      } catch (error) {
+        this.#say(causeOf(error));
+      }
+    });
+  }
+
+  /** @param {string} message */
+  #say(message) {
+    setText(this.#status, message);
+  }
+
+  /** @param {boolean} everyColumn */
+  #scene(everyColumn) {
+    const scene = { ...this.stage.store.scene, exercise: this.exercise.value };
+    return everyColumn ? scene : withoutSpareColumns(scene);
+  }
+
+  #open() {
+    const shown = columnNames(this.#scene(false));
+    const spare = columnNames(this.#scene(true)).filter((name) => !shown.includes(name));
+    one(".spare", this.dialog).hidden = !spare.length;
+    setText(one(".spare .names", this.dialog), spare.join(", "));
+    this.#fields.spareInLink.checked = false;
+    this.#addresses = null;
+    this.exercise.show();
+    this.dialog.showModal();
+    return this.#makeLink();
+  }
+
+  async #makeLink() {
+    const mine = ++this.#latest;
+    const scene = this.#scene(this.#fields.spareInLink.checked);
+    this.#offer("", "");
+    this.#say("");
+    const answers = await persistently(
+      () => Promise.all([post("links", { scene }), this.#addresses ?? findAddresses()]),
+      () => mine === this.#latest && this.dialog.open && this.dialog.isConnected,
+      (message) => this.#say(`The link is not ready. ${message}`),
+    );
+    if (!answers) return;
+    const [{ fragment }, addresses] = answers;
+    if (addresses !== this.#addresses) this.#showAddresses(addresses);
+    this.dialog.classList.toggle("too-large", !fragment);
+    this.#say(fragment ? "" : TOO_LARGE);
+    if (!fragment) return;
+    const page = pageAddress(this.stage.page, addresses.site);
+    const projector = document.documentElement.classList.contains("projector") ? "?projector" : "";
+    const frame = { src: `${page}?embed#${fragment}`, title: document.title, width: "100%", height: "720" };
+    this.#offer(`${page}${projector}#${fragment}`, element("iframe", frame).outerHTML);
+  }
+
+  /** @param {import("./addresses.js").Addresses} addresses */
+  #showAddresses(addresses) {
+    this.#addresses = addresses;
+    const local = element("p", { class: "hint" }, `This link works on this computer only. ${addresses.advice}`);
+    const menu = addressMenu(addresses, () => {
+      this.#addresses = null;
+      this.#makeLink();
+    });
+    one(".reach", this.dialog).replaceChildren(addresses.advice ? local : menu);
+  }
+
+  /** @param {string} link @param {string} frame */
+  #offer(link, frame) {
+    this.#fields.link.value = link;
+    this.#fields.frame.value = frame;
+    for (const button of all("[data-copies]", this.dialog)) button.disabled = !link;
+  }
+
+  /** @param {string} format */
+  async #save(format) {
+    const { page, figure } = this.stage;
+    if (format === "scene") {
+      const text = JSON.stringify(this.#scene(this.#fields.spareInFile.checked));
+      return download(new Blob([text], { type: "application/json" }), `${page}.whysquared.json`);
+    }
+    if (one("main.outdated")) return this.#say("The figure does not show your latest changes, so it was not saved.");
+    const { pictureFile } = await import("../charts/export.js");
+    download(await pictureFile(figure, format), `${page}.${format}`);
+  }
+
+  async #openFile() {
+    const { file } = this.#fields;
+    const [chosen] = file.files;
+    file.value = "";
+    this.#say(`Opening ${chosen.name}…`);
+    await openSceneFile(this.stage, chosen, (message) => this.#say(message));
+    this.dialog.close();
+  }
+}
+
+/** @param {Stage} stage */
+export function bindSharing(stage) {
+  new Share(stage);
+  bindPrompt(stage);
+}
