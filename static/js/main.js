@@ -1,5 +1,5 @@
 import { start } from "./core/navigation.js";
-import { seatOfThisTab } from "./storage/seats.js";
+import { membershipOfThisTab } from "./storage/memberships.js";
 
 /** The second half of a double click must not press whatever has taken the first button's place. */
 function guardDoubleClicks() {
@@ -18,7 +18,7 @@ function guardDoubleClicks() {
 }
 
 document.addEventListener("mounted", async (/** @type {any} */ { detail }) => {
-  if (seatOfThisTab()) (await import("./classroom/attend.js")).attend(detail.stage, detail.signal);
+  if (membershipOfThisTab()) (await import("./classroom/attend.js")).attend(detail.stage, detail.signal);
 });
 
 guardDoubleClicks();

@@ -25,7 +25,7 @@ from whysquared.web.serving.processes import allow_many_connections
 
 LOOP = (Path(__file__).parents[2] / "static/js/core/loop.js").read_text(encoding="utf-8")
 PACE = {name: int(value) for name, value in re.findall(r"const (\w+) = (\d+);", LOOP)}
-FRAME, SLOW, MAX_REST = (PACE[name] / 1000 for name in ("FRAME_MS", "SLOW_MS", "MAX_REST_MS"))
+FRAME, SLOW, MAX_PAUSE = (PACE[name] / 1000 for name in ("FRAME_MS", "SLOW_MS", "MAX_PAUSE_MS"))
 TARGET_P95 = 0.150
 CONNECTIONS = 6
 
@@ -96,7 +96,7 @@ async def drag(port, record, student, seconds):
         moved = {student % 20: [rng.uniform(0, 10), rng.uniform(0, 12)]}
         scene = {"version": 1, "data": {"source": "simulated", "seed": student}, "edits": {"moved": moved}}
         took = await browser.ask("/api/v1/views/explorer", json.dumps({"scene": scene}).encode())
-        round_trip += (min(took, SLOW + MAX_REST) - round_trip) / 4
+        round_trip += (min(took, SLOW + MAX_PAUSE) - round_trip) / 4
         if round_trip > SLOW and rest_until < time.perf_counter():
             rest_until = time.perf_counter() + round_trip - SLOW
 

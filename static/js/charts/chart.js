@@ -2,7 +2,7 @@
 
 import { element, setText } from "../core/dom.js";
 import { Axes } from "./axes.js";
-import { Grips } from "./grips.js";
+import { Dragging } from "./dragging.js";
 import { Legend } from "./legend.js";
 import { at, paintMarks } from "./marks.js";
 import { CanvasPen } from "./pen.js";
@@ -19,7 +19,7 @@ export class Chart {
   /** @type {any} The server's description. */ spec = null;
   /** @type {Plot | null} */ plot = null;
   /** @type {DOMRectReadOnly | null} */ #size = null;
-  /** @type {Grips | null} */ grips = null;
+  /** @type {Dragging | null} */ dragging = null;
 
   /** @param {string} name @param {import("./figure.js").Figure} figure */
   constructor(name, figure) {
@@ -37,23 +37,27 @@ export class Chart {
     this.spec = spec;
     setText(this.title, spec.title);
     this.canvas.setAttribute("aria-label", `${spec.title}. ${spec.summary}`);
-    if (spec.editing || spec.handles.length) this.grips ??= new Grips(this);
+    if (spec.editing || spec.handles.length) this.dragging ??= new Dragging(this);
     this.draw();
   }
 
   draw() {
     const { spec } = this;
-    const { theme, lit } = this.figure;
+    const { theme, highlighted } = this.figure;
     this.legend.show(spec.marks, theme);
     if (!this.#size || this.#size.width < 40 || this.#size.height < 40) return;
     const plot = new Plot(spec, Math.floor(this.#size.width), Math.floor(this.#size.height), theme.em);
     this.plot = plot;
     this.axes.show(plot, spec.surface, theme);
     Object.assign(this.canvas.style, { width: `${plot.width}px`, height: `${plot.height}px` });
-    paintMarks(spec.marks, { pen: new CanvasPen(this.canvas, plot), plot, theme, skip: this.grips?.heldPoint }, lit);
+    paintMarks(
+      spec.marks,
+      { pen: new CanvasPen(this.canvas, plot), plot, theme, skip: this.dragging?.heldPoint },
+      highlighted,
+    );
     if (spec.coefficients) this.root.dataset.coefficients = JSON.stringify(spec.coefficients);
     else delete this.root.dataset.coefficients;
-    this.grips?.show();
+    this.dragging?.show();
     this.showRing();
   }
 
@@ -84,8 +88,8 @@ export class Chart {
 
   /** Marks the figure's current point. While it is held, the ring is the point, and needs no reply to move. */
   showRing() {
-    const held = this.grips?.heldPoint != null;
-    const place = held ? this.grips?.heldAt : this.placeOf(this.figure.marked);
+    const held = this.dragging?.heldPoint != null;
+    const place = held ? this.dragging?.heldAt : this.placeOf(this.figure.marked);
     this.ring.hidden = !place;
     this.ring.classList.toggle("held", held);
     if (place) this.ring.style.transform = `translate(${place[0]}px, ${place[1]}px)`;

@@ -1,4 +1,4 @@
-/** A page's charts, linked: one marked point and one lit ink for all of them. */
+/** A page's charts, linked: one marked point and one highlighted ink for all of them. */
 
 import { onFontLoad } from "../core/dom.js";
 import { Chart } from "./chart.js";
@@ -10,12 +10,12 @@ const SLOW_MS = 180;
 export class Figure {
   /** @type {Map<string, Chart>} */ charts = new Map();
   /** @type {number | null} */ marked = null;
-  /** @type {string | null} */ lit = null;
+  /** @type {string | null} */ highlighted = null;
   /** Whether the axes were last asked to hold still. */
   wasHeld = false;
   /** Whether the scene has changed since the picture was drawn. */
   isBehind = false;
-  #patience = 0;
+  #slowTimer = 0;
   #page;
   /** @type {(id: number) => void} What picking a point does, where a chart allows only that. */
   onPick = () => {};
@@ -31,7 +31,7 @@ export class Figure {
     addEventListener("resize", restyle, { signal });
     onFontLoad(restyle, signal);
     for (const type of ["pointerover", "focusin"]) {
-      document.addEventListener(type, (/** @type {any} */ { target }) => this.#lightFrom(target), { signal });
+      document.addEventListener(type, (/** @type {any} */ { target }) => this.#highlightFrom(target), { signal });
     }
     root.addEventListener("pointerleave", () => store.inGesture || this.mark(null));
     signal.addEventListener("abort", () => this.show({ layout: "", charts: [] }));
@@ -58,7 +58,7 @@ export class Figure {
   showBusy(busy) {
     this.isBehind = busy;
     if (this.root.ariaBusy !== String(busy)) this.root.ariaBusy = String(busy);
-    if (busy) this.#patience ||= setTimeout(() => this.root.classList.add("slow"), SLOW_MS);
+    if (busy) this.#slowTimer ||= setTimeout(() => this.root.classList.add("slow"), SLOW_MS);
     else this.#stopWaiting();
   }
 
@@ -69,13 +69,13 @@ export class Figure {
   }
 
   #stopWaiting() {
-    clearTimeout(this.#patience);
-    this.#patience = 0;
+    clearTimeout(this.#slowTimer);
+    this.#slowTimer = 0;
     this.root.classList.toggle("slow", false);
   }
 
   /** The axes as they stand, for the server to keep during a gesture. @param {boolean} hold */
-  frames(hold) {
+  heldAxes(hold) {
     this.wasHeld = hold;
     const ends = [...this.charts].map(([name, { spec }]) => [name, [spec.x.low, spec.x.high, spec.y.low, spec.y.high]]);
     return hold ? Object.fromEntries(ends) : null;
@@ -105,12 +105,12 @@ export class Figure {
   }
 
   /** @param {Element} target */
-  #lightFrom(target) {
+  #highlightFrom(target) {
     const ink = target.closest?.("[data-term]")?.getAttribute("data-term");
     const drawn = [...this.charts.values()].some(({ spec }) => spec.marks.some((mark) => mark.ink === ink));
-    const lit = ink && drawn && !this.store.inGesture ? ink : null;
-    if (lit === this.lit) return;
-    this.lit = lit;
+    const highlighted = ink && drawn && !this.store.inGesture ? ink : null;
+    if (highlighted === this.highlighted) return;
+    this.highlighted = highlighted;
     for (const chart of this.charts.values()) chart.draw();
   }
 }

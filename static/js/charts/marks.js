@@ -7,7 +7,7 @@ import { clamp } from "./plot.js";
 /** @import { Plot } from "./plot.js" */
 /** @import { Theme } from "./theme.js" */
 /** @typedef {Record<string, any>} Mark */
-/** @typedef {{pen: CanvasPen, plot: Plot, theme: Theme, paint: Paint, skip?: number | null}} Easel */
+/** @typedef {{pen: CanvasPen, plot: Plot, theme: Theme, paint: Paint, skip?: number | null}} PaintContext */
 
 /** Stroke width and fill opacity of each kind, where the mark gives none. */
 const USUAL = {
@@ -66,12 +66,12 @@ function arrowhead(x, y, angle, size) {
   return [...barb(0.5), x, y, ...barb(-0.5)];
 }
 
-/** @param {Mark} mark @param {Easel} easel */
+/** @param {Mark} mark @param {PaintContext} context */
 function outline({ x, y }, { pen, plot }) {
   for (const run of runs(plot, x, y)) pen.path(run);
 }
 
-/** @param {Mark} mark @param {Easel} easel */
+/** @param {Mark} mark @param {PaintContext} context */
 function points({ x, y, ids, size, symbol }, { pen, plot, theme, paint, skip }) {
   const count = lengthOf(x, y);
   const usual = symbol === "diamond" ? 5 : clamp(10 / count ** 0.24, 1.6, 5);
@@ -104,20 +104,20 @@ function points({ x, y, ids, size, symbol }, { pen, plot, theme, paint, skip }) 
   }
 }
 
-/** @type {Record<string, (mark: Mark, easel: Easel) => void>} */
+/** @type {Record<string, (mark: Mark, context: PaintContext) => void>} */
 const PAINTERS = {
   line: outline,
   shape: outline,
   points,
 
-  band({ x, y, y2 }, easel) {
-    const { pen, plot, paint } = easel;
+  band({ x, y, y2 }, context) {
+    const { pen, plot, paint } = context;
     /** @param {any} values */
     const spread = (values) => x.map((/** @type {any} */ _, /** @type {number} */ i) => at(values, i));
     pen.use({ ...paint, width: 0 });
     pen.path(runs(plot, [...x, ...[...x].reverse()], [...spread(y), ...spread(y2).reverse()]).flat());
     pen.use({ ...paint, fill: 0 });
-    outline({ x, y }, easel);
+    outline({ x, y }, context);
   },
 
   segments(mark, { pen, plot, theme }) {
@@ -138,7 +138,7 @@ const PAINTERS = {
   squares(mark, { pen, plot }) {
     eachPair(mark, plot, (x, y, _, y2) => {
       const side = Math.abs(y2 - y);
-      // Away from a rising line, unless that would cut the square off.
+      // Unavailable from a rising line, unless that would cut the square off.
       const leftwards = y < y2 ? x - side >= plot.left : x + side > plot.right;
       pen.box(leftwards ? x - side : x, Math.min(y, y2), side, side);
     });
@@ -171,13 +171,13 @@ export function paintOf(mark, theme, strength = 1) {
 
 /**
  * @param {Mark[]} marks
- * @param {Omit<Easel, "paint">} easel
- * @param {string | null} [lit] An ink to bring forward.
+ * @param {Omit<PaintContext, "paint">} context
+ * @param {string | null} [highlighted] An ink to bring forward.
  */
-export function paintMarks(marks, easel, lit) {
+export function paintMarks(marks, context, highlighted) {
   for (const mark of marks) {
-    const paint = paintOf(mark, easel.theme, lit && mark.ink !== lit ? DIMMED : 1);
-    easel.pen.use(paint);
-    PAINTERS[mark.kind](mark, { ...easel, paint });
+    const paint = paintOf(mark, context.theme, highlighted && mark.ink !== highlighted ? DIMMED : 1);
+    context.pen.use(paint);
+    PAINTERS[mark.kind](mark, { ...context, paint });
   }
 }

@@ -8,25 +8,25 @@ export class Scale {
     this.axis = axis;
     this.from = from;
     this.log = axis.kind === "log";
-    this.origin = this.warp(axis.low);
-    this.stretch = (to - from) / (this.warp(axis.high) - this.origin);
+    this.origin = this.transform(axis.low);
+    this.pixelsPerUnit = (to - from) / (this.transform(axis.high) - this.origin);
   }
 
   /** @param {number} value */
-  warp(value) {
+  transform(value) {
     return this.log ? Math.log10(value) : value;
   }
 
   /** @param {number | null} value */
   pixel(value) {
-    return value === null ? Number.NaN : this.from + (this.warp(value) - this.origin) * this.stretch;
+    return value === null ? Number.NaN : this.from + (this.transform(value) - this.origin) * this.pixelsPerUnit;
   }
 
   /** Kept on the axis, and rounded to a fraction of a pixel so that links stay short. @param {number} pixel */
   value(pixel) {
-    const warped = this.origin + (pixel - this.from) / this.stretch;
-    const decimals = Math.ceil(Math.log10(Math.abs(this.stretch))) + 1;
-    const exact = this.log ? 10 ** warped : warped;
+    const transformed = this.origin + (pixel - this.from) / this.pixelsPerUnit;
+    const decimals = Math.ceil(Math.log10(Math.abs(this.pixelsPerUnit))) + 1;
+    const exact = this.log ? 10 ** transformed : transformed;
     const tidy = this.log || decimals < 0 || decimals > 100 ? exact : Number(exact.toFixed(decimals));
     return clamp(tidy, this.axis.low, this.axis.high);
   }

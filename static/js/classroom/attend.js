@@ -2,7 +2,7 @@
 
 import { element, newButton, one, publishHeight, setText } from "../core/dom.js";
 import { studentBar, teacherBar } from "./bars.js";
-import { currentRoom, onBoard } from "./room.js";
+import { currentRoom, onClassScreen } from "./room.js";
 import { deliver } from "./student/answering.js";
 import { follow } from "./student/following.js";
 import { lead } from "./teacher/leading.js";
@@ -14,7 +14,7 @@ import { voteInLesson } from "./vote.js";
 /** @param {Room} room @param {AbortSignal} signal */
 function showTrouble(room, signal) {
   const trouble = one(".page-trouble");
-  const say = () => setText(trouble, room.open ? room.away || room.trouble : "");
+  const say = () => setText(trouble, room.open ? room.outage || room.trouble : "");
   for (const type of ["news", "leave"]) room.addEventListener(type, say, { signal });
   say();
 }
@@ -25,7 +25,7 @@ function showBar(room, parts, signal) {
   document.body.append(bar);
   publishHeight(bar, "--class-bar", signal);
   function left() {
-    if (onBoard() || !room.ended) return bar.remove();
+    if (onClassScreen() || !room.ended) return bar.remove();
     const dismiss = newButton("Close", "quiet leave", () => bar.remove());
     bar.replaceChildren(element("p", { role: "alert" }, "The class has ended."), dismiss);
   }
@@ -38,7 +38,7 @@ export function attend(stage, signal) {
   if (!room || signal.aborted) return;
   showTrouble(room, signal);
   if (room.teaching) lead(room, stage, signal);
-  if (room.teaching && onBoard()) return;
+  if (room.teaching && onClassScreen()) return;
   showBar(room, (room.teaching ? teacherBar : studentBar)(room, stage, signal), signal);
   voteInLesson(room, signal);
   if (room.teaching) return;

@@ -1,10 +1,10 @@
 /** What the class's bar holds, for a teacher and for a student. */
 
 import { element, newButton, one, setText } from "../core/dom.js";
-import { BOARD, onBoard } from "./room.js";
+import { CLASS_SCREEN, onClassScreen } from "./room.js";
 import { ownAnswer } from "./student/answering.js";
 import { returnToOwnWork } from "./student/following.js";
-import { ask, questionControls, restsAfterMoves } from "./teacher/asking.js";
+import { ask, questionControls, withCooldown } from "./teacher/asking.js";
 import { Consent, mayShare } from "./teacher/consent.js";
 import { codeElement, headCount, invitation } from "./teacher/invitation.js";
 import { leaderOf } from "./teacher/leading.js";
@@ -45,13 +45,13 @@ function followMe(room, stage, signal) {
 export function teacherBar(room, stage, signal) {
   const close = newButton("Close", "quiet", () => dialog.close());
   const dialog = element("dialog", { class: "joining", "aria-label": "How to join" }, invitation(room, signal), close);
-  const code = newButton(codeElement(room.seat.code), "quiet shows-qr", () => dialog.showModal());
+  const code = newButton(codeElement(room.membership.code), "quiet shows-qr", () => dialog.showModal());
   code.append(element("span", { class: "unseen" }, ": show the QR code"));
   function askFromThisTab() {
     leaderOf(room).leadFromThisTab();
     ask(room, questionOnScreen());
   }
-  const asking = restsAfterMoves(newButton("", "primary", askFromThisTab), signal);
+  const asking = withCooldown(newButton("", "primary", askFromThisTab), signal);
   const controls = questionControls(room, signal);
   asking.hidden = controls.hidden = true;
   function show() {
@@ -63,14 +63,14 @@ export function teacherBar(room, stage, signal) {
     if (focused && !controls.hidden) one(".tally", controls).focus();
   }
   watchPage(room, stage, show, signal);
-  const board = element("a", { href: BOARD }, "Class screen");
-  board.addEventListener("click", () => room.remember({ page: location.pathname + location.search }));
-  return [code, headCount(room, signal), ...followMe(room, stage, signal), board, asking, controls, dialog];
+  const screenLink = element("a", { href: CLASS_SCREEN }, "Class screen");
+  screenLink.addEventListener("click", () => room.remember({ page: location.pathname + location.search }));
+  return [code, headCount(room, signal), ...followMe(room, stage, signal), screenLink, asking, controls, dialog];
 }
 
 /** @param {Room} room @param {Stage | null} stage */
-function whereabouts({ news, seat, away }, stage) {
-  if (!news.follow_me || seat.alone || away) return "";
+function followingStatus({ news, membership, outage }, stage) {
+  if (!news.follow_me || membership.alone || outage) return "";
   if (!news.lead) return "Waiting for the teacher";
   return stage?.store.isBorrowed && stage.page === news.lead.scene.page ? "Following" : "";
 }
@@ -80,19 +80,19 @@ export function studentBar(room, stage, signal) {
   const where = element("p", { class: "where", role: "status" });
   const own = newButton("My work", "quiet own-work", () => returnToOwnWork(stage));
   const rejoin = newButton("Rejoin the teacher", "primary", () => room.remember({ alone: false }));
-  const answer = element("a", { href: BOARD, class: "button" }, "Answer");
+  const answer = element("a", { href: CLASS_SCREEN, class: "button" }, "Answer");
   own.hidden = rejoin.hidden = answer.hidden = true;
   function show() {
     const { lead, question } = room.news;
-    const elsewhere = !onBoard() && questionOnScreen() !== question.name;
-    setText(where, whereabouts(room, stage));
+    const elsewhere = !onClassScreen() && questionOnScreen() !== question.name;
+    setText(where, followingStatus(room, stage));
     own.hidden = !stage?.store.present.own;
-    rejoin.hidden = !lead || !room.seat.alone;
+    rejoin.hidden = !lead || !room.membership.alone;
     answer.hidden = !elsewhere || question.state !== "open" || Boolean(ownAnswer(room));
   }
   watchPage(room, stage, show, signal);
   return [
-    codeElement(room.seat.code),
+    codeElement(room.membership.code),
     where,
     own,
     rejoin,

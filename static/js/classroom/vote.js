@@ -1,7 +1,7 @@
 /** A vote, on the class's screen or in the place of a lesson's own question. The server writes its HTML. */
 
 import { all, element, one, setText } from "../core/dom.js";
-import { ownAnswer, send, standing } from "./student/answering.js";
+import { answerStatus, ownAnswer, send } from "./student/answering.js";
 
 /** @import { Room } from "./room.js" */
 
@@ -11,7 +11,7 @@ export const questionOnScreen = () =>
 
 export class Vote {
   #options = element("div", { class: "question", role: "group", "aria-labelledby": "vote-text" });
-  #status = element("p", { class: "standing", role: "status" });
+  #status = element("p", { class: "answer-status", role: "status" });
   root = element("div", { class: "vote" }, this.#options, this.#status);
   #html = "";
   #asked = "";
@@ -39,7 +39,7 @@ export class Vote {
       option.ariaPressed = String(index === own);
       option.ariaDisabled = String(state === "closed" || (state === "open" && room.teaching));
     });
-    setText(this.#status, room.teaching ? "" : standing(room, "Choose one. Nobody sees who chose what."));
+    setText(this.#status, room.teaching ? "" : answerStatus(room, "Choose one. Nobody sees who chose what."));
     // On a phone the options may be below the fold.
     if (!room.teaching && this.#asked !== room.asked) this.root.scrollIntoView({ block: "nearest" });
     this.#asked = room.asked;

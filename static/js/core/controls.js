@@ -1,6 +1,6 @@
 /** Binds the controls that templates/macros.html writes to paths in the scene. */
 
-import { withhold } from "../sharing/exercise.js";
+import { hideControls } from "../sharing/exercise.js";
 import { all, isTyping, one, rounded } from "./dom.js";
 import { valueAt } from "./paths.js";
 
@@ -201,7 +201,7 @@ export function bindControls(stage) {
   return () => {
     for (const show of shows) show();
     for (const part of conditional) part.toggleAttribute("hidden", !holds(part.dataset.when, stage));
-    withhold(store.scene.exercise.hidden);
+    hideControls(store.scene.exercise.hidden);
     undo?.toggleAttribute("disabled", !store.past.length && !(store.isBorrowed && store.present.own));
     redo?.toggleAttribute("disabled", !store.future.length || store.isBorrowed);
   };

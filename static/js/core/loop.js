@@ -1,13 +1,13 @@
 /** Keeps the picture up with the scene: several requests in flight while replies are quick, fewer as they slow. */
 
-import { Away } from "./server.js";
+import { Unavailable } from "./server.js";
 
 const FRAME_MS = 16;
 const SLOW_MS = 120;
 const MAX_IN_FLIGHT = 5;
-const MAX_REST_MS = 300;
+const MAX_PAUSE_MS = 300;
 const OVERDUE_MS = 8000;
-const OVERDUE = Object.assign(new Away(), { state: "The server is taking a long time." });
+const OVERDUE = Object.assign(new Unavailable(), { state: "The server is taking a long time." });
 
 /**
  * Runs work at once if none has run since the last frame. Otherwise only the latest waits, for the next.
@@ -41,7 +41,7 @@ export class Loop {
   #shown = 0;
   #inFlight = 0;
   #wanted = false;
-  #resting = false;
+  #paused = false;
   #roundTrip = 60;
   #sending = onceAFrame();
   #showing = onceAFrame();
@@ -68,8 +68,8 @@ export class Loop {
   }
 
   get #maySend() {
-    const room = Math.min(MAX_IN_FLIGHT, Math.max(1, Math.round((SLOW_MS - this.#roundTrip) / FRAME_MS)));
-    return this.#wanted && !this.#resting && this.#inFlight < room && !this.parts.signal.aborted;
+    const limit = Math.min(MAX_IN_FLIGHT, Math.max(1, Math.round((SLOW_MS - this.#roundTrip) / FRAME_MS)));
+    return this.#wanted && !this.#paused && this.#inFlight < limit && !this.parts.signal.aborted;
   }
 
   #pump() {
@@ -88,14 +88,14 @@ export class Loop {
     clearTimeout(overdue);
     this.#inFlight--;
 
-    if (outcome instanceof Away) {
+    if (outcome instanceof Unavailable) {
       this.#wanted = true;
       // Scattered, so that a class does not come back all at once.
-      this.#rest(outcome.retryMs * (0.75 + Math.random() / 2));
+      this.#pause(outcome.retryMs * (0.75 + Math.random() / 2));
     } else {
       // Capped, so that one long job does not slow the drag that follows it.
-      this.#roundTrip += (Math.min(performance.now() - began, SLOW_MS + MAX_REST_MS) - this.#roundTrip) / 4;
-      if (this.#roundTrip > SLOW_MS) this.#rest(this.#roundTrip - SLOW_MS);
+      this.#roundTrip += (Math.min(performance.now() - began, SLOW_MS + MAX_PAUSE_MS) - this.#roundTrip) / 4;
+      if (this.#roundTrip > SLOW_MS) this.#pause(this.#roundTrip - SLOW_MS);
     }
     this.#pump();
     if (number < this.#received) return;
@@ -113,11 +113,11 @@ export class Loop {
   }
 
   /** @param {number} ms */
-  #rest(ms) {
-    if (this.#resting) return;
-    this.#resting = true;
+  #pause(ms) {
+    if (this.#paused) return;
+    this.#paused = true;
     setTimeout(() => {
-      this.#resting = false;
+      this.#paused = false;
       this.#pump();
     }, ms);
   }

@@ -8,7 +8,7 @@ const EXPLAIN_MS = 6000;
 
 let leaving = new AbortController();
 let shown = location.pathname;
-let journey = 0;
+let latestVisit = 0;
 
 /** @param {string} page A scene's `page`. @param {URL | string} [site] */
 export const pageAddress = (page, site = ROOT) =>
@@ -28,13 +28,13 @@ async function mount() {
 
 /**
  * @param {string} address @param {"push" | "replace" | "arrived"} [how]
- * @returns {Promise<boolean>} False if the server is away. The page then stays, and keeps working.
+ * @returns {Promise<boolean>} False if the server is unavailable. The page then stays, and keeps working.
  */
 export async function go(address, how = "push") {
-  const mine = ++journey;
+  const mine = ++latestVisit;
   const reply = await fetch(address).catch(() => null);
   const html = reply && reply.status <= 500 ? await reply.text().catch(() => null) : null;
-  if (mine !== journey) return true;
+  if (mine !== latestVisit) return true;
   if (html === null && how !== "arrived") return false;
   const page = new DOMParser().parseFromString(html ?? "", "text/html");
   // Another kind of page, or one from a newer release, needs a real load.

@@ -19,7 +19,7 @@ export class Refusal extends Error {
 }
 
 /** The server is unreachable or busy. The message is in the past tense, so it stays true once the server is back. */
-export class Away extends Error {
+export class Unavailable extends Error {
   /** @param {number} retryMs @param {string} [detail] The server's reason, if it gave one. */
   constructor(retryMs = 1000, detail = undefined) {
     super(detail ?? "The server did not answer. Try again.");
@@ -37,24 +37,24 @@ export function causeOf(error) {
 }
 
 /** @param {any} body */
-const patienceFor = (body) => COMPUTING_MS + ((body?.size ?? body?.length) > SMALL_BODY ? 2 * TRANSFER_MS : 0);
+const timeoutFor = (body) => COMPUTING_MS + ((body?.size ?? body?.length) > SMALL_BODY ? 2 * TRANSFER_MS : 0);
 
 /** @param {string} path Under /api/v1/. @param {RequestInit} [options] @returns {Promise<any>} */
 export async function call(path, options) {
   let reply;
   let body;
   try {
-    const signal = AbortSignal.timeout(patienceFor(options?.body));
+    const signal = AbortSignal.timeout(timeoutFor(options?.body));
     reply = await fetch(new URL(`api/v1/${path}`, ROOT), { signal, ...options });
     body = reply.headers.get("Content-Type")?.includes("json") ? await reply.json() : undefined;
   } catch {
-    throw new Away();
+    throw new Unavailable();
   }
   const { ok, status } = reply;
   if (ok && (body !== undefined || status === 204)) return body;
   // A success that is not JSON comes from something else, such as the sign-in page of a Wi-Fi network.
   if (ok || status === 429 || status > 500 || (status === 500 && !body)) {
-    throw new Away(1000 * (Number(reply.headers.get("Retry-After")) || 1), body?.detail);
+    throw new Unavailable(1000 * (Number(reply.headers.get("Retry-After")) || 1), body?.detail);
   }
   const detail = body?.detail ?? `The request was refused (${status} ${reply.statusText}).`;
   throw new Refusal(Array.isArray(detail) ? detail[0].msg : detail, status);
@@ -67,25 +67,25 @@ export const post = (path, body) =>
 /** @param {number} ms */
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-/** Waits for a time that varies, so that a class does not come back all at once. @param {Away} away */
-export const backOff = (away) => pause(away.retryMs * (0.5 + Math.random()));
+/** Waits for a time that varies, so that a class does not come back all at once. @param {Unavailable} outage */
+export const backOff = (outage) => pause(outage.retryMs * (0.5 + Math.random()));
 
 /**
- * Repeats a request for as long as the server is away. Gives undefined once the answer is no longer wanted.
+ * Repeats a request for as long as the server is unavailable. Gives undefined once the answer is no longer wanted.
  * @template T
  * @param {() => Promise<T>} request
  * @param {() => boolean} isWanted
  * @param {(message: string) => void} [sayWaiting] The caller takes its message down when this returns.
  * @returns {Promise<T | undefined>}
  */
-export async function persistently(request, isWanted, sayWaiting) {
+export async function withRetries(request, isWanted, sayWaiting) {
   while (isWanted()) {
     try {
       const answer = await request();
       return isWanted() ? answer : undefined;
     } catch (error) {
       if (!isWanted()) break;
-      if (!(error instanceof Away)) throw error;
+      if (!(error instanceof Unavailable)) throw error;
       sayWaiting?.(`${error.state} Trying again…`);
       await backOff(error);
     }

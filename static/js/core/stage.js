@@ -8,9 +8,9 @@ import { embedded, one, setText } from "./dom.js";
 import { Loop } from "./loop.js";
 import { valueAt } from "./paths.js";
 import { bindReadouts } from "./readouts.js";
-import { Away, causeOf, post } from "./server.js";
+import { withoutSpareColumns } from "./scene-table.js";
+import { causeOf, post, Unavailable } from "./server.js";
 import { Store } from "./store.js";
-import { withoutSpareColumns } from "./table.js";
 
 /** @import { Changes, Scene } from "./paths.js" */
 
@@ -41,7 +41,7 @@ export class Stage extends EventTarget {
     const { scene, picture } = embedded("opening");
     this.signal = signal;
     this.page = scene.page;
-    this.blank = scene;
+    this.defaultScene = scene;
     this.picture = picture;
     this.store = new Store(scene);
     this.resetTo = resetTo ?? (() => this.store.present.opening);
@@ -71,11 +71,11 @@ export class Stage extends EventTarget {
 
   /** Shows the scene of a link, or else the user's earlier work here, or else the page's own scene. */
   async start() {
-    const kept = await recall(this.page, this.blank);
+    const kept = await recall(this.page, this.defaultScene);
     if (this.signal.aborted) return this;
     if (kept) this.store.restore({ ...kept, present: { ...kept.present, scene: this.#filled(kept.present.scene) } });
     await openLinks(this);
-    this.#showBlankIfUntouched();
+    this.#showDefaultIfUntouched();
     return this;
   }
 
@@ -115,7 +115,7 @@ export class Stage extends EventTarget {
 
   /** Shows what went wrong until the user next changes something. @param {Error | string} trouble */
   warn(trouble) {
-    this.#showBlankIfUntouched();
+    this.#showDefaultIfUntouched();
     this.tell(trouble instanceof Error ? causeOf(trouble) : trouble, true);
   }
 
@@ -127,7 +127,7 @@ export class Stage extends EventTarget {
 
   /** A stored scene may be older than some of the page's knobs. @param {Scene} scene */
   #filled(scene) {
-    return { ...scene, knobs: { ...this.blank.knobs, ...scene.knobs } };
+    return { ...scene, knobs: { ...this.defaultScene.knobs, ...scene.knobs } };
   }
 
   #keep() {
@@ -139,7 +139,7 @@ export class Stage extends EventTarget {
   }
 
   async #askForPicture() {
-    const held = this.figure.frames(this.store.inGesture);
+    const held = this.figure.heldAxes(this.store.inGesture);
     return (this.store.isBorrowed && (await this.#borrowedPicture())) || this.ask(`views/${this.page}`, { held });
   }
 
@@ -155,8 +155,8 @@ export class Stage extends EventTarget {
   }
 
   /** The page arrives with the picture of its own scene, which so needs no request. */
-  #showBlankIfUntouched() {
-    if (!this.#drawnFrom && this.store.scene === this.blank && !this.signal.aborted) this.#show(this.picture);
+  #showDefaultIfUntouched() {
+    if (!this.#drawnFrom && this.store.scene === this.defaultScene && !this.signal.aborted) this.#show(this.picture);
   }
 
   /** @param {any} picture */
@@ -176,13 +176,13 @@ export class Stage extends EventTarget {
   #showFailure(error) {
     const isUnrelated = this.#drawnFrom !== this.store.present.opening;
     if (isUnrelated) this.figure.show({ layout: "", charts: [] });
-    if (isUnrelated || !(error instanceof Away)) {
+    if (isUnrelated || !(error instanceof Unavailable)) {
       const values = Object.fromEntries(Object.keys(this.picture.values).map((name) => [name, "–"]));
       this.#showNumbers({ ...this.picture, values, tables: {} });
     }
     this.figure.showOutdated();
     const message =
-      error instanceof Away
+      error instanceof Unavailable
         ? `${error.state} Your changes are kept, and the charts will catch up.`
         : `This scene cannot be drawn. ${causeOf(error)}`;
     this.#say({ message, isTrouble: true });

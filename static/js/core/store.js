@@ -12,7 +12,7 @@ import { changed } from "./paths.js";
  * @property {Record<string, Scene>} [steps] In a lesson, each step that the user changed, as they left it.
  * @property {State} [own] The user's own work, if this scene came from their teacher.
  */
-/** @typedef {{past: State[], present: State, future: State[]}} History */
+/** @typedef {{past: State[], present: State, future: State[]}} SceneHistory */
 
 const MAX_UNDO = 200;
 
@@ -91,7 +91,7 @@ export class Store extends EventTarget {
     this.#arrive({ scene, opening: scene, steps: withStep(isSame ? replaced.steps : {}, scene) });
   }
 
-  /** Continues from an earlier visit. @param {History} history */
+  /** Continues from an earlier visit. @param {SceneHistory} history */
   restore({ past, present, future }) {
     Object.assign(this, { past: [...past], present, future: [...future] });
     this.#fire("change");
@@ -117,15 +117,15 @@ export class Store extends EventTarget {
   }
 
   undo() {
-    this.#travel("past", "future");
+    this.#step("past", "future");
   }
 
   redo() {
-    this.#travel("future", "past");
+    this.#step("future", "past");
   }
 
   /** @param {"past" | "future"} from @param {"past" | "future"} to */
-  #travel(from, to) {
+  #step(from, to) {
     this.end();
     if (this.#displaced && this.#displaced !== this.#untouched) return this.#arrive(this.#displaced);
     if (!this[from].length) return;

@@ -2,7 +2,7 @@
 
 import { all, copy, download, one, setText } from "../core/dom.js";
 import { causeOf, ROOT } from "../core/server.js";
-import { button, onPress } from "./page.js";
+import { button, onPress } from "./common.js";
 
 /** Without it, Excel reads UTF-8 as a Windows code page. */
 const BYTE_ORDER_MARK = "\ufeff";

@@ -2,7 +2,7 @@
 
 import { deleting } from "../charts/edits.js";
 import { all } from "../core/dom.js";
-import { setup } from "./page.js";
+import { setup } from "./common.js";
 
 /** @param {import("../core/stage.js").Stage} stage */
 export function bindResults(stage) {

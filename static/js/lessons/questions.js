@@ -1,7 +1,7 @@
 /** A lesson's questions and its challenge. */
 
 import { all, element, one } from "../core/dom.js";
-import { persistently } from "../core/server.js";
+import { withRetries } from "../core/server.js";
 import { progressOf, record } from "./progress.js";
 
 /** @import { Stage } from "../core/stage.js" */
@@ -53,7 +53,7 @@ export function bindChallenge(stage) {
   store.addEventListener("change", () => reply.toggleAttribute("hidden", true));
   one(".challenge button").addEventListener("click", async () => {
     const { scene } = store;
-    const verdict = await persistently(
+    const verdict = await withRetries(
       () => stage.ask(`lessons/${page}/challenge`),
       () => store.scene === scene && !signal.aborted,
       (message) => say("waiting", message),

@@ -1,18 +1,18 @@
 import { Figure } from "../charts/figure.js";
-import { showBoard } from "../classroom/board.js";
-import { BOARD, currentRoom, enter } from "../classroom/room.js";
+import { CLASS_SCREEN, currentRoom, enter } from "../classroom/room.js";
+import { showClassScreen } from "../classroom/screen.js";
 import { listClasses, progressIn } from "../classroom/teacher/classes.js";
 import { all, embedded, one, setText } from "../core/dom.js";
 import { go } from "../core/navigation.js";
-import { Away, call } from "../core/server.js";
+import { call, Unavailable } from "../core/server.js";
 import { Store } from "../core/store.js";
-import { stored } from "../storage/seats.js";
+import { stored } from "../storage/memberships.js";
 
-/** @import { Seat } from "../storage/seats.js" */
+/** @import { Membership } from "../storage/memberships.js" */
 
 const ENDED = "The class has ended, and its answers are deleted.";
 
-/** The same browser gets the same seat, so scanning twice does not make two students. @param {string} typed */
+/** The same browser gets the same membership, so scanning twice does not make two students. @param {string} typed */
 async function join(typed) {
   const code = typed.toUpperCase().replace(/[^A-Z0-9]/g, "") || "-";
   const known = stored({ role: "student", code });
@@ -34,15 +34,15 @@ async function enterByLink() {
     one("#class-code").value = code;
     await join(code);
   } else {
-    /** @type {Seat} */
-    const seat = { role: "teacher", code: code.toUpperCase(), token };
+    /** @type {Membership} */
+    const membership = { role: "teacher", code: code.toUpperCase(), token };
     // A link that was cut short must not replace a key that works.
-    await progressIn(seat).catch((error) => {
+    await progressIn(membership).catch((error) => {
       throw [401, 403].includes(error.status) ? new Error("This teacher’s link is damaged or was cut short.") : error;
     });
-    enter({ ...stored(seat), ...seat });
+    enter({ ...stored(membership), ...membership });
   }
-  history.replaceState(null, "", BOARD + location.search);
+  history.replaceState(null, "", CLASS_SCREEN + location.search);
 }
 
 class Lobby {
@@ -69,7 +69,7 @@ class Lobby {
     one(".board").hidden = one(".board-tools").hidden = true;
     this.#root.hidden = false;
     setText(one(".trouble", this.#root), message);
-    listClasses((seat) => this.#enterBy(async () => enter(seat)));
+    listClasses((membership) => this.#enterBy(async () => enter(membership)));
   }
 
   /** @param {() => Promise<unknown>} begin */
@@ -79,7 +79,7 @@ class Lobby {
     setText(one(".trouble", this.#root), "");
     try {
       await begin();
-      if (!(await go(BOARD + location.search, "replace"))) throw new Away();
+      if (!(await go(CLASS_SCREEN + location.search, "replace"))) throw new Unavailable();
     } catch (error) {
       this.show(/** @type {Error} */ (error).message);
     }
@@ -99,5 +99,5 @@ export async function mount(signal) {
   const room = currentRoom(["teacher", "student"]);
   if (!room) return lobby.show("");
   room.addEventListener("leave", () => lobby.show(room.ended ? ENDED : ""), { signal });
-  showBoard(room, signal);
+  showClassScreen(room, signal);
 }

@@ -1,12 +1,12 @@
 import { all } from "../core/dom.js";
 import { Stage } from "../core/stage.js";
-import { bindBringing } from "../lab/bringing.js";
-import { bindData } from "../lab/data.js";
+import { bindImporting } from "../lab/data/importing.js";
+import { bindSources } from "../lab/data/sources.js";
+import { bindVariables } from "../lab/data/variables.js";
 import { bindEditor } from "../lab/editor/editor.js";
 import { bindExports } from "../lab/exports.js";
-import { bindModels } from "../lab/models.js";
+import { bindModels } from "../lab/model-controls.js";
 import { bindResults } from "../lab/results.js";
-import { bindSources } from "../lab/sources.js";
 import { bindSharing } from "../sharing/share.js";
 
 /** @param {AbortSignal} signal */
@@ -15,10 +15,10 @@ export function mount(signal) {
   for (const bind of [
     bindSharing,
     bindSources,
-    bindData,
+    bindVariables,
     bindModels,
     bindResults,
-    bindBringing,
+    bindImporting,
     bindEditor,
     bindExports,
   ]) {

@@ -11,7 +11,7 @@ import { bindSharing } from "../sharing/share.js";
 export async function mount(signal) {
   const stage = new Stage(signal, () => steps.fresh());
   const steps = new Steps(stage);
-  const { page, store, blank } = stage;
+  const { page, store, defaultScene } = stage;
   bindSharing(stage);
   bindQuestions(page);
   bindChallenge(stage);
@@ -26,7 +26,7 @@ export async function mount(signal) {
   one("[data-restarts]").addEventListener("click", () => {
     record(page, { answers: undefined });
     showAnswers({});
-    store.become({ scene: blank, opening: blank });
+    store.become({ scene: defaultScene, opening: defaultScene });
   });
 
   const address = new URL(location.href);

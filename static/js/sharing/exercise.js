@@ -10,7 +10,7 @@ import { browserNotes } from "../storage/notes.js";
 const GROUPS = ".panel section, .panel details, .lab-group, .lab-pair, main .buttons, .knobs";
 
 /** Hides the named controls, with their hints and any group that they leave empty. @param {string[]} names */
-export function withhold(names) {
+export function hideControls(names) {
   if (!names.length && !one(".withheld")) return;
   for (const group of all(GROUPS)) group.classList.remove("withheld");
   for (const part of all("[data-control], [data-hint-for]")) {
@@ -24,7 +24,7 @@ export function withhold(names) {
 }
 
 /** @param {Stage} stage */
-export function bindPrompt({ store, blank, signal }) {
+export function bindPrompt({ store, defaultScene, signal }) {
   const banner = one(".exercise");
   function show() {
     const { prompt, hidden } = store.scene.exercise;
@@ -32,7 +32,11 @@ export function bindPrompt({ store, blank, signal }) {
     setText(one("p", banner), prompt || "Some controls are hidden for this exercise.");
   }
   one("button", banner).addEventListener("click", () =>
-    store.become({ ...store.present, scene: { ...store.scene, exercise: blank.exercise }, opening: blank }),
+    store.become({
+      ...store.present,
+      scene: { ...store.scene, exercise: defaultScene.exercise },
+      opening: defaultScene,
+    }),
   );
   store.addEventListener("change", show);
   publishHeight(banner, "--exercise", signal);

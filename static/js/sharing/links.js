@@ -1,7 +1,7 @@
 /** Opens scenes that come from elsewhere: a link, a scene file or another page. */
 
 import { go, pageAddress } from "../core/navigation.js";
-import { Away, call, causeOf, persistently, post } from "../core/server.js";
+import { call, causeOf, post, Unavailable, withRetries } from "../core/server.js";
 
 /** @import { Scene } from "../core/paths.js" */
 /** @import { Stage } from "../core/stage.js" */
@@ -17,13 +17,13 @@ export async function openElsewhere(scene) {
   handedOver = scene;
   const arrived = await go(pageAddress(scene.page) + embed);
   handedOver = null;
-  if (!arrived) throw new Away();
+  if (!arrived) throw new Unavailable();
 }
 
 /** @param {Stage} stage @param {Blob} file @param {(message: string) => void} sayWaiting */
 export async function openSceneFile(stage, file, sayWaiting) {
   const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: file };
-  const scene = await persistently(
+  const scene = await withRetries(
     () => call("scenes/open", request),
     () => !stage.signal.aborted,
     sayWaiting,
@@ -35,7 +35,7 @@ export async function openSceneFile(stage, file, sayWaiting) {
 /** @param {Stage} stage */
 async function openLink(stage) {
   const { href, search, hash } = location;
-  const scene = await persistently(
+  const scene = await withRetries(
     () => post("links/open", { fragment: hash.slice(1) }),
     () => !stage.signal.aborted && location.href === href,
     (message) => stage.warn(`The link is not open yet. ${message}`),

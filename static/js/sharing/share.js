@@ -2,8 +2,8 @@
 
 import { all, copy, download, element, one, setText } from "../core/dom.js";
 import { pageAddress } from "../core/navigation.js";
-import { causeOf, persistently, post } from "../core/server.js";
-import { columnNames, withoutSpareColumns } from "../core/table.js";
+import { columnNames, withoutSpareColumns } from "../core/scene-table.js";
+import { causeOf, post, withRetries } from "../core/server.js";
 import { forgetAllWork } from "../storage/work.js";
 import { addressMenu, findAddresses } from "./addresses.js";
 import { bindPrompt, ExerciseForm } from "./exercise.js";
@@ -80,7 +80,7 @@ class Share {
     const scene = this.#scene(this.#fields.spareInLink.checked);
     this.#offer("", "");
     this.#say("");
-    const answers = await persistently(
+    const answers = await withRetries(
       () => Promise.all([post("links", { scene }), this.#addresses ?? findAddresses()]),
       () => mine === this.#latest && this.dialog.open && this.dialog.isConnected,
       (message) => this.#say(`The link is not ready. ${message}`),

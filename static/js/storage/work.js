@@ -7,10 +7,10 @@
 
 import { withRecords } from "./database.js";
 import { browserNotes, LOAD_ID, tabNotes } from "./notes.js";
-import { deleteUnusedTables, Tables } from "./tables.js";
+import { deleteUnusedTables, TablePacker } from "./packing.js";
 
 /** @import { Scene } from "../core/paths.js" */
-/** @import { History, State } from "../core/store.js" */
+/** @import { SceneHistory, State } from "../core/store.js" */
 /** @import { Records } from "./database.js" */
 
 /** A record that another has continued is kept for a while, since its tab may still be open. */
@@ -18,7 +18,7 @@ const MOST_CONTINUED = 5;
 /** The stored history ends where it would refer to more tables than this. */
 const MOST_TABLES = 10;
 
-/** @type {Map<string, History>} By page. This serves even where the browser forbids storage. */
+/** @type {Map<string, SceneHistory>} By page. This serves even where the browser forbids storage. */
 const inMemory = new Map();
 /** @type {Map<string, any[]>} By page, the records that were recalled and are not yet marked as continued. */
 const recalled = new Map();
@@ -45,10 +45,10 @@ async function markContinued(records, page, sources) {
   await deleteUnusedTables(records);
 }
 
-/** Rejects if the browser could not store it. @param {string} page @param {History} history */
+/** Rejects if the browser could not store it. @param {string} page @param {SceneHistory} history */
 export function keep(page, history) {
   inMemory.set(page, history);
-  const [key, tables] = [`${LOAD_ID} ${page}`, new Tables()];
+  const [key, tables] = [`${LOAD_ID} ${page}`, new TablePacker()];
   /** @param {State} state */
   const packed = (state) => converted(state, (scene) => tables.pack(scene));
   /** The end of the list is nearest to the present. @param {State[]} states */
@@ -67,26 +67,26 @@ export function keep(page, history) {
   });
 }
 
-/** @param {string} page @param {Scene} blank The page's own opening scene. @returns {Promise<History | null>} */
-export async function recall(page, blank) {
-  return inMemory.get(page) ?? withRecords((records) => read(records, page, blank)).catch(() => null);
+/** @param {string} page @param {Scene} defaultScene The page's own opening scene. @returns {Promise<SceneHistory | null>} */
+export async function recall(page, defaultScene) {
+  return inMemory.get(page) ?? withRecords((records) => read(records, page, defaultScene)).catch(() => null);
 }
 
-/** @param {Records} records @param {string} page @param {Scene} blank @returns {Promise<History | null>} */
-async function read(records, page, blank) {
+/** @param {Records} records @param {string} page @param {Scene} defaultScene @returns {Promise<SceneHistory | null>} */
+async function read(records, page, defaultScene) {
   const all = await recordsOf(records, page);
   const own = all.find(({ key }) => key === tabNotes.get(`work.${page}`));
   const sources = own ? [own] : all.filter(({ continued }) => !continued);
   if (!sources.length) return null;
   recalled.set(page, sources);
-  const tables = new Tables();
+  const tables = new TablePacker();
   for (const record of sources) await tables.load(records, record);
   /** @param {State} state */
   const unpacked = (state) => converted(state, (scene) => tables.unpack(scene));
   const [latest, ...others] = sources;
   const present = unpacked(latest);
   // In a new tab, Reset should not lead to a link that was opened long ago, unless its exercise is still on.
-  if (!own && !present.scene.exercise.prompt && !present.scene.exercise.hidden.length) present.opening = blank;
+  if (!own && !present.scene.exercise.prompt && !present.scene.exercise.hidden.length) present.opening = defaultScene;
   const different = others.filter(({ scene }) => JSON.stringify(scene) !== JSON.stringify(latest.scene));
   const past = [...(latest.past ?? []), ...different.reverse()];
   return { present, past: past.map(unpacked), future: (latest.future ?? []).map(unpacked) };

@@ -2,8 +2,8 @@
 
 import { one } from "../../core/dom.js";
 import { go, pageAddress } from "../../core/navigation.js";
-import { Away, backOff } from "../../core/server.js";
-import { BOARD, onBoard } from "../room.js";
+import { backOff, Unavailable } from "../../core/server.js";
+import { CLASS_SCREEN, onClassScreen } from "../room.js";
 import { questionOnScreen } from "../vote.js";
 
 /** @import { Stage } from "../../core/stage.js" */
@@ -11,16 +11,16 @@ import { questionOnScreen } from "../vote.js";
 
 /** @type {Room | null} The room in which the last page was shown. */
 let before = null;
-let travelling = false;
+let navigating = false;
 /** @type {{name?: string, data?: object}} */
 let table = {};
 
 /** @param {string} address @param {AbortSignal} signal */
-async function travel(address, signal) {
-  if (travelling) return;
-  travelling = true;
+async function navigate(address, signal) {
+  if (navigating) return;
+  navigating = true;
   const embed = document.documentElement.classList.contains("embed") ? "?embed" : "";
-  while (!(await go(address + embed, "replace")) && !signal.aborted) await backOff(new Away());
+  while (!(await go(address + embed, "replace")) && !signal.aborted) await backOff(new Unavailable());
 }
 
 /** @param {Room} room @param {any} lead */
@@ -53,7 +53,7 @@ function mirror(room, stage) {
   return async function show(lead) {
     if (lead.revision === revision) return;
     revision = lead.revision;
-    const scene = await wholeScene(room, lead).catch((error) => error instanceof Away && backOff(error));
+    const scene = await wholeScene(room, lead).catch((error) => error instanceof Unavailable && backOff(error));
     if (revision !== lead.revision || stage.signal.aborted || !room.open || !room.news.follow_me) return;
     if (!scene) {
       revision = null;
@@ -74,30 +74,30 @@ export function returnToOwnWork(stage) {
 
 /** @param {Room} room @param {Stage | null} stage @param {AbortSignal} signal */
 export function follow(room, stage, signal) {
-  if (before === room && !travelling) room.remember({ alone: true });
-  [before, travelling] = [room, false];
+  if (before === room && !navigating) room.remember({ alone: true });
+  [before, navigating] = [room, false];
   const show = stage && mirror(room, stage);
-  const holdAnswers = () => document.body.classList.toggle("answers-held", room.open && Boolean(room.seat.led));
-  const letGo = () => stage?.store.isBorrowed && returnToOwnWork(stage);
+  const holdAnswers = () => document.body.classList.toggle("answers-held", room.open && Boolean(room.membership.led));
+  const stopFollowing = () => stage?.store.isBorrowed && returnToOwnWork(stage);
 
-  function keepUp() {
+  function update() {
     // A student who is busy in a dialog is not pulled out of it.
     if (!room.news || !room.open || one("dialog[open]")) return;
     const { follow_me: led, lead, question } = room.news;
-    const newRound = question.state === "open" && room.asked !== room.seat.asked;
-    if (newRound || (led && !room.seat.led)) room.remember({ alone: false });
+    const newRound = question.state === "open" && room.asked !== room.membership.asked;
+    if (newRound || (led && !room.membership.led)) room.remember({ alone: false });
     room.remember({ asked: room.asked, led });
     holdAnswers();
-    if (!led) letGo();
-    if (lead && !room.seat.alone) {
+    if (!led) stopFollowing();
+    if (lead && !room.membership.alone) {
       if (show && stage.page === lead.scene.page) show(lead);
-      else travel(pageAddress(lead.scene.page), signal);
-    } else if (newRound && questionOnScreen() !== question.name && !onBoard()) {
-      travel(BOARD, signal);
+      else navigate(pageAddress(lead.scene.page), signal);
+    } else if (newRound && questionOnScreen() !== question.name && !onClassScreen()) {
+      navigate(CLASS_SCREEN, signal);
     }
   }
   holdAnswers();
-  room.watch(keepUp, signal);
-  document.addEventListener("close", keepUp, { signal, capture: true });
-  for (const undo of [holdAnswers, letGo]) room.addEventListener("leave", undo, { signal });
+  room.watch(update, signal);
+  document.addEventListener("close", update, { signal, capture: true });
+  for (const undo of [holdAnswers, stopFollowing]) room.addEventListener("leave", undo, { signal });
 }

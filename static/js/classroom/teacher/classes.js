@@ -2,31 +2,31 @@
 
 import { element, newButton, one, setText } from "../../core/dom.js";
 import { call } from "../../core/server.js";
-import { forget, hasExpired, seats } from "../../storage/seats.js";
+import { forget, hasExpired, memberships } from "../../storage/memberships.js";
 import { isGone } from "../room.js";
 import { codeElement } from "./invitation.js";
 
-/** @import { Seat } from "../../storage/seats.js" */
+/** @import { Membership } from "../../storage/memberships.js" */
 
 const DAY_SECONDS = 24 * 3600;
 
-/** Rejects unless the server has the class and the key is its teacher's. @param {Seat} seat */
+/** Rejects unless the server has the class and the key is its teacher's. @param {Membership} membership */
 export const progressIn = ({ code, token }) =>
   call(`rooms/${code}/progress`, { headers: { Authorization: `Bearer ${token}` } });
 
-/** @param {Seat} seat @param {(seat: Seat) => void} open */
-function row(seat, open) {
+/** @param {Membership} membership @param {(membership: Membership) => void} open */
+function row(membership, open) {
   const about = element("span", { class: "hint" });
   const opener = Object.assign(
-    newButton("Open", "", () => open(seat)),
-    { ariaLabel: `Open class ${seat.code}` },
+    newButton("Open", "", () => open(membership)),
+    { ariaLabel: `Open class ${membership.code}` },
   );
-  const item = element("li", {}, codeElement(seat.code), about, opener);
+  const item = element("li", {}, codeElement(membership.code), about, opener);
   function remove() {
-    forget(seat);
+    forget(membership);
     listClasses(open);
   }
-  progressIn(seat).then(
+  progressIn(membership).then(
     ({ joined, news }) => {
       const started = new Date(1000 * (news.expires - DAY_SECONDS * one(".own-classes").dataset.days));
       const when = started.toLocaleString("en-GB", {
@@ -39,7 +39,7 @@ function row(seat, open) {
     },
     (error) => {
       if (!isGone(error)) return;
-      if (hasExpired(seat)) return remove();
+      if (hasExpired(membership)) return remove();
       setText(about, "Ended, or not on this server.");
       opener.replaceWith(newButton("Remove", "quiet", remove));
     },
@@ -47,9 +47,9 @@ function row(seat, open) {
   return item;
 }
 
-/** @param {(seat: Seat) => void} open */
+/** @param {(membership: Membership) => void} open */
 export function listClasses(open) {
-  const own = seats("teacher");
+  const own = memberships("teacher");
   one(".own-classes").hidden = !own.length;
-  one(".own-classes ul").replaceChildren(...own.map((seat) => row(seat, open)));
+  one(".own-classes ul").replaceChildren(...own.map((membership) => row(membership, open)));
 }

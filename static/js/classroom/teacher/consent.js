@@ -1,7 +1,7 @@
 /** A teacher's own table goes to the class only once they have agreed to it, column by column. */
 
 import { element, newButton, one, setText } from "../../core/dom.js";
-import { columnNames, fingerprint, withoutSpareColumns } from "../../core/table.js";
+import { columnNames, fingerprint, withoutSpareColumns } from "../../core/scene-table.js";
 
 /** @import { Scene } from "../../core/paths.js" */
 /** @import { Room } from "../room.js" */
@@ -10,7 +10,7 @@ import { columnNames, fingerprint, withoutSpareColumns } from "../../core/table.
 const columnsOnScreen = (scene) => columnNames(withoutSpareColumns(scene));
 
 /** @param {Room} room @param {Scene} scene @returns {string[]} */
-const agreedColumns = ({ seat }, { data }) => seat.sharedColumns?.[fingerprint(data)] ?? [];
+const agreedColumns = ({ membership }, { data }) => membership.sharedColumns?.[fingerprint(data)] ?? [];
 
 /** @param {Room} room @param {Scene} scene */
 export const mayShare = (room, scene) =>
@@ -61,7 +61,7 @@ export class Consent {
   #agree() {
     const { room } = this;
     const names = [...new Set([...agreedColumns(room, this.#scene), ...columnsOnScreen(this.#scene)])];
-    room.remember({ sharedColumns: { ...room.seat.sharedColumns, [fingerprint(this.#scene.data)]: names } });
+    room.remember({ sharedColumns: { ...room.membership.sharedColumns, [fingerprint(this.#scene.data)]: names } });
     this.dialog.close();
   }
 }

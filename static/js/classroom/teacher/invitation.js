@@ -2,7 +2,7 @@
 
 import { element, setText } from "../../core/dom.js";
 import { addressMenu, findAddresses } from "../../sharing/addresses.js";
-import { BOARD } from "../room.js";
+import { CLASS_SCREEN } from "../room.js";
 
 /** @import { Room } from "../room.js" */
 
@@ -19,7 +19,7 @@ export function headCount(room, signal) {
 
 /** @param {Room} room @param {AbortSignal} signal */
 export function invitation(room, signal) {
-  const { code } = room.seat;
+  const { code } = room.membership;
   const way = element("div", { class: "way" });
   const named = element("p", {}, element("span", { class: "caption" }, "Class code "), codeElement(code));
 
@@ -27,7 +27,7 @@ export function invitation(room, signal) {
     const addresses = await findAddresses();
     const { link, qr, advice } = await room.request("POST", "/invitation", { site: addresses.site });
     const address = link?.replace(/^http:\/\/|#.*/g, "") ?? "Try it as a student";
-    const anchor = element("a", { href: link ?? `${BOARD}#${code}`, target: "_blank" }, address);
+    const anchor = element("a", { href: link ?? `${CLASS_SCREEN}#${code}`, target: "_blank" }, address);
     way.replaceChildren(
       link ? element("img", { src: qr, alt: "QR code for joining" }) : element("p", { class: "advice" }, advice),
       element("p", { class: "address" }, element("span", { class: "caption" }, link ? "Join at " : ""), anchor),
@@ -44,7 +44,7 @@ export function invitation(room, signal) {
     });
   }
   room.watch(() => {
-    if (room.away) current = false;
+    if (room.outage) current = false;
     else if (!current) update();
   }, signal);
   return element("section", { class: "invitation", "aria-label": "How to join" }, way, named, headCount(room, signal));

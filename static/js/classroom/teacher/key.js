@@ -1,9 +1,9 @@
 /** The teacher's key to a class, as a link that carries it to another browser. */
 
 import { copy, one, setText } from "../../core/dom.js";
-import { persistently } from "../../core/server.js";
+import { withRetries } from "../../core/server.js";
 import { findAddresses } from "../../sharing/addresses.js";
-import { forget } from "../../storage/seats.js";
+import { forget } from "../../storage/memberships.js";
 
 /** @param {import("../room.js").Room} room */
 export function bindKey(room) {
@@ -13,13 +13,13 @@ export function bindKey(room) {
     field.value = "";
     copier.disabled = true;
     dialog.showModal();
-    const found = await persistently(
+    const found = await withRetries(
       findAddresses,
       () => dialog.open,
       (message) => setText(status, message),
     );
     if (!found) return;
-    field.value = `${found.site}class#${room.seat.code}.${room.seat.token}`;
+    field.value = `${found.site}class#${room.membership.code}.${room.membership.token}`;
     copier.disabled = false;
     setText(status, found.advice ? `This link works on this computer only. ${found.advice}` : "");
   });
@@ -31,7 +31,7 @@ export function bindKey(room) {
     if (!confirm("Without its link, nobody can download or delete this class’s answers. Remove it from this browser?"))
       return;
     dialog.close();
-    forget(room.seat);
+    forget(room.membership);
     room.leave();
   });
 }

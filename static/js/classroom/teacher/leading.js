@@ -1,19 +1,19 @@
 /**
- * Follow me: sends the teacher's scene whenever it comes to rest.
+ * Follow me: sends the teacher's scene whenever it stops changing.
  *
  * The server knows whether Follow me is on, so every tab shows the same. The class follows the tab in which the
  * teacher last changed something.
  */
 
-import { Away, backOff, causeOf, pause } from "../../core/server.js";
-import { withoutSpareColumns } from "../../core/table.js";
+import { withoutSpareColumns } from "../../core/scene-table.js";
+import { backOff, causeOf, pause, Unavailable } from "../../core/server.js";
 import { LOAD_ID, tabNotes } from "../../storage/notes.js";
 import { mayShare } from "./consent.js";
 
 /** @import { Scene } from "../../core/paths.js" */
 /** @import { Room } from "../room.js" */
 
-/** Each scene wakes every phone, so a burst of changes is thinned. */
+/** Each scene is sent on to every phone, so changes are sent no more often than this. */
 const SPACING_MS = 350;
 const MOST_BYTES = 1024 * 1024 - 100;
 const TOO_LARGE = "Its data are over 1 MB. Share them as a file instead.";
@@ -28,7 +28,7 @@ class Leader {
   /** @type {Scene | null} What this tab shows. On a page without a figure, the class waits. */ #scene = null;
   /** @type {Scene | null | undefined} What this tab last sent. */ #sent;
   /** @type {WeakSet<Scene>} */ #refused = new WeakSet();
-  #heardRevision = 0;
+  #lastRevision = 0;
   #sending = false;
   #trouble = "";
 
@@ -38,14 +38,14 @@ class Leader {
     this.room = room;
     leaders.set(room, this);
     // A tab that was leading goes on leading after a reload.
-    if (room.seat.leader === tabNotes.get("leader") && room.seat.leader) this.leadFromThisTab();
+    if (room.membership.leader === tabNotes.get("leader") && room.membership.leader) this.leadFromThisTab();
     room.watch(() => this.#sendChanges(), signal);
-    addEventListener("pagehide", () => this.#resign(), { signal });
+    addEventListener("pagehide", () => this.#stopLeading(), { signal });
     document.addEventListener("visibilitychange", () => this.#sendChanges(), { signal });
   }
 
   get isThisTab() {
-    return this.room.seat.leader === LOAD_ID;
+    return this.room.membership.leader === LOAD_ID;
   }
 
   /** @param {Scene | null} scene */
@@ -74,7 +74,7 @@ class Leader {
     await this.room.attempt("PUT", "/scene", { scene: null, start: false });
   }
 
-  #resign() {
+  #stopLeading() {
     if (!this.isThisTab) return;
     this.room.remember({ leader: null });
     if (!this.room.news?.follow_me) return;
@@ -95,9 +95,9 @@ class Leader {
       return this.#report("");
     }
     // A closing page's request to make the class wait can overtake the next page's scene.
-    if (room.news.revision !== this.#heardRevision && !room.news.lead && this.#sent) this.#sent = undefined;
-    this.#heardRevision = room.news.revision;
-    if (!room.seat.leader && this.#scene && !document.hidden) this.leadFromThisTab();
+    if (room.news.revision !== this.#lastRevision && !room.news.lead && this.#sent) this.#sent = undefined;
+    this.#lastRevision = room.news.revision;
+    if (!room.membership.leader && this.#scene && !document.hidden) this.leadFromThisTab();
     if (this.#sending) return;
     this.#sending = true;
     while (room.open && room.news.follow_me && this.isThisTab && this.#showable !== this.#sent) {
@@ -118,7 +118,8 @@ class Leader {
       await pause(SPACING_MS);
     } catch (error) {
       this.#sent = undefined;
-      if (error instanceof Away || !whole) return backOff(error instanceof Away ? error : new Away());
+      if (error instanceof Unavailable || !whole)
+        return backOff(error instanceof Unavailable ? error : new Unavailable());
       this.#refused.add(whole);
       this.#report(`The class cannot follow this scene. ${causeOf(error)}`);
     }

@@ -1,8 +1,8 @@
 /** Turns a finished draft into changes to the scene. */
 
-import { variablesOf, withData } from "../data.js";
-import { everyModel, unitless } from "../lineup.js";
-import { counted, setup } from "../page.js";
+import { counted, setup } from "../common.js";
+import { variablesOf, withData } from "../data/variables.js";
+import { everyModel, withoutUnitSettings } from "../model-list.js";
 import { filledRows, isDraftOf, namesOf, usedRows } from "./draft.js";
 
 /** @import { Changes, Scene } from "../../core/paths.js" */
@@ -60,7 +60,7 @@ export function changesFor(draft, readings, scene) {
 
   const models = everyModel(scene, ({ model, terms }) => {
     const without = variables.x.length > 1 ? renamed(terms.without).filter((name) => variables.x.includes(name)) : [];
-    return { model: keptY ? model : unitless(model), terms: { ...terms, without } };
+    return { model: keptY ? model : withoutUnitSettings(model), terms: { ...terms, without } };
   });
   return { data, variables, edits, ...models };
 }

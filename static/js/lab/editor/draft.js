@@ -1,8 +1,8 @@
 /** A table while it is being edited. A draft never changes: each edit gives a new one that shares the rest. */
 
-import { fingerprint } from "../../core/table.js";
-import { distinct } from "../columns.js";
-import { variablesOf } from "../data.js";
+import { fingerprint } from "../../core/scene-table.js";
+import { distinct } from "../data/columns.js";
+import { variablesOf } from "../data/variables.js";
 
 /** @import { Scene } from "../../core/paths.js" */
 /** @import { Place } from "./keys.js" */
@@ -10,7 +10,7 @@ import { variablesOf } from "../data.js";
 /**
  * @typedef {number | string | null} Cell A number came from the table. A string was typed, and the server reads it.
  *
- * @typedef {object} Column
+ * @typedef {object} DraftColumn
  * @property {string} key Stays the same through every edit.
  * @property {string} name As typed.
  * @property {string | null} oldName In the table that the draft came from.
@@ -30,7 +30,7 @@ import { variablesOf } from "../data.js";
  * @property {Place} place Of the latest edit.
  * @property {string} name
  * @property {Origin | null} origin Null for a new table.
- * @property {Column[]} columns
+ * @property {DraftColumn[]} columns
  * @property {(boolean | number)[]} uses For each row, its tick, or else its row in the origin, whose tick it follows.
  */
 
@@ -45,7 +45,7 @@ const keyOf = ({ data, edits }) =>
 /** @param {Draft} draft @param {Scene} scene */
 export const isDraftOf = ({ origin }, scene) => origin?.key === keyOf(scene);
 
-/** @param {string} name @param {Cell[]} [cells] @param {string | null} [oldName] @returns {Column} */
+/** @param {string} name @param {Cell[]} [cells] @param {string | null} [oldName] @returns {DraftColumn} */
 function columnOf(name, cells = [], oldName = null) {
   const hasPoints = cells.some((cell) => cell !== null && !Number.isInteger(cell));
   return { key: newId(), name, oldName, cells, hasPoints, decimal: null };
@@ -101,7 +101,7 @@ export function usedRows(draft, scene) {
 /** @template T @param {T[]} list @param {number} length @param {T} filler @returns {T[]} A copy. */
 const padded = (list, length, filler) => list.concat(Array(Math.max(0, length - list.length)).fill(filler));
 
-/** @param {Draft} draft @param {number} index @param {Partial<Column>} changes @returns {Draft} */
+/** @param {Draft} draft @param {number} index @param {Partial<DraftColumn>} changes @returns {Draft} */
 export const withColumn = (draft, index, changes) => ({
   ...draft,
   columns: draft.columns.with(index, { ...draft.columns[index], ...changes }),

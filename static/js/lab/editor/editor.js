@@ -1,19 +1,19 @@
 /** The table editor. It joins the user's gestures to a draft, and a finished draft to the scene. */
 
 import { isTyping, one, setText } from "../../core/dom.js";
-import { causeOf, persistently, post } from "../../core/server.js";
-import { unlist } from "../own-tables.js";
-import { button, onPress, setup } from "../page.js";
+import { causeOf, post, withRetries } from "../../core/server.js";
+import { button, onPress, setup } from "../common.js";
+import { unlist } from "../data/own-tables.js";
 import { changesFor } from "./applying.js";
 import * as drafts from "./draft.js";
+import { DraftHistory } from "./draft-history.js";
+import { DraftList } from "./draft-list.js";
 import { Grid, placeOf } from "./grid.js";
-import { History } from "./history.js";
 import { NAMES, USE } from "./keys.js";
 import { hasCells, pasted } from "./pasting.js";
 import { Readings } from "./readings.js";
 import { remarksOn, showRemarks } from "./remarks.js";
 import { unfinished } from "./unfinished.js";
-import { Waiting } from "./waiting.js";
 
 /** @import { Stage } from "../../core/stage.js" */
 /** @import { Draft } from "./draft.js" */
@@ -27,7 +27,7 @@ class Editor {
     () => (this.#isOpen() ? this.#history?.committed : undefined),
     () => this.#show(),
   );
-  /** @type {History} Null while the table is loading. */ #history;
+  /** @type {DraftHistory} Null while the table is loading. */ #history;
   /** @type {Remark | null} The outcome of the latest action. The next one takes it down. */ #outcome = null;
   /** @type {object | null} Stands for what the user is waiting for, until they do something else. */ #awaited = null;
 
@@ -35,7 +35,7 @@ class Editor {
   constructor({ store, signal }) {
     this.store = store;
     this.signal = signal;
-    const waiting = new Waiting((history) => this.open(history), signal);
+    const draftList = new DraftList((history) => this.open(history), signal);
     const { table } = this.#grid;
     table.addEventListener("input", (/** @type {any} */ { target }) => this.#input(target));
     // A user who has gone back to the cells must not have the dialog close under their hands.
@@ -50,15 +50,15 @@ class Editor {
     document.addEventListener("keydown", (event) => this.#isOpen() && this.#key(event), { signal });
     document.addEventListener("paste", (event) => this.#isOpen() && this.#paste(event), { signal });
     this.dialog.addEventListener("beforeinput", (/** @type {InputEvent} */ event) => {
-      if (event.inputType.startsWith("history")) this.#travel(event.inputType === "historyUndo", event);
+      if (event.inputType.startsWith("history")) this.#undoOrRedo(event.inputType === "historyUndo", event);
     });
     this.dialog.addEventListener("close", () => {
       if (this.dialog.open) return;
       this.#awaited = null;
-      waiting.reveal(this.#history);
+      draftList.reveal(this.#history);
     });
-    onPress("undo-edit", () => this.#travel(true));
-    onPress("redo-edit", () => this.#travel(false));
+    onPress("undo-edit", () => this.#undoOrRedo(true));
+    onPress("redo-edit", () => this.#undoOrRedo(false));
     onPress("column", () => {
       const place = { row: NAMES, column: this.#draft.columns.length };
       this.#change(drafts.widened(this.#draft, place.column + 1), place);
@@ -71,7 +71,7 @@ class Editor {
     return this.#history.draft;
   }
 
-  /** @param {History} history */
+  /** @param {DraftHistory} history */
   open(history) {
     history.commit();
     const { origin } = history.draft;
@@ -89,7 +89,7 @@ class Editor {
     const label = data.source === "table" ? data.name : one("select[name=source]").selectedOptions[0].text;
     const isWhole = data.source === "table" && !edits.added.length && !Object.keys(edits.moved).length;
     const table = isWhole ? data : await this.#load(scene, label);
-    if (table) this.open(new History(drafts.draftOf(scene, table, label)));
+    if (table) this.open(new DraftHistory(drafts.draftOf(scene, table, label)));
   }
 
   /** @param {object} scene @param {string} label */
@@ -99,7 +99,7 @@ class Editor {
     const say = (text, level = "info") => this.#showRemarks([{ text, level }]);
     say("Loading the table…");
     try {
-      return await persistently(() => post("lab/table", { scene }), this.#await(), say);
+      return await withRetries(() => post("lab/table", { scene }), this.#await(), say);
     } catch (error) {
       this.dialog.dataset.state = "refused";
       say(causeOf(error), "trouble");
@@ -108,7 +108,7 @@ class Editor {
     }
   }
 
-  /** @param {History | null} history @param {string} title */
+  /** @param {DraftHistory | null} history @param {string} title */
   #enter(history, title) {
     this.#history = history;
     this.dialog.dataset.state = history ? "read" : "reading";
@@ -175,12 +175,12 @@ class Editor {
       this.#save();
       this.#grid.focus(this.#grid.place);
     } else if ((event.ctrlKey || event.metaKey) && !event.altKey && ["z", "y"].includes(key)) {
-      this.#travel(key === "z" && !event.shiftKey, event);
+      this.#undoOrRedo(key === "z" && !event.shiftKey, event);
     }
   }
 
   /** @param {boolean} isBack @param {Event} [event] The browser's own undo, which this replaces. */
-  #travel(isBack, event) {
+  #undoOrRedo(isBack, event) {
     event?.preventDefault();
     const place = isBack ? this.#history.undo() : this.#history.redo();
     if (!place) return this.#update();
@@ -295,7 +295,7 @@ export function bindEditor(stage) {
   const editor = new Editor(stage);
   onPress("type", () => {
     one("#bring").close();
-    editor.open(new History(drafts.blankDraft()));
+    editor.open(new DraftHistory(drafts.blankDraft()));
   });
   onPress("edit", () => editor.edit());
 }

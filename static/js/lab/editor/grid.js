@@ -1,8 +1,8 @@
 /** The editor's boxes and buttons, and the focus among them. */
 
 import { all, element, one } from "../../core/dom.js";
-import { setup } from "../page.js";
-import { Sheet } from "../sheet.js";
+import { setup } from "../common.js";
+import { PagedTable } from "../paged-table.js";
 import { filledRows, LONGEST_NAME, namesOf } from "./draft.js";
 import { COLUMN_BUTTONS, destination, NAMES, USE } from "./keys.js";
 
@@ -47,7 +47,7 @@ export class Grid {
   /** The column that Enter goes to: where the latest run of Tabs began. */ #home = 0;
   #mostRows = setup().most.rows;
   #sign = signButton();
-  #sheet;
+  #pages;
   #width = 0;
   /** @type {string[]} */ #names = [];
   /** @type {View} */ #view;
@@ -56,8 +56,8 @@ export class Grid {
   constructor(dialog, commit) {
     this.dialog = dialog;
     this.commit = commit;
-    this.#sheet = new Sheet(dialog);
-    this.table = this.#sheet.table;
+    this.#pages = new PagedTable(dialog);
+    this.table = this.#pages.table;
     this.#watchFocus();
     this.table.addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => this.#move(event));
   }
@@ -67,7 +67,7 @@ export class Grid {
     this.#view = view;
     this.#names = namesOf(view.draft);
     if (this.#width !== view.draft.columns.length) this.#build();
-    this.#sheet.fill();
+    this.#pages.fill();
     for (const control of all("[data-row]", this.table)) this.#paint(control);
   }
 
@@ -76,7 +76,7 @@ export class Grid {
     const row = clamped(place.row, this.#width > FEWEST_COLUMNS ? COLUMN_BUTTONS : NAMES, this.#length() - 1);
     const hasButton = row >= 0 && row < this.#view.draft.uses.length;
     const column = clamped(place.column, row < 0 ? 0 : USE, this.#width - (hasButton ? 0 : 1));
-    if (row >= 0 && !this.#sheet.rowAt(row)) this.#sheet.turnTo(row);
+    if (row >= 0 && !this.#pages.rowAt(row)) this.#pages.turnTo(row);
     const control = one(`[data-row="${row}"][data-column="${column}"]`, this.table);
     control.scrollIntoView({ block: "nearest", inline: "nearest" });
     return control;
@@ -179,7 +179,7 @@ export class Grid {
       ],
       indexOf: (/** @type {number} */ number) => number - 1,
     };
-    this.#sheet.show(content, this.place.row);
+    this.#pages.show(content, this.place.row);
   }
 
   /** @param {HTMLInputElement} control */

@@ -1,6 +1,6 @@
 /** Puts copied cells into a draft. It splits the text and leaves the numbers to the server. */
 
-import { counted, setup } from "../page.js";
+import { counted, setup } from "../common.js";
 import { LONGEST_NAME, widened, withCells, withColumn } from "./draft.js";
 import { NAMES } from "./keys.js";
 

@@ -1,13 +1,13 @@
 /** Has the server read what was typed, a column at a time, so that numbers are read one way everywhere. */
 
-import { Away, causeOf, persistently, post } from "../../core/server.js";
+import { causeOf, post, Unavailable, withRetries } from "../../core/server.js";
 import { isTyped } from "./draft.js";
 
-/** @import { Column, Draft } from "./draft.js" */
+/** @import { DraftColumn, Draft } from "./draft.js" */
 
 /**
  * @typedef {object} Reading
- * @property {Column} column As it was when it was read.
+ * @property {DraftColumn} column As it was when it was read.
  * @property {Map<string, number | null>} values By the text of a cell.
  * @property {Map<string, string>} causes Why a text is refused.
  * @property {string[]} examples
@@ -16,13 +16,13 @@ import { isTyped } from "./draft.js";
  */
 
 /** For this long, what was said of a column may stay while the column is read again. */
-const PATIENCE_MS = 400;
+const SLOW_MS = 400;
 const SLOW = "Reading the numbers…";
 
-/** @param {Column} column @returns {Reading} */
+/** @param {DraftColumn} column @returns {Reading} */
 const emptyReading = (column) => ({ column, values: new Map(), causes: new Map(), examples: [], doubt: null });
 
-/** @param {Column} column @returns {Promise<Reading>} */
+/** @param {DraftColumn} column @returns {Promise<Reading>} */
 async function read(column) {
   const cells = column.cells.filter(isTyped);
   const reading = emptyReading(column);
@@ -50,12 +50,12 @@ export class Readings {
     return this.#unread().length ? this.#delay : "";
   }
 
-  /** The latest reading, which may be of an earlier state of the column. @param {Column} column */
+  /** The latest reading, which may be of an earlier state of the column. @param {DraftColumn} column */
   of(column) {
     return this.#latest.get(column.key);
   }
 
-  /** @param {Column} column */
+  /** @param {DraftColumn} column */
   isRead(column) {
     const known = this.of(column)?.column;
     return known?.cells === column.cells && known.decimal === column.decimal;
@@ -78,10 +78,10 @@ export class Readings {
   }
 
   async #catchUp() {
-    const slow = setTimeout(() => this.#say(this.#delay || SLOW), PATIENCE_MS);
+    const slow = setTimeout(() => this.#say(this.#delay || SLOW), SLOW_MS);
     const isWanted = () => this.#unread().length > 0;
     while (isWanted()) {
-      await persistently(
+      await withRetries(
         () => this.#readAll(),
         isWanted,
         (message) => this.#say(`${message} You can keep typing.`),
@@ -98,10 +98,10 @@ export class Readings {
     this.#say(this.#delay && SLOW);
   }
 
-  /** @param {Column} column */
+  /** @param {DraftColumn} column */
   async #readOne(column) {
     const reading = await read(column).catch((error) => {
-      if (error instanceof Away) throw error;
+      if (error instanceof Unavailable) throw error;
       return { ...emptyReading(column), failure: causeOf(error) };
     });
     this.#latest.set(column.key, reading);

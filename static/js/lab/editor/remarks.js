@@ -1,10 +1,10 @@
 /** What the editor says about the typed cells. It is worked out afresh each time, so that none of it is stale. */
 
 import { element, newButton } from "../../core/dom.js";
-import { counted, rebuild } from "../page.js";
+import { counted, rebuild } from "../common.js";
 import { namesOf } from "./draft.js";
 
-/** @import { Column, Draft } from "./draft.js" */
+/** @import { DraftColumn, Draft } from "./draft.js" */
 /** @import { Place } from "./keys.js" */
 /** @import { Reading, Readings } from "./readings.js" */
 
@@ -39,7 +39,7 @@ export function remarksOn(draft, committed, readings) {
   return ["trouble", "doubt", "info"].flatMap((level) => remarks.filter((remark) => remark.level === level));
 }
 
-/** @param {Column} each @param {number} column @param {string} name @param {Reading} reading @returns {Remark[]} */
+/** @param {DraftColumn} each @param {number} column @param {string} name @param {Reading} reading @returns {Remark[]} */
 function refusals({ cells }, column, name, { causes }) {
   const rows = causes.size ? [...cells.keys()].filter((row) => causes.has(/** @type {string} */ (cells[row]))) : [];
   if (!rows.length) return [];

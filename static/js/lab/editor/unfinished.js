@@ -7,10 +7,10 @@
 
 import { withRecords } from "../../storage/database.js";
 import { browserNotes } from "../../storage/notes.js";
-import { History } from "./history.js";
+import { DraftHistory } from "./draft-history.js";
 
 /**
- * @typedef {object} Entry
+ * @typedef {object} SaveState
  * @property {Set<string>} keys Under which this draft or its earlier versions may be stored.
  * @property {boolean} isDropped
  * @property {"due" | "stored" | "failed"} state
@@ -22,15 +22,15 @@ const SIGNAL = "drafts-changed";
 /** A draft is stored at every key, so the steps of undo that go with it hold about this many cells. */
 const MOST_CELLS = 50_000;
 
-/** @param {History} history */
+/** @param {DraftHistory} history */
 const keyOf = ({ draft }) => `${draft.id} ${KIND}`;
 
-/** @param {History} history */
+/** @param {DraftHistory} history */
 const sizeOf = ({ draft }) => 1 + draft.uses.length * draft.columns.length;
 
 /** Fires `change` when the list may be different. */
 class Unfinished extends EventTarget {
-  /** @type {Map<History, Entry>} */ #entries = new Map();
+  /** @type {Map<DraftHistory, SaveState>} */ #entries = new Map();
   #queue = Promise.resolve();
 
   constructor() {
@@ -52,17 +52,17 @@ class Unfinished extends EventTarget {
     return waiting.sort((first, second) => second.draft.edited - first.draft.edited);
   }
 
-  /** Whether the browser refused to store it. @param {History} history */
+  /** Whether the browser refused to store it. @param {DraftHistory} history */
   isAtRisk(history) {
     return this.#entries.get(history)?.state === "failed";
   }
 
-  /** @param {History} history */
+  /** @param {DraftHistory} history */
   keep(history) {
     this.#mark(history, false);
   }
 
-  /** @param {History} history */
+  /** @param {DraftHistory} history */
   drop(history) {
     this.#mark(history, true);
   }
@@ -73,7 +73,7 @@ class Unfinished extends EventTarget {
       for (const key of browserNotes.names().filter((name) => name.endsWith(` ${KIND}`) && !this.#knows(name))) {
         const note = browserNotes.get(key);
         if (!note) continue;
-        this.#entries.set(new History(note.draft, note.past), {
+        this.#entries.set(new DraftHistory(note.draft, note.past), {
           keys: new Set(note.keys),
           isDropped: false,
           state: "due",
@@ -84,7 +84,7 @@ class Unfinished extends EventTarget {
     });
   }
 
-  /** @param {History} history */
+  /** @param {DraftHistory} history */
   #isWaiting(history) {
     return history.draft.id !== null && !this.#entries.get(history)?.isDropped;
   }
@@ -94,7 +94,7 @@ class Unfinished extends EventTarget {
     return [...this.#entries.values()].some(({ keys }) => keys.has(key));
   }
 
-  /** @param {History} history @param {boolean} isDropped */
+  /** @param {DraftHistory} history @param {boolean} isDropped */
   #mark(history, isDropped) {
     const keys = this.#entries.get(history)?.keys ?? new Set();
     this.#entries.set(history, { keys, isDropped, state: "due" });
@@ -141,7 +141,7 @@ class Unfinished extends EventTarget {
       }
       for (const key of stored.filter((each) => !this.#knows(each))) {
         const { draft, past } = await records.get(key);
-        this.#entries.set(new History(draft, past), { keys: new Set([key]), isDropped: false, state: "stored" });
+        this.#entries.set(new DraftHistory(draft, past), { keys: new Set([key]), isDropped: false, state: "stored" });
       }
     });
   }

@@ -1,13 +1,13 @@
 /** The user's tables, each with its variables, exclusions and models. They stay in this browser until removed. */
 
-import { fingerprint } from "../core/table.js";
-import { withRecords } from "../storage/database.js";
-import { deleteUnusedTables, Tables } from "../storage/tables.js";
+import { fingerprint } from "../../core/scene-table.js";
+import { withRecords } from "../../storage/database.js";
+import { deleteUnusedTables, TablePacker } from "../../storage/packing.js";
 
-/** @import { Scene } from "../core/paths.js" */
-/** @typedef {{name: string, added: number, scene?: Scene}} Entry Its scene is read from storage only when needed. */
+/** @import { Scene } from "../../core/paths.js" */
+/** @typedef {{name: string, added: number, scene?: Scene}} ListedTable Its scene is read from storage only when needed. */
 
-/** @type {Map<string, Entry>} By fingerprint. This serves even where the browser forbids storage. */
+/** @type {Map<string, ListedTable>} By fingerprint. This serves even where the browser forbids storage. */
 const entries = new Map();
 /** @type {Set<string>} Those that have been seen in storage, and so can be removed by another tab. */
 let stored = new Set();
@@ -17,7 +17,7 @@ const keyOf = (id) => `${id} listed`;
 /** The stage tells the user when the browser cannot store their work. */
 const ignore = () => {};
 
-/** Oldest first. @returns {[string, Entry][]} */
+/** Oldest first. @returns {[string, ListedTable][]} */
 export const listed = () => [...entries].sort(([, a], [, b]) => a.added - b.added);
 
 /** Takes in what other tabs and earlier visits have listed or removed. */
@@ -34,7 +34,7 @@ export const readList = () =>
 
 /** Adds a scene's table to the list, or brings its entry up to date. @param {Scene} scene */
 export function list(scene) {
-  const [id, tables] = [fingerprint(scene.data), new Tables()];
+  const [id, tables] = [fingerprint(scene.data), new TablePacker()];
   const entry = { name: scene.data.name, added: entries.get(id)?.added ?? Date.now() };
   entries.set(id, { ...entry, scene });
   withRecords((records) => tables.save(records, keyOf(id), { ...entry, scene: tables.pack(scene) })).catch(ignore);
@@ -52,8 +52,8 @@ export function unlist(data) {
 
 /** @param {string} id @returns {Promise<Scene | undefined>} The scene in which the table was last seen. */
 export async function sceneOf(id) {
-  const read = async (/** @type {import("../storage/database.js").Records} */ records) => {
-    const [record, tables] = [await records.get(keyOf(id)), new Tables()];
+  const read = async (/** @type {import("../../storage/database.js").Records} */ records) => {
+    const [record, tables] = [await records.get(keyOf(id)), new TablePacker()];
     await tables.load(records, record);
     return tables.unpack(record.scene);
   };

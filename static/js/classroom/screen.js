@@ -1,11 +1,11 @@
-/** The class's own page: the question at full size, for the projector or for a phone. */
+/** The class screen: the question at full size, for the projector or for a phone. */
 
 import { all, download, element, one, setText } from "../core/dom.js";
 import { call, ROOT } from "../core/server.js";
-import { forget } from "../storage/seats.js";
-import { Eye } from "./eye.js";
+import { forget } from "../storage/memberships.js";
+import { EyeFit } from "./eye-fit.js";
 import { EYE_FIT } from "./room.js";
-import { ask, questionControls, restsAfterMoves } from "./teacher/asking.js";
+import { ask, questionControls, withCooldown } from "./teacher/asking.js";
 import { invitation } from "./teacher/invitation.js";
 import { bindKey } from "./teacher/key.js";
 import { leaderOf } from "./teacher/leading.js";
@@ -29,7 +29,7 @@ function headings({ news: { question }, teaching }) {
 function questionMenu(room, signal) {
   const menu = element("select", { "aria-label": "Another question", required: "" });
   menu.append(element("option", { value: "" }, "Another question…"));
-  const form = element("form", { class: "another" }, menu, restsAfterMoves(element("button", {}, "Ask"), signal));
+  const form = element("form", { class: "another" }, menu, withCooldown(element("button", {}, "Ask"), signal));
   form.addEventListener("submit", async (/** @type {Event} */ event) => {
     event.preventDefault();
     if (room.news.lead) await leaderOf(room).pause();
@@ -59,11 +59,11 @@ function questionMenu(room, signal) {
 
 /** @param {Room} room */
 async function downloadResults(room) {
-  const address = new URL(`api/v1/rooms/${room.seat.code}/results.csv`, ROOT);
+  const address = new URL(`api/v1/rooms/${room.membership.code}/results.csv`, ROOT);
   const reply = await fetch(address, { headers: room.headers }).catch(() => null);
   const isTable = reply?.ok && reply.headers.get("Content-Type")?.includes("csv");
   const file = isTable && (await reply.blob().catch(() => null));
-  if (file) download(file, `class-${room.seat.code}.csv`);
+  if (file) download(file, `class-${room.membership.code}.csv`);
   room.report(file ? "" : "The results could not be fetched. Try again.", true);
 }
 
@@ -75,13 +75,13 @@ function shrinkToFit(ballot) {
   }
 }
 
-/** @param {Room} room @param {HTMLElement} board @param {AbortSignal} signal */
-function equipTeacher(room, board, signal) {
-  board.append(invitation(room, signal));
-  one("footer", board).append(questionControls(room, signal), questionMenu(room, signal));
+/** @param {Room} room @param {HTMLElement} root @param {AbortSignal} signal */
+function addTeacherControls(room, root, signal) {
+  root.append(invitation(room, signal));
+  one("footer", root).append(questionControls(room, signal), questionMenu(room, signal));
   one(".board-tools").hidden = false;
-  if (room.seat.page) Object.assign(one(".board-tools a"), { href: room.seat.page, hidden: false });
-  const ballot = one(".ballot", board);
+  if (room.membership.page) Object.assign(one(".board-tools a"), { href: room.membership.page, hidden: false });
+  const ballot = one(".ballot", root);
   const fit = () => shrinkToFit(ballot);
   ballot.addEventListener("reply", fit);
   new ResizeObserver(fit).observe(ballot);
@@ -89,7 +89,7 @@ function equipTeacher(room, board, signal) {
   one("[data-command=end]").addEventListener("click", () => one("#end-class").showModal());
   one("[data-ends]").addEventListener("click", async () => {
     if (!(await room.attempt("DELETE", ""))) return;
-    forget(room.seat);
+    forget(room.membership);
     room.end();
   });
   one("[data-command=classes]").addEventListener("click", () => room.leave());
@@ -97,20 +97,20 @@ function equipTeacher(room, board, signal) {
 }
 
 /** @param {Room} room @param {AbortSignal} signal */
-export function showBoard(room, signal) {
-  const board = one(".board");
-  board.hidden = false;
-  board.classList.toggle("teaching", room.teaching);
-  const [eye, vote] = [new Eye(room, one(".figure", board), signal), new Vote(room)];
-  one(".ballot", board).append(vote.root);
-  if (room.teaching) equipTeacher(room, board, signal);
-  else one("footer", board).append(eye.controls);
+export function showClassScreen(room, signal) {
+  const root = one(".board");
+  root.hidden = false;
+  root.classList.toggle("teaching", room.teaching);
+  const [eye, vote] = [new EyeFit(room, one(".figure", root), signal), new Vote(room)];
+  one(".ballot", root).append(vote.root);
+  if (room.teaching) addTeacherControls(room, root, signal);
+  else one("footer", root).append(eye.controls);
   room.watch(() => {
     const { name, state } = room.news.question;
     const [title, lead] = headings(room);
-    Object.assign(board.dataset, { state, kind: name === EYE_FIT ? "eye" : "vote" });
-    setText(one("h1", board), title);
-    setText(one(".lead", board), lead);
+    Object.assign(root.dataset, { state, kind: name === EYE_FIT ? "eye" : "vote" });
+    setText(one("h1", root), title);
+    setText(one(".lead", root), lead);
     (name === EYE_FIT ? eye : vote).show();
   }, signal);
 }

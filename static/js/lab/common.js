@@ -15,7 +15,7 @@ export const button = (name) => one(`[data-lab=${name}]`);
 export const onPress = (name, work) => button(name).addEventListener("click", work);
 
 /** Calls `show` now and at every new scene. @param {Stage} stage @param {(scene: Scene) => void} show */
-export function follow({ store }, show) {
+export function onScene({ store }, show) {
   store.addEventListener("change", () => show(store.scene));
   show(store.scene);
 }

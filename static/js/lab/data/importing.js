@@ -1,16 +1,16 @@
 /** The ways that a user's data arrive: chosen, dropped or pasted. */
 
-import { isTyping, one } from "../core/dom.js";
-import { causeOf } from "../core/server.js";
-import { openSceneFile } from "../sharing/links.js";
-import { browserNotes } from "../storage/notes.js";
-import { button, onPress } from "./page.js";
+import { isTyping, one } from "../../core/dom.js";
+import { causeOf } from "../../core/server.js";
+import { openSceneFile } from "../../sharing/links.js";
+import { browserNotes } from "../../storage/notes.js";
+import { button, onPress } from "../common.js";
 import { Preview } from "./preview.js";
 
 const PASTED = "Pasted cells";
 
-/** @param {import("../core/stage.js").Stage} stage */
-export function bindBringing(stage) {
+/** @param {import("../../core/stage.js").Stage} stage */
+export function bindImporting(stage) {
   const { signal } = stage;
   const dialog = one("#bring");
   const { file, cells } = one("form", dialog).elements;

@@ -1,12 +1,20 @@
 /** The choice of variables, and what new data do to the models. */
 
-import { element, newButton, one } from "../core/dom.js";
-import { chosenAmong, columnNames } from "../core/table.js";
-import { editing, everyModel, lineupOf, slotOf, straightened, unitless, withoutRepeats } from "./lineup.js";
-import { follow, rebuild, setup, symbol } from "./page.js";
+import { element, newButton, one } from "../../core/dom.js";
+import { chosenAmong, columnNames } from "../../core/scene-table.js";
+import { onScene, rebuild, setup, symbol } from "../common.js";
+import {
+  editing,
+  everyModel,
+  modelsOf,
+  slotOf,
+  withoutPowers,
+  withoutRepeats,
+  withoutUnitSettings,
+} from "../model-list.js";
 
-/** @import { Changes, Scene } from "../core/paths.js" */
-/** @import { Stage } from "../core/stage.js" */
+/** @import { Changes, Scene } from "../../core/paths.js" */
+/** @import { Stage } from "../../core/stage.js" */
 
 /** @param {Scene} scene @returns {string[]} */
 function namesIn(scene) {
@@ -22,9 +30,9 @@ export const variablesOf = (scene) =>
 /** New data under the same models. @param {Scene} scene @param {object} data @param {string[]} [x] @returns {Changes} */
 export function withData(scene, data, x = []) {
   const terms = { log_x: false, log_y: false, without: [] };
-  const lineup = withoutRepeats(lineupOf(scene).map(({ model }) => ({ model: unitless(model), terms })));
+  const models = withoutRepeats(modelsOf(scene).map(({ model }) => ({ model: withoutUnitSettings(model), terms })));
   const edits = { moved: {}, removed: [], added: [] };
-  return { data, variables: { x, y: null }, edits, ...editing(lineup, slotOf(scene)) };
+  return { data, variables: { x, y: null }, edits, ...editing(models, slotOf(scene)) };
 }
 
 /** @param {Scene} scene @param {string[]} x @param {string} y @returns {Changes} */
@@ -33,8 +41,8 @@ function withVariables(scene, x, y) {
   /** @param {any} entry */
   function adapted({ model, terms }) {
     const without = x.length > 1 ? terms.without.filter((/** @type {string} */ name) => x.includes(name)) : [];
-    const allowed = x.length - without.length > 1 ? straightened(model) : model;
-    return { model: sameY ? allowed : unitless(allowed), terms: { ...terms, without } };
+    const allowed = x.length - without.length > 1 ? withoutPowers(model) : model;
+    return { model: sameY ? allowed : withoutUnitSettings(allowed), terms: { ...terms, without } };
   }
   return { variables: { x, y }, "edits.moved": {}, "edits.added": [], ...everyModel(scene, adapted) };
 }
@@ -73,8 +81,8 @@ function variableControls({ store }, names, { x, y }) {
 }
 
 /** @param {Stage} stage */
-export function bindData(stage) {
-  follow(stage, (scene) => {
+export function bindVariables(stage) {
+  onScene(stage, (scene) => {
     const [names, variables] = [namesIn(scene), variablesOf(scene)];
     rebuild(one(".lab-variables"), [names, variables], () => variableControls(stage, names, variables));
   });

@@ -1,15 +1,15 @@
 /** The menu of data: the user's own tables, the built-in data and simulated points. */
 
-import { element, one } from "../core/dom.js";
-import { fingerprint } from "../core/table.js";
+import { element, one } from "../../core/dom.js";
+import { fingerprint } from "../../core/scene-table.js";
+import { onPress, onScene, rebuild } from "../common.js";
 import { distinct } from "./columns.js";
-import { withData } from "./data.js";
 import { list, listed, readList, sceneOf, unlist } from "./own-tables.js";
-import { follow, onPress, rebuild } from "./page.js";
+import { withData } from "./variables.js";
 
-/** @param {import("../core/stage.js").Stage} stage */
+/** @param {import("../../core/stage.js").Stage} stage */
 export function bindSources(stage) {
-  const { store, blank, signal } = stage;
+  const { store, defaultScene, signal } = stage;
   const menu = one("select[name=source]");
   const ownGroup = one("optgroup", menu);
 
@@ -42,14 +42,14 @@ export function bindSources(stage) {
   });
   onPress("forget", () => {
     const { data } = store.scene;
-    store.set(withData(store.scene, blank.data));
+    store.set(withData(store.scene, defaultScene.data));
     unlist(data);
     show();
     menu.focus();
     stage.tell(`“${data.name}” is removed from your tables. Undo brings it back.`);
   });
   store.addEventListener("settle", () => store.scene.data.source === "table" && list(store.scene));
-  follow(stage, show);
+  onScene(stage, show);
   addEventListener("focus", () => readList().then(show), { signal });
   readList().then(show);
 }

@@ -1,11 +1,11 @@
 /** Shows what the table reader made of a file, and puts it in the scene only once the user agrees. */
 
-import { all, element, one, setText } from "../core/dom.js";
-import { call, causeOf, persistently } from "../core/server.js";
+import { all, element, one, setText } from "../../core/dom.js";
+import { call, causeOf, withRetries } from "../../core/server.js";
+import { button, counted, onPress, rebuild, setup } from "../common.js";
+import { PagedTable } from "../paged-table.js";
 import { numeric } from "./columns.js";
-import { withData } from "./data.js";
-import { button, counted, onPress, rebuild, setup } from "./page.js";
-import { Sheet } from "./sheet.js";
+import { withData } from "./variables.js";
 
 const KINDS = { number: "numbers", date: "dates", text: "text" };
 
@@ -14,13 +14,13 @@ export async function readTable(body, answers) {
   const table = await call(`tables?${new URLSearchParams(answers)}`, { method: "POST", body });
   const { size } = setup().most;
   /** @param {any} column */
-  const isVast = ({ kind, values }) => kind === "number" && values.some((value) => Math.abs(value) > size);
-  const vast = table.columns.find(isVast);
-  if (vast) throw new Error(`“${vast.name}” has a number beyond ${size}, which is too large to fit.`);
+  const isTooLarge = ({ kind, values }) => kind === "number" && values.some((value) => Math.abs(value) > size);
+  const tooLarge = table.columns.find(isTooLarge);
+  if (tooLarge) throw new Error(`“${tooLarge.name}” has a number beyond ${size}, which is too large to fit.`);
   return table;
 }
 
-/** @param {any} table @returns {import("./sheet.js").Content} */
+/** @param {any} table @returns {import("../paged-table.js").Content} */
 const contentOf = ({ columns, row_numbers: numbers }) => ({
   head: () => [
     "Row of the file",
@@ -52,13 +52,13 @@ function choiceMenu({ parameter, label, options, value }) {
 
 export class Preview {
   dialog = one("#preview");
-  #sheet = new Sheet(this.dialog);
+  #rows = new PagedTable(this.dialog);
   #status = one("[role=status]", this.dialog);
   #choices = one(".lab-choices", this.dialog);
   /** @type {{body: Blob | string, name: string, answers: Record<string, string>}} */ #reading;
   /** @type {ReturnType<typeof numeric>} */ #found;
 
-  /** @param {import("../core/stage.js").Stage} stage */
+  /** @param {import("../../core/stage.js").Stage} stage */
   constructor({ store }) {
     this.#choices.addEventListener("change", (/** @type {any} */ { target }) => {
       // Answers about one sheet say nothing about another.
@@ -83,7 +83,7 @@ export class Preview {
   async #read(reading) {
     this.#reading = reading;
     this.#enter("reading", `Reading ${reading.name}…`);
-    const table = await persistently(
+    const table = await withRetries(
       () => readTable(reading.body, reading.answers),
       () => reading === this.#reading && this.dialog.open && this.dialog.isConnected,
       (message) => this.#enter("reading", `${reading.name} is not read yet. ${message}`),
@@ -98,7 +98,7 @@ export class Preview {
     const notices = [...table.notices, ...this.#found.notes.map((message) => ({ message, level: "info" }))];
     one(".lab-notices", this.dialog).replaceChildren(...notices.map(noticeItem));
     rebuild(this.#choices, table.choices, () => table.choices.map(choiceMenu));
-    this.#sheet.show(contentOf(table));
+    this.#rows.show(contentOf(table));
     const size = `${counted(table.row_numbers.length, "row")} and ${counted(table.columns.length, "column")}`;
     this.#enter("read", `${reading.name}: ${size}.`);
     if (!this.#choices.contains(document.activeElement)) button("accept").focus({ preventScroll: true });

@@ -13,7 +13,7 @@ const MOST_CELLS = 1000;
  * @property {(number: number) => number} indexOf Of the row that bears a number.
  */
 
-export class Sheet {
+export class PagedTable {
   #first = 0;
   #size = MOST_ROWS;
   /** @type {Content} */ #content;

@@ -14,7 +14,7 @@ const TAP_SLACK = 4;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const KEY_STEP = 5;
 
-export class Grips {
+export class Dragging {
   /** @type {number | null} */ heldPoint = null;
   /** @type {number[] | null} In pixels. */ heldAt = null;
   /** @type {HTMLElement[]} */ #handles = [];
@@ -58,14 +58,14 @@ export class Grips {
     for (const spare of this.#handles.splice(spec.handles.length)) spare.remove();
     spec.handles.forEach((/** @type {any} */ handle, /** @type {number} */ index) => {
       this.#handles[index] ??= area.insertBefore(movable("handle", { class: "handle" }), this.targets.root);
-      const grip = this.#handles[index];
+      const node = this.#handles[index];
       // Without a reply, the picture would put a handle back where it was before the user moved it.
       const [x, y] = this.figure.isBehind && !this.store.inGesture ? this.#inScene(handle) : [handle.x, handle.y];
       const values = [handle.sets_x && rounded(x), handle.sets_y && rounded(y)].filter((value) => value !== null);
-      grip.ariaLabel = `${handle.label}: ${values.join(", ")}. Arrow keys move it.`;
-      grip.dataset.moves = `${handle.sets_x ? "x" : ""}${handle.sets_y ? "y" : ""}`;
-      grip.style.color = `var(--${handle.ink})`;
-      if (grip !== this.#heldHandle) put(grip, this.#pixelsOf([x, y]));
+      node.ariaLabel = `${handle.label}: ${values.join(", ")}. Arrow keys move it.`;
+      node.dataset.moves = `${handle.sets_x ? "x" : ""}${handle.sets_y ? "y" : ""}`;
+      node.style.color = `var(--${handle.ink})`;
+      if (node !== this.#heldHandle) put(node, this.#pixelsOf([x, y]));
     });
   }
 
@@ -103,8 +103,8 @@ export class Grips {
     else if (id !== null) this.targets.focus(id);
     if (draggable) this.heldAt = origin;
     let dragged = false;
-    const dragging = new AbortController();
-    const { signal } = dragging;
+    const listeners = new AbortController();
+    const { signal } = listeners;
     area.setPointerCapture(event.pointerId);
 
     /** @param {PointerEvent} pointer */
@@ -125,7 +125,7 @@ export class Grips {
     /** @param {PointerEvent} pointer */
     const release = (pointer) => {
       if (pointer.pointerId !== event.pointerId) return;
-      dragging.abort();
+      listeners.abort();
       this.heldAt = this.heldPoint = this.#heldHandle = null;
       this.store.end();
       if (dragged) this.chart.draw();
@@ -183,9 +183,9 @@ export class Grips {
   #key(event) {
     const { plot, spec } = this.chart;
     const { scene } = this.store;
-    const grip = /** @type {HTMLElement} */ (event.target);
-    const index = this.#handles.indexOf(grip);
-    const id = Number(grip.dataset.id);
+    const node = /** @type {HTMLElement} */ (event.target);
+    const index = this.#handles.indexOf(node);
+    const id = Number(node.dataset.id);
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     if (event.ctrlKey || event.metaKey || event.altKey || (index < 0 && Number.isNaN(id))) return;
 
@@ -245,7 +245,7 @@ export class Grips {
   }
 }
 
-/** @param {HTMLElement} grip @param {number[]} pixels */
-function put(grip, [across, down]) {
-  grip.style.transform = `translate(${across}px, ${down}px)`;
+/** @param {HTMLElement} node @param {number[]} pixels */
+function put(node, [across, down]) {
+  node.style.transform = `translate(${across}px, ${down}px)`;
 }

@@ -1,19 +1,19 @@
 /** Tells the user, above the charts, which tables are unfinished. */
 
 import { element, newButton, one } from "../../core/dom.js";
-import { counted, rebuild } from "../page.js";
+import { counted, rebuild } from "../common.js";
 import { filledRows } from "./draft.js";
 import { unfinished } from "./unfinished.js";
 
-/** @import { History } from "./history.js" */
+/** @import { DraftHistory } from "./draft-history.js" */
 
 const WHEN = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });
 
-export class Waiting {
+export class DraftList {
   #list = element("ul", { class: "lab-waiting", "aria-label": "Unfinished tables" });
-  /** @type {Set<History>} */ #discarded = new Set();
+  /** @type {Set<DraftHistory>} */ #discarded = new Set();
 
-  /** @param {(history: History) => void} resume @param {AbortSignal} signal */
+  /** @param {(history: DraftHistory) => void} resume @param {AbortSignal} signal */
   constructor(resume, signal) {
     this.resume = resume;
     one(".lab > header").append(this.#list);
@@ -22,7 +22,7 @@ export class Waiting {
     unfinished.refresh();
   }
 
-  /** Brings a draft's line into view, if it has one. @param {History} history */
+  /** Brings a draft's line into view, if it has one. @param {DraftHistory} history */
   reveal(history) {
     const line = this.#list.children[this.#listed().indexOf(history)];
     if (!line) return;
@@ -40,7 +40,7 @@ export class Waiting {
     rebuild(this.#list, key, () => listed.map((history) => this.#line(history)));
   }
 
-  /** @param {History} history */
+  /** @param {DraftHistory} history */
   #line(history) {
     const { draft } = history;
     const subject = draft.origin ? `Your changes to “${draft.origin.label}”` : "Your new table";

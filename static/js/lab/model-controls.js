@@ -2,18 +2,18 @@
 
 import { all, element, one } from "../core/dom.js";
 import { valueAt } from "../core/paths.js";
-import { variablesOf } from "./data.js";
-import { editing, lineupOf, slotOf, straightened, withoutRepeats } from "./lineup.js";
-import { button, follow, onPress, rebuild, setup, symbol } from "./page.js";
+import { button, onPress, onScene, rebuild, setup, symbol } from "./common.js";
+import { variablesOf } from "./data/variables.js";
+import { editing, modelsOf, slotOf, withoutPowers, withoutRepeats } from "./model-list.js";
 
 /** @import { Changes, Scene } from "../core/paths.js" */
 /** @import { Stage } from "../core/stage.js" */
 
 /** @param {Scene} scene @returns {Changes} */
-function adding(scene) {
-  const lineup = lineupOf(scene);
-  const added = withoutRepeats([...lineup, lineup[slotOf(scene)]]).slice(-1);
-  return editing([...lineup, ...added], lineup.length);
+function addingModel(scene) {
+  const models = modelsOf(scene);
+  const added = withoutRepeats([...models, models[slotOf(scene)]]).slice(-1);
+  return editing([...models, ...added], models.length);
 }
 
 /** @param {Stage} stage */
@@ -21,7 +21,7 @@ function bindList(stage) {
   const { store } = stage;
   const tabs = one(".lab-models .tabs div");
   /** @param {number} slot */
-  const choose = (slot) => store.set(editing(lineupOf(store.scene), slot));
+  const choose = (slot) => store.set(editing(modelsOf(store.scene), slot));
   tabs.addEventListener("change", (/** @type {any} */ { target }) => choose(Number(target.value)));
   one("[data-table=comparison]").addEventListener("click", (/** @type {any} */ { target }) => {
     const row = target.closest("tbody tr")?.sectionRowIndex;
@@ -33,9 +33,9 @@ function bindList(stage) {
     store.set(changes);
     one(":checked", tabs).focus();
   }
-  onPress("add", () => rearrange(adding(store.scene)));
+  onPress("add", () => rearrange(addingModel(store.scene)));
   onPress("remove", () => rearrange(editing(store.scene.rivals, Math.max(0, slotOf(store.scene) - 1))));
-  follow(stage, (scene) => {
+  onScene(stage, (scene) => {
     const letters = [...setup().letters.slice(0, scene.rivals.length + 1)];
     rebuild(tabs, letters, () =>
       letters.map((letter, slot) => {
@@ -57,9 +57,9 @@ function bindUses(stage) {
     const boxes = all("input", field);
     const { model } = store.scene;
     const without = variablesOf(store.scene).x.filter((_, index) => !boxes[index].checked);
-    store.set({ "terms.without": without, model: boxes.length - without.length > 1 ? straightened(model) : model });
+    store.set({ "terms.without": without, model: boxes.length - without.length > 1 ? withoutPowers(model) : model });
   });
-  follow(stage, (scene) => {
+  onScene(stage, (scene) => {
     const { x } = variablesOf(scene);
     const uses = x.map((name) => !scene.terms.without.includes(name));
     const count = uses.filter(Boolean).length;
@@ -83,7 +83,7 @@ function bindOptional(stage, field) {
   box.addEventListener("change", () =>
     stage.store.set({ [path]: box.checked ? stage.picture.sliders[path].value : null }),
   );
-  follow(stage, (scene) => {
+  onScene(stage, (scene) => {
     box.checked = valueAt(scene, path) !== null;
     // A setting that arrives in force must not be hidden from view.
     if (box.checked) one(".panel details").open = true;

@@ -7,7 +7,7 @@ import { newId } from "./draft.js";
 
 const MAX_UNDO = 100;
 
-export class History {
+export class DraftHistory {
   /** @type {Draft[]} */ future = [];
   /** @type {Draft | null} */ #beforeTyping = null;
 
@@ -60,17 +60,17 @@ export class History {
   undo() {
     this.commit();
     const { place } = this.draft;
-    if (this.#travel(this.past, this.future)) return place;
+    if (this.#step(this.past, this.future)) return place;
   }
 
   /** @returns {Place | undefined} */
   redo() {
     this.commit();
-    if (this.#travel(this.future, this.past)) return this.draft.place;
+    if (this.#step(this.future, this.past)) return this.draft.place;
   }
 
   /** @param {Draft[]} from @param {Draft[]} to */
-  #travel(from, to) {
+  #step(from, to) {
     if (!from.length) return false;
     to.push(this.draft);
     this.draft = /** @type {Draft} */ (from.pop());

@@ -1,12 +1,12 @@
 /** Stores each table once, so that saving a scene does not write 100,000 rows again. */
 
-import { fingerprint } from "../core/table.js";
+import { fingerprint } from "../core/scene-table.js";
 
 /** @import { Scene } from "../core/paths.js" */
 /** @import { Records } from "./database.js" */
 
 /** The tables of one record, by fingerprint. */
-export class Tables extends Map {
+export class TablePacker extends Map {
   /** The scene with its table replaced by a reference. @param {Scene} scene @returns {Scene} */
   pack(scene) {
     if (scene.data.source !== "table") return scene;

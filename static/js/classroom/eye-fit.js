@@ -5,7 +5,7 @@ import { element, embedded, setText } from "../core/dom.js";
 import { Loop } from "../core/loop.js";
 import { post } from "../core/server.js";
 import { Store } from "../core/store.js";
-import { ownAnswer, send, standing } from "./student/answering.js";
+import { answerStatus, ownAnswer, send } from "./student/answering.js";
 
 /** @import { Room } from "./room.js" */
 
@@ -19,9 +19,9 @@ function withOwn(picture, line) {
   return { ...picture, charts: picture.charts.map(marked) };
 }
 
-export class Eye {
+export class EyeFit {
   #button = element("button", { type: "button", class: "primary" }, "Send my line");
-  #status = element("p", { class: "standing", role: "status" });
+  #status = element("p", { class: "answer-status", role: "status" });
   controls = element("div", { class: "sending" }, this.#button, this.#status);
   #shown = "";
   #outdated = false;
@@ -29,7 +29,7 @@ export class Eye {
   /** @param {Room} room @param {HTMLElement} root @param {AbortSignal} signal */
   constructor(room, root, signal) {
     const { knobs, picture } = embedded("attempt");
-    const last = room.seat.line ?? room.seat.answer?.knobs;
+    const last = room.membership.line ?? room.membership.answer?.knobs;
     this.room = room;
     this.attempt = picture;
     this.store = new Store({ knobs: last ?? knobs });
@@ -76,7 +76,7 @@ export class Eye {
     const unsent = "You have moved your line. Send it again to make that count.";
     const isOutdated = this.#drawing && this.#outdated;
     if (isOutdated) this.figure.showOutdated();
-    const status = moved ? unsent : standing(room, isOutdated ? "" : "Nobody sees whose line is whose.");
+    const status = moved ? unsent : answerStatus(room, isOutdated ? "" : "Nobody sees whose line is whose.");
     setText(this.#status, isOutdated ? `${status} ${OUTDATED}` : status);
   }
 }
