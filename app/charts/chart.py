@@ -4,29 +4,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Literal, TypedDict, Unpack
+from typing import Literal, Unpack
 
 import numpy as np
 
+from whysquared.charts.marks import Anchor, Contours, Mark, Style, Symbol, Values, Vector
 from whysquared.stats.arrays import Floats, Indices
-
-Values = Floats | Sequence[float] | float
-"""A single number stands for that number at every mark."""
-Anchor = Literal["start", "middle", "end"]
-Dash = Literal["dash", "dot"] | None
-
-
-class Style(TypedDict, total=False):
-    ink: str
-    """A colour of inks.css, or a family's name. Pointing at a term of that ink highlights the mark."""
-    label: str
-    """Puts the mark in the legend."""
-    width: float
-    """Of the stroke, in pixels; 0 for none."""
-    dash: Dash
-    fill: float
-    """Opacity of the inside."""
-    opacity: float
 
 
 @cache
@@ -92,10 +75,10 @@ class Chart:
     y: Axis
     summary: str = ""
     """What the chart shows, for a reader who cannot see it."""
-    marks: list[dict[str, object]] = field(default_factory=list)
+    marks: list[Mark] = field(default_factory=list)
     handles: list[Handle] = field(default_factory=list)
-    surface: dict[str, object] | None = None
-    coefficients: Floats | None = None
+    surface: Contours | None = None
+    coefficients: Vector | None = None
     """Of the fit that the chart draws."""
     editing: Literal["move", "all", "pick"] | None = None
     """What the user may do to points with ids: move them; also add and delete; or only pick one."""
@@ -132,7 +115,7 @@ class Chart:
         *,
         ids: Indices | None = None,
         size: Values | None = None,
-        symbol: Literal["dot", "ring", "diamond", "tick"] = "dot",
+        symbol: Symbol = "dot",
         **style: Unpack[Style],
     ) -> None:
         """Points with the same id are marked together in every chart. `size` is a radius in pixels.

@@ -4,7 +4,8 @@ from typing import Literal, Unpack
 
 import numpy as np
 
-from whysquared.charts.chart import Chart, Style
+from whysquared.charts.chart import Chart
+from whysquared.charts.marks import Style
 from whysquared.scene import Points
 from whysquared.stats import Fit, Floats, Noise, histogram
 

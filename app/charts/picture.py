@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from pydantic.json_schema import SkipJsonSchema
+
 from whysquared.charts.chart import Axis, Chart
 from whysquared.stats import format_number
 
@@ -36,6 +38,8 @@ class TextTable:
 
 @dataclass
 class Picture:
+    """Made for the product's own pages: unlike the scene, its shape may change between releases."""
+
     layout: Layout = "row"
     """`hero` makes the first chart large with the rest beside it; `banner` puts the rest under it."""
     charts: list[Chart] = field(default_factory=list)
@@ -45,7 +49,7 @@ class Picture:
     """By scene path."""
     tables: dict[str, TextTable] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
-    _held: Held = field(default_factory=dict)
+    _held: SkipJsonSchema[Held] = field(default_factory=dict)
 
     @property
     def mid_drag(self) -> bool:

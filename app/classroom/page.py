@@ -10,6 +10,7 @@ from whysquared.classroom import lines
 from whysquared.classroom.rooms import limits
 from whysquared.lessons import by_eye
 from whysquared.lessons.by_eye.figure import EyeKnobs
+from whysquared.scene import Scene
 from whysquared.web.pages.rendering import render
 
 router = APIRouter(include_in_schema=False)
@@ -19,7 +20,10 @@ router = APIRouter(include_in_schema=False)
 def _content() -> dict[str, Any]:
     knobs = EyeKnobs()
     return {
-        "attempt": {"knobs": knobs.model_dump(), "picture": lines.attempt(by_eye.OPENING, knobs)},
+        "attempt": {
+            "scene": Scene(knobs=knobs.model_dump()),
+            "picture": lines.attempt(by_eye.OPENING, knobs),
+        },
         "example": lines.example(),
         "days": limits.LIFETIME_DAYS,
     }

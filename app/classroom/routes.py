@@ -10,6 +10,7 @@ from fastapi import APIRouter, Body, Depends, FastAPI, HTTPException, Path, Quer
 from fastapi.routing import APIRoute
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
+from whysquared.charts import Picture
 from whysquared.classroom import lines, questions, schema
 from whysquared.classroom.feed import Feed
 from whysquared.classroom.invitation import Invitation, invitation
@@ -17,19 +18,20 @@ from whysquared.classroom.rooms import EYE_FIT, PAUSED, Room, limits, refusals
 from whysquared.lessons import by_eye
 from whysquared.lessons.by_eye.figure import EyeKnobs
 from whysquared.scene import Scene
-from whysquared.web.api.scenes import PictureReply, SiteRequest
+from whysquared.web.api.scenes import SiteRequest
 from whysquared.web.figures import view_named
-from whysquared.web.pages.reference import Refusal
+from whysquared.web.refusals import Code as RefusalCode
+from whysquared.web.refusals import CodedError, Refusal
 from whysquared.web.replies import json_reply, to_json
 
 POLL_SECONDS = 20
 """Well inside the minute after which proxies give up on a reply."""
-STATUSES = {
-    refusals.NotAllowedError: 403,
-    refusals.NoRoomError: 404,
-    refusals.NotNowError: 409,
-    refusals.TooFastError: 429,
-    refusals.NoStorageError: 503,
+REFUSALS: dict[type[refusals.RoomError], tuple[int, RefusalCode]] = {
+    refusals.NotAllowedError: (403, "not_allowed"),
+    refusals.NoRoomError: (404, "no_room"),
+    refusals.NotNowError: (409, "not_now"),
+    refusals.TooFastError: (429, "too_fast"),
+    refusals.NoStorageError: (503, "no_storage"),
 }
 MEANINGS = {
     403: "The token may not do this",
@@ -40,7 +42,7 @@ MEANINGS = {
 
 
 class _Route(APIRoute):
-    """Turns a room's refusal into its status, and keeps replies out of caches."""
+    """Turns a room's refusal into its status and code, and keeps replies out of caches."""
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
@@ -49,9 +51,9 @@ class _Route(APIRoute):
             try:
                 response = await handle(request)
             except refusals.RoomError as error:
-                status = STATUSES[type(error)]
+                status, code = REFUSALS[type(error)]
                 retry = {"Retry-After": "1"} if status >= 429 else None
-                raise HTTPException(status, str(error), retry) from None
+                raise CodedError(status, code, str(error), retry) from None
             response.headers["Cache-Control"] = "no-store"
             return response
 
@@ -244,7 +246,7 @@ async def list_questions() -> list[questions.Listed]:
     return await asyncio.to_thread(lambda: [questions.listed(name) for name in questions.NAMES])
 
 
-@router.post("/questions/eye-fit/attempt", response_model=PictureReply)
+@router.post("/questions/eye-fit/attempt", response_model=Picture)
 async def attempt(knobs: Annotated[EyeKnobs, Body(examples=[{"left": 3, "right": 8}])]) -> Response:
     """A student's line over the points, from its two handles. The chart's `coefficients` are the answer."""
     return json_reply(to_json(lines.attempt(by_eye.OPENING, knobs)))

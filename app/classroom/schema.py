@@ -1,14 +1,14 @@
 """What is sent to a room, and what comes back."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
+from whysquared.charts import Picture
 from whysquared.classroom.questions import NAMES
 from whysquared.classroom.rooms import EYE_FIT, LARGEST_COEFFICIENT, State, Value, limits
 from whysquared.scene import Scene
 from whysquared.scene.data import Part
-from whysquared.web.api.scenes import PictureReply
 
 Coefficient = Annotated[float, Field(strict=True, ge=-LARGEST_COEFFICIENT, le=LARGEST_COEFFICIENT)]
 
@@ -60,12 +60,12 @@ class ShownQuestion(BaseModel):
     state: State
     html: str | None = Field(None, description="A vote, ready for a page.")
     counts: list[list[int]] | None = Field(None, description="Once revealed: votes by round and option.")
-    picture: PictureReply | None = Field(None, description="The fit by eye.")
+    picture: Picture | None = Field(None, description="The fit by eye.")
 
 
 class Lead(BaseModel):
     revision: int
-    scene: dict[str, Any] = Field(description="Without its `data` if those are a table.")
+    scene: Scene = Field(description="Without its `data` if those are a table.")
     table: str | None = Field(description="Changes with the table. `GET …/scene` has the table itself.")
 
 
@@ -87,4 +87,4 @@ class Progress(BaseModel):
 
 class LeadPicture(BaseModel):
     revision: int
-    picture: PictureReply | None
+    picture: Picture | None

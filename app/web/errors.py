@@ -1,8 +1,8 @@
 """How refusals and faults are answered: JSON under /api, a friendly page elsewhere."""
 
 import json
-from collections.abc import Mapping
 
+import fastapi
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
@@ -11,7 +11,7 @@ from starlette.requests import ClientDisconnect
 from whysquared.errors import InputError
 from whysquared.web import validation
 from whysquared.web.pages.rendering import render
-from whysquared.web.refusals import fault
+from whysquared.web.refusals import code_of, fault
 from whysquared.web.serving.logs import log
 
 PAGES = {
@@ -20,26 +20,29 @@ PAGES = {
 }
 
 
-def refusal(status: int, detail: object, headers: Mapping[str, str] | None = None) -> Response:
-    # Not orjson, which refuses the broken surrogates that JSON can smuggle into a message.
-    return Response(json.dumps({"detail": detail}), status, headers, "application/json")
-
-
 def reply_to(error: HTTPException) -> Response:
-    return refusal(error.status_code, error.detail, error.headers)
+    detail: str | list[validation.Problem] = error.detail
+    cause = detail if isinstance(detail, str) else validation.cause_of(detail[0])
+    # Not orjson, which refuses the broken surrogates that JSON can smuggle into a message.
+    body = json.dumps({"detail": detail, "code": code_of(error), "cause": cause})
+    return Response(body, error.status_code, error.headers, "application/json")
+
+
+def _unanswerable(problems: list[validation.Problem]) -> Response:
+    return reply_to(fastapi.HTTPException(422, problems))
 
 
 async def _impossible(_: Request, error: InputError) -> Response:
-    return refusal(422, [validation.from_input_error(error)])
+    return _unanswerable([validation.from_input_error(error)])
 
 
 async def _invalid(_: Request, error: RequestValidationError) -> Response:
-    return refusal(422, validation.from_pydantic(error.errors(), error.body))
+    return _unanswerable(validation.from_pydantic(error.errors(), error.body))
 
 
 async def _refused(request: Request, error: HTTPException) -> Response:
     if error.status_code == 400 and isinstance(error.__cause__, RecursionError | ValueError):
-        return refusal(422, [validation.from_unreadable_json(error.__cause__)])
+        return _unanswerable([validation.from_unreadable_json(error.__cause__)])
     if error.status_code in PAGES and not request.scope["path"].startswith("/api/"):
         heading, advice = PAGES[error.status_code]
         return await render(

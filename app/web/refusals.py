@@ -1,6 +1,46 @@
-"""Refusals that have nothing to do with what a request says."""
+"""A refusal has a sentence for a person and a code for a program."""
 
+from collections.abc import Mapping
+from typing import Literal
+
+from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
+
+from whysquared.web.validation import Problem
+
+Code = Literal[
+    "invalid", "bad_request", "not_found", "wrong_method", "too_slow", "too_large", "busy", "fault",
+    "no_token", "not_allowed", "no_room", "not_now", "too_fast", "no_storage",
+]  # fmt: skip
+
+_USUAL_CODES: dict[int, Code] = {
+    401: "no_token",
+    404: "not_found",
+    405: "wrong_method",
+    408: "too_slow",
+    413: "too_large",
+    422: "invalid",
+    500: "fault",
+    503: "busy",
+}
+
+
+class Refusal(BaseModel):
+    detail: str | list[Problem] = Field(description="A sentence, or with status 422 each field's problem.")
+    code: Code = Field(description="The kind of refusal. Unlike the wording, it will not change.")
+    cause: str = Field(description="The sentence, or the first problem's without the name of its field.")
+
+
+class CodedError(HTTPException):
+    """For a refusal whose status alone would not tell its code."""
+
+    def __init__(self, status: int, code: Code, detail: str, headers: Mapping[str, str] | None) -> None:
+        super().__init__(status, detail, headers)
+        self.code = code
+
+
+def code_of(error: HTTPException) -> Code:
+    return error.code if isinstance(error, CodedError) else _USUAL_CODES.get(error.status_code, "bad_request")
 
 
 def busy() -> HTTPException:

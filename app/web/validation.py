@@ -3,10 +3,11 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any, TypedDict, TypeVar
+from typing import Any, TypeVar
 
 from fastapi import HTTPException
 from pydantic import BaseModel, ValidationError
+from typing_extensions import TypedDict
 
 from whysquared.errors import InputError
 
@@ -81,6 +82,11 @@ def _place(error: Mapping[str, Any], body: Any) -> Place:
 def _name(place: Place) -> str:
     steps = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in place[1:])
     return steps.removeprefix(".") or "The request"
+
+
+def cause_of(problem: Problem) -> str:
+    """The message without a leading field name, which means nothing to someone using a page."""
+    return problem["msg"].removeprefix(f"{_name(problem['loc'])}: ")
 
 
 def _readable(value: object) -> object:

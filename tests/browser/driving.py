@@ -47,6 +47,11 @@ def another_tab(page, url):
     return tab
 
 
+def refusal(status, code, sentence):
+    """The arguments with which a route answers as the server does when it refuses."""
+    return {"status": status, "json": {"detail": sentence, "code": code, "cause": sentence}}
+
+
 def forgive(page, *words):
     """Chromium logs each failed request."""
     page.errors[:] = [error for error in page.errors if not any(word in error for word in words)]

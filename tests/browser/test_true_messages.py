@@ -17,6 +17,7 @@ from tests.browser.driving import (
     number,
     paste_table,
     press,
+    refusal,
     settle,
     shows,
     text,
@@ -29,7 +30,7 @@ from whysquared.scene import Scene, Simulated
 from whysquared.scene.links import from_fragment, to_fragment
 from whysquared.web import limits
 
-BUSY = {"status": 503, "json": {"detail": "The server is busy. Try again in a moment."}}
+BUSY = refusal(503, "busy", "The server is busy. Try again in a moment.")
 MARKS = "hours\tstudent_id\tmark\n1\t90210\t2\n2\t90211\t5\n4\t90212\t6\n"
 
 
@@ -159,8 +160,16 @@ def test_a_busy_server_is_called_busy_and_the_old_numbers_fade(explorer):
     forgive(explorer, "503")
 
 
+def test_a_failed_database_is_not_called_a_busy_server(explorer):
+    failed = refusal(503, "no_storage", "This server’s database of classes failed.")
+    explorer.route("**/views/explorer", lambda route: route.fulfill(**failed))
+    explorer.get_by_test_id("assumed-sigma").press("End")
+    expect(explorer.locator(".status")).to_contain_text("database of classes failed. Your changes are kept")
+    forgive(explorer, "503")
+
+
 def test_a_fault_is_not_called_a_missing_server(explorer):
-    fault = {"status": 500, "json": {"detail": "Something went wrong on the server."}}
+    fault = refusal(500, "fault", "Something went wrong on the server.")
     explorer.route("**/views/explorer", lambda route: route.fulfill(**fault))
     press(explorer, "new-sample")
     expect(explorer.locator(".status")).to_contain_text("Something went wrong on the server.")

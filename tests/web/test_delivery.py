@@ -53,7 +53,8 @@ async def test_a_lost_visitor_gets_a_page_with_a_way_back(client, path, status):
 
 
 async def test_the_api_refuses_in_json(client):
-    assert (await client.get("/api/v1/no-such")).json() == {"detail": "Not Found"}
+    refusal = (await client.get("/api/v1/no-such")).json()
+    assert (refusal["detail"], refusal["code"]) == ("Not Found", "not_found")
     reply = await client.get("/api/work")
     assert (reply.status_code, reply.headers["allow"]) == (405, "POST")
     assert reply.json()["detail"]

@@ -4,7 +4,8 @@ import numpy as np
 from pydantic import Field
 
 from whysquared.charts import Axis, Chart, Knobs, Picture, View
-from whysquared.charts.chart import Dash, Handle
+from whysquared.charts.chart import Handle
+from whysquared.charts.marks import Dash
 from whysquared.charts.parts import draw_points
 from whysquared.charts.picture import number
 from whysquared.lessons.bell_to_parabola.morph import REACH, draw_morph

@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from whysquared.charts import Axis, Chart, Picture
-from whysquared.charts.chart import Anchor, Handle
+from whysquared.charts.chart import Handle
+from whysquared.charts.marks import Anchor
 from whysquared.charts.picture import number
 from whysquared.stats import Noise
 from whysquared.stats.arrays import Floats, Indices

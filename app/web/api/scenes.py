@@ -1,10 +1,11 @@
 """What the pages ask for: a scene's picture, a button's effect, and scenes as links and files."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Path, Request, Response
 from pydantic import BaseModel, Field, HttpUrl, UrlConstraints
 
+from whysquared.charts import Picture
 from whysquared.errors import InputError
 from whysquared.scene import Changes, Scene, links
 from whysquared.scene.data import Number, Part
@@ -30,17 +31,6 @@ class PictureRequest(SceneRequest):
     )
 
 
-class PictureReply(BaseModel):
-    """Made for the product's own pages: unlike the scene, its shape may change between releases."""
-
-    layout: str
-    charts: list[dict[str, Any]]
-    values: dict[str, str]
-    sliders: dict[str, dict[str, float | None]]
-    tables: dict[str, dict[str, Any]]
-    notices: list[str]
-
-
 class Link(BaseModel):
     fragment: str | None = Field(
         description="To follow `#` in the page's address; null if the scene is too large."
@@ -61,7 +51,7 @@ def picture_size(name: str, ask: SceneRequest) -> Size:
     return view_named(name).size(ask.scene)
 
 
-@computed(router, "/views/{name}", picture_size, response_model=PictureReply)
+@computed(router, "/views/{name}", picture_size, response_model=Picture)
 def picture(name: ViewName, ask: PictureRequest) -> object:
     """Every number that one figure needs to draw a scene."""
     return view_named(name).picture(ask.scene, held=ask.held)

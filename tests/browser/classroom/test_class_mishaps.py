@@ -18,6 +18,7 @@ from tests.browser.driving import (
     go_to,
     paste_table,
     press,
+    refusal,
     reload,
     serious_violations,
     settle,
@@ -215,7 +216,7 @@ def test_a_key_stored_by_the_first_release_still_opens_its_class(person, server)
 
 
 def test_a_key_outlives_a_server_that_has_mislaid_its_class(teacher):
-    missing = {"status": 404, "json": {"detail": "No class has that code."}}
+    missing = refusal(404, "no_room", "The page must not depend on these words.")
     teacher.route("**/progress*", lambda route: route.fulfill(**missing))
     teacher.reload()
     shows(teacher, "Ended, or not on this server")
