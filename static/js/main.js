@@ -1,3 +1,4 @@
+import { targetOf } from "./core/dom.js";
 import { start } from "./core/navigation.js";
 import { membershipOfThisTab } from "./storage/memberships.js";
 
@@ -5,9 +6,9 @@ import { membershipOfThisTab } from "./storage/memberships.js";
 function guardDoubleClicks() {
   /** @type {Element | null} */
   let first = null;
-  /** @param {any} event */
+  /** @param {MouseEvent} event */
   function guard(event) {
-    const pressed = event.target.closest("a, button");
+    const pressed = targetOf(event).closest("a, button");
     if (event.detail <= 1) first = pressed;
     else if (first && pressed && pressed !== first) {
       event.preventDefault();
@@ -17,8 +18,8 @@ function guardDoubleClicks() {
   addEventListener("click", guard, { capture: true });
 }
 
-document.addEventListener("mounted", async (/** @type {any} */ { detail }) => {
-  if (membershipOfThisTab()) (await import("./classroom/attend.js")).attend(detail.stage, detail.signal);
+document.addEventListener("mounted", async ({ detail }) => {
+  if (membershipOfThisTab()) (await import("./classroom/attend.js")).attend(detail.stage ?? null, detail.signal);
 });
 
 guardDoubleClicks();

@@ -3,12 +3,13 @@
 import { element } from "../core/dom.js";
 import { ROOT } from "../core/server.js";
 
-/** @import { Axis, Plot } from "./plot.js" */
+/** @import { Axis, Contours, Plotly } from "../types.js" */
+/** @import { Plot } from "./plot.js" */
 /** @import { Theme } from "./theme.js" */
 
 const CONFIG = { staticPlot: true, showSendToCloud: false };
 
-/** @type {Promise<any> | undefined} */
+/** @type {Promise<Plotly> | undefined} */
 let loading;
 
 /** Plotly is large, so it is fetched only after the text and the marks are on screen. */
@@ -16,7 +17,7 @@ function plotly() {
   loading ??= new Promise((resolve) => {
     function load() {
       const script = element("script", { src: new URL(document.body.dataset.plotly ?? "", ROOT).href });
-      script.onload = () => resolve(/** @type {any} */ (window).Plotly);
+      script.onload = () => resolve(window.Plotly);
       script.onerror = () => setTimeout(load, 2000);
       document.head.append(script);
     }
@@ -67,7 +68,7 @@ function titles({ x, y, left, right, top, bottom, height, em }) {
   ].filter(({ text }) => text && bottom > top);
 }
 
-/** @param {any} surface @param {Theme} theme */
+/** @param {Contours} surface @param {Theme} theme */
 function contours({ x, y, z, ink }, theme) {
   const colorscale = [ink, "paper"].map((name, end) => [end, theme.ink(name)]);
   const line = { color: theme.ink(ink), width: 1 };
@@ -78,10 +79,10 @@ export class Axes {
   root = element("div", { class: "axes", "aria-hidden": "true" });
   #drawn = "";
   #removed = false;
-  /** Settles once what was last asked for is on screen. */
+  /** @type {Promise<unknown>} Settles once what was last asked for is on screen. */
   ready = Promise.resolve();
 
-  /** @param {Plot} plot @param {any} surface @param {Theme} theme */
+  /** @param {Plot} plot @param {Contours | null} surface @param {Theme} theme */
   show(plot, surface, theme) {
     const { x, y, width, height, left, right, top, bottom, em } = plot;
     const wanted = JSON.stringify([x.axis, y.axis, width, height, em, theme.ink("paper"), surface]);

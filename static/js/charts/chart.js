@@ -4,9 +4,11 @@ import { element, setText } from "../core/dom.js";
 import { Axes } from "./axes.js";
 import { Dragging } from "./dragging.js";
 import { Legend } from "./legend.js";
-import { at, paintMarks } from "./marks.js";
+import { paintMarks, pointAt, withIds } from "./marks.js";
 import { CanvasPen } from "./pen.js";
 import { Plot } from "./plot.js";
+
+/** @import { ChartSpec } from "../types.js" */
 
 export class Chart {
   axes = new Axes();
@@ -16,15 +18,17 @@ export class Chart {
   ring = element("div", { class: "ring", hidden: "" });
   area = element("div", { class: "area" }, this.axes.root, this.canvas, this.ring);
   root = element("div", { class: "chart" }, element("header", {}, this.title, this.legend.root), this.area);
-  /** @type {any} The server's description. */ spec = null;
-  /** @type {Plot | null} */ plot = null;
+  /** False until the chart has had room to be drawn. Until then `plot` means nothing. */
+  isDrawn = false;
   /** @type {DOMRectReadOnly | null} */ #size = null;
   /** @type {Dragging | null} */ dragging = null;
 
-  /** @param {string} name @param {import("./figure.js").Figure} figure */
-  constructor(name, figure) {
+  /** @param {ChartSpec} spec @param {import("./figure.js").Figure} figure */
+  constructor(spec, figure) {
+    this.spec = spec;
+    this.plot = new Plot(spec, 0, 0, 0);
     this.figure = figure;
-    this.root.dataset.testid = `${name}-chart`;
+    this.root.dataset.testid = `${spec.name}-chart`;
     this.observer = new ResizeObserver(([{ contentRect }]) => {
       this.#size = contentRect;
       this.draw();
@@ -32,7 +36,7 @@ export class Chart {
     this.observer.observe(this.area);
   }
 
-  /** @param {any} spec */
+  /** @param {ChartSpec} spec */
   show(spec) {
     this.spec = spec;
     setText(this.title, spec.title);
@@ -48,6 +52,7 @@ export class Chart {
     if (!this.#size || this.#size.width < 40 || this.#size.height < 40) return;
     const plot = new Plot(spec, Math.floor(this.#size.width), Math.floor(this.#size.height), theme.em);
     this.plot = plot;
+    this.isDrawn = true;
     this.axes.show(plot, spec.surface, theme);
     Object.assign(this.canvas.style, { width: `${plot.width}px`, height: `${plot.height}px` });
     paintMarks(
@@ -61,26 +66,25 @@ export class Chart {
     this.showRing();
   }
 
-  /** Where a point is drawn, in pixels. @param {number | null} id @returns {[number, number] | null} */
-  placeOf(id) {
-    const { plot } = this;
-    if (id === null || !plot) return null;
-    for (const { ids, x, y } of this.spec.marks) {
-      const index = ids?.indexOf(id) ?? -1;
-      if (index >= 0) return plot.inside(plot.x.pixel(at(x, index)), plot.y.pixel(at(y, index)));
+  /** Where a point is drawn, in pixels. @param {number | null} id */
+  pixelsOfPoint(id) {
+    if (id === null || !this.isDrawn) return null;
+    for (const mark of withIds(this.spec.marks)) {
+      const index = mark.ids.indexOf(id);
+      if (index >= 0) return this.plot.pixelsOf(pointAt(mark, index));
     }
     return null;
   }
 
   /** The point drawn nearest to a pixel. @param {number} across @param {number} down @param {number} reach */
   pointNear(across, down, reach) {
-    const { plot } = this;
-    let [nearest, least] = [null, reach];
-    for (const { ids, x, y } of plot ? this.spec.marks : []) {
-      for (let i = 0; i < (ids?.length ?? 0); i++) {
-        const [px, py] = plot.inside(plot.x.pixel(at(x, i)), plot.y.pixel(at(y, i)));
+    let nearest = null;
+    let least = reach;
+    for (const mark of withIds(this.isDrawn ? this.spec.marks : [])) {
+      for (let i = 0; i < mark.ids.length; i++) {
+        const [px, py] = this.plot.pixelsOf(pointAt(mark, i));
         const distance = Math.hypot(px - across, py - down);
-        if (distance < least) [nearest, least] = [ids[i], distance];
+        if (distance < least) [nearest, least] = [mark.ids[i], distance];
       }
     }
     return nearest;
@@ -89,7 +93,7 @@ export class Chart {
   /** Marks the figure's current point. While it is held, the ring is the point, and needs no reply to move. */
   showRing() {
     const held = this.dragging?.heldPoint != null;
-    const place = held ? this.dragging?.heldAt : this.placeOf(this.figure.marked);
+    const place = held ? this.dragging?.heldAt : this.pixelsOfPoint(this.figure.marked);
     this.ring.hidden = !place;
     this.ring.classList.toggle("held", held);
     if (place) this.ring.style.transform = `translate(${place[0]}px, ${place[1]}px)`;

@@ -1,16 +1,20 @@
 /** Dragging a chart's points and handles, by mouse, touch or keyboard. */
 
-import { element, rounded } from "../core/dom.js";
-import { valueAt } from "../core/paths.js";
+import { element, targetOf } from "../core/dom.js";
+import { clamp, rounded } from "../core/numbers.js";
+import { numberAt } from "../core/paths.js";
 import { adding, deleting, gone, moving, placed } from "./edits.js";
-import { clamp } from "./plot.js";
+
 import { movable, Targets } from "./targets.js";
+
+/** @import { Handle } from "../types.js" */
 
 /** Half of a 44 px target. */
 const REACH = 22;
 /** A mouse is exact, and needs room between points to add one. */
 const MOUSE_REACH = 14;
 const TAP_SLACK = 4;
+/** @type {Record<string, number[]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const KEY_STEP = 5;
 
@@ -31,15 +35,16 @@ export class Dragging {
     this.targets = new Targets(chart);
     const { area } = chart;
     area.append(this.targets.root, this.#remover);
-    area.addEventListener("pointerdown", (/** @type {PointerEvent} */ event) => this.#press(event));
-    area.addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => this.#key(event));
+    area.addEventListener("pointerdown", (event) => this.#press(event));
+    area.addEventListener("keydown", (event) => this.#key(event));
     area.addEventListener("keyup", () => this.#endSteps());
     // A finger on a point drags it; anywhere else it scrolls the page.
-    area.addEventListener("touchmove", (/** @type {Event} */ event) => this.heldAt && event.preventDefault(), {
+    area.addEventListener("touchmove", (event) => this.heldAt && event.preventDefault(), {
       passive: false,
     });
-    area.addEventListener("focusin", (/** @type {any} */ { target }) => {
-      if (target.dataset.id) this.figure.mark(Number(target.dataset.id));
+    area.addEventListener("focusin", (event) => {
+      const { id } = targetOf(event).dataset;
+      if (id) this.figure.mark(Number(id));
     });
     area.addEventListener("focusout", () => {
       if (this.heldAt) return;
@@ -56,7 +61,7 @@ export class Dragging {
     // Hundreds of targets need not keep up with a drag that nobody can use them in.
     if (!this.store.inGesture) this.targets.show();
     for (const spare of this.#handles.splice(spec.handles.length)) spare.remove();
-    spec.handles.forEach((/** @type {any} */ handle, /** @type {number} */ index) => {
+    spec.handles.forEach((handle, index) => {
       this.#handles[index] ??= area.insertBefore(movable("handle", { class: "handle" }), this.targets.root);
       const node = this.#handles[index];
       // Without a reply, the picture would put a handle back where it was before the user moved it.
@@ -65,37 +70,31 @@ export class Dragging {
       node.ariaLabel = `${handle.label}: ${values.join(", ")}. Arrow keys move it.`;
       node.dataset.moves = `${handle.sets_x ? "x" : ""}${handle.sets_y ? "y" : ""}`;
       node.style.color = `var(--${handle.ink})`;
-      if (node !== this.#heldHandle) put(node, this.#pixelsOf([x, y]));
+      if (node !== this.#heldHandle) put(node, this.chart.plot.pixelsOf([x, y]));
     });
   }
 
-  /** Where the scene has a handle. The scene is ahead of the picture while a reply is on its way. @param {any} handle */
+  /** Where the scene has a handle. The scene is ahead of the picture while a reply is on its way. @param {Handle} handle */
   #inScene({ sets_x, sets_y, x, y }) {
     const { scene } = this.store;
-    return [(sets_x && valueAt(scene, sets_x)) ?? x, (sets_y && valueAt(scene, sets_y)) ?? y];
-  }
-
-  /** @param {number[]} place In data units. */
-  #pixelsOf([x, y]) {
-    const { plot } = this.chart;
-    return plot.inside(plot.x.pixel(x), plot.y.pixel(y));
+    return [numberAt(scene, sets_x) ?? x, numberAt(scene, sets_y) ?? y];
   }
 
   /** @param {PointerEvent} event */
   #press(event) {
     const { area, plot, spec } = this.chart;
-    if (!plot || event.button || !event.isPrimary) return;
+    if (!this.chart.isDrawn || event.button || !event.isPrimary) return;
     event.preventDefault();
     if (event.target === this.#remover) return this.#delete(this.#selected);
     const box = area.getBoundingClientRect();
     /** @param {PointerEvent} pointer */
     const pixelsOf = (pointer) => [pointer.clientX - box.left, pointer.clientY - box.top];
     const start = pixelsOf(event);
-    const index = this.#handles.indexOf(/** @type {HTMLElement} */ (event.target));
+    const index = this.#handles.indexOf(targetOf(event));
     const reach = event.pointerType === "mouse" && spec.editing === "all" ? MOUSE_REACH : REACH;
     const id = index < 0 && spec.editing ? this.chart.pointNear(start[0], start[1], reach) : null;
     const handle = spec.handles[index];
-    const origin = handle ? this.#pixelsOf(this.#inScene(handle)) : this.chart.placeOf(id);
+    const origin = handle ? this.chart.plot.pixelsOf(this.#inScene(handle)) : this.chart.pixelsOfPoint(id);
     const draggable = origin && (handle || spec.editing !== "pick");
     const wasSelecting = this.#selected !== null;
 
@@ -114,13 +113,13 @@ export class Dragging {
       dragged ||= Math.hypot(dx, dy) > TAP_SLACK;
       if (!dragged || !draggable) return;
       // Undo or a clicker can take away what is being held.
-      if (handle ? !this.chart.spec.handles[index] : gone(this.store.scene, id)) return;
+      if (handle ? !this.chart.spec.handles[index] : id === null || gone(this.store.scene, id)) return;
       const place = plot.inside(origin[0] + dx, origin[1] + dy);
-      if (place.join() === this.heldAt.join()) return;
+      if (place.join() === this.heldAt?.join()) return;
       this.store.begin();
       this.heldAt = place;
-      if (handle) this.#dragHandle(index);
-      else this.#dragPoint(id);
+      if (id === null) this.#dragHandle(index, place);
+      else this.#dragPoint(id, place);
     };
     /** @param {PointerEvent} pointer */
     const release = (pointer) => {
@@ -132,9 +131,11 @@ export class Dragging {
       else if (pointer.type === "pointerup" && !handle) this.#tap(id, start, wasSelecting);
     };
     // Where a browser offers raw moves, they come without waiting for a frame.
-    for (const type of ["pointerrawupdate", "pointermove"]) area.addEventListener(type, move, { signal });
+    area.addEventListener("pointerrawupdate", /** @type {EventListener} */ (move), { signal });
+    area.addEventListener("pointermove", move, { signal });
     // On the window, because the chart itself may be gone by then.
-    for (const type of ["pointerup", "pointercancel"]) addEventListener(type, release, { signal });
+    addEventListener("pointerup", release, { signal });
+    addEventListener("pointercancel", release, { signal });
   }
 
   /** @param {number | null} id @param {number[]} pixels @param {boolean} wasSelecting */
@@ -149,33 +150,34 @@ export class Dragging {
     }
   }
 
-  /** @param {number} id */
-  #dragPoint(id) {
+  /** @param {number} id @param {number[]} pixels */
+  #dragPoint(id, pixels) {
     const { plot } = this.chart;
     const first = this.heldPoint === null;
     this.heldPoint = id;
-    this.store.set(moving(id, [plot.x.value(this.heldAt[0]), plot.y.value(this.heldAt[1])]));
+    this.store.set(moving(id, [plot.x.value(pixels[0]), plot.y.value(pixels[1])]));
     this.#select(null);
     this.figure.mark(id);
-    this.targets.put(id, this.heldAt);
+    this.targets.put(id, pixels);
     if (first) this.chart.draw();
     else this.chart.showRing();
   }
 
-  /** @param {number} index */
-  #dragHandle(index) {
+  /** @param {number} index @param {number[]} pixels */
+  #dragHandle(index, pixels) {
     this.#heldHandle = this.#handles[index];
-    this.#moveHandle(index, this.heldAt);
+    this.#moveHandle(index, pixels);
   }
 
   /** @param {number} index @param {number[]} pixels */
   #moveHandle(index, [across, down]) {
     const { plot, spec } = this.chart;
     const handle = spec.handles[index];
+    /** @type {[number, number]} */
     const unbounded = [-Infinity, Infinity];
     const x = handle.sets_x ? clamp(plot.x.value(across), ...(handle.x_limits ?? unbounded)) : handle.x;
     const y = handle.sets_y ? clamp(plot.y.value(down), ...(handle.y_limits ?? unbounded)) : handle.y;
-    put(this.#handles[index], this.#pixelsOf([x, y]));
+    put(this.#handles[index], this.chart.plot.pixelsOf([x, y]));
     this.store.set({ ...(handle.sets_x && { [handle.sets_x]: x }), ...(handle.sets_y && { [handle.sets_y]: y }) });
   }
 
@@ -183,7 +185,7 @@ export class Dragging {
   #key(event) {
     const { plot, spec } = this.chart;
     const { scene } = this.store;
-    const node = /** @type {HTMLElement} */ (event.target);
+    const node = targetOf(event);
     const index = this.#handles.indexOf(node);
     const id = Number(node.dataset.id);
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
@@ -192,7 +194,7 @@ export class Dragging {
     // Steps start from the scene, which is ahead of the picture while a reply is on its way.
     /** @param {number[]} place */
     const stepped = ([x, y]) => {
-      const [dx, dy] = ARROWS[key].map((/** @type {number} */ sign) => sign * KEY_STEP * (event.shiftKey ? 5 : 1));
+      const [dx, dy] = ARROWS[key].map((sign) => sign * KEY_STEP * (event.shiftKey ? 5 : 1));
       this.#stepping = true;
       this.store.begin();
       return plot.inside(plot.x.pixel(x) + dx, plot.y.pixel(y) + dy);
@@ -212,7 +214,7 @@ export class Dragging {
     } else if ((key === "Delete" || key === "Backspace") && spec.editing === "all") {
       this.#delete(id);
     } else if (key === "a" && spec.editing === "all") {
-      const [across, down] = this.chart.placeOf(id);
+      const [across, down] = plot.pixelsOf(this.targets.placeOf(id));
       this.store.set(adding(scene, [plot.x.value(across + REACH), plot.y.value(down - REACH)]));
     } else if ((key === "Enter" || key === " ") && spec.editing === "pick") {
       this.figure.onPick(id);
@@ -230,7 +232,7 @@ export class Dragging {
 
   /** Offers to delete a tapped point: a phone has no Delete key. @param {number | null} id */
   #select(id) {
-    const place = this.chart.placeOf(id);
+    const place = this.chart.pixelsOfPoint(id);
     this.#selected = id;
     this.#remover.hidden = !place;
     if (!place) return;
@@ -238,10 +240,10 @@ export class Dragging {
     put(this.#remover, [clamp(place[0], left + 55, right - 55), place[1] + (place[1] < top + 60 ? 38 : -38)]);
   }
 
-  /** @param {number} id */
+  /** @param {number | null} id */
   #delete(id) {
     this.figure.mark(null);
-    if (!gone(this.store.scene, id)) this.store.set(deleting(this.store.scene, id));
+    if (id !== null && !gone(this.store.scene, id)) this.store.set(deleting(this.store.scene, id));
   }
 }
 

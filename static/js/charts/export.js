@@ -1,10 +1,13 @@
 /** The figure as a file: Plotly's axes with the marks written over them as SVG. */
 
+import { all, one } from "../core/dom.js";
 import { escaped } from "./axes.js";
 import { SWATCH, samplesOf, swatchPlot } from "./legend.js";
 import { paintMarks } from "./marks.js";
 
+/** @import { Mark } from "../types.js" */
 /** @import { Figure } from "./figure.js" */
+/** @import { Paint, Pen } from "./pen.js" */
 /** @import { Plot } from "./plot.js" */
 
 const MARGIN = 16;
@@ -13,12 +16,12 @@ const PNG_ZOOM = 2;
 /** @param {number} pixels */
 const short = (pixels) => Number(pixels.toFixed(2));
 
-/** Has the methods of CanvasPen. */
+/** @implements {Pen} */
 class SvgPen {
   /** @type {string[]} */ parts = [];
   #paint = "";
 
-  /** @param {import("./pen.js").Paint} paint */
+  /** @param {Paint} paint */
   use({ colour, fill, stroke, width, dash }) {
     this.#paint = `fill="${colour}" fill-opacity="${short(fill)}" stroke="${colour}" stroke-opacity="${short(stroke)}"`;
     this.#paint += ` stroke-width="${width}" stroke-dasharray="${dash.join(" ") || "none"}"`;
@@ -48,10 +51,10 @@ class SvgPen {
   }
 }
 
-/** @param {any[]} marks @param {Plot} plot @param {Figure} figure */
+/** @param {Mark[]} marks @param {Plot} plot @param {Figure} figure */
 function marksAsSvg(marks, plot, { theme }) {
   const pen = new SvgPen();
-  paintMarks(marks, { pen: /** @type {any} */ (pen), plot, theme });
+  paintMarks(marks, { pen, plot, theme });
   const [x, y, width, height] = [plot.left, plot.top, plot.right - plot.left, plot.bottom - plot.top];
   const frame = `x="${x}" y="${y}" width="${width}" height="${height}" viewBox="${x} ${y} ${width} ${height}"`;
   return `<svg ${frame} stroke-linecap="round" stroke-linejoin="round">${pen.parts.join("")}</svg>`;
@@ -80,12 +83,15 @@ async function figureAsSvg(figure) {
   };
 
   const parts = [];
-  for (const { spec, plot, axes, area, title, legend } of figure.charts.values()) {
-    if (!plot) continue;
+  for (const { spec, plot, isDrawn, axes, area, title, legend } of figure.charts.values()) {
+    if (!isDrawn) continue;
     parts.push(placed(area, (await axes.svg()) + marksAsSvg(spec.marks, plot, figure)), label(title, 0));
     samplesOf(spec.marks).forEach((sample, index) => {
-      const entry = legend.root.children[index];
-      parts.push(placed(entry.firstChild, marksAsSvg([sample], swatchPlot, figure)), label(entry, SWATCH.width + 4));
+      const entry = all("li", legend.root)[index];
+      parts.push(
+        placed(one("canvas", entry), marksAsSvg([sample], swatchPlot, figure)),
+        label(entry, SWATCH.width + 4),
+      );
     });
   }
   const size = `width="${Math.ceil(whole.width) + 2 * MARGIN}" height="${Math.ceil(whole.height) + 2 * MARGIN}"`;

@@ -1,8 +1,10 @@
 /** A page's charts, linked: one marked point and one highlighted ink for all of them. */
 
-import { onFontLoad } from "../core/dom.js";
+import { onFontLoad, targetOf } from "../core/dom.js";
 import { Chart } from "./chart.js";
 import { Theme } from "./theme.js";
+
+/** @import { ChartSpec } from "../types.js" */
 
 const HOVER_REACH = 14;
 const SLOW_MS = 180;
@@ -17,11 +19,14 @@ export class Figure {
   isBehind = false;
   #slowTimer = 0;
   #page;
-  /** @type {(id: number) => void} What picking a point does, where a chart allows only that. */
-  onPick = () => {};
 
-  /** @param {HTMLElement} root @param {import("../core/store.js").Store} store @param {AbortSignal} signal */
-  constructor(root, store, signal) {
+  /**
+   * @param {HTMLElement} root @param {import("../core/store.js").Store} store @param {AbortSignal} signal
+   * @param {(id: number) => void} [onPick] What picking a point does, where a chart allows only that.
+   */
+  constructor(root, store, signal, onPick = () => {}) {
+    /** @readonly */
+    this.onPick = onPick;
     this.root = root;
     this.#page = root.closest("main") ?? root;
     this.store = store;
@@ -31,13 +36,17 @@ export class Figure {
     addEventListener("resize", restyle, { signal });
     onFontLoad(restyle, signal);
     for (const type of ["pointerover", "focusin"]) {
-      document.addEventListener(type, (/** @type {any} */ { target }) => this.#highlightFrom(target), { signal });
+      document.addEventListener(type, (event) => this.#highlightFrom(targetOf(event)), { signal });
     }
     root.addEventListener("pointerleave", () => store.inGesture || this.mark(null));
-    signal.addEventListener("abort", () => this.show({ layout: "", charts: [] }));
+    signal.addEventListener("abort", () => this.clear());
   }
 
-  /** @param {{layout: string, charts: any[]}} picture */
+  clear() {
+    this.show({ layout: "", charts: [] });
+  }
+
+  /** @param {{layout: string, charts: ChartSpec[]}} picture */
   show({ layout, charts }) {
     this.#stopWaiting();
     this.showBusy(this.isBehind);
@@ -45,7 +54,7 @@ export class Figure {
     const names = charts.map((spec) => spec.name);
     if (this.root.dataset.layout !== layout || names.join() !== [...this.charts.keys()].join()) {
       for (const [name, chart] of this.charts) if (!names.includes(name)) chart.remove();
-      this.charts = new Map(names.map((name) => [name, this.charts.get(name) ?? this.#create(name)]));
+      this.charts = new Map(charts.map((spec) => [spec.name, this.charts.get(spec.name) ?? this.#create(spec)]));
       [...this.charts.values()].forEach(({ root }, index) => {
         if (this.root.children[index] !== root) this.root.insertBefore(root, this.root.children[index] ?? null);
       });
@@ -77,8 +86,10 @@ export class Figure {
   /** The axes as they stand, for the server to keep during a gesture. @param {boolean} hold */
   heldAxes(hold) {
     this.wasHeld = hold;
-    const ends = [...this.charts].map(([name, { spec }]) => [name, [spec.x.low, spec.x.high, spec.y.low, spec.y.high]]);
-    return hold ? Object.fromEntries(ends) : null;
+    /** @type {Record<string, [number, number, number, number]>} */
+    const ends = {};
+    for (const [name, { spec }] of this.charts) ends[name] = [spec.x.low, spec.x.high, spec.y.low, spec.y.high];
+    return hold ? ends : null;
   }
 
   /** @param {number | null} id */
@@ -93,10 +104,10 @@ export class Figure {
     for (const chart of this.charts.values()) chart.draw();
   }
 
-  /** @param {string} name */
-  #create(name) {
-    const chart = new Chart(name, this);
-    chart.area.addEventListener("pointermove", (/** @type {PointerEvent} */ { clientX, clientY, buttons }) => {
+  /** @param {ChartSpec} spec */
+  #create(spec) {
+    const chart = new Chart(spec, this);
+    chart.area.addEventListener("pointermove", ({ clientX, clientY, buttons }) => {
       if (buttons) return;
       const { left, top } = chart.area.getBoundingClientRect();
       this.mark(chart.pointNear(clientX - left, clientY - top, HOVER_REACH));

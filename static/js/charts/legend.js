@@ -5,13 +5,15 @@ import { paintMarks } from "./marks.js";
 import { CanvasPen } from "./pen.js";
 import { Plot } from "./plot.js";
 
-/** @import { Mark } from "./marks.js" */
+/** @import { Axis, Mark, MarkOf } from "../types.js" */
 
 export const SWATCH = { width: 22, height: 14 };
 
+/** @type {Axis} */
 const UNIT = { title: "", low: 0, high: 1, kind: "bare", ticks: null };
 export const swatchPlot = new Plot({ x: UNIT, y: UNIT }, SWATCH.width, SWATCH.height, 0);
 
+/** @type {{[Kind in Mark["kind"]]?: Partial<MarkOf<Kind>>}} */
 const SAMPLES = {
   line: { x: [0.05, 0.95], y: 0.5 },
   segments: { x: 0.5, y: 0.1, x2: 0.5, y2: 0.9, arrows: false },
@@ -24,7 +26,7 @@ const SAMPLES = {
 
 /** A small stand-in for each labelled mark. @param {Mark[]} marks @returns {Mark[]} */
 export const samplesOf = (marks) =>
-  marks.filter((mark) => mark.label && mark.kind in SAMPLES).map((mark) => ({ ...mark, ...SAMPLES[mark.kind] }));
+  marks.filter((mark) => mark.label && mark.kind in SAMPLES).map((mark) => Object.assign({}, mark, SAMPLES[mark.kind]));
 
 export class Legend {
   root = element("ul", { class: "legend" });
@@ -39,7 +41,7 @@ export class Legend {
     const entries = samples.map((sample) => {
       const canvas = element("canvas", { "aria-hidden": "true" });
       paintMarks([sample], { pen: new CanvasPen(canvas, swatchPlot), plot: swatchPlot, theme });
-      return element("li", { "data-term": sample.ink ?? "data" }, canvas, sample.label);
+      return element("li", { "data-term": sample.ink ?? "data" }, canvas, sample.label ?? "");
     });
     this.root.replaceChildren(...entries);
   }

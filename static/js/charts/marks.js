@@ -1,13 +1,15 @@
 /** Paints the marks that app/charts/chart.py describes. */
 
+import { clamp } from "../core/numbers.js";
 import { textWidth } from "./pen.js";
-import { clamp } from "./plot.js";
 
-/** @import { CanvasPen, Paint } from "./pen.js" */
-/** @import { Plot } from "./plot.js" */
+/** @import { Mark, MarkOf } from "../types.js" */
+/** @import { Paint, Pen } from "./pen.js" */
+/** @import { Pair, Plot } from "./plot.js" */
 /** @import { Theme } from "./theme.js" */
-/** @typedef {Record<string, any>} Mark */
-/** @typedef {{pen: CanvasPen, plot: Plot, theme: Theme, paint: Paint, skip?: number | null}} PaintContext */
+/** @typedef {MarkOf<"points">["x"]} Coordinates */
+/** @typedef {MarkOf<"line">["x"]} Curves One curve's coordinates, or a row of them for each of several. */
+/** @typedef {{pen: Pen, plot: Plot, theme: Theme, paint: Paint, skip?: number | null}} PaintContext */
 
 /** Stroke width and fill opacity of each kind, where the mark gives none. */
 const USUAL = {
@@ -25,20 +27,26 @@ const DIMMED = 0.18;
 /** Browsers drop or crawl over paths with coordinates far beyond the screen. */
 const FAR = 1e5;
 
-/** A single number stands for itself at every index. @param {any} values @param {number} index */
-export const at = (values, index) => (Array.isArray(values) ? values[index] : values);
+/** A single number stands for itself at every index. @param {Coordinates} values @param {number} index */
+const at = (values, index) => (Array.isArray(values) ? values[index] : values);
 
-/** @param {...any} columns */
-export const lengthOf = (...columns) => columns.find(Array.isArray)?.length ?? 1;
+/** @param {...Coordinates} columns */
+const lengthOf = (...columns) => columns.find(Array.isArray)?.length ?? 1;
 
-/** Unbroken runs of corners, in pixels. @param {Plot} plot @param {any} x @param {any} y @returns {number[][]} */
+/** The marks whose points can be found by id. @param {Mark[]} marks */
+export const withIds = (marks) =>
+  marks.flatMap((mark) => (mark.kind === "points" && mark.ids ? { ...mark, ids: mark.ids } : []));
+
+/** One point of a mark, in data units. @param {MarkOf<"points">} mark @param {number} index @returns {Pair} */
+export const pointAt = ({ x, y }, index) => [at(x, index) ?? Number.NaN, at(y, index) ?? Number.NaN];
+
+/** @param {Curves} values @returns {values is (number | null)[][]} */
+const hasRows = (values) => Array.isArray(values) && Array.isArray(values[0]);
+
+/** Unbroken runs of corners, in pixels. @param {Plot} plot @param {Curves} x @param {Curves} y @returns {number[][]} */
 function runs(plot, x, y) {
-  const rows = [x, y].find((values) => Array.isArray(values?.[0]));
-  if (rows) {
-    /** @param {any} values @param {number} index */
-    const row = (values, index) => (Array.isArray(values?.[0]) ? values[index] : values);
-    return rows.flatMap((/** @type {any} */ _, /** @type {number} */ i) => runs(plot, row(x, i), row(y, i)));
-  }
+  if (hasRows(x)) return x.flatMap((row, i) => runs(plot, row, hasRows(y) ? y[i] : y));
+  if (hasRows(y)) return y.flatMap((row) => runs(plot, x, row));
   /** @type {number[][]} */
   const found = [[]];
   for (let i = 0, count = lengthOf(x, y); i < count; i++) {
@@ -50,7 +58,10 @@ function runs(plot, x, y) {
   return found.filter((run) => run.length > 2);
 }
 
-/** @param {Mark} mark @param {Plot} plot @param {(x: number, y: number, x2: number, y2: number) => void} draw */
+/**
+ * @param {{x: Coordinates, y: Coordinates, x2?: Coordinates, y2: Coordinates}} mark @param {Plot} plot
+ * @param {(x: number, y: number, x2: number, y2: number) => void} draw
+ */
 function eachPair({ x, y, x2 = x, y2 }, plot, draw) {
   for (let i = 0, count = lengthOf(x, y, x2, y2); i < count; i++) {
     const ends = [plot.x.pixel(at(x, i)), plot.y.pixel(at(y, i)), plot.x.pixel(at(x2, i)), plot.y.pixel(at(y2, i))];
@@ -66,12 +77,12 @@ function arrowhead(x, y, angle, size) {
   return [...barb(0.5), x, y, ...barb(-0.5)];
 }
 
-/** @param {Mark} mark @param {PaintContext} context */
+/** @param {{x: Curves, y: Curves}} mark @param {PaintContext} context */
 function outline({ x, y }, { pen, plot }) {
   for (const run of runs(plot, x, y)) pen.path(run);
 }
 
-/** @param {Mark} mark @param {PaintContext} context */
+/** @param {MarkOf<"points">} mark @param {PaintContext} context */
 function points({ x, y, ids, size, symbol }, { pen, plot, theme, paint, skip }) {
   const count = lengthOf(x, y);
   const usual = symbol === "diamond" ? 5 : clamp(10 / count ** 0.24, 1.6, 5);
@@ -104,7 +115,7 @@ function points({ x, y, ids, size, symbol }, { pen, plot, theme, paint, skip }) 
   }
 }
 
-/** @type {Record<string, (mark: Mark, context: PaintContext) => void>} */
+/** @type {{[Kind in Mark["kind"]]: (mark: MarkOf<Kind>, context: PaintContext) => void}} */
 const PAINTERS = {
   line: outline,
   shape: outline,
@@ -112,8 +123,8 @@ const PAINTERS = {
 
   band({ x, y, y2 }, context) {
     const { pen, plot, paint } = context;
-    /** @param {any} values */
-    const spread = (values) => x.map((/** @type {any} */ _, /** @type {number} */ i) => at(values, i));
+    /** @param {Coordinates} values */
+    const spread = (values) => x.map((_, i) => at(values, i));
     pen.use({ ...paint, width: 0 });
     pen.path(runs(plot, [...x, ...[...x].reverse()], [...spread(y), ...spread(y2).reverse()]).flat());
     pen.use({ ...paint, fill: 0 });
@@ -155,8 +166,11 @@ const PAINTERS = {
   },
 };
 
+/** @template {Mark["kind"]} Kind @param {Kind} kind @param {MarkOf<Kind>} mark @param {PaintContext} context */
+const paintMark = (kind, mark, context) => PAINTERS[kind](mark, context);
+
 /** @param {Mark} mark @param {Theme} theme @param {number} [strength] @returns {Paint} */
-export function paintOf(mark, theme, strength = 1) {
+function paintOf(mark, theme, strength = 1) {
   const [usualWidth, usualFill] = USUAL[mark.kind];
   const opacity = (mark.opacity ?? 1) * strength;
   const width = (mark.width ?? usualWidth) * theme.weight;
@@ -165,7 +179,7 @@ export function paintOf(mark, theme, strength = 1) {
     fill: (mark.fill ?? usualFill) * opacity,
     stroke: mark.kind === "squares" ? 0.7 * opacity : opacity,
     width,
-    dash: (DASHES[mark.dash] ?? []).map((/** @type {number} */ length) => length * Math.max(width, 1.5)),
+    dash: (mark.dash ? DASHES[mark.dash] : []).map((length) => length * Math.max(width, 1.5)),
   };
 }
 
@@ -178,6 +192,6 @@ export function paintMarks(marks, context, highlighted) {
   for (const mark of marks) {
     const paint = paintOf(mark, context.theme, highlighted && mark.ink !== highlighted ? DIMMED : 1);
     context.pen.use(paint);
-    PAINTERS[mark.kind](mark, { ...context, paint });
+    paintMark(mark.kind, mark, { ...context, paint });
   }
 }

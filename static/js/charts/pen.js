@@ -9,6 +9,8 @@
  * @property {number[]} dash
  */
 
+/** @typedef {Pick<CanvasPen, "use" | "path" | "dot" | "box" | "text">} Pen */
+
 export class CanvasPen {
   /** Clears the canvas and clips to the axes. @param {HTMLCanvasElement} canvas @param {import("./plot.js").Plot} plot */
   constructor(canvas, { width, height, left, right, top, bottom }) {
@@ -26,7 +28,8 @@ export class CanvasPen {
     context.rect(left, top, right - left, bottom - top);
     context.clip();
     this.context = context;
-    this.fills = this.strokes = false;
+    this.fills = false;
+    this.strokes = false;
   }
 
   /** @param {Paint} paint */

@@ -1,6 +1,10 @@
 /** The mapping between a chart's data and its pixels. */
 
-/** @typedef {{title: string, low: number, high: number, kind: string, ticks: [number, string][] | null}} Axis */
+import { clamp } from "../core/numbers.js";
+
+/** @import { Axis } from "../types.js" */
+
+/** @typedef {[number, number]} Pair An x and a y, in data units or in pixels. */
 
 export class Scale {
   /** @param {Axis} axis @param {number} from Pixel of the low end. @param {number} to Pixel of the high end. */
@@ -32,9 +36,6 @@ export class Scale {
   }
 }
 
-/** @param {number} value @param {number} low @param {number} high */
-export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
-
 /** Roughly the longest tick label, in characters. @param {Axis} axis */
 function tickLength({ low, high, kind, ticks }) {
   if (kind === "bare") return 0;
@@ -65,7 +66,12 @@ export class Plot {
     this.y = new Scale(y, this.bottom, this.top);
   }
 
-  /** The nearest place inside the axes. @param {number} x @param {number} y @returns {[number, number]} */
+  /** Where a place in data units is drawn. @param {number[]} place */
+  pixelsOf([x, y]) {
+    return this.inside(this.x.pixel(x), this.y.pixel(y));
+  }
+
+  /** The nearest place inside the axes. @param {number} x @param {number} y @returns {Pair} */
   inside(x, y) {
     return [clamp(x, this.left, this.right), clamp(y, this.top, this.bottom)];
   }

@@ -1,7 +1,8 @@
 /** Invisible targets over a chart's points, so that keyboards and screen readers can reach them. */
 
-import { element, rounded } from "../core/dom.js";
-import { at } from "./marks.js";
+import { element, targetOf } from "../core/dom.js";
+import { rounded } from "../core/numbers.js";
+import { pointAt, withIds } from "./marks.js";
 
 /** Above this, one target stands for whichever point is current. */
 const MAX_TARGETS = 400;
@@ -19,13 +20,13 @@ export class Targets {
   root = element("div", { class: "targets" });
   /** @type {Map<number, HTMLElement>} */ #targets = new Map();
   /** @type {Map<number, [number, number]>} Each point's data. */ #places = new Map();
-  /** @type {number | undefined} */ #current;
+  /** The id of the point that last had the focus, or NaN. */ #current = Number.NaN;
 
   /** @param {import("./chart.js").Chart} chart */
   constructor(chart) {
     this.chart = chart;
-    this.root.addEventListener("focusin", (/** @type {any} */ { target }) => {
-      this.#current = Number(target.dataset.id);
+    this.root.addEventListener("focusin", (event) => {
+      this.#current = Number(targetOf(event).dataset.id);
     });
   }
 
@@ -33,14 +34,12 @@ export class Targets {
     const { spec, plot } = this.chart;
     const [was] = this.#places.get(this.#current) ?? [-Infinity];
     this.#places = new Map();
-    for (const { ids, x, y } of spec.editing ? spec.marks : []) {
-      ids?.forEach((/** @type {number} */ id, /** @type {number} */ i) => {
-        this.#places.set(id, [at(x, i), at(y, i)]);
-      });
+    for (const mark of withIds(spec.editing ? spec.marks : [])) {
+      for (const [index, id] of mark.ids.entries()) this.#places.set(id, pointAt(mark, index));
     }
     if (!this.#places.has(this.#current)) {
       const inOrder = this.#inOrder();
-      this.#current = inOrder.find((id) => this.#places.get(id)[0] >= was) ?? inOrder.at(-1);
+      this.#current = inOrder.find((id) => this.placeOf(id)[0] >= was) ?? inOrder.at(-1) ?? Number.NaN;
     }
     const ids = this.#places.size > MAX_TARGETS ? [this.#current] : this.#inOrder();
     for (const [id, target] of this.#targets) {
@@ -56,10 +55,10 @@ export class Targets {
     ids.forEach((id, index) => {
       const target = this.#targets.get(id) ?? this.#create(id);
       if (reorder && this.root.children[index] !== target) this.root.insertBefore(target, this.root.children[index]);
-      const [x, y] = this.#places.get(id);
+      const [x, y] = this.placeOf(id);
       target.tabIndex = allAreStops || id === this.#current ? 0 : -1;
       target.ariaLabel = `${id < 0 ? "Added point" : `Point ${id + 1}`}: ${rounded(x, 4)}, ${rounded(y, 4)}`;
-      this.put(id, plot.inside(plot.x.pixel(x), plot.y.pixel(y)));
+      this.put(id, plot.pixelsOf([x, y]));
     });
   }
 
@@ -68,9 +67,9 @@ export class Targets {
     this.#targets.get(id)?.style.setProperty("transform", `translate(${across}px, ${down}px)`);
   }
 
-  /** @param {number} id */
+  /** In data units. @param {number} id Of a point that has a target. */
   placeOf(id) {
-    return this.#places.get(id);
+    return /** @type {[number, number]} */ (this.#places.get(id));
   }
 
   /** @param {number} id */
@@ -83,7 +82,7 @@ export class Targets {
   /** The next point to the right, or left. @param {number} id @param {number} direction */
   neighbour(id, direction) {
     const ids = this.#inOrder();
-    return ids.at((ids.indexOf(id) + direction) % ids.length);
+    return ids.at((ids.indexOf(id) + direction) % ids.length) ?? id;
   }
 
   #inOrder() {
@@ -94,7 +93,7 @@ export class Targets {
   #create(id) {
     const help = `point-help-${this.chart.spec.editing}`;
     const target = movable("point", { "data-testid": "point", "aria-describedby": help });
-    target.dataset.id = id;
+    target.dataset.id = String(id);
     this.#targets.set(id, target);
     return this.root.appendChild(target);
   }

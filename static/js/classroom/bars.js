@@ -15,7 +15,7 @@ import { questionOnScreen } from "./vote.js";
 
 /** Calls `show` when the class, the scene or a dialog changes. @param {Room} room @param {Stage | null} stage @param {() => void} show @param {AbortSignal} signal */
 function watchPage(room, stage, show, signal) {
-  const soon = () => queueMicrotask(() => room.news && room.open && !signal.aborted && show());
+  const soon = () => queueMicrotask(() => room.hasNews && room.open && !signal.aborted && show());
   room.watch(show, signal);
   stage?.store.addEventListener("settle", soon);
   stage?.store.addEventListener("change", () => stage.store.inGesture || soon());
@@ -27,7 +27,7 @@ function followMe(room, stage, signal) {
   const [leader, consent] = [leaderOf(room), new Consent(room)];
   const toggle = newButton("Follow me", "quiet follow-me", () => leader.toggle());
   const here = newButton("Lead from this tab", "cannot-follow", () => leader.leadFromThisTab());
-  const share = newButton("Show my table", "cannot-follow", () => consent.ask(stage?.store.scene));
+  const share = newButton("Show my table", "cannot-follow", () => stage && consent.ask(stage.store.scene));
   Object.assign(toggle, { disabled: true, ariaChecked: "false" }).setAttribute("role", "switch");
   here.hidden = share.hidden = true;
   function show() {
@@ -35,7 +35,7 @@ function followMe(room, stage, signal) {
     Object.assign(toggle, { disabled: false, ariaChecked: String(isOn) });
     here.hidden = !isOn || !stage || leader.isThisTab;
     share.hidden = !isOn || !stage || !leader.isThisTab || mayShare(room, stage.store.scene);
-    if (!share.hidden) consent.askOnce(stage?.store.scene);
+    if (stage && !share.hidden) consent.askOnce(stage.store.scene);
   }
   watchPage(room, stage, show, signal);
   return [toggle, here, share, consent.dialog];
@@ -78,7 +78,7 @@ function followingStatus({ news, membership, outage }, stage) {
 /** @param {Room} room @param {Stage | null} stage @param {AbortSignal} signal */
 export function studentBar(room, stage, signal) {
   const where = element("p", { class: "where", role: "status" });
-  const own = newButton("My work", "quiet own-work", () => returnToOwnWork(stage));
+  const own = newButton("My work", "quiet own-work", () => stage && returnToOwnWork(stage));
   const rejoin = newButton("Rejoin the teacher", "primary", () => room.remember({ alone: false }));
   const answer = element("a", { href: CLASS_SCREEN, class: "button" }, "Answer");
   own.hidden = rejoin.hidden = answer.hidden = true;

@@ -3,18 +3,20 @@
 import { Figure } from "../charts/figure.js";
 import { element, embedded, setText } from "../core/dom.js";
 import { Loop } from "../core/loop.js";
-import { post } from "../core/server.js";
-import { Store } from "../core/store.js";
-import { answerStatus, ownAnswer, send } from "./student/answering.js";
 
+import { Store } from "../core/store.js";
+import { answerStatus, ownAnswer, pictureOfLine, send } from "./student/answering.js";
+
+/** @import { ChartSpec, Mark, MarkOf, Picture } from "../types.js" */
 /** @import { Room } from "./room.js" */
 
 const OUTDATED = "The line cannot be redrawn without the server. The two handles show where it is.";
 
-/** @param {any} picture @param {any} line The student's own, if any. */
+/** @param {Picture} picture @param {MarkOf<"line">} [line] The student's own. */
 function withOwn(picture, line) {
+  /** @type {Mark[]} */
   const own = line ? [{ ...line, ink: "outlier", width: 3, dash: "dot" }] : [];
-  /** @param {any} chart */
+  /** @param {ChartSpec} chart */
   const marked = (chart) => (chart.name === "data" ? { ...chart, marks: [...chart.marks, ...own] } : chart);
   return { ...picture, charts: picture.charts.map(marked) };
 }
@@ -28,14 +30,14 @@ export class EyeFit {
 
   /** @param {Room} room @param {HTMLElement} root @param {AbortSignal} signal */
   constructor(room, root, signal) {
-    const { knobs, picture } = embedded("attempt");
+    const { scene, picture } = embedded("attempt");
     const last = room.membership.line ?? room.membership.answer?.knobs;
     this.room = room;
     this.attempt = picture;
-    this.store = new Store({ knobs: last ?? knobs });
+    this.store = new Store({ ...scene, knobs: last ?? scene.knobs });
     this.figure = new Figure(root, this.store, signal);
     const loop = new Loop({
-      ask: () => post("questions/eye-fit/attempt", this.store.scene.knobs),
+      ask: () => pictureOfLine(this.store.scene.knobs),
       show: (next) => {
         this.attempt = next;
         this.#outdated = false;
@@ -60,8 +62,8 @@ export class EyeFit {
   }
 
   get #drawing() {
-    const { question } = this.room.news ?? {};
-    return !this.room.teaching && question?.state === "open" && Boolean(question.picture);
+    const { question } = this.room.news;
+    return !this.room.teaching && question.state === "open" && Boolean(question.picture);
   }
 
   show() {
@@ -69,7 +71,7 @@ export class EyeFit {
     const { state, picture } = room.news.question;
     const own = room.teaching ? undefined : ownAnswer(room);
     const wanted = `${room.asked} ${state} ${JSON.stringify(own?.line)}`;
-    if (wanted !== this.#shown) this.figure.show(this.#drawing ? this.attempt : withOwn(picture, own?.line));
+    if (picture && wanted !== this.#shown) this.figure.show(this.#drawing ? this.attempt : withOwn(picture, own?.line));
     this.#shown = wanted;
     this.#button.hidden = !this.#drawing;
     const moved = this.#drawing && own && JSON.stringify(own.knobs) !== JSON.stringify(this.store.scene.knobs);

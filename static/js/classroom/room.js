@@ -1,8 +1,9 @@
 /** This tab's connection to its class: one long poll, which reconnects after sleep, a lost network or a restart. */
 
-import { backOff, call, ROOT, Unavailable } from "../core/server.js";
+import { backOff, call, causeOf, isRefusal, ROOT, Unavailable } from "../core/server.js";
 import { chooseForThisTab, forget, membershipOfThisTab, save, stored } from "../storage/memberships.js";
 
+/** @import { Method, News, Sent } from "../types.js" */
 /** @import { Role, Membership } from "../storage/memberships.js" */
 
 export const EYE_FIT = "eye-fit";
@@ -10,16 +11,24 @@ export const CLASS_SCREEN = new URL("class", ROOT).href;
 /** The server answers a poll within 20 s, so a longer silence is a dead connection. */
 const SILENCE_MS = 30_000;
 const BRIEFLY_MS = 10_000;
-/** The parts of a membership that must be the same in every tab. */
-const SHARED_BY_TABS = ["answer", "refused", "leader", "sharedColumns"];
+
+/** @type {News} Stands in until the server has answered. */
+const NO_NEWS = {
+  revision: 0,
+  expires: 0,
+  question: { name: "", round: 0, state: "closed", html: null, counts: null, picture: null },
+  answered_questions: [],
+  follow_me: false,
+  lead: null,
+};
 
 /** @type {Room | null} */
 let entered = null;
 
 export const onClassScreen = () => document.body.dataset.script === "class";
 
-/** By the server's own words, since a proxy can answer 404 in passing. @param {any} error */
-export const isGone = (error) => /^No class has that code/.test(error.message);
+/** By the code, since a proxy can answer 404 in passing. @param {unknown} error */
+export const isGone = (error) => isRefusal(error, "no_room");
 
 /** @param {Membership} membership */
 export function enter(membership) {
@@ -39,7 +48,7 @@ export function currentRoom(roles) {
 
 /** Fires `news` when anything that it holds has changed, and `leave` when this tab is no longer in the class. */
 export class Room extends EventTarget {
-  /** @type {any} What the server last said; null until it has. */ news = null;
+  /** What the server last said. */ news = NO_NEWS;
   joined = 0;
   answered = 0;
   /** Why there is no connection to the class; empty while there is one. */
@@ -69,6 +78,10 @@ export class Room extends EventTarget {
     return !this.#left.signal.aborted;
   }
 
+  get hasNews() {
+    return this.news !== NO_NEWS;
+  }
+
   /** Identifies the current question and round. */
   get asked() {
     return `${this.news.question.name} ${this.news.question.round}`;
@@ -76,16 +89,18 @@ export class Room extends EventTarget {
 
   /** Calls `show` now, if there is news, and again at each change. @param {() => void} show @param {AbortSignal} signal */
   watch(show, signal) {
-    const shown = () => this.news && this.open && !signal.aborted && show();
+    const shown = () => this.hasNews && this.open && !signal.aborted && show();
     this.addEventListener("news", shown, { signal });
     shown();
   }
 
-  /** @param {Record<string, any>} changes */
+  /** @param {Partial<Membership>} changes */
   remember(changes) {
-    if (!this.open || Object.entries(changes).every(([name, value]) => this.membership[name] === value)) return;
+    const names = /** @type {(keyof Membership)[]} */ (Object.keys(changes));
+    if (!this.open || names.every((name) => this.membership[name] === changes[name])) return;
     this.membership = { ...this.membership, ...changes };
-    if (stored(this.membership)) save({ ...stored(this.membership), ...changes });
+    const saved = stored(this.membership);
+    if (saved) save({ ...saved, ...changes });
     queueMicrotask(() => this.#notify());
   }
 
@@ -101,24 +116,28 @@ export class Room extends EventTarget {
     return { Authorization: `Bearer ${this.membership.token}`, "Content-Type": "application/json" };
   }
 
-  /** @param {string} method @param {string} path @param {unknown} [body] @param {RequestInit} [options] */
+  /**
+   * @template {Method} M @template {string} Path
+   * @param {M} method @param {Path} path @param {Sent<M, `rooms/${string}${Path}`>} [body]
+   * @param {import("../core/server.js").CallOptions} [options]
+   */
   request(method, path, body, options) {
-    return call(`rooms/${this.membership.code}${path}`, {
-      method,
-      headers: this.headers,
-      body: JSON.stringify(body),
-      ...options,
-    });
+    const sent = { headers: this.headers, body: JSON.stringify(body), ...options };
+    return call(method, `rooms/${this.membership.code}${path}`, sent);
   }
 
-  /** A request whose failure is only reported. @param {string} method @param {string} path @param {unknown} [body] */
+  /**
+   * A request whose failure is only reported.
+   * @template {Method} M @template {string} Path
+   * @param {M} method @param {Path} path @param {Sent<M, `rooms/${string}${Path}`>} [body]
+   */
   async attempt(method, path, body) {
     try {
       await this.request(method, path, body);
       this.report("");
       return true;
     } catch (error) {
-      this.report(/** @type {Error} */ (error).message, true);
+      this.report(causeOf(error), true);
       return false;
     }
   }
@@ -144,10 +163,9 @@ export class Room extends EventTarget {
     const membership = stored(this.membership);
     // Without a membership, the next poll tells whether the class has ended or only its key was removed.
     if (!membership) return this.#poll.abort();
-    this.membership = {
-      ...this.membership,
-      ...Object.fromEntries(SHARED_BY_TABS.map((name) => [name, membership[name]])),
-    };
+    // These parts must be the same in every tab.
+    const { answer, refused, leader, sharedColumns } = membership;
+    this.membership = { ...this.membership, answer, refused, leader, sharedColumns };
     this.#notify();
   }
 
@@ -162,7 +180,7 @@ export class Room extends EventTarget {
     let after = 0;
     while (this.open) {
       // A browser has six connections to a host, and hidden tabs must not hold them.
-      if (document.hidden && this.news) {
+      if (document.hidden && this.hasNews) {
         await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
         continue;
       }
@@ -174,9 +192,9 @@ export class Room extends EventTarget {
         after = 0;
         if (this.#poll.signal.aborted) continue;
         if (isGone(error)) return this.end();
-        this.outage = /** @type {Unavailable} */ (error).detail ?? "Reconnecting to the class…";
+        this.outage = (error instanceof Unavailable && error.reason) || "Reconnecting to the class…";
         this.#notify();
-        await backOff(error instanceof Unavailable ? error : new Unavailable());
+        await backOff(error);
       } finally {
         clearTimeout(silence);
       }
@@ -185,13 +203,16 @@ export class Room extends EventTarget {
 
   /** @param {number} after @returns {Promise<number>} What to wait after next. */
   async #pollOnce(after) {
-    const path = `${this.teaching ? "/progress" : ""}?after=${after}`;
-    const reply = await this.request("GET", path, undefined, { signal: this.#poll.signal });
-    const { joined = 0, answered = 0, news = reply } = reply;
+    const options = { query: { after: String(after) }, signal: this.#poll.signal };
+    const progress = this.teaching ? await this.request("GET", "/progress", undefined, options) : null;
+    const news = progress?.news ?? (await this.request("GET", "", undefined, options));
     if (!stored(this.membership)) this.leave();
-    Object.assign(this, { joined, answered, news, outage: "" });
+    this.joined = progress?.joined ?? 0;
+    this.answered = progress?.answered ?? 0;
+    this.news = news;
+    this.outage = "";
     this.remember({ expires: news.expires });
     this.#notify();
-    return reply.activity ?? reply.revision;
+    return progress?.activity ?? news.revision;
   }
 }

@@ -1,6 +1,6 @@
 /** The class screen: the question at full size, for the projector or for a phone. */
 
-import { all, download, element, one, setText } from "../core/dom.js";
+import { all, download, element, one, setText, shrinkToFit } from "../core/dom.js";
 import { call, ROOT } from "../core/server.js";
 import { forget } from "../storage/memberships.js";
 import { EyeFit } from "./eye-fit.js";
@@ -20,7 +20,7 @@ function headings({ news: { question }, teaching }) {
   const { name, round, state, picture } = question;
   const again = round > 1 ? "Talk it over, then answer again. " : "";
   if (name !== EYE_FIT) return ["The class votes", state === "open" ? again : ""];
-  if (state === "revealed") return ["The class against least squares", picture.values.verdict];
+  if (state === "revealed") return ["The class against least squares", picture?.values.verdict ?? ""];
   const how = teaching ? "Which line fits best? Draw it on your phone." : "Drag the two handles, then send your line.";
   return ["Fit a line by eye", state === "open" ? again + how : "Answers are closed."];
 }
@@ -30,14 +30,14 @@ function questionMenu(room, signal) {
   const menu = element("select", { "aria-label": "Another question", required: "" });
   menu.append(element("option", { value: "" }, "Another question…"));
   const form = element("form", { class: "another" }, menu, withCooldown(element("button", {}, "Ask"), signal));
-  form.addEventListener("submit", async (/** @type {Event} */ event) => {
+  form.addEventListener("submit", async (event) => {
     event.preventDefault();
     if (room.news.lead) await leaderOf(room).pause();
     if (await ask(room, menu.value)) form.reset();
   });
   let listing = false;
   function markAnswered() {
-    for (const option of all("[data-text]", menu)) {
+    for (const option of all("option[data-text]", menu)) {
       const isAnswered = room.news.answered_questions.includes(option.value);
       setText(option, `${isAnswered ? "(Answered) " : ""}${option.dataset.text}`);
     }
@@ -46,11 +46,13 @@ function questionMenu(room, signal) {
   room.watch(async () => {
     if (listing) return;
     listing = true;
-    const questions = await call("questions").catch(() => null);
+    const questions = await call("GET", "questions").catch(() => null);
     listing = Boolean(questions);
+    /** @type {HTMLOptGroupElement | undefined} */
+    let group;
     for (const { name, lesson, text } of questions ?? []) {
-      if (menu.lastChild.label !== lesson) menu.append(element("optgroup", { label: lesson }));
-      menu.lastChild.append(element("option", { value: name, "data-text": text }));
+      if (group?.label !== lesson) group = menu.appendChild(element("optgroup", { label: lesson }));
+      group.append(element("option", { value: name, "data-text": text }));
     }
     markAnswered();
   }, signal);
@@ -67,14 +69,6 @@ async function downloadResults(room) {
   room.report(file ? "" : "The results could not be fetched. Try again.", true);
 }
 
-/** A long question gives up some size rather than scroll. @param {HTMLElement} ballot */
-function shrinkToFit(ballot) {
-  for (const size of SIZES) {
-    ballot.style.setProperty("--shrink", String(size));
-    if (ballot.scrollHeight <= ballot.clientHeight) return;
-  }
-}
-
 /** @param {Room} room @param {HTMLElement} root @param {AbortSignal} signal */
 function addTeacherControls(room, root, signal) {
   root.append(invitation(room, signal));
@@ -82,11 +76,12 @@ function addTeacherControls(room, root, signal) {
   one(".board-tools").hidden = false;
   if (room.membership.page) Object.assign(one(".board-tools a"), { href: room.membership.page, hidden: false });
   const ballot = one(".ballot", root);
-  const fit = () => shrinkToFit(ballot);
+  // A long question gives up some size rather than scroll.
+  const fit = () => shrinkToFit(ballot, SIZES);
   ballot.addEventListener("reply", fit);
   new ResizeObserver(fit).observe(ballot);
   one("[data-command=results]").addEventListener("click", () => downloadResults(room));
-  one("[data-command=end]").addEventListener("click", () => one("#end-class").showModal());
+  one("[data-command=end]").addEventListener("click", () => one("dialog#end-class").showModal());
   one("[data-ends]").addEventListener("click", async () => {
     if (!(await room.attempt("DELETE", ""))) return;
     forget(room.membership);

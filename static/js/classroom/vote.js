@@ -1,13 +1,13 @@
 /** A vote, on the class's screen or in the place of a lesson's own question. The server writes its HTML. */
 
-import { all, element, one, setText } from "../core/dom.js";
+import { all, element, find, setText, targetOf } from "../core/dom.js";
 import { answerStatus, ownAnswer, send } from "./student/answering.js";
 
 /** @import { Room } from "./room.js" */
 
-/** The name of the lesson's question that is on screen, if any. @returns {string | undefined} */
+/** The name of the lesson's question that is on screen. It is empty if there is none. */
 export const questionOnScreen = () =>
-  all(".question[data-question]").find((own) => !own.parentElement.closest("[hidden]"))?.dataset.question;
+  all(".question[data-question]").find((own) => !own.parentElement?.closest("[hidden]"))?.dataset.question ?? "";
 
 export class Vote {
   #options = element("div", { class: "question", role: "group", "aria-labelledby": "vote-text" });
@@ -19,8 +19,8 @@ export class Vote {
   /** @param {Room} room */
   constructor(room) {
     this.room = room;
-    this.#options.addEventListener("click", (/** @type {any} */ { target }) => {
-      const choice = all(".option", this.root).indexOf(target.closest(".option"));
+    this.#options.addEventListener("click", (event) => {
+      const choice = all(".option", this.root).findIndex((option) => option.contains(targetOf(event)));
       const { state } = room.news.question;
       if (choice >= 0 && state === "revealed") this.#explain(choice);
       else if (choice >= 0 && state === "open" && !room.teaching) send(room, { choice });
@@ -29,7 +29,8 @@ export class Vote {
 
   show() {
     const { room } = this;
-    const { html, state } = room.news.question;
+    const { state } = room.news.question;
+    const html = room.news.question.html ?? "";
     const own = room.teaching ? undefined : ownAnswer(room)?.choice;
     if (html !== this.#html) {
       this.#html = this.#options.innerHTML = html;
@@ -70,7 +71,7 @@ export function voteInLesson(room, signal) {
     own.after(vote.root);
   }
   room.watch(() => {
-    replace(one(`.question[data-question="${room.news.question.name}"]`));
+    replace(find(`.question[data-question="${room.news.question.name}"]`));
     if (replaced) vote.show();
   }, signal);
   room.addEventListener("leave", () => replace(null), { signal });

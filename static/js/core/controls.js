@@ -1,11 +1,12 @@
 /** Binds the controls that templates/macros.html writes to paths in the scene. */
 
 import { hideControls } from "../sharing/exercise.js";
-import { all, isTyping, one, rounded } from "./dom.js";
-import { valueAt } from "./paths.js";
+import { all, find, inputOf, isTyping, one, targetOf } from "./dom.js";
+import { rounded } from "./numbers.js";
+import { numberAt, valueAt } from "./paths.js";
 
+/** @import { Changes } from "../types.js" */
 /** @import { Stage } from "./stage.js" */
-/** @import { Changes } from "./paths.js" */
 
 const GLIDE_MS = 1400;
 /** Ends that follow the data are only a convenience: a typed scale may pass them by this factor. */
@@ -16,15 +17,15 @@ const EMPTY = { "edits.moved": {}, "edits.removed": [], "edits.added": [] };
 const cleared = (control) =>
   Object.fromEntries(Object.entries(EMPTY).filter(([path]) => control.dataset.clears?.includes(path)));
 
-/** Whether a field holds text that the scene does not have. @param {any} field */
+/** Whether a field holds text that the scene does not have. @param {HTMLInputElement} field */
 const isUnentered = (field) => field.value !== field.dataset.inForce;
 
 /** @param {HTMLElement} slider @param {Stage} stage @returns {() => void} Shows the scene's value. */
 function bindSlider(slider, stage) {
   const { store } = stage;
   const { path = "", log, whole } = slider.dataset;
-  const range = one("[type=range]", slider);
-  const typed = one("[type=text]", slider);
+  const range = one("input[type=range]", slider);
+  const typed = one("input[type=text]", slider);
   const toPosition = log ? Math.log10 : Number;
   /** @param {number} value */
   const tidy = (value) => (whole ? Math.round(value) : log ? rounded(value) : value);
@@ -62,17 +63,17 @@ function bindSlider(slider, stage) {
     typed.setCustomValidity("");
     show();
   });
-  typed.addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => {
+  typed.addEventListener("keydown", (event) => {
     if (event.key !== "Escape" || !isUnentered(typed)) return;
     event.preventDefault();
-    typed.value = typed.dataset.inForce;
+    typed.value = typed.dataset.inForce ?? "";
     typed.setCustomValidity("");
   });
 
   let shown = "";
   function show() {
     const { low, high, value: fallback } = ends();
-    const value = valueAt(store.scene, path) ?? fallback;
+    const value = numberAt(store.scene, path) ?? fallback;
     const text = value == null ? "" : String(whole ? value : rounded(value, 4)).replace(/^-/, "−");
     if (typed.dataset.inForce !== text) typed.dataset.inForce = text;
     if (typed.value !== text && (typed !== document.activeElement || shown !== `${low} ${high} ${value}`)) {
@@ -80,12 +81,13 @@ function bindSlider(slider, stage) {
     }
     if (value == null || Number.isNaN(low) || shown === `${low} ${high} ${value}`) return;
     shown = `${low} ${high} ${value}`;
-    if (range.min !== String(toPosition(low))) range.min = toPosition(low);
-    if (range.max !== String(toPosition(high))) range.max = toPosition(high);
+    const [min, max] = [toPosition(low), toPosition(high)];
+    if (range.min !== String(min)) range.min = String(min);
+    if (range.max !== String(max)) range.max = String(max);
     // Rounding must not pull the thumb back, or small key steps would get nowhere.
-    if (atThumb() !== value) range.value = toPosition(value);
+    if (atThumb() !== value) range.value = String(toPosition(value));
     range.setAttribute("aria-valuetext", text);
-    range.style.setProperty("--filled", `${(100 * (range.value - range.min)) / (range.max - range.min)}%`);
+    range.style.setProperty("--filled", `${(100 * (range.valueAsNumber - min)) / (max - min)}%`);
   }
   return show;
 }
@@ -94,9 +96,10 @@ function bindSlider(slider, stage) {
 function bindChoice(field, { store }) {
   const { path = "" } = field.dataset;
   const inputs = all("input, select", field);
-  field.addEventListener("change", (/** @type {any} */ { target }) => {
+  field.addEventListener("change", (event) => {
+    const target = inputOf(event);
     const value = target.type === "checkbox" ? target.checked : JSON.parse(target.value);
-    const stated = target.selectedOptions?.[0].dataset.changes;
+    const stated = find("option:checked", target)?.dataset.changes;
     store.set({ ...cleared(field), ...(stated ? JSON.parse(stated) : { [path]: value }) });
   });
   return () => {
@@ -124,9 +127,9 @@ export function glide({ store, signal }, targets, { ms = GLIDE_MS, scripted }) {
     const time = Math.min(1, (performance.now() - began) / ms);
     const share = (1 - Math.cos(Math.PI * time)) / 2;
     const between = Object.entries(targets).map(([path, to]) => {
-      const from = valueAt(start, path);
+      const from = numberAt(start, path);
       const value = time === 1 || typeof to !== "number" || from == null ? to : from + share * (to - from);
-      return [path, one(`.slider[data-path="${path}"][data-whole]`) ? Math.round(value) : value];
+      return [path, find(`.slider[data-path="${path}"][data-whole]`) ? Math.round(Number(value)) : value];
     });
     store.begin(); // Again, since an earlier glide ends the gesture as it gives way.
     store.set(Object.fromEntries(between), scripted);
@@ -141,7 +144,7 @@ function press(button, stage) {
   const { store } = stage;
   const { set, glideTo, ms, advance, action, command } = button.dataset;
   if (set) store.set({ ...cleared(button), ...JSON.parse(set) });
-  if (advance) store.set({ ...cleared(button), [advance]: valueAt(store.scene, advance) + 1 });
+  if (advance) store.set({ ...cleared(button), [advance]: (numberAt(store.scene, advance) ?? 0) + 1 });
   if (glideTo) glide(stage, JSON.parse(glideTo), { ms: Number(ms) || undefined });
   if (action) stage.act(action, Boolean(button.dataset.glides));
   if (command === "undo") store.undo();
@@ -160,8 +163,8 @@ function bindUndoKeys({ store, signal }) {
   /** @param {KeyboardEvent} event */
   function undoOrRedo(event) {
     const key = event.key?.toLowerCase();
-    if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || one("dialog[open]")) return;
-    if (isTyping(event.target) && isUnentered(event.target)) return;
+    if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || find("dialog[open]")) return;
+    if (isTyping(event.target) && isUnentered(inputOf(event))) return;
     event.preventDefault();
     if (key === "y" || event.shiftKey) store.redo();
     else store.undo();
@@ -171,7 +174,7 @@ function bindUndoKeys({ store, signal }) {
 
 /** Charts and touched sliders do not take the focus, so a number that was just typed would not be entered. @param {Event} event */
 function enterTypedNumber({ target }) {
-  const typed = one(".slider [type=text]:focus");
+  const typed = find(".slider [type=text]:focus");
   if (typed !== target) typed?.blur();
 }
 
@@ -184,8 +187,8 @@ export function bindControls(stage) {
   ];
   document.addEventListener(
     "click",
-    (/** @type {any} */ { target }) => {
-      const button = target.closest("button");
+    (event) => {
+      const button = targetOf(event).closest("button");
       if (button) press(button, stage);
     },
     { signal },
@@ -193,14 +196,13 @@ export function bindControls(stage) {
   bindUndoKeys(stage);
   document.addEventListener("pointerdown", enterTypedNumber, { signal, capture: true });
   // Enter in a box of numbers must not submit its form.
-  for (const form of all("main form"))
-    form.addEventListener("submit", (/** @type {Event} */ event) => event.preventDefault());
+  for (const form of all("main form")) form.addEventListener("submit", (event) => event.preventDefault());
 
   const conditional = all("[data-when]");
-  const [undo, redo] = [one("[data-command=undo]"), one("[data-command=redo]")];
+  const [undo, redo] = [find("[data-command=undo]"), find("[data-command=redo]")];
   return () => {
     for (const show of shows) show();
-    for (const part of conditional) part.toggleAttribute("hidden", !holds(part.dataset.when, stage));
+    for (const part of conditional) part.toggleAttribute("hidden", !holds(part.dataset.when ?? "", stage));
     hideControls(store.scene.exercise.hidden);
     undo?.toggleAttribute("disabled", !store.past.length && !(store.isBorrowed && store.present.own));
     redo?.toggleAttribute("disabled", !store.future.length || store.isBorrowed);

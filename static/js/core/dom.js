@@ -1,16 +1,27 @@
 /** Small helpers for the page. Text always goes in as text. */
 
-/** @param {string} selector @param {ParentNode} [root] @returns {any} */
-export const one = (selector, root = document) => root.querySelector(selector);
+/** @import { ElementOf, Embedded } from "../types.js" */
 
-/** @param {string} selector @param {ParentNode} [root] @returns {any[]} */
-export const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+/** The first match, or null. @template {string} S @param {S} selector @param {ParentNode} [root] */
+export const find = (selector, root = document) => /** @type {ElementOf<S> | null} */ (root.querySelector(selector));
+
+/** A part that the page always has. @template {string} S @param {S} selector @param {ParentNode} [root] */
+export const one = (selector, root) => /** @type {ElementOf<S>} */ (find(selector, root));
+
+/** @template {string} S @param {S} selector @param {ParentNode} [root] */
+export const all = (selector, root = document) => /** @type {ElementOf<S>[]} */ ([...root.querySelectorAll(selector)]);
+
+/** @param {Event} event */
+export const targetOf = (event) => /** @type {HTMLElement} */ (event.target);
+
+/** The control that fired an `input` or a `change`, or that has the focus in a table of them. @param {Event} event */
+export const inputOf = (event) => /** @type {HTMLInputElement} */ (event.target);
 
 /**
- * @param {string} tag
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
  * @param {Record<string, string>} [attributes]
  * @param {...(Node | string)} children
- * @returns {any}
  */
 export function element(tag, attributes = {}, ...children) {
   const made = document.createElement(tag);
@@ -24,8 +35,8 @@ export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
-/** @param {string} id Of a script element that holds JSON. */
-export const embedded = (id) => JSON.parse(one(`script#${id}`).textContent);
+/** @template {keyof Embedded} Id @param {Id} id Of a script element that holds JSON. @returns {Embedded[Id]} */
+export const embedded = (id) => JSON.parse(one(`script#${id}`).textContent ?? "");
 
 /** @param {Blob} content @param {string} name */
 export function download(content, name) {
@@ -72,8 +83,13 @@ export function publishHeight(part, name, signal) {
   });
 }
 
-/** @param {number} value @param {number} [digits] */
-export const rounded = (value, digits = 3) => Number(value.toPrecision(digits));
+/** Sets `--shrink` to the first size at which a part need not scroll. @param {HTMLElement} part @param {number[]} sizes */
+export function shrinkToFit(part, sizes) {
+  for (const size of sizes) {
+    part.style.setProperty("--shrink", String(size));
+    if (part.scrollHeight <= part.clientHeight) return;
+  }
+}
 
 /** @param {EventTarget | null} target Whether keys pressed there are text. */
 export const isTyping = (target) =>

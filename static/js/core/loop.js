@@ -2,6 +2,8 @@
 
 import { Unavailable } from "./server.js";
 
+/** @import { Picture } from "../types.js" */
+
 const FRAME_MS = 16;
 const SLOW_MS = 120;
 const MAX_IN_FLIGHT = 5;
@@ -48,8 +50,8 @@ export class Loop {
 
   /**
    * @param {object} parts
-   * @param {() => Promise<any>} parts.ask Requests the picture of the scene as it now is.
-   * @param {(picture: any) => void} parts.show
+   * @param {() => Promise<Picture>} parts.ask Requests the picture of the scene as it now is.
+   * @param {(picture: Picture) => void} parts.show
    * @param {(error: Error) => void} parts.fail
    * @param {(busy: boolean) => void} parts.busy
    * @param {AbortSignal} parts.signal
@@ -84,7 +86,7 @@ export class Loop {
     this.#inFlight++;
     const isAwaited = () => number > this.#received && !this.parts.signal.aborted;
     const overdue = setTimeout(() => isAwaited() && this.parts.fail(OVERDUE), OVERDUE_MS);
-    const outcome = await this.parts.ask().catch((error) => error);
+    const outcome = await this.parts.ask().catch((/** @type {Error} */ error) => error);
     clearTimeout(overdue);
     this.#inFlight--;
 
@@ -103,7 +105,7 @@ export class Loop {
     this.#showing(() => this.#show(number, outcome));
   }
 
-  /** @param {number} number @param {any} outcome */
+  /** @param {number} number @param {Picture | Error} outcome */
   #show(number, outcome) {
     if (this.parts.signal.aborted) return;
     this.#shown = number;

@@ -1,6 +1,6 @@
 /** Moves between pages by swapping the body, so that Plotly is parsed once for the whole visit. */
 
-import { one, setText } from "./dom.js";
+import { one, setText, targetOf } from "./dom.js";
 import { ROOT } from "./server.js";
 
 const UNREACHED = "That page did not open, because the server did not answer. Try again.";
@@ -14,12 +14,16 @@ let latestVisit = 0;
 export const pageAddress = (page, site = ROOT) =>
   new URL({ explorer: "./", lab: "lab" }[page] ?? `lessons/${encodeURIComponent(page)}`, site).href;
 
+/** The query that keeps the next page inside a frame, if this one is in one. */
+export const embedQuery = () => (document.documentElement.classList.contains("embed") ? "?embed" : "");
+
 /** Runs the script in pages/ that the body names, and announces what it returns as `mounted`. */
 async function mount() {
   const { signal } = leaving;
   const { script } = document.body.dataset;
   document.documentElement.classList.toggle("embed", new URLSearchParams(location.search).has("embed"));
-  const module = script && (await import(`../pages/${script}.js`));
+  /** @type {{mount: (signal: AbortSignal) => Promise<import("./stage.js").Stage | undefined>} | null} */
+  const module = script ? await import(`../pages/${script}.js`) : null;
   const stage = module && !signal.aborted ? await module.mount(signal) : null;
   if (signal.aborted) return;
   document.body.dataset.ready = "";
@@ -65,10 +69,10 @@ export async function goOrExplain(address, how) {
 }
 
 export function start() {
-  document.addEventListener("click", (/** @type {any} */ event) => {
-    const link = event.target.closest("a[href]");
+  document.addEventListener("click", (event) => {
+    const link = targetOf(event).closest("a");
     const special = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey || event.defaultPrevented;
-    if (!link || special || link.target || link.download || !link.href.startsWith(ROOT.href)) return;
+    if (!link?.href || special || link.target || link.download || !link.href.startsWith(ROOT.href)) return;
     if (link.pathname === location.pathname && link.hash) return;
     event.preventDefault();
     goOrExplain(link.href);

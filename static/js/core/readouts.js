@@ -2,9 +2,9 @@
 
 import { all, element, setText } from "./dom.js";
 
-/** @typedef {{cells: string[], ink: string | null, strong: boolean}} Row */
+/** @import { Picture, TextTable } from "../types.js" */
 
-/** @param {HTMLTableElement} table @param {{head: string[], rows: Row[]}} grid */
+/** @param {HTMLTableElement} table @param {TextTable} grid */
 function fillTable(table, { head, rows }) {
   const shape = JSON.stringify([head, rows.map((row) => [row.ink, row.strong])]);
   if (table.dataset.shape !== shape) {
@@ -27,14 +27,14 @@ function fillTable(table, { head, rows }) {
   });
 }
 
-/** @returns {(picture: any) => void} */
+/** @returns {(picture: Picture) => void} */
 export function bindReadouts() {
   const slots = all("[data-value]");
   const tables = all("table[data-table]");
   return (picture) => {
-    for (const slot of slots) setText(slot, picture.values[slot.dataset.value] ?? "");
+    for (const slot of slots) setText(slot, picture.values[slot.dataset.value ?? ""] ?? "");
     for (const table of tables) {
-      const grid = picture.tables[table.dataset.table];
+      const grid = picture.tables[table.dataset.table ?? ""];
       table.hidden = !grid;
       if (grid) fillTable(table, grid);
     }

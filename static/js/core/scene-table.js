@@ -1,31 +1,31 @@
 /** A user's own table inside a scene. */
 
-/** @import { Scene } from "./paths.js" */
+/** @import { Scene, SceneTable } from "../types.js" */
 
-/** The chosen columns, with the defaults filled in. @param {string[]} names @param {any} variables @returns {{x: string[], y: string}} */
-export const chosenAmong = (names, { x = [], y }) => ({ x: x.length ? x : [names[0]], y: y ?? names.at(-1) });
+/** The chosen columns, with the defaults filled in. @param {string[]} names @param {Partial<Scene["variables"]>} variables @returns {{x: string[], y: string}} */
+export const chosenAmong = (names, { x = [], y }) => ({
+  x: x.length ? x : [names[0]],
+  y: y ?? names[names.length - 1],
+});
 
 /** @param {Scene} scene @returns {string[]} Empty unless the scene holds a table. */
-export const columnNames = ({ data }) => data.columns?.map((/** @type {any} */ { name }) => name) ?? [];
+export const columnNames = ({ data }) => (data.source === "table" ? data.columns.map(({ name }) => name) : []);
 
 /** The scene without the columns that are not on screen. @param {Scene} scene @returns {Scene} */
 export function withoutSpareColumns(scene) {
   if (scene.data.source !== "table") return scene;
   const { x, y } = chosenAmong(columnNames(scene), scene.variables);
-  const columns = scene.data.columns.filter((/** @type {any} */ { name }) => name === y || x.includes(name));
+  const columns = scene.data.columns.filter(({ name }) => name === y || x.includes(name));
   return { ...scene, variables: { x, y }, data: { ...scene.data, columns } };
 }
 
-/** @type {WeakMap<object, string>} */
+/** @type {WeakMap<SceneTable, string>} */
 const fingerprints = new WeakMap();
 
-/** A short name that is the same for equal tables. Plain http has no `crypto.subtle`. @param {any} table */
+/** A short name that is the same for equal tables. Plain http has no `crypto.subtle`. @param {SceneTable} table */
 export function fingerprint(table) {
   if (!fingerprints.has(table)) {
-    const text = JSON.stringify([
-      table.name,
-      table.columns.map((/** @type {any} */ { name, values }) => [name, values]),
-    ]);
+    const text = JSON.stringify([table.name, table.columns.map(({ name, values }) => [name, values])]);
     // Two polynomial hashes, each modulo a prime below 2³².
     let [first, second] = [0, 0];
     for (let index = 0; index < text.length; index++) {

@@ -12,7 +12,7 @@ import { withoutSpareColumns } from "./scene-table.js";
 import { causeOf, post, Unavailable } from "./server.js";
 import { Store } from "./store.js";
 
-/** @import { Changes, Scene } from "./paths.js" */
+/** @import { Changes, Picture, Scene, Sent } from "../types.js" */
 
 const ANNOUNCE_AFTER_MS = 500;
 const NOT_KEPT = "This browser could not store your work, so a reload will lose it. Use Share to save it.";
@@ -29,14 +29,16 @@ export class Stage extends EventTarget {
   #notice = null;
   /** @type {Scene | null} The opening scene from which the picture on screen descends. */
   #drawnFrom = null;
-  /** @type {() => Promise<any>} */
+  /** @type {() => Promise<Picture | null>} */
   #borrowedPicture = async () => null;
 
   /**
    * @param {AbortSignal} signal Aborted when the page is left.
-   * @param {() => Scene} [resetTo] The scene that Reset gives, if it is not the opening one.
+   * @param {object} [options]
+   * @param {() => Scene} [options.resetTo] The scene that Reset gives, if it is not the opening one.
+   * @param {(id: number) => void} [options.onPick] What picking a point does, where a chart allows only that.
    */
-  constructor(signal, resetTo) {
+  constructor(signal, { resetTo, onPick } = {}) {
     super();
     const { scene, picture } = embedded("opening");
     this.signal = signal;
@@ -45,7 +47,7 @@ export class Stage extends EventTarget {
     this.picture = picture;
     this.store = new Store(scene);
     this.resetTo = resetTo ?? (() => this.store.present.opening);
-    this.figure = new Figure(one(".figure"), this.store, signal);
+    this.figure = new Figure(one(".figure"), this.store, signal, onPick);
     this.showControls = bindControls(this);
     this.showReadouts = bindReadouts();
     this.status = one(".status");
@@ -84,7 +86,7 @@ export class Stage extends EventTarget {
     this.store.open(this.#filled(scene));
   }
 
-  /** @param {Scene} scene The teacher's. @param {() => Promise<any>} picture Gives null if the stage must ask for it. */
+  /** @param {Scene} scene The teacher's. @param {() => Promise<Picture | null>} picture Gives null if the stage must ask for it. */
   borrow(scene, picture) {
     this.#borrowedPicture = picture;
     this.store.borrow(this.#filled(scene));
@@ -94,9 +96,9 @@ export class Stage extends EventTarget {
     this.store.replace(this.resetTo());
   }
 
-  /** Posts the scene. @param {string} path @param {object} [more] */
+  /** Posts the scene. @template {string} Path @param {Path} path @param {Sent<"POST", Path>} [more] */
   ask(path, more) {
-    return post(path, { scene: withoutSpareColumns(this.store.scene), ...more });
+    return post(path, Object.assign({ scene: withoutSpareColumns(this.store.scene) }, more));
   }
 
   /** Presses a button whose effect the server computes. Presses take turns. @param {string} action */
@@ -159,7 +161,7 @@ export class Stage extends EventTarget {
     if (!this.#drawnFrom && this.store.scene === this.defaultScene && !this.signal.aborted) this.#show(this.picture);
   }
 
-  /** @param {any} picture */
+  /** @param {Picture} picture */
   #show(picture) {
     this.#drawnFrom = this.store.present.opening;
     this.figure.show(picture);
@@ -175,7 +177,7 @@ export class Stage extends EventTarget {
   /** What is on screen describes an earlier scene, so it fades; if it is of other data altogether, it goes. @param {Error} error */
   #showFailure(error) {
     const isUnrelated = this.#drawnFrom !== this.store.present.opening;
-    if (isUnrelated) this.figure.show({ layout: "", charts: [] });
+    if (isUnrelated) this.figure.clear();
     if (isUnrelated || !(error instanceof Unavailable)) {
       const values = Object.fromEntries(Object.keys(this.picture.values).map((name) => [name, "–"]));
       this.#showNumbers({ ...this.picture, values, tables: {} });
@@ -188,7 +190,7 @@ export class Stage extends EventTarget {
     this.#say({ message, isTrouble: true });
   }
 
-  /** @param {any} picture */
+  /** @param {Picture} picture */
   #showNumbers(picture) {
     this.picture = picture;
     this.showReadouts(picture);

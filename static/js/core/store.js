@@ -2,7 +2,7 @@
 
 import { changed } from "./paths.js";
 
-/** @import { Changes, Scene } from "./paths.js" */
+/** @import { Changes, Scene } from "../types.js" */
 
 /**
  * What one Undo brings back.
@@ -93,7 +93,9 @@ export class Store extends EventTarget {
 
   /** Continues from an earlier visit. @param {SceneHistory} history */
   restore({ past, present, future }) {
-    Object.assign(this, { past: [...past], present, future: [...future] });
+    this.past = [...past];
+    this.present = present;
+    this.future = [...future];
     this.#fire("change");
   }
 

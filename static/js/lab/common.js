@@ -1,15 +1,15 @@
 /** What the lab's modules share. */
 
-import { embedded, one } from "../core/dom.js";
+import { all, embedded, one } from "../core/dom.js";
 
-/** @import { Scene } from "../core/paths.js" */
+/** @import { Scene } from "../types.js" */
 /** @import { Stage } from "../core/stage.js" */
 
-/** @returns {{letters: string, families: string[], columns: Record<string, string[]>, most: Record<string, number>}} */
+/** The limits and names that the server put in the page. */
 export const setup = () => embedded("lab-setup");
 
 /** @param {string} name */
-export const button = (name) => one(`[data-lab=${name}]`);
+export const button = (name) => /** @type {HTMLButtonElement} */ (one(`[data-lab=${name}]`));
 
 /** @param {string} name @param {() => unknown} work */
 export const onPress = (name, work) => button(name).addEventListener("click", work);
@@ -25,11 +25,13 @@ export function onScene({ store }, show) {
 export function rebuild(root, key, build) {
   if (root.dataset.key === JSON.stringify(key)) return;
   root.dataset.key = JSON.stringify(key);
-  const controls = () => [...root.querySelectorAll("input, select, button")];
-  const focused = controls().indexOf(/** @type {Element} */ (document.activeElement));
+  const controls = () => all("input, select, button", root);
+  const focused = controls().findIndex((control) => control.contains(document.activeElement));
   root.replaceChildren(...build());
-  if (focused >= 0) /** @type {any} */ (controls()[focused] ?? controls().at(-1))?.focus();
+  if (focused >= 0) (controls()[focused] ?? controls().at(-1))?.focus();
 }
+
+export const LONGEST_NAME = 200;
 
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${count.toLocaleString("en-GB")} ${noun}${count === 1 ? "" : "s"}`;

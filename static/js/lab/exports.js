@@ -4,6 +4,8 @@ import { all, copy, download, one, setText } from "../core/dom.js";
 import { causeOf, ROOT } from "../core/server.js";
 import { button, onPress } from "./common.js";
 
+/** @import { Reply } from "../types.js" */
+
 /** Without it, Excel reads UTF-8 as a Windows code page. */
 const BYTE_ORDER_MARK = "\ufeff";
 
@@ -15,11 +17,11 @@ const reporting = (status, work) => async () => {
 
 /** @param {import("../core/stage.js").Stage} stage */
 export function bindExports(stage) {
-  const dialog = one("#code");
-  const fields = one("form", dialog).elements;
+  const dialog = one("dialog#code");
+  const [python, curl] = [one("textarea[name=python]", dialog), one("textarea[name=curl]", dialog)];
   const [onPage, inDialog] = [one(".lab-details [role=status]"), one("[role=status]", dialog)];
-  /** @type {{name: string, text: string}} */
-  let request;
+  /** @type {Reply<"POST", "lab/code">["request"]} */
+  let request = null;
 
   async function saveRows() {
     const { name, text } = await stage.ask("lab/rows");
@@ -29,8 +31,8 @@ export function bindExports(stage) {
   async function showCode() {
     const code = await stage.ask("lab/code", { site: ROOT.href });
     ({ request } = code);
-    fields.python.value = code.python;
-    fields.curl.value = code.curl;
+    python.value = code.python;
+    curl.value = code.curl;
     button("request").hidden = button("script-rows").hidden = !request;
     const files = request ? " The table is large, so each reads a file: save it in the same folder." : "";
     setText(
@@ -44,10 +46,10 @@ export function bindExports(stage) {
   onPress("rows", reporting(onPage, saveRows));
   onPress("code", reporting(onPage, showCode));
   onPress("script-rows", reporting(inDialog, saveRows));
-  onPress("script", () => download(new Blob([fields.python.value], { type: "text/x-python" }), "lab_model.py"));
-  onPress("request", () => download(new Blob([request.text], { type: "application/json" }), request.name));
+  onPress("script", () => download(new Blob([python.value], { type: "text/x-python" }), "lab_model.py"));
+  onPress("request", () => request && download(new Blob([request.text], { type: "application/json" }), request.name));
   for (const copier of all("[data-copy]", dialog)) {
-    const field = fields[copier.dataset.copy];
+    const field = copier.dataset.copy === "python" ? python : curl;
     copier.addEventListener("click", () => setText(inDialog, copy(field)));
   }
 }

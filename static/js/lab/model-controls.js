@@ -1,12 +1,12 @@
 /** The controls that choose, add and remove models, and those of a model that depend on the data. */
 
-import { all, element, one } from "../core/dom.js";
+import { all, element, inputOf, one, targetOf } from "../core/dom.js";
 import { valueAt } from "../core/paths.js";
 import { button, onPress, onScene, rebuild, setup, symbol } from "./common.js";
 import { variablesOf } from "./data/variables.js";
 import { editing, modelsOf, slotOf, withoutPowers, withoutRepeats } from "./model-list.js";
 
-/** @import { Changes, Scene } from "../core/paths.js" */
+/** @import { Changes, Scene } from "../types.js" */
 /** @import { Stage } from "../core/stage.js" */
 
 /** @param {Scene} scene @returns {Changes} */
@@ -22,10 +22,10 @@ function bindList(stage) {
   const tabs = one(".lab-models .tabs div");
   /** @param {number} slot */
   const choose = (slot) => store.set(editing(modelsOf(store.scene), slot));
-  tabs.addEventListener("change", (/** @type {any} */ { target }) => choose(Number(target.value)));
-  one("[data-table=comparison]").addEventListener("click", (/** @type {any} */ { target }) => {
-    const row = target.closest("tbody tr")?.sectionRowIndex;
-    if (row <= store.scene.rivals.length && getSelection()?.isCollapsed) choose(row);
+  tabs.addEventListener("change", (event) => choose(Number(inputOf(event).value)));
+  one("[data-table=comparison]").addEventListener("click", (event) => {
+    const row = all("[data-table=comparison] tbody tr").findIndex((each) => each.contains(targetOf(event)));
+    if (row >= 0 && row <= store.scene.rivals.length && getSelection()?.isCollapsed) choose(row);
   });
   // Either button may hide itself, and the focus must not be lost with it.
   /** @param {Changes} changes */
@@ -72,7 +72,7 @@ function bindUses(stage) {
     all("input", field).forEach((box, index) => {
       Object.assign(box, { checked: uses[index], disabled: uses[index] && count === 1 });
     });
-    for (const option of all('[data-path$="degree"] option')) option.disabled = count > 1 && option.value > 1;
+    for (const option of all('[data-path$="degree"] option')) option.disabled = count > 1 && Number(option.value) > 1;
   });
 }
 

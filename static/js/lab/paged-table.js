@@ -16,13 +16,13 @@ const MOST_CELLS = 1000;
 export class PagedTable {
   #first = 0;
   #size = MOST_ROWS;
-  /** @type {Content} */ #content;
+  /** @type {Content} */ #content = { head: () => [], length: () => 0, row: () => [], indexOf: () => 0 };
 
   /** @param {HTMLElement} dialog */
   constructor(dialog) {
     this.root = one(".lab-sheet", dialog);
     this.table = one("table", this.root);
-    this.turners = all("[data-turns]", this.root);
+    this.turners = all("button[data-turns]", this.root);
     for (const turner of this.turners) {
       turner.addEventListener("click", () => this.turnTo(this.#first + this.#size * Number(turner.dataset.turns)));
     }
@@ -47,7 +47,7 @@ export class PagedTable {
     const row = Math.max(0, Math.min(index, this.#content.length() - 1));
     this.#first = row - (row % this.#size);
     this.table.tBodies[0].replaceChildren();
-    this.table.parentElement.scrollTop = 0;
+    one(".lab-cells", this.root).scrollTop = 0;
     this.fill();
     return this.rowAt(row);
   }

@@ -1,6 +1,6 @@
 /** Projector mode: one step a screen, in large type, driven by a clicker. */
 
-import { isTyping, one, onFontLoad } from "../core/dom.js";
+import { find, isTyping, one, onFontLoad, shrinkToFit, targetOf } from "../core/dom.js";
 import { goOrExplain } from "../core/navigation.js";
 
 const SIZES = [1, 0.95, 0.9, 0.85, 0.8];
@@ -16,12 +16,7 @@ export function bindProjector({ figure, signal }, steps, onTurn) {
   const isOn = () => classList.contains("projector");
 
   /** A long step gives up a little size rather than scroll. */
-  function fit() {
-    for (const size of SIZES) {
-      prose.style.setProperty("--shrink", size);
-      if (!isOn() || prose.scrollHeight <= prose.clientHeight) return;
-    }
-  }
+  const fit = () => shrinkToFit(prose, isOn() ? SIZES : [1]);
 
   /** @param {boolean} on */
   function turn(on) {
@@ -47,12 +42,12 @@ export function bindProjector({ figure, signal }, steps, onTurn) {
   let entered = false;
 
   /** @param {KeyboardEvent} event */
-  function click(event) {
+  function onKey(event) {
     const { key, altKey, ctrlKey, metaKey } = event;
-    const target = /** @type {HTMLElement} */ (event.target);
+    const target = targetOf(event);
     tabbed ||= key === "Tab";
     if (key === "Enter" || key.length === 1) entered = key === "Enter";
-    if (!isOn() || altKey || ctrlKey || metaKey || one("dialog[open]")) return;
+    if (!isOn() || altKey || ctrlKey || metaKey || find("dialog[open]")) return;
     const isEditing = isTyping(target) && !entered;
     const arrows = !isEditing && !(tabbed && target.matches("input, select, [role=application], .stepper li *"));
     const forward = key === "PageDown" || (arrows && ["ArrowRight", "ArrowDown"].includes(key));
@@ -69,7 +64,7 @@ export function bindProjector({ figure, signal }, steps, onTurn) {
   }
 
   button.addEventListener("click", () => choose(!isOn()));
-  addEventListener("keydown", click, { signal, capture: true });
+  addEventListener("keydown", onKey, { signal, capture: true });
   addEventListener(
     "pointerdown",
     () => {

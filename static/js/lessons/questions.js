@@ -25,7 +25,7 @@ function showAnswer(question, chosen) {
 
 /** @param {Record<string, number>} answers */
 export function showAnswers(answers) {
-  for (const question of all("[data-question]")) showAnswer(question, answers[question.dataset.question]);
+  for (const question of all("[data-question]")) showAnswer(question, answers[question.dataset.question ?? ""]);
 }
 
 /** @param {string} slug */
@@ -33,7 +33,7 @@ export function bindQuestions(slug) {
   for (const question of all("[data-question]")) {
     all(".option", question).forEach((option, chosen) => {
       option.addEventListener("click", () => {
-        record(slug, { answers: { ...progressOf(slug).answers, [question.dataset.question]: chosen } });
+        record(slug, { answers: { ...progressOf(slug).answers, [question.dataset.question ?? ""]: chosen } });
         reveal(showAnswer(question, chosen));
       });
     });

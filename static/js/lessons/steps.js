@@ -1,9 +1,12 @@
 /** A lesson's steps: one on screen, and its derivation a line at a time. The scene says which. */
 
 import { glide } from "../core/controls.js";
-import { all, element, one, setText } from "../core/dom.js";
+import { all, element, one, setText, targetOf } from "../core/dom.js";
 import { changed } from "../core/paths.js";
 import { progressOf, record } from "./progress.js";
+
+/** A step's name, and the changes that open it. @param {HTMLElement} section */
+const stepOf = ({ dataset: { step = "", sets = "{}" } }) => ({ step, sets });
 
 /** Fires `show` when another step or line is on screen. */
 export class Steps extends EventTarget {
@@ -15,7 +18,8 @@ export class Steps extends EventTarget {
     super();
     this.stage = stage;
     this.store = stage.store;
-    [this.backButton, this.nextButton] = all("[data-go]");
+    this.backButton = one("button[data-go=back]");
+    this.nextButton = one("button[data-go=next]");
     this.backButton.addEventListener("click", () => this.back());
     this.nextButton.addEventListener("click", () => this.next());
     this.dots = this.sections.map((section, index) => {
@@ -25,7 +29,7 @@ export class Steps extends EventTarget {
       return dot;
     });
     one(".stepper ol").replaceChildren(...this.dots.map((dot) => element("li", {}, dot)));
-    one(".stepper ol").addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => this.#moveAmongDots(event));
+    one(".stepper ol").addEventListener("keydown", (event) => this.#moveAmongDots(event));
     this.store.addEventListener("change", () => this.#show());
     this.#show();
   }
@@ -56,7 +60,7 @@ export class Steps extends EventTarget {
   /** A step that the student has changed opens as they left it. @param {number} index */
   open(index) {
     const section = this.sections[index];
-    const { step, sets } = section.dataset;
+    const { step, sets } = stepOf(section);
     this.store.end();
     const left = this.store.present.steps?.[step];
     if (left) this.store.replace({ ...left, exercise: this.store.scene.exercise }, true);
@@ -80,7 +84,7 @@ export class Steps extends EventTarget {
   fresh() {
     const { opening, scene } = this.store.present;
     if (opening.step === scene.step) return opening;
-    const { sets, step } = this.sections[this.index].dataset;
+    const { sets, step } = stepOf(this.sections[this.index]);
     const glides = this.#arrival?.dataset.glides ?? "{}";
     return changed(opening, { ...JSON.parse(sets), ...JSON.parse(glides), step, line: 0 });
   }
@@ -103,19 +107,19 @@ export class Steps extends EventTarget {
     const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (!direction) return;
     event.preventDefault();
-    this.dots[this.dots.indexOf(event.target) + direction]?.focus();
+    this.dots[this.dots.findIndex((dot) => dot.contains(targetOf(event))) + direction]?.focus();
   }
 
   /** @returns {string[]} The steps visited so far. */
   #recordVisit() {
     const { page } = this.stage;
     const { visited = [], finished } = progressOf(page);
-    const { step } = this.sections[this.index].dataset;
+    const { step } = stepOf(this.sections[this.index]);
     if (this.store.isBorrowed || visited.includes(step)) return visited;
     visited.push(step);
     record(page, {
       visited,
-      finished: finished || this.sections.every(({ dataset }) => visited.includes(dataset.step)),
+      finished: finished || this.sections.every((section) => visited.includes(stepOf(section).step)),
     });
     return visited;
   }
@@ -129,7 +133,7 @@ export class Steps extends EventTarget {
     this.sections.forEach((section, other) => {
       section.hidden = other !== index;
       this.dots[other].ariaCurrent = other === index ? "step" : null;
-      this.dots[other].classList.toggle("seen", visited.includes(section.dataset.step));
+      this.dots[other].classList.toggle("seen", visited.includes(stepOf(section).step));
       this.dots[other].tabIndex = other === index ? 0 : -1;
     });
     const list = one(".stepper ol");

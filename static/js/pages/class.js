@@ -4,7 +4,7 @@ import { showClassScreen } from "../classroom/screen.js";
 import { listClasses, progressIn } from "../classroom/teacher/classes.js";
 import { all, embedded, one, setText } from "../core/dom.js";
 import { go } from "../core/navigation.js";
-import { call, Unavailable } from "../core/server.js";
+import { call, causeOf, isRefusal, Unavailable } from "../core/server.js";
 import { Store } from "../core/store.js";
 import { stored } from "../storage/memberships.js";
 
@@ -16,12 +16,12 @@ const ENDED = "The class has ended, and its answers are deleted.";
 async function join(typed) {
   const code = typed.toUpperCase().replace(/[^A-Z0-9]/g, "") || "-";
   const known = stored({ role: "student", code });
-  const { token } = known ?? (await call(`rooms/${code}/participants`, { method: "POST" }));
+  const { token } = known ?? (await call("POST", `rooms/${code}/participants`));
   enter({ ...known, role: "student", code, token, alone: false });
 }
 
 async function start() {
-  const { code, teacher_token } = await call("rooms", { method: "POST" });
+  const { code, teacher_token } = await call("POST", "rooms");
   enter({ role: "teacher", code, token: teacher_token });
 }
 
@@ -31,14 +31,16 @@ const linked = () => location.hash.match(/^#([A-Za-z0-9]{6})(?:\.([\w-]*))?$/);
 async function enterByLink() {
   const [, code, token] = /** @type {string[]} */ (linked());
   if (token === undefined) {
-    one("#class-code").value = code;
+    one("input#class-code").value = code;
     await join(code);
   } else {
     /** @type {Membership} */
     const membership = { role: "teacher", code: code.toUpperCase(), token };
     // A link that was cut short must not replace a key that works.
     await progressIn(membership).catch((error) => {
-      throw [401, 403].includes(error.status) ? new Error("This teacher’s link is damaged or was cut short.") : error;
+      throw isRefusal(error, "no_token", "not_allowed")
+        ? new Error("This teacher’s link is damaged or was cut short.")
+        : error;
     });
     enter({ ...stored(membership), ...membership });
   }
@@ -52,9 +54,9 @@ class Lobby {
   /** @param {AbortSignal} signal */
   constructor(signal) {
     this.signal = signal;
-    one("form", this.#root).addEventListener("submit", (/** @type {Event} */ event) => {
+    one("form", this.#root).addEventListener("submit", (event) => {
       event.preventDefault();
-      this.#enterBy(() => join(one("#class-code").value));
+      this.#enterBy(() => join(one("input#class-code").value));
     });
     one("[data-starts]").addEventListener("click", () => this.#enterBy(start));
     addEventListener("hashchange", () => linked() && this.#enterBy(enterByLink), { signal });
@@ -64,7 +66,9 @@ class Lobby {
   show(message) {
     const { signal } = this;
     if (signal.aborted) return;
-    if (this.#root.hidden) new Figure(one(".figure", this.#root), new Store({}), signal).show(embedded("example"));
+    if (this.#root.hidden) {
+      new Figure(one(".figure", this.#root), new Store(embedded("attempt").scene), signal).show(embedded("example"));
+    }
     for (const dialog of all("dialog[open]")) dialog.close();
     one(".board").hidden = one(".board-tools").hidden = true;
     this.#root.hidden = false;
@@ -81,7 +85,7 @@ class Lobby {
       await begin();
       if (!(await go(CLASS_SCREEN + location.search, "replace"))) throw new Unavailable();
     } catch (error) {
-      this.show(/** @type {Error} */ (error).message);
+      this.show(causeOf(error));
     }
     this.#busy = false;
   }
@@ -93,7 +97,7 @@ export async function mount(signal) {
   try {
     if (linked()) await enterByLink();
   } catch (error) {
-    return lobby.show(/** @type {Error} */ (error).message);
+    return lobby.show(causeOf(error));
   }
   if (signal.aborted) return;
   const room = currentRoom(["teacher", "student"]);

@@ -12,7 +12,7 @@ export function mount(signal) {
   function paint() {
     const theme = new Theme(one(".course"));
     for (const card of cards) {
-      const [canvas, cover] = [one("canvas", card), covers[card.dataset.slug]];
+      const [canvas, cover] = [one("canvas", card), covers[card.dataset.slug ?? ""]];
       const plot = new Plot(cover, canvas.clientWidth, canvas.clientHeight, 0);
       paintMarks(cover.marks, { pen: new CanvasPen(canvas, plot), plot, theme });
     }
@@ -25,7 +25,7 @@ export function mount(signal) {
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", paint, { signal });
 
   for (const card of cards) {
-    const { visited = [], answers, finished, challenge } = progressOf(card.dataset.slug);
+    const { visited = [], answers, finished, challenge } = progressOf(card.dataset.slug ?? "");
     card.classList.toggle("finished", Boolean(finished));
     const state = finished ? "Finished" : visited.length > 1 || answers || challenge ? "Started" : "";
     setText(one(".state", card), `${state}${challenge ? ", challenge met" : ""}`);

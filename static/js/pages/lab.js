@@ -1,4 +1,4 @@
-import { all } from "../core/dom.js";
+import { all, targetOf } from "../core/dom.js";
 import { Stage } from "../core/stage.js";
 import { bindImporting } from "../lab/data/importing.js";
 import { bindSources } from "../lab/data/sources.js";
@@ -6,12 +6,13 @@ import { bindVariables } from "../lab/data/variables.js";
 import { bindEditor } from "../lab/editor/editor.js";
 import { bindExports } from "../lab/exports.js";
 import { bindModels } from "../lab/model-controls.js";
-import { bindResults } from "../lab/results.js";
+import { bindResults, toggleExcluded } from "../lab/results.js";
 import { bindSharing } from "../sharing/share.js";
 
 /** @param {AbortSignal} signal */
 export function mount(signal) {
-  const stage = new Stage(signal);
+  /** @type {Stage} */
+  const stage = new Stage(signal, { onPick: (id) => toggleExcluded(stage.store, id) });
   for (const bind of [
     bindSharing,
     bindSources,
@@ -24,9 +25,9 @@ export function mount(signal) {
   ]) {
     bind(stage);
   }
-  for (const dialog of all(".lab-dialog")) {
-    dialog.addEventListener("submit", (/** @type {Event} */ event) => event.preventDefault());
-    dialog.addEventListener("click", (/** @type {any} */ { target }) => "closes" in target.dataset && dialog.close());
+  for (const dialog of all("dialog.lab-dialog")) {
+    dialog.addEventListener("submit", (event) => event.preventDefault());
+    dialog.addEventListener("click", (event) => "closes" in targetOf(event).dataset && dialog.close());
   }
   return stage.start();
 }

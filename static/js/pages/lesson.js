@@ -9,7 +9,8 @@ import { bindSharing } from "../sharing/share.js";
 
 /** @param {AbortSignal} signal */
 export async function mount(signal) {
-  const stage = new Stage(signal, () => steps.fresh());
+  /** @type {Stage} */
+  const stage = new Stage(signal, { resetTo: () => steps.fresh() });
   const steps = new Steps(stage);
   const { page, store, defaultScene } = stage;
   bindSharing(stage);
@@ -20,7 +21,7 @@ export async function mount(signal) {
   one("[data-onward]").addEventListener("click", () =>
     stage
       .ask(`lessons/${page}/onward`)
-      .then((scene) => signal.aborted || openElsewhere(scene))
+      .then((scene) => (signal.aborted ? undefined : openElsewhere(scene)))
       .catch((error) => stage.warn(error)),
   );
   one("[data-restarts]").addEventListener("click", () => {

@@ -9,8 +9,8 @@ import { browserNotes } from "../storage/notes.js";
 /** @returns {Promise<Addresses>} */
 export async function findAddresses() {
   const { sites, advice } = await post("addresses", { site: ROOT.href });
-  const chosen = browserNotes.get("site");
-  return { site: sites.includes(chosen) ? chosen : (sites[0] ?? ROOT.href), sites, advice };
+  const chosen = sites.find((site) => site === browserNotes.get("site"));
+  return { site: chosen ?? sites[0] ?? ROOT.href, sites, advice };
 }
 
 /** A menu for a computer that is on several networks. @param {Addresses} addresses @param {() => void} onChoice */

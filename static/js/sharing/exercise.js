@@ -1,22 +1,22 @@
 /** An exercise: a teacher's prompt and hidden controls, as a student sees them and as the teacher writes them. */
 
-import { all, element, one, publishHeight, setText } from "../core/dom.js";
+import { all, element, find, one, publishHeight, setText } from "../core/dom.js";
 import { browserNotes } from "../storage/notes.js";
 
+/** @import { Exercise } from "../types.js" */
 /** @import { Stage } from "../core/stage.js" */
-/** @typedef {{prompt: string, hidden: string[]}} Exercise */
 
 /** Each of these goes once no control is left in it. */
 const GROUPS = ".panel section, .panel details, .lab-group, .lab-pair, main .buttons, .knobs";
 
 /** Hides the named controls, with their hints and any group that they leave empty. @param {string[]} names */
 export function hideControls(names) {
-  if (!names.length && !one(".withheld")) return;
+  if (!names.length && !find(".withheld")) return;
   for (const group of all(GROUPS)) group.classList.remove("withheld");
   for (const part of all("[data-control], [data-hint-for]")) {
-    part.classList.toggle("withheld", names.includes(part.dataset.control ?? part.dataset.hintFor));
+    part.classList.toggle("withheld", names.includes(part.dataset.control ?? part.dataset.hintFor ?? ""));
   }
-  for (const group of all(GROUPS).filter((each) => one(".withheld", each))) {
+  for (const group of all(GROUPS).filter((each) => find(".withheld", each))) {
     const inUse = all("a, button, input, select", group).filter((control) => !control.closest("[hidden], .withheld"));
     // A single radio button offers no choice.
     if (inUse.length < (inUse[0]?.type === "radio" ? 2 : 1)) group.classList.add("withheld");
@@ -45,7 +45,7 @@ export function bindPrompt({ store, defaultScene, signal }) {
 
 /** The part of the Share dialog in which an exercise is written. What is written there is kept for the page. */
 export class ExerciseForm {
-  root = one("#share .writing");
+  root = one("#share details.writing");
   #prompt = one("textarea", this.root);
   #note = "";
 
@@ -57,15 +57,16 @@ export class ExerciseForm {
 
   /** @returns {Exercise} */
   get value() {
-    return { prompt: this.#prompt.value, hidden: all(":checked", this.root).map((box) => box.value) };
+    return { prompt: this.#prompt.value, hidden: all("input:checked", this.root).map((box) => box.value) };
   }
 
   show() {
     const { page, store } = this.stage;
     // Each exercise has its own draft, so opening someone else's does not lose the one being written.
     this.#note = `exercise.${page}.${store.scene.exercise.prompt}.${store.scene.exercise.hidden}`;
+    /** @type {Exercise} */
     const { prompt, hidden } = browserNotes.get(this.#note) ?? store.scene.exercise;
-    const labels = new Map(all("[data-control]").map(({ dataset }) => [dataset.control, dataset.label]));
+    const labels = new Map(all("[data-control]").map(({ dataset: { control = "", label = "" } }) => [control, label]));
     const boxes = [...labels].map(([name, label]) => {
       const box = Object.assign(element("input", { type: "checkbox", value: name }), {
         checked: hidden.includes(name),

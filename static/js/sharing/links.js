@@ -1,9 +1,9 @@
 /** Opens scenes that come from elsewhere: a link, a scene file or another page. */
 
-import { go, pageAddress } from "../core/navigation.js";
+import { embedQuery, go, pageAddress } from "../core/navigation.js";
 import { call, causeOf, post, Unavailable, withRetries } from "../core/server.js";
 
-/** @import { Scene } from "../core/paths.js" */
+/** @import { Scene } from "../types.js" */
 /** @import { Stage } from "../core/stage.js" */
 
 /** @type {Scene | null} On its way to its own page. */
@@ -13,18 +13,17 @@ const isLink = () => location.hash.startsWith("#scene=");
 
 /** Opens a scene on the page that it belongs to. @param {Scene} scene */
 export async function openElsewhere(scene) {
-  const embed = document.documentElement.classList.contains("embed") ? "?embed" : "";
   handedOver = scene;
-  const arrived = await go(pageAddress(scene.page) + embed);
+  const arrived = await go(pageAddress(scene.page) + embedQuery());
   handedOver = null;
   if (!arrived) throw new Unavailable();
 }
 
 /** @param {Stage} stage @param {Blob} file @param {(message: string) => void} sayWaiting */
 export async function openSceneFile(stage, file, sayWaiting) {
-  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: file };
+  const request = { headers: { "Content-Type": "application/json" }, body: file };
   const scene = await withRetries(
-    () => call("scenes/open", request),
+    () => call("POST", "scenes/open", request),
     () => !stage.signal.aborted,
     sayWaiting,
   );

@@ -1,6 +1,6 @@
 /** The Share dialog: a link, a frame for a learning platform, a scene file and the figure as a picture. */
 
-import { all, copy, download, element, one, setText } from "../core/dom.js";
+import { all, copy, download, element, find, one, setText } from "../core/dom.js";
 import { pageAddress } from "../core/navigation.js";
 import { columnNames, withoutSpareColumns } from "../core/scene-table.js";
 import { causeOf, post, withRetries } from "../core/server.js";
@@ -14,8 +14,7 @@ import { openSceneFile } from "./links.js";
 const TOO_LARGE = "This scene is too large for a link. Save it as a file and hand that out.";
 
 class Share {
-  dialog = one("#share");
-  #fields = one("form", this.dialog).elements;
+  dialog = one("dialog#share");
   #status = one("[role=status]", this.dialog);
   #latest = 0;
   /** @type {import("./addresses.js").Addresses | null} */ #addresses = null;
@@ -23,15 +22,16 @@ class Share {
   /** @param {Stage} stage */
   constructor(stage) {
     const { dialog } = this;
-    const { file, spareInLink } = this.#fields;
+    const [file, spareInLink] = [this.#field("file"), this.#field("spareInLink")];
     this.stage = stage;
     this.exercise = new ExerciseForm(stage);
     for (const part of [this.exercise.root, spareInLink]) this.#on(part, "input", () => this.#makeLink());
     this.#on(one("[data-command=share]"), "click", () => this.#open());
-    for (const button of all("[data-copies]", dialog)) {
-      this.#on(button, "click", () => this.#say(copy(this.#fields[button.dataset.copies])));
+    for (const button of all("button[data-copies]", dialog)) {
+      this.#on(button, "click", () => this.#say(copy(this.#field(button.dataset.copies ?? ""))));
     }
-    for (const button of all("[data-saves]", dialog)) this.#on(button, "click", () => this.#save(button.dataset.saves));
+    for (const button of all("[data-saves]", dialog))
+      this.#on(button, "click", () => this.#save(button.dataset.saves ?? ""));
     this.#on(one("[data-opens]", dialog), "click", () => file.click());
     this.#on(file, "change", () => this.#openFile());
     this.#on(one("[data-forgets]", dialog), "click", async () => {
@@ -39,6 +39,11 @@ class Share {
       history.replaceState(null, "", location.pathname + location.search);
       location.reload();
     });
+  }
+
+  /** @param {string} name */
+  #field(name) {
+    return /** @type {HTMLInputElement} */ (one(`[name=${name}]`, this.dialog));
   }
 
   /** Shows any failure of `work` in the dialog. @param {EventTarget} part @param {string} type @param {() => unknown} work */
@@ -68,7 +73,7 @@ class Share {
     const spare = columnNames(this.#scene(true)).filter((name) => !shown.includes(name));
     one(".spare", this.dialog).hidden = !spare.length;
     setText(one(".spare .names", this.dialog), spare.join(", "));
-    this.#fields.spareInLink.checked = false;
+    this.#field("spareInLink").checked = false;
     this.#addresses = null;
     this.exercise.show();
     this.dialog.showModal();
@@ -77,7 +82,7 @@ class Share {
 
   async #makeLink() {
     const mine = ++this.#latest;
-    const scene = this.#scene(this.#fields.spareInLink.checked);
+    const scene = this.#scene(this.#field("spareInLink").checked);
     this.#offer("", "");
     this.#say("");
     const answers = await withRetries(
@@ -110,26 +115,27 @@ class Share {
 
   /** @param {string} link @param {string} frame */
   #offer(link, frame) {
-    this.#fields.link.value = link;
-    this.#fields.frame.value = frame;
-    for (const button of all("[data-copies]", this.dialog)) button.disabled = !link;
+    this.#field("link").value = link;
+    this.#field("frame").value = frame;
+    for (const button of all("button[data-copies]", this.dialog)) button.disabled = !link;
   }
 
   /** @param {string} format */
   async #save(format) {
     const { page, figure } = this.stage;
     if (format === "scene") {
-      const text = JSON.stringify(this.#scene(this.#fields.spareInFile.checked));
+      const text = JSON.stringify(this.#scene(this.#field("spareInFile").checked));
       return download(new Blob([text], { type: "application/json" }), `${page}.whysquared.json`);
     }
-    if (one("main.outdated")) return this.#say("The figure does not show your latest changes, so it was not saved.");
+    if (find("main.outdated")) return this.#say("The figure does not show your latest changes, so it was not saved.");
     const { pictureFile } = await import("../charts/export.js");
     download(await pictureFile(figure, format), `${page}.${format}`);
   }
 
   async #openFile() {
-    const { file } = this.#fields;
-    const [chosen] = file.files;
+    const file = this.#field("file");
+    const chosen = file.files?.[0];
+    if (!chosen) return;
     file.value = "";
     this.#say(`Opening ${chosen.name}…`);
     await openSceneFile(this.stage, chosen, (message) => this.#say(message));

@@ -5,13 +5,13 @@ const STORE = "scenes";
 /**
  * Every key is `${id} ${kind}`.
  * @typedef {object} Records
- * @property {(key: string) => Promise<any>} get
+ * @property {<T = unknown>(key: string) => Promise<T>} get The caller says what kind of record the key holds.
  * @property {(key: string, value: unknown) => unknown} set
  * @property {(key: string) => unknown} delete
  * @property {(kind?: string) => Promise<string[]>} keys All of them, or those of one kind.
  */
 
-/** @param {IDBRequest} request @returns {Promise<any>} */
+/** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
 const resultOf = (request) =>
   new Promise((resolve, reject) => {
     request.onsuccess = () => resolve(request.result);
@@ -53,7 +53,7 @@ export async function withRecords(work) {
     set: (key, value) => store.put(value, key),
     delete: (key) => store.delete(key),
     keys: async (kind) =>
-      (await resultOf(store.getAllKeys())).filter((/** @type {string} */ key) => !kind || key.endsWith(` ${kind}`)),
+      (await resultOf(store.getAllKeys())).map(String).filter((key) => !kind || key.endsWith(` ${kind}`)),
   };
   const [result] = await Promise.all([work(records), stored]);
   return result;

@@ -10,7 +10,7 @@ class Notes {
     this.kind = kind;
   }
 
-  /** @param {string} name @returns {any} Null if there is none. */
+  /** @template [T=unknown] @param {string} name @returns {T | null} Null if there is none. */
   get(name) {
     try {
       return JSON.parse(this.#unstored.get(name) ?? window[this.kind].getItem(PREFIX + name) ?? "null");

@@ -2,12 +2,15 @@
 
 import { fingerprint } from "../core/scene-table.js";
 
-/** @import { Scene } from "../core/paths.js" */
+/** @import { Scene, SceneTable } from "../types.js" */
 /** @import { Records } from "./database.js" */
 
-/** The tables of one record, by fingerprint. */
+/** @typedef {Omit<Scene, "data"> & {data: Scene["data"] | {stored: string}}} PackedScene */
+/** @typedef {{tables?: string[]}} RecordWithTables */
+
+/** The tables of one record, by fingerprint. @extends {Map<string, SceneTable>} */
 export class TablePacker extends Map {
-  /** The scene with its table replaced by a reference. @param {Scene} scene @returns {Scene} */
+  /** The scene with its table replaced by a reference. @param {Scene} scene @returns {PackedScene} */
   pack(scene) {
     if (scene.data.source !== "table") return scene;
     const stored = fingerprint(scene.data);
@@ -15,9 +18,10 @@ export class TablePacker extends Map {
     return { ...scene, data: { stored } };
   }
 
-  /** @param {Scene} scene @returns {Scene} */
+  /** @param {PackedScene} scene @returns {Scene} */
   unpack(scene) {
-    return scene.data.stored ? { ...scene, data: this.get(scene.data.stored) } : scene;
+    const { data } = scene;
+    return { ...scene, data: "stored" in data ? /** @type {SceneTable} */ (this.get(data.stored)) : data };
   }
 
   /** Writes a record whose scenes were packed here. @param {Records} records @param {string} key @param {object} record */
@@ -28,7 +32,7 @@ export class TablePacker extends Map {
     for (const [id, table] of this) if (!stored.includes(`${id} table`)) records.set(`${id} table`, table);
   }
 
-  /** Reads the tables that a record refers to. @param {Records} records @param {{tables?: string[]}} record */
+  /** Reads the tables that a record refers to. @param {Records} records @param {RecordWithTables} record */
   async load(records, { tables = [] }) {
     for (const id of tables) if (!this.has(id)) this.set(id, await records.get(`${id} table`));
   }
@@ -40,7 +44,9 @@ export async function deleteUnusedTables(records) {
   for (const key of await records.keys()) {
     if (!unused.size) return;
     if (key.endsWith(" table")) continue;
-    for (const id of (await records.get(key))?.tables ?? []) unused.delete(`${id} table`);
+    /** @type {RecordWithTables | undefined} */
+    const record = await records.get(key);
+    for (const id of record?.tables ?? []) unused.delete(`${id} table`);
   }
   for (const key of unused) records.delete(key);
 }

@@ -9,9 +9,15 @@ import { withRecords } from "./database.js";
 import { browserNotes, LOAD_ID, tabNotes } from "./notes.js";
 import { deleteUnusedTables, TablePacker } from "./packing.js";
 
-/** @import { Scene } from "../core/paths.js" */
+/** @import { Scene } from "../types.js" */
 /** @import { SceneHistory, State } from "../core/store.js" */
 /** @import { Records } from "./database.js" */
+
+/** @import { PackedScene, RecordWithTables } from "./packing.js" */
+
+/** @typedef {{scene: PackedScene, opening: PackedScene, steps?: State["steps"]}} PackedState */
+/** @typedef {{past?: PackedState[], future?: PackedState[], key: string, saved: number, continued?: boolean}} Saving */
+/** @typedef {PackedState & Saving & RecordWithTables} Work */
 
 /** A record that another has continued is kept for a while, since its tab may still be open. */
 const MOST_CONTINUED = 5;
@@ -20,20 +26,17 @@ const MOST_TABLES = 10;
 
 /** @type {Map<string, SceneHistory>} By page. This serves even where the browser forbids storage. */
 const inMemory = new Map();
-/** @type {Map<string, any[]>} By page, the records that were recalled and are not yet marked as continued. */
+/** @type {Map<string, Work[]>} By page, the records that were recalled and are not yet marked as continued. */
 const recalled = new Map();
-
-/** @param {State} state @param {(scene: Scene) => Scene} convert @returns {State} */
-const converted = ({ scene, opening, steps }, convert) => ({ scene: convert(scene), opening: convert(opening), steps });
 
 /** Newest first. @param {Records} records @param {string} page */
 async function recordsOf(records, page) {
   const keys = await records.keys(page);
-  const found = await Promise.all(keys.map(async (key) => ({ ...(await records.get(key)), key })));
+  const found = await Promise.all(keys.map(async (key) => ({ .../** @type {Work} */ (await records.get(key)), key })));
   return found.sort((a, b) => b.saved - a.saved);
 }
 
-/** @param {Records} records @param {string} page @param {any[]} sources */
+/** @param {Records} records @param {string} page @param {Work[]} sources */
 async function markContinued(records, page, sources) {
   const all = await recordsOf(records, page);
   for (const record of all) {
@@ -49,8 +52,8 @@ async function markContinued(records, page, sources) {
 export function keep(page, history) {
   inMemory.set(page, history);
   const [key, tables] = [`${LOAD_ID} ${page}`, new TablePacker()];
-  /** @param {State} state */
-  const packed = (state) => converted(state, (scene) => tables.pack(scene));
+  /** @param {State} state @returns {PackedState} */
+  const packed = ({ scene, opening, steps }) => ({ scene: tables.pack(scene), opening: tables.pack(opening), steps });
   /** The end of the list is nearest to the present. @param {State[]} states */
   function nearest(states) {
     const kept = [];
@@ -81,8 +84,12 @@ async function read(records, page, defaultScene) {
   recalled.set(page, sources);
   const tables = new TablePacker();
   for (const record of sources) await tables.load(records, record);
-  /** @param {State} state */
-  const unpacked = (state) => converted(state, (scene) => tables.unpack(scene));
+  /** @param {PackedState} state @returns {State} */
+  const unpacked = ({ scene, opening, steps }) => ({
+    scene: tables.unpack(scene),
+    opening: tables.unpack(opening),
+    steps,
+  });
   const [latest, ...others] = sources;
   const present = unpacked(latest);
   // In a new tab, Reset should not lead to a link that was opened long ago, unless its exercise is still on.

@@ -1,29 +1,29 @@
 /** Keeps a student on the teacher's scene until they touch something, and brings them to each new question. */
 
-import { one } from "../../core/dom.js";
-import { go, pageAddress } from "../../core/navigation.js";
+import { find } from "../../core/dom.js";
+import { embedQuery, go, pageAddress } from "../../core/navigation.js";
 import { backOff, Unavailable } from "../../core/server.js";
 import { CLASS_SCREEN, onClassScreen } from "../room.js";
 import { questionOnScreen } from "../vote.js";
 
+/** @import { Lead, SceneTable } from "../../types.js" */
 /** @import { Stage } from "../../core/stage.js" */
 /** @import { Room } from "../room.js" */
 
 /** @type {Room | null} The room in which the last page was shown. */
 let before = null;
 let navigating = false;
-/** @type {{name?: string, data?: object}} */
+/** @type {{name?: string, data?: SceneTable}} */
 let table = {};
 
 /** @param {string} address @param {AbortSignal} signal */
 async function navigate(address, signal) {
   if (navigating) return;
   navigating = true;
-  const embed = document.documentElement.classList.contains("embed") ? "?embed" : "";
-  while (!(await go(address + embed, "replace")) && !signal.aborted) await backOff(new Unavailable());
+  while (!(await go(address + embedQuery(), "replace")) && !signal.aborted) await backOff();
 }
 
-/** @param {Room} room @param {any} lead */
+/** @param {Room} room @param {Lead} lead */
 async function wholeScene(room, lead) {
   if (!lead.table) return lead.scene;
   if (lead.table !== table.name) {
@@ -33,7 +33,7 @@ async function wholeScene(room, lead) {
   return table.data && { ...lead.scene, data: table.data };
 }
 
-/** @param {Room} room @param {Stage} stage @returns {(lead: any) => Promise<void>} Puts the stage on a lead. */
+/** @param {Room} room @param {Stage} stage @returns {(lead: Lead) => Promise<void>} Puts the stage on a lead. */
 function mirror(room, stage) {
   const { store } = stage;
   /** @type {number | null} */
@@ -46,14 +46,16 @@ function mirror(room, stage) {
 
   /** The whole class needs the same picture, so the room draws it once. @param {number} wanted */
   async function sharedPicture(wanted) {
-    const shared = room.open && (await room.request("GET", "/picture").catch(() => null));
-    return shared?.revision === wanted && shared.picture;
+    const shared = room.open ? await room.request("GET", "/picture").catch(() => null) : null;
+    return shared?.revision === wanted ? shared.picture : null;
   }
 
   return async function show(lead) {
     if (lead.revision === revision) return;
     revision = lead.revision;
-    const scene = await wholeScene(room, lead).catch((error) => error instanceof Unavailable && backOff(error));
+    const scene = await wholeScene(room, lead).catch((error) =>
+      error instanceof Unavailable ? backOff(error) : undefined,
+    );
     if (revision !== lead.revision || stage.signal.aborted || !room.open || !room.news.follow_me) return;
     if (!scene) {
       revision = null;
@@ -82,7 +84,7 @@ export function follow(room, stage, signal) {
 
   function update() {
     // A student who is busy in a dialog is not pulled out of it.
-    if (!room.news || !room.open || one("dialog[open]")) return;
+    if (!room.hasNews || !room.open || find("dialog[open]")) return;
     const { follow_me: led, lead, question } = room.news;
     const newRound = question.state === "open" && room.asked !== room.membership.asked;
     if (newRound || (led && !room.membership.led)) room.remember({ alone: false });

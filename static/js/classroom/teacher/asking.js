@@ -3,9 +3,10 @@
 import { element, newButton, setText } from "../../core/dom.js";
 import { pause } from "../../core/server.js";
 
+/** @import { QuestionRequest } from "../../types.js" */
 /** @import { Room } from "../room.js" */
 
-/** Each button's text, the states in which it shows, and what it asks for. */
+/** @type {[string, string[], Partial<QuestionRequest>][]} A button's text, the states that show it, and its request. */
 const COMMANDS = [
   ["Close", ["open"], { state: "closed" }],
   ["Reopen", ["closed"], { state: "open" }],
@@ -19,8 +20,8 @@ const COOLDOWN_MS = 500;
 const buttons = new Set();
 let coolingDown = false;
 
-/** @param {Room} room @param {object} request */
-async function putQuestion(room, request) {
+/** @param {Room} room @param {string} name @param {Partial<QuestionRequest>} request */
+async function putQuestion(room, name, request) {
   if (coolingDown) return false;
   /** @param {boolean} now */
   function setCoolingDown(now) {
@@ -29,15 +30,15 @@ async function putQuestion(room, request) {
   }
   setCoolingDown(true);
   pause(COOLDOWN_MS).then(() => setCoolingDown(false));
-  return room.attempt("PUT", "/question", request);
+  return room.attempt("PUT", "/question", { name: /** @type {QuestionRequest["name"]} */ (name), ...request });
 }
 
 /** A question that has answers comes back closed, with those answers, rather than as a new round. @param {Room} room @param {string} name */
 export const ask = async (room, name) =>
   name === room.news.question.name ||
-  putQuestion(room, { name, state: room.news.answered_questions.includes(name) ? "closed" : "open" });
+  putQuestion(room, name, { state: room.news.answered_questions.includes(name) ? "closed" : "open" });
 
-/** @param {HTMLElement} button @param {AbortSignal} signal */
+/** Disables a button for a moment after each command. @param {HTMLButtonElement} button @param {AbortSignal} signal */
 export function withCooldown(button, signal) {
   buttons.add(button);
   button.ariaDisabled = String(coolingDown);
@@ -50,7 +51,7 @@ export function questionControls(room, signal) {
   const count = element("b");
   const tally = element("p", { class: "tally", tabindex: "-1" }, count, " answered");
   const commands = COMMANDS.map(([text, , request]) => {
-    const press = () => putQuestion(room, { name: room.news.question.name, ...request });
+    const press = () => putQuestion(room, room.news.question.name, request);
     return withCooldown(newButton(text, text === "Reveal" ? "primary" : "", press), signal);
   });
   room.watch(() => {

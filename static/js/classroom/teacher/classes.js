@@ -1,6 +1,7 @@
 /** The list of the classes that this browser has the key to. */
 
 import { element, newButton, one, setText } from "../../core/dom.js";
+import { dayAndTime } from "../../core/numbers.js";
 import { call } from "../../core/server.js";
 import { forget, hasExpired, memberships } from "../../storage/memberships.js";
 import { isGone } from "../room.js";
@@ -12,7 +13,7 @@ const DAY_SECONDS = 24 * 3600;
 
 /** Rejects unless the server has the class and the key is its teacher's. @param {Membership} membership */
 export const progressIn = ({ code, token }) =>
-  call(`rooms/${code}/progress`, { headers: { Authorization: `Bearer ${token}` } });
+  call("GET", `rooms/${code}/progress`, { headers: { Authorization: `Bearer ${token}` } });
 
 /** @param {Membership} membership @param {(membership: Membership) => void} open */
 function row(membership, open) {
@@ -28,13 +29,8 @@ function row(membership, open) {
   }
   progressIn(membership).then(
     ({ joined, news }) => {
-      const started = new Date(1000 * (news.expires - DAY_SECONDS * one(".own-classes").dataset.days));
-      const when = started.toLocaleString("en-GB", {
-        day: "numeric",
-        month: "short",
-        hour: "2-digit",
-        minute: "2-digit",
-      });
+      const lifetime = DAY_SECONDS * Number(one(".own-classes").dataset.days);
+      const when = dayAndTime(1000 * (news.expires - lifetime));
       setText(about, `Started ${when}. ${joined} joined.`);
     },
     (error) => {

@@ -1,16 +1,17 @@
 /** A teacher's own table goes to the class only once they have agreed to it, column by column. */
 
-import { element, newButton, one, setText } from "../../core/dom.js";
+import { element, find, newButton, setText } from "../../core/dom.js";
 import { columnNames, fingerprint, withoutSpareColumns } from "../../core/scene-table.js";
 
-/** @import { Scene } from "../../core/paths.js" */
+/** @import { Scene } from "../../types.js" */
 /** @import { Room } from "../room.js" */
 
 /** @param {Scene} scene */
 const columnsOnScreen = (scene) => columnNames(withoutSpareColumns(scene));
 
-/** @param {Room} room @param {Scene} scene @returns {string[]} */
-const agreedColumns = ({ membership }, { data }) => membership.sharedColumns?.[fingerprint(data)] ?? [];
+/** @param {Room} room @param {Scene} scene */
+const agreedColumns = ({ membership }, { data }) =>
+  (data.source === "table" && membership.sharedColumns?.[fingerprint(data)]) || [];
 
 /** @param {Room} room @param {Scene} scene */
 export const mayShare = (room, scene) =>
@@ -18,7 +19,7 @@ export const mayShare = (room, scene) =>
 
 export class Consent {
   #what = element("p");
-  /** @type {Scene} */ #scene;
+  /** @type {Scene | null} The scene that the dialog asks about. */ #scene = null;
   /** @type {Set<string>} So that a teacher who has declined is not asked again at every change. */ #asked = new Set();
 
   /** @param {Room} room */
@@ -31,6 +32,7 @@ export class Consent {
       newButton("Show it to the class", "primary", () => this.#agree()),
     ];
     this.room = room;
+    /** @type {HTMLDialogElement} */
     this.dialog = element(
       "dialog",
       { class: "consent", "aria-labelledby": "consent-title" },
@@ -43,6 +45,7 @@ export class Consent {
 
   /** @param {Scene} scene */
   ask(scene) {
+    if (scene.data.source !== "table") return;
     const names = columnsOnScreen(scene).map((name) => `“${name}”`);
     const columns = new Intl.ListFormat("en-GB").format(names);
     this.#scene = scene;
@@ -52,14 +55,16 @@ export class Consent {
 
   /** @param {Scene} scene */
   askOnce(scene) {
+    if (scene.data.source !== "table") return;
     const request = JSON.stringify([fingerprint(scene.data), columnsOnScreen(scene)]);
-    if (this.#asked.has(request) || one("dialog[open]")) return;
+    if (this.#asked.has(request) || find("dialog[open]")) return;
     this.#asked.add(request);
     this.ask(scene);
   }
 
   #agree() {
     const { room } = this;
+    if (this.#scene?.data.source !== "table") return;
     const names = [...new Set([...agreedColumns(room, this.#scene), ...columnsOnScreen(this.#scene)])];
     room.remember({ sharedColumns: { ...room.membership.sharedColumns, [fingerprint(this.#scene.data)]: names } });
     this.dialog.close();

@@ -29,7 +29,7 @@ export function invitation(room, signal) {
     const address = link?.replace(/^http:\/\/|#.*/g, "") ?? "Try it as a student";
     const anchor = element("a", { href: link ?? `${CLASS_SCREEN}#${code}`, target: "_blank" }, address);
     way.replaceChildren(
-      link ? element("img", { src: qr, alt: "QR code for joining" }) : element("p", { class: "advice" }, advice),
+      qr ? element("img", { src: qr, alt: "QR code for joining" }) : element("p", { class: "advice" }, advice ?? ""),
       element("p", { class: "address" }, element("span", { class: "caption" }, link ? "Join at " : ""), anchor),
       addressMenu(addresses, update),
     );

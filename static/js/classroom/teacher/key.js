@@ -7,8 +7,10 @@ import { forget } from "../../storage/memberships.js";
 
 /** @param {import("../room.js").Room} room */
 export function bindKey(room) {
-  const dialog = one("#class-key");
-  const [field, status, copier] = ["input", "[role=status]", "[data-copies]"].map((part) => one(part, dialog));
+  const dialog = one("dialog#class-key");
+  const field = one("input", dialog);
+  const status = one("[role=status]", dialog);
+  const copier = one("button[data-copies]", dialog);
   one("[data-command=key]").addEventListener("click", async () => {
     field.value = "";
     copier.disabled = true;

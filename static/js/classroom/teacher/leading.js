@@ -10,7 +10,7 @@ import { backOff, causeOf, pause, Unavailable } from "../../core/server.js";
 import { LOAD_ID, tabNotes } from "../../storage/notes.js";
 import { mayShare } from "./consent.js";
 
-/** @import { Scene } from "../../core/paths.js" */
+/** @import { Scene } from "../../types.js" */
 /** @import { Room } from "../room.js" */
 
 /** Each scene is sent on to every phone, so changes are sent no more often than this. */
@@ -63,7 +63,7 @@ class Leader {
 
   async toggle() {
     const { room } = this;
-    if (room.news?.follow_me) return room.attempt("DELETE", "/scene");
+    if (room.news.follow_me) return room.attempt("DELETE", "/scene");
     this.leadFromThisTab();
     await room.attempt("PUT", "/scene", { scene: null });
   }
@@ -77,7 +77,7 @@ class Leader {
   #stopLeading() {
     if (!this.isThisTab) return;
     this.room.remember({ leader: null });
-    if (!this.room.news?.follow_me) return;
+    if (!this.room.news.follow_me) return;
     // The page is closing, so there is nobody left to tell of a failure.
     this.room.request("PUT", "/scene", { scene: null, start: false }, { keepalive: true }).catch(() => {});
   }
@@ -90,7 +90,7 @@ class Leader {
 
   async #sendChanges() {
     const { room } = this;
-    if (!room.news?.follow_me) {
+    if (!room.news.follow_me) {
       this.#sent = undefined;
       return this.#report("");
     }
@@ -118,8 +118,7 @@ class Leader {
       await pause(SPACING_MS);
     } catch (error) {
       this.#sent = undefined;
-      if (error instanceof Unavailable || !whole)
-        return backOff(error instanceof Unavailable ? error : new Unavailable());
+      if (error instanceof Unavailable || !whole) return backOff(error);
       this.#refused.add(whole);
       this.#report(`The class cannot follow this scene. ${causeOf(error)}`);
     }

@@ -1,10 +1,11 @@
 /** Turns what the table reader found into a scene's columns, which hold only numbers. */
 
-/** @typedef {{name: string, values: (number | null)[]}} Column */
+import { LONGEST_NAME } from "../common.js";
+
+/** @import { ReadTable, SceneColumn } from "../../types.js" */
 
 const HOUR_MS = 3_600_000;
 const DAY_MS = 24 * HOUR_MS;
-const LONGEST_NAME = 200;
 
 /** @param {(string | null)[]} dates ISO 8601, without a zone. */
 function sinceFirst(dates) {
@@ -20,25 +21,28 @@ function sinceFirst(dates) {
   };
 }
 
-/** @param {string} name @param {Column[]} others */
+/** @param {string} name @param {{name: string}[]} others */
 export function distinct(name, others) {
   let unused = name;
   for (let count = 2; others.some((other) => other.name === unused); count++) unused = `${name} (${count})`;
   return unused;
 }
 
-/** @param {any} table The reader's answer. @returns {{columns: Column[], x: string[], notes: string[]}} */
+/** @param {ReadTable} table @returns {{columns: SceneColumn[], x: string[], notes: string[]}} */
 export function numeric(table) {
-  /** @type {Column[]} */
+  /** @type {SceneColumn[]} */
   const columns = [];
   const notes = [];
-  for (const column of table.columns.filter((/** @type {any} */ { kind }) => kind !== "text")) {
-    const { unit, values } = column.kind === "date" ? sinceFirst(column.values) : column;
+  for (const column of table.columns.filter(({ kind }) => kind !== "text")) {
+    const { unit, values } =
+      column.kind === "date"
+        ? sinceFirst(/** @type {(string | null)[]} */ (column.values))
+        : { unit: column.unit, values: /** @type {(number | null)[]} */ (column.values) };
     const name = unit && !column.name.includes(`(${unit})`) ? `${column.name} (${unit})` : column.name;
     columns.push({ name: distinct([...name].slice(0, LONGEST_NAME).join(""), columns), values });
     if (column.kind === "date") notes.push(`The dates in “${column.name}” are fitted as ${unit}.`);
   }
-  const texts = table.columns.filter((/** @type {any} */ { kind }) => kind === "text");
+  const texts = table.columns.filter(({ kind }) => kind === "text");
   if (texts.length)
     notes.push(`Text cannot be fitted, and is left out: ${texts.map(({ name }) => `“${name}”`).join(", ")}.`);
   if (columns.length === 1) {

@@ -1,6 +1,6 @@
 /** The ways that a user's data arrive: chosen, dropped or pasted. */
 
-import { isTyping, one } from "../../core/dom.js";
+import { find, isTyping, one } from "../../core/dom.js";
 import { causeOf } from "../../core/server.js";
 import { openSceneFile } from "../../sharing/links.js";
 import { browserNotes } from "../../storage/notes.js";
@@ -12,11 +12,12 @@ const PASTED = "Pasted cells";
 /** @param {import("../../core/stage.js").Stage} stage */
 export function bindImporting(stage) {
   const { signal } = stage;
-  const dialog = one("#bring");
-  const { file, cells } = one("form", dialog).elements;
+  const dialog = one("dialog#bring");
+  const [file, cells] = [one("input[name=file]", dialog), one("textarea[name=cells]", dialog)];
   const preview = new Preview(stage);
   /** Other dialogs have their own use for what is pasted, and must not have the table changed behind them. */
-  const isAllowed = () => !button("bring").classList.contains("withheld") && !one("dialog[open]:not(#bring, #preview)");
+  const isAllowed = () =>
+    !button("bring").classList.contains("withheld") && !find("dialog[open]:not(#bring, #preview)");
 
   /** @param {File} chosen */
   function open(chosen) {
@@ -36,7 +37,7 @@ export function bindImporting(stage) {
   onPress("choose", () => file.click());
   onPress("read", () => (cells.value.trim() ? preview.open(cells.value, PASTED) : cells.focus()));
   file.addEventListener("change", () => {
-    open(file.files[0]);
+    if (file.files?.length) open(file.files[0]);
     file.value = "";
   });
 
@@ -47,11 +48,13 @@ export function bindImporting(stage) {
     document.body.classList.toggle("lab-dropping", event.type === "dragover" && isAllowed());
     if (event.type === "drop" && isAllowed() && event.dataTransfer.files.length) open(event.dataTransfer.files[0]);
   }
-  for (const type of ["dragover", "dragleave", "drop"]) document.addEventListener(type, drag, { signal });
+  for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"]))
+    document.addEventListener(type, drag, { signal });
 
   /** @param {ClipboardEvent} event */
   function paste(event) {
-    const { target, clipboardData } = /** @type {any} */ (event);
+    const { target, clipboardData } = event;
+    if (!clipboardData) return;
     const text = clipboardData.getData("text/plain");
     if (!isAllowed() || (isTyping(target) && target !== cells)) return;
     // A spreadsheet also copies a picture of its cells, so text comes first.

@@ -4,7 +4,8 @@ import { fingerprint } from "../../core/scene-table.js";
 import { withRecords } from "../../storage/database.js";
 import { deleteUnusedTables, TablePacker } from "../../storage/packing.js";
 
-/** @import { Scene } from "../../core/paths.js" */
+/** @import { Scene } from "../../types.js" */
+/** @import { PackedScene, RecordWithTables } from "../../storage/packing.js" */
 /** @typedef {{name: string, added: number, scene?: Scene}} ListedTable Its scene is read from storage only when needed. */
 
 /** @type {Map<string, ListedTable>} By fingerprint. This serves even where the browser forbids storage. */
@@ -15,7 +16,7 @@ let stored = new Set();
 /** @param {string} id */
 const keyOf = (id) => `${id} listed`;
 /** The stage tells the user when the browser cannot store their work. */
-const ignore = () => {};
+const ignore = () => undefined;
 
 /** Oldest first. @returns {[string, ListedTable][]} */
 export const listed = () => [...entries].sort(([, a], [, b]) => a.added - b.added);
@@ -27,6 +28,7 @@ export const readList = () =>
     for (const id of stored) entries.delete(id);
     stored = new Set(ids);
     for (const id of ids) {
+      /** @type {ListedTable} */
       const { name, added } = await records.get(keyOf(id));
       if (!entries.has(id)) entries.set(id, { name, added });
     }
@@ -34,13 +36,14 @@ export const readList = () =>
 
 /** Adds a scene's table to the list, or brings its entry up to date. @param {Scene} scene */
 export function list(scene) {
+  if (scene.data.source !== "table") return;
   const [id, tables] = [fingerprint(scene.data), new TablePacker()];
   const entry = { name: scene.data.name, added: entries.get(id)?.added ?? Date.now() };
   entries.set(id, { ...entry, scene });
   withRecords((records) => tables.save(records, keyOf(id), { ...entry, scene: tables.pack(scene) })).catch(ignore);
 }
 
-/** @param {any} data A scene's. */
+/** @param {Scene["data"]} data */
 export function unlist(data) {
   if (data.source !== "table") return;
   entries.delete(fingerprint(data));
@@ -52,8 +55,11 @@ export function unlist(data) {
 
 /** @param {string} id @returns {Promise<Scene | undefined>} The scene in which the table was last seen. */
 export async function sceneOf(id) {
-  const read = async (/** @type {import("../../storage/database.js").Records} */ records) => {
-    const [record, tables] = [await records.get(keyOf(id)), new TablePacker()];
+  /** @param {import("../../storage/database.js").Records} records */
+  const read = async (records) => {
+    /** @type {RecordWithTables & {scene: PackedScene}} */
+    const record = await records.get(keyOf(id));
+    const tables = new TablePacker();
     await tables.load(records, record);
     return tables.unpack(record.scene);
   };

@@ -1,66 +1,69 @@
 /** Shows what the table reader made of a file, and puts it in the scene only once the user agrees. */
 
-import { all, element, one, setText } from "../../core/dom.js";
+import { all, element, inputOf, one, setText } from "../../core/dom.js";
 import { call, causeOf, withRetries } from "../../core/server.js";
 import { button, counted, onPress, rebuild, setup } from "../common.js";
 import { PagedTable } from "../paged-table.js";
 import { numeric } from "./columns.js";
 import { withData } from "./variables.js";
 
+/** @import { ReadTable } from "../../types.js" */
+
+/** @typedef {{body: Blob | string, name: string, answers: Record<string, string>}} Upload */
+
 const KINDS = { number: "numbers", date: "dates", text: "text" };
 
 /** @param {Blob | string} body @param {Record<string, string>} answers To the reader's choices. */
-export async function readTable(body, answers) {
-  const table = await call(`tables?${new URLSearchParams(answers)}`, { method: "POST", body });
+async function readTable(body, answers) {
+  const table = await call("POST", "tables", { query: answers, body });
   const { size } = setup().most;
-  /** @param {any} column */
-  const isTooLarge = ({ kind, values }) => kind === "number" && values.some((value) => Math.abs(value) > size);
-  const tooLarge = table.columns.find(isTooLarge);
+  const tooLarge = table.columns.find(({ values }) =>
+    values.some((value) => typeof value === "number" && Math.abs(value) > size),
+  );
   if (tooLarge) throw new Error(`“${tooLarge.name}” has a number beyond ${size}, which is too large to fit.`);
   return table;
 }
 
-/** @param {any} table @returns {import("../paged-table.js").Content} */
+/** @param {ReadTable} table @returns {import("../paged-table.js").Content} */
 const contentOf = ({ columns, row_numbers: numbers }) => ({
   head: () => [
     "Row of the file",
-    ...columns.map((/** @type {any} */ { name, kind, unit }) =>
+    ...columns.map(({ name, kind, unit }) =>
       element("span", {}, name, element("small", {}, unit ? `${KINDS[kind]}, in ${unit}` : KINDS[kind])),
     ),
   ],
   length: () => numbers.length,
   row: (index) => [
     String(numbers[index]),
-    ...columns.map((/** @type {any} */ { values }) =>
-      values[index] === null ? element("i", {}, "missing") : String(values[index]),
-    ),
+    ...columns.map(({ values }) => (values[index] === null ? element("i", {}, "missing") : String(values[index]))),
   ],
-  indexOf: (number) => numbers.findLastIndex((/** @type {number} */ each) => each <= number),
+  indexOf: (number) => numbers.findLastIndex((each) => each <= number),
 });
 
-/** @param {any} notice */
+/** @param {{message: string, level: string}} notice */
 const noticeItem = ({ message, level }) =>
   element("li", { class: level }, ...(level === "warning" ? [element("b", {}, "Check: ")] : []), message);
 
-/** @param {any} choice */
+/** @param {ReadTable["choices"][number]} choice */
 function choiceMenu({ parameter, label, options, value }) {
-  const entries = options.map((/** @type {any} */ option) => element("option", { value: option.value }, option.label));
+  const entries = options.map((option) => element("option", { value: option.value }, option.label));
   const select = element("select", { name: parameter }, ...entries);
   select.value = value;
   return element("label", {}, label, select);
 }
 
 export class Preview {
-  dialog = one("#preview");
+  dialog = one("dialog#preview");
   #rows = new PagedTable(this.dialog);
   #status = one("[role=status]", this.dialog);
   #choices = one(".lab-choices", this.dialog);
-  /** @type {{body: Blob | string, name: string, answers: Record<string, string>}} */ #reading;
-  /** @type {ReturnType<typeof numeric>} */ #found;
+  /** @type {Upload} */ #reading = { body: "", name: "", answers: {} };
+  /** @type {ReturnType<typeof numeric>} */ #found = { columns: [], x: [], notes: [] };
 
   /** @param {import("../../core/stage.js").Stage} stage */
   constructor({ store }) {
-    this.#choices.addEventListener("change", (/** @type {any} */ { target }) => {
+    this.#choices.addEventListener("change", (event) => {
+      const target = inputOf(event);
       // Answers about one sheet say nothing about another.
       const answers = { ...(target.name !== "sheet" && this.#reading.answers), [target.name]: target.value };
       this.#read({ ...this.#reading, answers });
@@ -79,7 +82,7 @@ export class Preview {
     return this.#read({ body, name, answers: {} });
   }
 
-  /** @param {{body: Blob | string, name: string, answers: Record<string, string>}} reading */
+  /** @param {Upload} reading */
   async #read(reading) {
     this.#reading = reading;
     this.#enter("reading", `Reading ${reading.name}…`);
@@ -87,7 +90,7 @@ export class Preview {
       () => readTable(reading.body, reading.answers),
       () => reading === this.#reading && this.dialog.open && this.dialog.isConnected,
       (message) => this.#enter("reading", `${reading.name} is not read yet. ${message}`),
-    ).catch((error) => error);
+    ).catch((/** @type {Error} */ error) => error);
     if (!table) return;
     if (table instanceof Error) {
       // The menus stay, so that an answer that made the file unreadable can be taken back.

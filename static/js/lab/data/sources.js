@@ -19,7 +19,7 @@ export function bindSources(stage) {
     // A teacher's table is on screen without being the student's own.
     if (data.source === "table") names.set(fingerprint(data), data.name);
     rebuild(ownGroup, [...names], () => {
-      /** @type {any[]} */
+      /** @type {{value: string, name: string}[]} */
       const options = [];
       for (const [value, name] of names) options.push({ value, name: distinct(name, options) });
       return options.map(({ value, name }) => element("option", { value }, name));
@@ -27,7 +27,7 @@ export function bindSources(stage) {
     // Safari shows an empty group even if it is hidden.
     if (!names.size) ownGroup.remove();
     else if (!ownGroup.parentNode) menu.prepend(ownGroup);
-    menu.value = data.source === "table" ? fingerprint(data) : (data.name ?? "simulated");
+    menu.value = data.source === "table" ? fingerprint(data) : data.source === "built_in" ? data.name : "simulated";
   }
 
   menu.addEventListener("change", async () => {
@@ -42,13 +42,14 @@ export function bindSources(stage) {
   });
   onPress("forget", () => {
     const { data } = store.scene;
+    if (data.source !== "table") return;
     store.set(withData(store.scene, defaultScene.data));
     unlist(data);
     show();
     menu.focus();
     stage.tell(`“${data.name}” is removed from your tables. Undo brings it back.`);
   });
-  store.addEventListener("settle", () => store.scene.data.source === "table" && list(store.scene));
+  store.addEventListener("settle", () => list(store.scene));
   onScene(stage, show);
   addEventListener("focus", () => readList().then(show), { signal });
   readList().then(show);

@@ -13,21 +13,21 @@ import {
   withoutUnitSettings,
 } from "../model-list.js";
 
-/** @import { Changes, Scene } from "../../core/paths.js" */
+/** @import { Changes, Rival, Scene } from "../../types.js" */
 /** @import { Stage } from "../../core/stage.js" */
 
 /** @param {Scene} scene @returns {string[]} */
 function namesIn(scene) {
-  const { source, name } = scene.data;
-  if (source === "table") return columnNames(scene);
-  return source === "built_in" ? setup().columns[name] : ["x", "y"];
+  const { data } = scene;
+  if (data.source === "table") return columnNames(scene);
+  return data.source === "built_in" ? setup().columns[data.name] : ["x", "y"];
 }
 
 /** With the defaults filled in. @param {Scene} scene */
 export const variablesOf = (scene) =>
   chosenAmong(namesIn(scene), scene.data.source === "simulated" ? {} : scene.variables);
 
-/** New data under the same models. @param {Scene} scene @param {object} data @param {string[]} [x] @returns {Changes} */
+/** New data under the same models. @param {Scene} scene @param {Scene["data"]} data @param {string[]} [x] @returns {Changes} */
 export function withData(scene, data, x = []) {
   const terms = { log_x: false, log_y: false, without: [] };
   const models = withoutRepeats(modelsOf(scene).map(({ model }) => ({ model: withoutUnitSettings(model), terms })));
@@ -38,9 +38,9 @@ export function withData(scene, data, x = []) {
 /** @param {Scene} scene @param {string[]} x @param {string} y @returns {Changes} */
 function withVariables(scene, x, y) {
   const sameY = y === variablesOf(scene).y;
-  /** @param {any} entry */
+  /** @param {Rival} entry */
   function adapted({ model, terms }) {
-    const without = x.length > 1 ? terms.without.filter((/** @type {string} */ name) => x.includes(name)) : [];
+    const without = x.length > 1 ? terms.without.filter((name) => x.includes(name)) : [];
     const allowed = x.length - without.length > 1 ? withoutPowers(model) : model;
     return { model: sameY ? allowed : withoutUnitSettings(allowed), terms: { ...terms, without } };
   }

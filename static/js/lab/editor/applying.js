@@ -5,11 +5,11 @@ import { variablesOf, withData } from "../data/variables.js";
 import { everyModel, withoutUnitSettings } from "../model-list.js";
 import { filledRows, isDraftOf, namesOf, usedRows } from "./draft.js";
 
-/** @import { Changes, Scene } from "../../core/paths.js" */
+/** @import { Changes, Scene, SceneTable } from "../../types.js" */
 /** @import { Draft } from "./draft.js" */
 /** @import { Readings } from "./readings.js" */
 
-/** @param {Draft} draft @param {Readings} readings */
+/** @param {Draft} draft @param {Readings} readings @returns {SceneTable} */
 function tableOf(draft, readings) {
   const length = filledRows(draft);
   const columns = namesOf(draft).map((name, index) => {

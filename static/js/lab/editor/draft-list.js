@@ -1,13 +1,12 @@
 /** Tells the user, above the charts, which tables are unfinished. */
 
 import { element, newButton, one } from "../../core/dom.js";
+import { dayAndTime } from "../../core/numbers.js";
 import { counted, rebuild } from "../common.js";
 import { filledRows } from "./draft.js";
 import { unfinished } from "./unfinished.js";
 
 /** @import { DraftHistory } from "./draft-history.js" */
-
-const WHEN = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });
 
 export class DraftList {
   #list = element("ul", { class: "lab-waiting", "aria-label": "Unfinished tables" });
@@ -57,7 +56,7 @@ export class DraftList {
       unfinished.drop(history);
       this.reveal(history);
     };
-    const facts = `${counted(filledRows(draft), "row")}, edited ${WHEN.format(draft.edited)}.`;
+    const facts = `${counted(filledRows(draft), "row")}, edited ${dayAndTime(draft.edited)}.`;
     const risk = unfinished.isAtRisk(history) ? " This browser could not save it. A reload may lose it." : "";
     const said = element("b", {}, `${subject} ${draft.origin ? "are" : "is"} not fitted yet.`);
     return element(

@@ -4,7 +4,7 @@ import { fingerprint } from "../../core/scene-table.js";
 import { distinct } from "../data/columns.js";
 import { variablesOf } from "../data/variables.js";
 
-/** @import { Scene } from "../../core/paths.js" */
+/** @import { Scene, SceneTable } from "../../types.js" */
 /** @import { Place } from "./keys.js" */
 
 /**
@@ -34,8 +34,6 @@ import { variablesOf } from "../data/variables.js";
  * @property {(boolean | number)[]} uses For each row, its tick, or else its row in the origin, whose tick it follows.
  */
 
-export const LONGEST_NAME = 200;
-
 export const newId = () => Math.random().toString(36).slice(2);
 
 /** The same for scenes whose rows hold the same numbers. @param {Scene} scene */
@@ -57,14 +55,14 @@ export function blankDraft() {
   return { id: null, edited: 0, place: { row: 0, column: 0 }, name: "My data", origin: null, columns, uses: [] };
 }
 
-/** @param {Scene} scene @param {any} table The scene's data as columns. @param {string} label @returns {Draft} */
+/** @param {Scene} scene @param {SceneTable} table The scene's data as columns. @param {string} label @returns {Draft} */
 export function draftOf(scene, { name, columns }, label) {
   const { removed } = scene.edits;
   return {
     ...blankDraft(),
     name: scene.data.source === "table" ? scene.data.name : name,
     origin: { key: keyOf(scene), label, variables: variablesOf(scene), removed },
-    columns: columns.map((/** @type {any} */ column) => columnOf(column.name, column.values, column.name)),
+    columns: columns.map((column) => columnOf(column.name, column.values, column.name)),
     uses: [...columns[0].values.keys()],
   };
 }
@@ -81,12 +79,12 @@ export const filledRows = (draft) => draft.uses.findLastIndex((_, row) => !isEmp
 
 /** A different name for each column, none of them blank. @param {Draft} draft */
 export function namesOf({ columns }) {
-  /** @type {any[]} */
+  /** @type {{name: string}[]} */
   const named = [];
   for (const { name, oldName } of columns) {
     named.push({ name: distinct(name.trim() || oldName || `column ${named.length + 1}`, named) });
   }
-  return named.map(({ name }) => /** @type {string} */ (name));
+  return named.map(({ name }) => name);
 }
 
 /** Rows excluded on the chart while the draft waited stay excluded. @param {Draft} draft @param {Scene} scene */

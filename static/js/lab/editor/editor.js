@@ -1,6 +1,6 @@
 /** The table editor. It joins the user's gestures to a draft, and a finished draft to the scene. */
 
-import { isTyping, one, setText } from "../../core/dom.js";
+import { inputOf, isTyping, one, setText, targetOf } from "../../core/dom.js";
 import { causeOf, post, withRetries } from "../../core/server.js";
 import { button, onPress, setup } from "../common.js";
 import { unlist } from "../data/own-tables.js";
@@ -15,19 +15,21 @@ import { Readings } from "./readings.js";
 import { remarksOn, showRemarks } from "./remarks.js";
 import { unfinished } from "./unfinished.js";
 
+/** @import { Changes, Scene } from "../../types.js" */
 /** @import { Stage } from "../../core/stage.js" */
 /** @import { Draft } from "./draft.js" */
 /** @import { Place } from "./keys.js" */
 /** @import { Remark } from "./remarks.js" */
 
 class Editor {
-  dialog = one("#editor");
+  dialog = one("dialog#editor");
   #grid = new Grid(this.dialog, () => this.#commit());
   #readings = new Readings(
-    () => (this.#isOpen() ? this.#history?.committed : undefined),
+    () => (this.#isOpen() && this.#isLoaded ? this.#history.committed : undefined),
     () => this.#show(),
   );
-  /** @type {DraftHistory} Null while the table is loading. */ #history;
+  #history = new DraftHistory(drafts.blankDraft());
+  #isLoaded = false;
   /** @type {Remark | null} The outcome of the latest action. The next one takes it down. */ #outcome = null;
   /** @type {object | null} Stands for what the user is waiting for, until they do something else. */ #awaited = null;
 
@@ -37,19 +39,20 @@ class Editor {
     this.signal = signal;
     const draftList = new DraftList((history) => this.open(history), signal);
     const { table } = this.#grid;
-    table.addEventListener("input", (/** @type {any} */ { target }) => this.#input(target));
+    table.addEventListener("input", (event) => this.#input(inputOf(event)));
     // A user who has gone back to the cells must not have the dialog close under their hands.
     table.addEventListener("focusin", () => {
       this.#awaited = null;
     });
-    table.addEventListener("click", (/** @type {any} */ { target, detail }) => {
+    table.addEventListener("click", (event) => {
+      const place = targetOf(event).matches("button") && placeOf(targetOf(event));
       // The second half of a double click would delete the row that has moved up.
-      if (target.matches("button[data-row]") && detail < 2) this.#delete(placeOf(target));
+      if (place && event.detail < 2) this.#delete(place);
     });
     // The focus may be on the body, after the control that had it has gone.
     document.addEventListener("keydown", (event) => this.#isOpen() && this.#key(event), { signal });
     document.addEventListener("paste", (event) => this.#isOpen() && this.#paste(event), { signal });
-    this.dialog.addEventListener("beforeinput", (/** @type {InputEvent} */ event) => {
+    this.dialog.addEventListener("beforeinput", (event) => {
       if (event.inputType.startsWith("history")) this.#undoOrRedo(event.inputType === "historyUndo", event);
     });
     this.dialog.addEventListener("close", () => {
@@ -92,7 +95,7 @@ class Editor {
     if (table) this.open(new DraftHistory(drafts.draftOf(scene, table, label)));
   }
 
-  /** @param {object} scene @param {string} label */
+  /** @param {Scene} scene @param {string} label */
   async #load(scene, label) {
     this.#enter(null, `Edit “${label}”`);
     /** @param {string} text @param {Remark["level"]} [level] */
@@ -110,7 +113,8 @@ class Editor {
 
   /** @param {DraftHistory | null} history @param {string} title */
   #enter(history, title) {
-    this.#history = history;
+    this.#history = history ?? new DraftHistory(drafts.blankDraft());
+    this.#isLoaded = history !== null;
     this.dialog.dataset.state = history ? "read" : "reading";
     this.dialog.ariaBusy = String(!history);
     setText(one("h2", this.dialog), title);
@@ -144,7 +148,7 @@ class Editor {
   }
 
   #commit() {
-    if (!this.#history?.isTyping) return;
+    if (!this.#history.isTyping) return;
     this.#history.commit();
     this.#readings.update();
   }
@@ -168,7 +172,7 @@ class Editor {
   /** @param {KeyboardEvent} event */
   #key(event) {
     const key = event.key?.toLowerCase();
-    if (!this.#history || event.isComposing) return;
+    if (!this.#isLoaded || event.isComposing) return;
     if (key === "escape" && this.#history.isTyping) {
       event.preventDefault();
       this.#history.cancel();
@@ -193,8 +197,8 @@ class Editor {
   /** @param {ClipboardEvent} event */
   #paste(event) {
     const text = event.clipboardData?.getData("text/plain") ?? "";
-    const isElsewhere = isTyping(event.target) && !placeOf(event.target);
-    if (!this.#history || isElsewhere || !hasCells(text)) return;
+    const isElsewhere = isTyping(event.target) && !placeOf(targetOf(event));
+    if (!this.#isLoaded || isElsewhere || !hasCells(text)) return;
     event.preventDefault();
     const { row, column } = this.#grid.place;
     const isInCell = column >= 0 && column < this.#draft.columns.length;
@@ -228,7 +232,7 @@ class Editor {
     }
   }
 
-  /** @param {import("../../core/paths.js").Changes} changes */
+  /** @param {Changes} changes */
   #use(changes) {
     // The edited table replaces the one that it came from, but only where Undo can bring that one back.
     if (drafts.isDraftOf(this.#draft, this.store.scene) && !this.store.isBorrowed) unlist(this.store.scene.data);
@@ -264,7 +268,7 @@ class Editor {
   }
 
   #show() {
-    if (!this.#history || !this.#isOpen()) return;
+    if (!this.#isLoaded || !this.#isOpen()) return;
     const history = this.#history;
     const { draft } = history;
     const { delay } = this.#readings;
@@ -276,7 +280,9 @@ class Editor {
     button("undo-edit").disabled = !history.past.length && !history.isTyping;
     button("redo-edit").disabled = !history.future.length || history.isTyping;
     button("column").disabled = draft.columns.length >= setup().most.columns;
-    this.#showRemarks([this.#outcome, delay && { text: delay, level: "info" }, ...this.#remarks()].filter(Boolean));
+    /** @type {Remark | null} */
+    const lateness = delay ? { text: delay, level: "info" } : null;
+    this.#showRemarks([this.#outcome, lateness, ...this.#remarks()].filter((remark) => remark !== null));
   }
 
   /** @param {Remark[]} remarks */
@@ -294,7 +300,7 @@ class Editor {
 export function bindEditor(stage) {
   const editor = new Editor(stage);
   onPress("type", () => {
-    one("#bring").close();
+    one("dialog#bring").close();
     editor.open(new DraftHistory(drafts.blankDraft()));
   });
   onPress("edit", () => editor.edit());

@@ -1,9 +1,10 @@
 /** The editor's boxes and buttons, and the focus among them. */
 
-import { all, element, one } from "../../core/dom.js";
-import { setup } from "../common.js";
+import { all, element, find, inputOf, one, targetOf } from "../../core/dom.js";
+import { clamp } from "../../core/numbers.js";
+import { LONGEST_NAME, setup } from "../common.js";
 import { PagedTable } from "../paged-table.js";
-import { filledRows, LONGEST_NAME, namesOf } from "./draft.js";
+import { blankDraft, filledRows, namesOf } from "./draft.js";
 import { COLUMN_BUTTONS, destination, NAMES, USE } from "./keys.js";
 
 /** @import { Draft } from "./draft.js" */
@@ -13,28 +14,25 @@ import { COLUMN_BUTTONS, destination, NAMES, USE } from "./keys.js";
  * @typedef {object} View
  * @property {Draft} draft
  * @property {(row: number) => boolean} isUsed
- * @property {(column: number, text: any) => boolean} isRefused
+ * @property {(column: number, text: string) => boolean} isRefused
  */
 
 const FEWEST_ROWS = 12;
 const FEWEST_COLUMNS = 2;
 const CELL = { inputmode: "decimal", enterkeyhint: "enter", autocomplete: "off", spellcheck: "false" };
 
-/** @param {any} control @returns {Place | undefined} */
+/** @param {HTMLElement} control @returns {Place | undefined} */
 export const placeOf = ({ dataset }) =>
   dataset?.row ? { row: Number(dataset.row), column: Number(dataset.column) } : undefined;
-
-/** @param {number} value @param {number} low @param {number} high */
-const clamped = (value, low, high) => Math.max(low, Math.min(value, high));
 
 /** Phones' number keypads may have no minus sign. This button sits in the cell that has the focus. */
 function signButton() {
   const attributes = { type: "button", class: "lab-sign", tabindex: "-1", "aria-label": "Change the sign" };
   const made = element("button", attributes, "±");
   // Taking the focus would close the keypad.
-  made.addEventListener("mousedown", (/** @type {Event} */ event) => event.preventDefault());
+  made.addEventListener("mousedown", (event) => event.preventDefault());
   made.addEventListener("click", () => {
-    const box = one("input", made.parentElement);
+    const box = /** @type {HTMLInputElement} */ (made.previousElementSibling);
     box.value = /^\s*[-−]/.test(box.value) ? box.value.replace(/^\s*[-−]/, "") : box.value.replace(/^\s*\+?/, "-");
     box.setSelectionRange(box.value.length, box.value.length);
     box.dispatchEvent(new Event("input", { bubbles: true }));
@@ -50,7 +48,7 @@ export class Grid {
   #pages;
   #width = 0;
   /** @type {string[]} */ #names = [];
-  /** @type {View} */ #view;
+  /** @type {View} */ #view = { draft: blankDraft(), isUsed: () => true, isRefused: () => false };
 
   /** @param {HTMLElement} dialog @param {() => void} commit Ends the typing in a cell. */
   constructor(dialog, commit) {
@@ -59,7 +57,7 @@ export class Grid {
     this.#pages = new PagedTable(dialog);
     this.table = this.#pages.table;
     this.#watchFocus();
-    this.table.addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => this.#move(event));
+    this.table.addEventListener("keydown", (event) => this.#move(event));
   }
 
   /** Boxes are changed in place, so that the focus and the scrolling stay. @param {View} view */
@@ -68,16 +66,16 @@ export class Grid {
     this.#names = namesOf(view.draft);
     if (this.#width !== view.draft.columns.length) this.#build();
     this.#pages.fill();
-    for (const control of all("[data-row]", this.table)) this.#paint(control);
+    for (const control of all("input[data-row], button[data-row]", this.table)) this.#paint(control);
   }
 
   /** Shows the nearest control to a place. @param {Place} place @returns {HTMLInputElement} */
   reveal(place) {
-    const row = clamped(place.row, this.#width > FEWEST_COLUMNS ? COLUMN_BUTTONS : NAMES, this.#length() - 1);
+    const row = clamp(place.row, this.#width > FEWEST_COLUMNS ? COLUMN_BUTTONS : NAMES, this.#length() - 1);
     const hasButton = row >= 0 && row < this.#view.draft.uses.length;
-    const column = clamped(place.column, row < 0 ? 0 : USE, this.#width - (hasButton ? 0 : 1));
+    const column = clamp(place.column, row < 0 ? 0 : USE, this.#width - (hasButton ? 0 : 1));
     if (row >= 0 && !this.#pages.rowAt(row)) this.#pages.turnTo(row);
-    const control = one(`[data-row="${row}"][data-column="${column}"]`, this.table);
+    const control = /** @type {HTMLInputElement} */ (one(`[data-row="${row}"][data-column="${column}"]`, this.table));
     control.scrollIntoView({ block: "nearest", inline: "nearest" });
     return control;
   }
@@ -91,29 +89,29 @@ export class Grid {
 
   /** A message can take the room that the focused cell had. */
   keepFocusInView() {
-    one(":focus", this.table)?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    find(":focus", this.table)?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   /** There is always an empty row to type in. */
   #length() {
-    return clamped(this.#view.draft.uses.length + 1, FEWEST_ROWS, this.#mostRows);
+    return clamp(this.#view.draft.uses.length + 1, FEWEST_ROWS, this.#mostRows);
   }
 
   #watchFocus() {
     const { table } = this;
-    /** @type {Element | null} The cell that had the focus when the user went to another window. */
+    /** @type {EventTarget | null} The cell that had the focus when the user went to another window. */
     let paused = null;
     let isFirstClick = false;
-    table.addEventListener("focusout", (/** @type {any} */ { target }) => {
+    table.addEventListener("focusout", ({ target }) => {
       paused = target === document.activeElement ? target : null;
       if (!paused) this.commit();
     });
-    table.addEventListener("focusin", (/** @type {any} */ { target }) => target === paused || this.#enter(target));
-    table.addEventListener("pointerdown", (/** @type {any} */ { target }) => {
+    table.addEventListener("focusin", (event) => event.target === paused || this.#enter(inputOf(event)));
+    table.addEventListener("pointerdown", ({ target }) => {
       isFirstClick = target !== document.activeElement;
     });
     // Safari would drop the selection as the button is released.
-    table.addEventListener("mouseup", (/** @type {Event} */ event) => isFirstClick && event.preventDefault());
+    table.addEventListener("mouseup", (event) => isFirstClick && event.preventDefault());
   }
 
   /** @param {HTMLInputElement} control */
@@ -128,18 +126,18 @@ export class Grid {
 
   /** @param {KeyboardEvent} event */
   #move(event) {
-    const from = placeOf(event.target);
+    const from = placeOf(targetOf(event));
     if (!from) return;
     const [width, home] = [this.#width, this.#home];
     const length = Math.min(filledRows(this.#view.draft), this.#mostRows - 1);
     const to = destination(event, from, { width, length, home });
-    if (!to && event.key === "F2") this.#startEditing(/** @type {HTMLInputElement} */ (event.target));
+    if (!to && event.key === "F2") this.#startEditing(inputOf(event));
     if (!to) return;
     event.preventDefault();
     this.commit();
     if (to === "out") return this.#leave();
     this.focus(to);
-    if (event.key === "Tab") this.#home = clamped(home, 0, to.column);
+    if (event.key === "Tab") this.#home = clamp(home, 0, to.column);
   }
 
   /** @param {HTMLInputElement} box */
@@ -155,7 +153,7 @@ export class Grid {
   #build() {
     this.#width = this.#view.draft.columns.length;
     const columns = [...Array(this.#width).keys()];
-    /** @param {string} tag @param {number} row @param {number} column @param {object} attributes */
+    /** @param {"input" | "button"} tag @param {number} row @param {number} column @param {object} attributes */
     const control = (tag, row, column, attributes) =>
       this.#paint(element(tag, { ...attributes, "data-row": `${row}`, "data-column": `${column}` }));
     /** @param {number} row @param {number} column */
@@ -182,7 +180,7 @@ export class Grid {
     this.#pages.show(content, this.place.row);
   }
 
-  /** @param {HTMLInputElement} control */
+  /** @param {HTMLInputElement | HTMLButtonElement} control */
   #paint(control) {
     const { draft, isUsed, isRefused } = this.#view;
     const { row, column } = /** @type {Place} */ (placeOf(control));
@@ -192,7 +190,7 @@ export class Grid {
     function write(text) {
       if (control.value !== text) control.value = text;
     }
-    if (control.type === "button") {
+    if (control instanceof HTMLButtonElement) {
       const label = row < 0 ? `Delete column ${this.#names[column]}` : `Delete row ${row + 1}`;
       set("aria-label", label);
       set("title", label);
@@ -208,7 +206,7 @@ export class Grid {
     } else {
       const cell = draft.columns[column].cells[row];
       set("aria-label", `${this.#names[column]}, row ${row + 1}`);
-      set("aria-invalid", String(isRefused(column, cell)));
+      set("aria-invalid", String(typeof cell === "string" && isRefused(column, cell)));
       write(String(cell ?? ""));
     }
     return control;

@@ -1,5 +1,7 @@
 /** Where each key moves in the table, as in a spreadsheet. */
 
+import { inputOf } from "../../core/dom.js";
+
 /**
  * @typedef {{row: number, column: number}} Place Counted from 0. The names and the buttons that delete a column are
  * in rows above the first. The Use boxes are left of the first column, and the rows' buttons right of the last.
@@ -34,7 +36,7 @@ function tabbed({ row, column }, step, width, length) {
 export function destination(event, place, { width, length, home }) {
   const { key, shiftKey } = event;
   const { row, column } = place;
-  const box = /** @type {HTMLInputElement} */ (event.target);
+  const box = inputOf(event);
   if (event.altKey || event.isComposing) return;
   if (event.ctrlKey || event.metaKey) {
     const ends = { Home: [0, 0], End: [length, width - 1], ArrowUp: [0, column], ArrowDown: [length, column] }[key];

@@ -1,7 +1,7 @@
 /** Puts copied cells into a draft. It splits the text and leaves the numbers to the server. */
 
-import { counted, setup } from "../common.js";
-import { LONGEST_NAME, widened, withCells, withColumn } from "./draft.js";
+import { counted, LONGEST_NAME, setup } from "../common.js";
+import { widened, withCells, withColumn } from "./draft.js";
 import { NAMES } from "./keys.js";
 
 /** @import { Draft } from "./draft.js" */

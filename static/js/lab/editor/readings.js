@@ -3,6 +3,7 @@
 import { causeOf, post, Unavailable, withRetries } from "../../core/server.js";
 import { isTyped } from "./draft.js";
 
+/** @import { Doubt } from "../../types.js" */
 /** @import { DraftColumn, Draft } from "./draft.js" */
 
 /**
@@ -11,7 +12,7 @@ import { isTyped } from "./draft.js";
  * @property {Map<string, number | null>} values By the text of a cell.
  * @property {Map<string, string>} causes Why a text is refused.
  * @property {string[]} examples
- * @property {{text: string, value: string, other_value: string, other_mark: "point" | "comma"} | null} doubt
+ * @property {Doubt | null} doubt
  * @property {string} [failure] Why the server refused the whole column.
  */
 

@@ -16,6 +16,8 @@ import { DraftHistory } from "./draft-history.js";
  * @property {"due" | "stored" | "failed"} state
  */
 
+/** @typedef {ReturnType<DraftHistory["snapshot"]>} Snapshot */
+
 const KIND = "draft";
 /** Writing this note tells the other tabs to look again. */
 const SIGNAL = "drafts-changed";
@@ -71,6 +73,7 @@ class Unfinished extends EventTarget {
   refresh() {
     return this.#inTurn(async () => {
       for (const key of browserNotes.names().filter((name) => name.endsWith(` ${KIND}`) && !this.#knows(name))) {
+        /** @type {(Snapshot & {keys: string[]}) | null} */
         const note = browserNotes.get(key);
         if (!note) continue;
         this.#entries.set(new DraftHistory(note.draft, note.past), {
@@ -140,6 +143,7 @@ class Unfinished extends EventTarget {
         if (state === "stored" && !stored.includes(keyOf(history))) this.#entries.delete(history);
       }
       for (const key of stored.filter((each) => !this.#knows(each))) {
+        /** @type {Snapshot} */
         const { draft, past } = await records.get(key);
         this.#entries.set(new DraftHistory(draft, past), { keys: new Set([key]), isDropped: false, state: "stored" });
       }
