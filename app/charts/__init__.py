@@ -1,7 +1,7 @@
 """A view turns a scene into a picture: every number that one figure needs."""
 
-from whysquared.charts.chart import Axis, Chart
-from whysquared.charts.picture import Picture
-from whysquared.charts.view import Knobs, View
+from whysquared.charts.chart import Array, Axis, Chart, Dash, Handle, Style
+from whysquared.charts.picture import Picture, number
+from whysquared.charts.view import Draw, Knobs, View
 
-__all__ = ["Axis", "Chart", "Knobs", "Picture", "View"]
+__all__ = ["Array", "Axis", "Chart", "Dash", "Draw", "Handle", "Knobs", "Picture", "Style", "View", "number"]

@@ -54,6 +54,9 @@ class Axis:
     def span(self) -> float:
         return self.high - self.low
 
+    def clip(self, value: float) -> float:
+        return min(max(float(value), self.low), self.high)
+
     def covering(self, values: Array) -> "Axis":
         """Grown in coarse steps until the values fit, so that a small change seldom moves the axis."""
         if not len(values):

@@ -17,6 +17,7 @@ class Knobs(Part):
 
 
 K = TypeVar("K", bound=Knobs)
+Draw = Callable[[Scene, K, Picture], None]
 
 
 def _rows_asked_for(scene: Scene) -> int:
@@ -37,7 +38,7 @@ def fitting_time(scene: Scene, _: Knobs) -> float:
 
 @dataclass(frozen=True)
 class View(Generic[K]):
-    draw: Callable[[Scene, K, Picture], None]
+    draw: Draw[K]
     knobs: type[K]
     actions: Mapping[str, Callable[[Scene, K], Changes]] = field(default_factory=dict)
     """Buttons whose effect takes computing. Each returns changes to the scene."""
@@ -45,9 +46,13 @@ class View(Generic[K]):
     """Roughly how long drawing takes, so that slow work can leave the event loop."""
     max_rows: int = 2_000
     max_predictors: int = 1
+    steps: Mapping[str, Draw[K]] = field(default_factory=dict)
+    """In a lesson, what draws each step, in order. A scene with no step is at the first."""
 
     def knobs_of(self, scene: Scene) -> K:
         """The scene's knobs, once the scene is known to suit this view."""
+        if self.steps and scene.step and scene.step not in self.steps:
+            raise InputError("step", "this lesson has no such step")
         if _rows_asked_for(scene) > self.max_rows:
             raise InputError(
                 "data", f"this figure draws at most {self.max_rows:,} points; the lab takes more"
@@ -64,5 +69,7 @@ class View(Generic[K]):
 
     def picture(self, scene: Scene, knobs: K | None = None, held: Held | None = None) -> Picture:
         picture = Picture(_held=held or {})
-        self.draw(scene, knobs or self.knobs_of(scene), picture)
+        knobs = knobs or self.knobs_of(scene)
+        draw = self.steps[scene.step or next(iter(self.steps))] if self.steps else self.draw
+        draw(scene, knobs, picture)
         return picture

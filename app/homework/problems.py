@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 
-from whysquared.charts.picture import number
+from whysquared.charts import number
 from whysquared.scene import BuiltIn, Edits, ModelSpec, NoiseSpec, Scene, points_of
 from whysquared.scene.links import to_fragment
 from whysquared.scene.scene import Exercise
@@ -11,7 +11,7 @@ from whysquared.stats import Fit
 
 
 @dataclass(frozen=True)
-class Problem:
+class Assignment:
     title: str
     scene: Scene
     answer: str
@@ -36,7 +36,7 @@ def _slope(fit: Fit) -> str:
     return number(fit.coefficients[1], 3)
 
 
-def _best_sigma() -> Problem:
+def _best_sigma() -> Assignment:
     scene = _scene(
         "explorer",
         "penguins",
@@ -49,10 +49,10 @@ def _best_sigma() -> Problem:
         f"σ = {number(best.scale)}, the square root of the MSE, {number(best.mse)}. There SSE/2σ² is n/2, "
         f"which is {number(best.penalty_term)}."
     )
-    return Problem("The most likely σ", scene, answer)
+    return Assignment("The most likely σ", scene, answer)
 
 
-def _outlier() -> Problem:
+def _outlier() -> Assignment:
     scene = _scene(
         "explorer",
         "anscombe-3",
@@ -67,10 +67,10 @@ def _outlier() -> Problem:
         f"{_slope(_fitted(scene, 'laplace'))}, then {_slope(_fitted(without, 'laplace'))}. Under squared "
         "error a point pulls in proportion to its residual; under absolute error its pull is bounded."
     )
-    return Problem("One outlier, two losses", scene, answer)
+    return Assignment("One outlier, two losses", scene, answer)
 
 
-def _leverage() -> Problem:
+def _leverage() -> Assignment:
     scene = _scene(
         "explorer",
         "anscombe-4",
@@ -82,10 +82,10 @@ def _leverage() -> Problem:
         "Its residual stays at zero, under every shape. It alone has another x, so the line can always reach "
         "it at no cost to the others. Leverage is not cured by a change of loss."
     )
-    return Problem("A point with all the leverage", scene, answer)
+    return Assignment("A point with all the leverage", scene, answer)
 
 
-def _fan() -> Problem:
+def _varying_sigma() -> Assignment:
     scene = _scene(
         "lab",
         "engel",
@@ -98,9 +98,9 @@ def _fan() -> Problem:
         f"falls by {number(steady.aic - varying.aic, 3)}. Poorer households, whose spending varies least, "
         "gained weight."
     )
-    return Problem("When one σ will not do", scene, answer)
+    return Assignment("When one σ will not do", scene, answer)
 
 
 @cache
-def homework() -> list[Problem]:
-    return [_best_sigma(), _outlier(), _leverage(), _fan()]
+def homework() -> list[Assignment]:
+    return [_best_sigma(), _outlier(), _leverage(), _varying_sigma()]

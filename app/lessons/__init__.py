@@ -1,32 +1,22 @@
-"""The course, in order."""
+"""The course, in order. A lesson's number is its place here."""
 
-from whysquared.lessons import (
-    bell_to_parabola,
-    by_eye,
-    finds_the_mean,
-    gradients,
-    likelihood,
-    noise_story,
-    one_bad_point,
-    other_gaussian,
-    other_noise,
-    varying_noise,
-    what_sigma_controls,
-    why_a_bell,
-)
+from importlib import import_module
 
-_COURSE = (
-    by_eye.LESSON,
-    noise_story.LESSON,
-    why_a_bell.LESSON,
-    likelihood.LESSON,
-    bell_to_parabola.LESSON,
-    what_sigma_controls.LESSON,
-    finds_the_mean.LESSON,
-    one_bad_point.LESSON,
-    other_noise.LESSON,
-    varying_noise.LESSON,
-    gradients.LESSON,
-    other_gaussian.LESSON,
-)
-LESSONS = {lesson.slug: lesson for lesson in _COURSE}
+from whysquared.lessons.lesson import Lesson
+
+_FOLDERS = {
+    "A story about noise": ["by_eye", "noise_story", "why_a_bell", "likelihood"],
+    "Where the square comes from": [
+        "bell_to_parabola",
+        "what_sigma_controls",
+        "finds_the_mean",
+        "one_bad_point",
+    ],
+    "When the assumption fails": ["other_noise", "varying_noise", "gradients", "other_gaussian"],
+}
+PARTS: dict[str, list[Lesson]] = {
+    heading: [import_module(f"{__name__}.{folder}").LESSON for folder in folders]
+    for heading, folders in _FOLDERS.items()
+}
+LESSONS = {lesson.slug: lesson for part in PARTS.values() for lesson in part}
+NUMBERS = {slug: number for number, slug in enumerate(LESSONS, start=1)}

@@ -15,7 +15,7 @@ from markupsafe import Markup, escape
 
 from whysquared.classroom import lines as class_lines
 from whysquared.errors import InputError
-from whysquared.lessons import LESSONS, by_eye
+from whysquared.lessons import LESSONS, NUMBERS, by_eye
 from whysquared.rooms import EYE_FIT, Answer, Room, Value
 from whysquared.scene import points_of
 from whysquared.web.rendering import templates
@@ -77,7 +77,7 @@ def listed(name: str) -> Listed:
         return Listed(name, "To open the lecture", "Fit a line by eye", [])
     slug, own_name = VOTES[name]
     question = LESSONS[slug].questions[own_name]
-    lesson = f"{list(LESSONS).index(slug) + 1}. {LESSONS[slug].title}"
+    lesson = f"{NUMBERS[slug]}. {LESSONS[slug].title}"
     return Listed(name, lesson, _plain(question.text, slug), [_plain(o.text, slug) for o in question.options])
 
 

@@ -11,7 +11,6 @@ from whysquared.datasets import DATASETS
 from whysquared.lab import names
 from whysquared.lab.checks import CHECKS
 from whysquared.lab.study import FOLDS, LETTERS
-from whysquared.lessons import LESSONS
 from whysquared.scene import Simulated
 from whysquared.scene.data import MAX_COLUMNS, MAX_EDITS
 from whysquared.stats import FAMILIES, LARGEST, MAX_DEGREE, MAX_LOG_SCALE_DEGREE, MAX_PREDICTORS, MAX_ROWS
@@ -27,7 +26,6 @@ def _lab() -> dict[str, Any]:
     spreads += [f"Varies: degree {degree}" for degree in range(len(spreads), MAX_LOG_SCALE_DEGREE + 1)]
     return staged(lab.OPENING) | {
         "checks": CHECKS,
-        "lessons": LESSONS,
         "folds": FOLDS,
         "simulated": Simulated(n=100).model_dump(),
         "curves": [(degree, names.curve(degree).capitalize()) for degree in range(MAX_DEGREE + 1)],

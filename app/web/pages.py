@@ -9,9 +9,9 @@ from fastapi.responses import HTMLResponse
 from whysquared.charts import Chart
 from whysquared.explorer import figure as explorer
 from whysquared.homework.problems import homework
-from whysquared.lessons import LESSONS
+from whysquared.lessons import LESSONS, NUMBERS, PARTS
 from whysquared.lessons.lesson import Lesson
-from whysquared.web.rendering import render, staged
+from whysquared.web.rendering import render, staged, templates
 
 router = APIRouter(include_in_schema=False)
 
@@ -23,14 +23,13 @@ def _explorer() -> dict[str, Any]:
 
 @cache
 def _lesson(slug: str) -> dict[str, Any]:
-    lesson, course = LESSONS[slug], list(LESSONS.values())
-    number = course.index(lesson) + 1
+    lesson, later = LESSONS[slug], list(LESSONS.values())[NUMBERS[slug] :]
+    lesson.check_prose(templates.get_template(lesson.template).blocks)
     return staged(lesson.opening) | {
         "lesson": lesson,
         "facts": lesson.facts,
-        "number": number,
-        "following": course[number] if number < len(course) else None,
-        "onward": lesson.onward(lesson.opening).page,
+        "following": later[0] if later else None,
+        "onward": lesson.onward(lesson.opening, lesson.view.knobs_of(lesson.opening)).page,
     }
 
 
@@ -52,12 +51,12 @@ async def explorer_page(request: Request) -> HTMLResponse:
 
 @router.get("/lessons")
 async def course_page(request: Request) -> HTMLResponse:
-    return render(request, "course.html", lessons=LESSONS, covers=_covers())
+    return render(request, "course.html", parts=PARTS, covers=_covers())
 
 
 @router.get("/derivation")
 async def derivation_page(request: Request) -> HTMLResponse:
-    return render(request, "derivation.html", slugs=list(LESSONS))
+    return render(request, "derivation.html")
 
 
 @router.get("/teach")

@@ -14,6 +14,7 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 
 from whysquared.datasets import DATASETS
+from whysquared.lessons import LESSONS, NUMBERS
 from whysquared.scene import Scene
 from whysquared.stats import FAMILIES, SHAPES
 from whysquared.web.assets import PLOTLY, asset_path
@@ -48,7 +49,7 @@ def _snippet(source: str) -> Template:
 
 @pass_context
 def prose(context: Context, source: str) -> Markup:
-    """Text from a lesson's registry entry, which is written like its template."""
+    """The text of a lesson's question, which is written like its prose."""
     return Markup(_snippet(source).render(context.get_all()))
 
 
@@ -67,6 +68,7 @@ def modules(script: str) -> list[str]:
 templates.filters.update(embedded=embedded, labelled=labelled, prose=prose)
 templates.globals.update(asset_path=asset_path, modules=modules, plotly=PLOTLY)
 templates.globals.update(datasets=DATASETS, families=FAMILIES, shapes=SHAPES)
+templates.globals.update(lessons=LESSONS, lesson_numbers=NUMBERS)
 
 
 def render(request: Request, template: str, status_code: int = 200, **context: Any) -> HTMLResponse:

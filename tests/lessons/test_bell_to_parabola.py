@@ -2,12 +2,13 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from whysquared.lessons.bell_to_parabola import LESSON, OPENING
+from tests.lessons.scenes import picture_at
+from whysquared.lessons.bell_to_parabola import LESSON
 from whysquared.lessons.bell_to_parabola.figure import SIGMA, MorphKnobs
 from whysquared.lessons.bell_to_parabola.morph import heights
 from whysquared.scene import points_of
 
-POINTS = points_of(OPENING)
+POINTS = points_of(LESSON.opening)
 SLOPE, INTERCEPT = np.polyfit(POINTS.x, POINTS.y, 1)
 R = np.linspace(-2.6, 2.6, 27)
 DENSITY = stats.norm.pdf(R, scale=SIGMA)
@@ -24,7 +25,7 @@ def test_the_morph_has_no_jump():
 
 
 def test_all_five_scores_turn_at_the_least_squares_slope():
-    charts = LESSON.view.picture(OPENING.model_copy(update={"step": "five"})).charts
+    charts = picture_at(LESSON, "five").charts
     turns = [
         mark["x"][best(mark["y"])]
         for chart, best in zip(charts, (np.argmax, np.argmin), strict=True)
@@ -37,7 +38,7 @@ def test_all_five_scores_turn_at_the_least_squares_slope():
 def test_the_nll_is_affine_in_mse_and_not_proportional():
     def shown(slope):
         values = LESSON.view.picture(
-            OPENING.model_copy(update={"step": "sum", "knobs": {"slope": slope}})
+            LESSON.opening.model_copy(update={"step": "sum", "knobs": {"slope": slope}})
         ).values
         return float(values["mse"]), float(values["nll"])
 
@@ -49,6 +50,6 @@ def test_the_nll_is_affine_in_mse_and_not_proportional():
 
 def test_the_challenge_is_met_along_the_valley_only():
     along = MorphKnobs(slope=SLOPE - 0.16, intercept=INTERCEPT + 0.16 * POINTS.x.mean())
-    assert LESSON.challenge(OPENING, along).met
-    assert not LESSON.challenge(OPENING, MorphKnobs(slope=SLOPE - 0.16, intercept=INTERCEPT)).met
-    assert not LESSON.challenge(OPENING, MorphKnobs(slope=SLOPE, intercept=INTERCEPT)).met
+    assert LESSON.challenge(LESSON.opening, along).met
+    assert not LESSON.challenge(LESSON.opening, MorphKnobs(slope=SLOPE - 0.16, intercept=INTERCEPT)).met
+    assert not LESSON.challenge(LESSON.opening, MorphKnobs(slope=SLOPE, intercept=INTERCEPT)).met

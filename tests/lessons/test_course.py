@@ -1,4 +1,4 @@
-"""What holds for every lesson's registry entry, template and figure."""
+"""What holds for every lesson's steps, questions and figure."""
 
 import re
 
@@ -9,25 +9,23 @@ from hypothesis import strategies as st
 from whysquared.errors import InputError
 from whysquared.lessons import LESSONS
 from whysquared.scene import BuiltIn, Column, Edits, ModelSpec, NoiseSpec, Simulated, Table
-from whysquared.web.rendering import templates
 from whysquared.web.replies import to_json
 
 pytestmark = pytest.mark.parametrize("lesson", LESSONS.values(), ids=list(LESSONS))
 
 
-def source_of(lesson):
-    return templates.loader.get_source(templates, lesson.template)[0]
-
-
-def steps_of(lesson):
-    return dict(re.findall(r'call step\("([\w-]+)", "(\w+)"', source_of(lesson))) | {"remember": "Remember"}
-
-
 def test_it_runs_from_a_prediction_to_a_check(lesson):
-    steps = steps_of(lesson)
-    assert next(iter(steps)) == lesson.opening.step
-    assert {"Predict", "Try", "See", "Explain", "Challenge", "Check"} <= set(steps.values())
-    assert set(re.findall(r'question\("([\w-]+)"\)', source_of(lesson))) == set(lesson.questions)
+    phases = [step.phase for step in lesson.steps]
+    assert (phases[0], phases[-1]) == ("Predict", "Remember")
+    assert {"Try", "See", "Explain", "Challenge", "Check"} <= set(phases)
+    assert all(step.asks for step in lesson.steps if step.phase in ("Predict", "Check"))
+    assert len(lesson.questions) == sum(bool(step.asks) for step in lesson.steps)
+
+
+@pytest.mark.anyio
+async def test_its_page_has_every_step_in_order(client, lesson):
+    page = (await client.get(f"/lessons/{lesson.slug}")).text
+    assert re.findall(r'data-step="(.*?)"', page) == [step.name for step in lesson.steps]
 
 
 def test_each_question_has_one_right_answer_and_a_reply_for_each_mistake(lesson):
@@ -79,13 +77,13 @@ def test_any_scene_gives_a_picture_or_a_reason(lesson, data):
         st.fixed_dictionaries({}, optional={name: knob_values(s) for name, s in fields.items()})
     )
     odd = data.draw(st.just({}) | st.sampled_from(ODD_PARTS))
-    step = data.draw(st.sampled_from([*steps_of(lesson), "unknown"]))
+    step = data.draw(st.sampled_from([*(step.name for step in lesson.steps), ""]))
     scene = lesson.opening.model_copy(update={"knobs": knobs, "step": step, **odd})
     try:
         picture, checked = lesson.view.picture(scene), lesson.view.knobs_of(scene)
         assert to_json([picture, *(action(scene, checked) for action in lesson.view.actions.values())])
         assert lesson.challenge(scene, checked).message
-        assert lesson.onward(scene).page in ("explorer", "lab")
+        assert lesson.onward(scene, checked).page in ("explorer", "lab")
     except InputError:
         assert odd
     else:

@@ -2,14 +2,15 @@ import numpy as np
 import pytest
 from scipy import integrate, stats
 
-from whysquared.lessons.finds_the_mean import EARLY, LATE, LESSON, OPENING
+from tests.lessons.scenes import onward_from, picture_at
+from whysquared.lessons.finds_the_mean import EARLY, LATE, LESSON
 from whysquared.lessons.finds_the_mean.deliveries import (
     CLOSES,
     OPENS,
     SPREAD,
     evening,
     mean_time,
-    time_beaten_by,
+    quantile_time,
     times,
 )
 from whysquared.lessons.finds_the_mean.figure import MeanKnobs, best_line, slice_means
@@ -17,10 +18,6 @@ from whysquared.scene import points_of
 
 SAMPLES = ["skewed", "bell", "humps", "flat"]
 QUOTES = np.linspace(0, 90, 901)
-
-
-def picture(step, **knobs):
-    return LESSON.view.picture(OPENING.model_copy(update={"step": step, "knobs": knobs}))
 
 
 @pytest.mark.parametrize("sample", SAMPLES)
@@ -33,7 +30,7 @@ def test_squared_loss_is_least_at_the_mean_whatever_the_shape(sample):
 @pytest.mark.parametrize("sample", SAMPLES)
 @pytest.mark.parametrize("quote", [0, 27.3, 90])
 def test_the_loss_is_the_variance_plus_the_squared_distance_from_the_mean(sample, quote):
-    y, said = times(sample), picture("explain", sample=sample, quote=quote).values
+    y, said = times(sample), picture_at(LESSON, "explain", sample=sample, quote=quote).values
     assert MeanKnobs(sample=sample).cost(quote) == pytest.approx(y.var() + (y.mean() - quote) ** 2)
     assert float(said["total"]) == pytest.approx(float(said["variance"]) + float(said["excess"]))
     assert float(said["excess"]) == pytest.approx((y.mean() - quote) ** 2, abs=0.1)
@@ -52,7 +49,7 @@ def test_no_delivery_is_near_the_mean_of_two_humps():
     ("quote", "state"), [(20, "dips to the right"), (27.1, "balances"), (35, "dips to the left")]
 )
 def test_the_plank_dips_towards_the_mean(quote, state):
-    assert state in picture("try", quote=quote).charts[0].summary
+    assert state in picture_at(LESSON, "try", quote=quote).charts[0].summary
 
 
 def test_absolute_loss_finds_the_median():
@@ -77,7 +74,7 @@ def test_slices_hold_their_own_mean_and_variance(count):
 
 def test_slices_close_in_on_the_true_mean_until_they_are_too_thin():
     one, four, twelve, sixty = (
-        float(picture("curve", slices=k).values["stairs_gap"]) for k in (1, 4, 12, 60)
+        float(picture_at(LESSON, "curve", slices=k).values["stairs_gap"]) for k in (1, 4, 12, 60)
     )
     assert one > four > twelve < sixty
 
@@ -94,7 +91,7 @@ def test_the_three_curves_are_the_mean_the_median_and_the_peak():
     mean = float(mean_time(np.array(20.0)))
     truth = stats.expon(mean * (1 - SPREAD), mean * SPREAD)
     assert integrate.quad(lambda t: t * truth.pdf(t), truth.ppf(0), np.inf)[0] == pytest.approx(mean)
-    assert [time_beaten_by(share, np.array(20.0)) for share in (0, 0.5)] == pytest.approx(truth.ppf([0, 0.5]))
+    assert [quantile_time(share, np.array(20.0)) for share in (0, 0.5)] == pytest.approx(truth.ppf([0, 0.5]))
     assert stats.kstest(y / mean_time(hours) * mean, truth.cdf).pvalue > 0.05
 
 
@@ -107,7 +104,7 @@ def test_the_challenge_is_met_by_just_those_losses_whose_quote_is_cheapest():
     least, met = min(map(bill, QUOTES)), []
     for percent in range(5, 96):
         knobs = MeanKnobs(loss="pinball", tau=percent / 100)
-        verdict = LESSON.challenge(OPENING, knobs)
+        verdict = LESSON.challenge(LESSON.opening, knobs)
         assert verdict.met == (bill(knobs.best) < least + 1e-9)
         assert f"{bill(knobs.best):.1f}p" in verdict.message
         met += [percent] * verdict.met
@@ -124,10 +121,10 @@ def test_the_challenge_is_met_by_just_those_losses_whose_quote_is_cheapest():
     ],
 )
 def test_each_wrong_attempt_gets_its_own_hint(knobs, hint):
-    assert hint in LESSON.challenge(OPENING, MeanKnobs(**knobs)).message
+    assert hint in LESSON.challenge(LESSON.opening, MeanKnobs(**knobs)).message
 
 
 def test_the_explorer_carries_on_with_the_chosen_quantile():
-    scene = LESSON.onward(OPENING.model_copy(update={"knobs": {"loss": "pinball", "tau": 0.9}}))
+    scene = onward_from(LESSON, loss="pinball", tau=0.9)
     points = points_of(scene)
     assert (scene.model.fit(points.x, points.y).residuals < 0).mean() == pytest.approx(0.9, abs=0.03)

@@ -3,11 +3,11 @@ import pytest
 from scipy.optimize import approx_fprime
 from scipy.special import huber
 
-from whysquared.lessons.gradients import FEW, LESSON, NEAR_FLOOR, OPENING, ROUND, YEAR
+from whysquared.lessons.gradients import FEW, LESSON, NEAR_FLOOR, ROUND, YEAR
 from whysquared.lessons.gradients.figure import CORNER, LOSSES, OUTLIER_X, DescentKnobs, after_outlier
 from whysquared.scene import points_of
 
-POINTS = points_of(OPENING)
+POINTS = points_of(LESSON.opening)
 DESIGN = np.vander(POINTS.x, 2, increasing=True)
 BEST = np.linalg.solve(DESIGN.T @ DESIGN, DESIGN.T @ POINTS.y)
 MEAN, SD = POINTS.x.mean(), POINTS.x.std()
@@ -36,10 +36,12 @@ def test_the_limit_and_the_condition_number_come_from_the_curvatures():
     assert fact("condition") == pytest.approx(steepest / gentlest, rel=5e-3)
 
 
-@pytest.mark.parametrize(("rate", "grows"), [("brisk", False), ("too_far", True)])
+@pytest.mark.parametrize(
+    ("rate", "grows"), [(fact("near_limit"), False), (LESSON.step("diverge").glides["rate"], True)]
+)
 def test_past_the_limit_each_jump_lands_further_from_the_floor(rate, grows):
     across = np.linalg.eigh(DESIGN.T @ DESIGN)[1][:, -1]
-    offsets = (DescentKnobs(rate=fact(rate)).descend(POINTS).path - BEST) @ across
+    offsets = (DescentKnobs(rate=rate).descend(POINTS).path - BEST) @ across
     assert (offsets[1:] * offsets[:-1] < 0).all()
     assert set(np.diff(np.abs(offsets)) > 0) == {grows}
 
@@ -47,7 +49,7 @@ def test_past_the_limit_each_jump_lands_further_from_the_floor(rate, grows):
 @pytest.mark.parametrize(
     ("rate", "steps", "shift", "slope"),
     [
-        ("brisk", "raw_steps", 0, NEAR_FLOOR),
+        ("near_limit", "raw_steps", 0, NEAR_FLOOR),
         ("centred_rate", "centred_steps", fact("mean"), DescentKnobs().slope),
     ],
 )
@@ -62,7 +64,7 @@ def test_the_counts_of_steps_are_those_of_a_plain_loop(rate, steps, shift, slope
 
 
 def test_shifting_and_dividing_x_keep_the_best_line():
-    scene = OPENING.model_copy(update={"step": "centre", "knobs": {"shift": 3.0, "unit": 2.0}})
+    scene = LESSON.opening.model_copy(update={"step": "centre", "knobs": {"shift": 3.0, "unit": 2.0}})
     assert LESSON.view.picture(scene).charts[1].coefficients == pytest.approx(BEST)
 
 
@@ -119,6 +121,6 @@ def test_a_bowl_called_round_enough_can_be_descended_in_time(condition):
     ],
 )
 def test_the_challenge_says_what_is_missing(knobs, words):
-    verdict = LESSON.challenge(OPENING, DescentKnobs(**knobs))
+    verdict = LESSON.challenge(LESSON.opening, DescentKnobs(**knobs))
     assert words in verdict.message
     assert verdict.met == (words == "standardised")

@@ -4,16 +4,15 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from whysquared.lessons.likelihood import CROWD, LESSON, OPENING, RIVER
+from whysquared.lessons.likelihood import BEST_ENDS, LESSON, MANY, RIVER
 from whysquared.lessons.likelihood.figure import RIGHT, LikelihoodKnobs
 from whysquared.scene import points_of
 
-POINTS = points_of(OPENING)
-GOOD = {end: float(LESSON.facts[end]) for end in ("left", "right")}
+POINTS = points_of(LESSON.opening)
 
 
 def scene_at(step, n=RIVER.n, **knobs):
-    return OPENING.model_copy(
+    return LESSON.opening.model_copy(
         update={"step": step, "knobs": knobs, "data": RIVER.model_copy(update={"n": n})}
     )
 
@@ -28,7 +27,7 @@ def densities(scene):
     return stats.norm.pdf(points.y / knobs.unit, line / knobs.unit, knobs.sigma / knobs.unit)
 
 
-@pytest.mark.parametrize("knobs", [{}, GOOD, {**GOOD, "sigma": 0.2}])
+@pytest.mark.parametrize("knobs", [{}, BEST_ENDS, {**BEST_ENDS, "sigma": 0.2}])
 def test_the_bars_are_the_densities_and_the_likelihood_their_product(knobs):
     scene = scene_at("explain", **knobs)
     assert LESSON.view.picture(scene).charts[1].marks[0]["y2"] == pytest.approx(densities(scene))
@@ -42,38 +41,42 @@ def test_the_likelihood_peaks_at_the_quoted_line_and_is_no_distribution_over_lin
     intercepts, slopes = np.linspace(-3, 5, 401), np.linspace(-0.5, 0.9, 351)
     lines = intercepts[:, None, None] + slopes[:, None] * POINTS.x
     hill = stats.norm.pdf(POINTS.y, lines, LikelihoodKnobs().sigma).prod(axis=2)
-    assert said("best", OPENING) == float(LESSON.facts["likelihood"]) == pytest.approx(hill.max(), abs=1e-3)
+    assert (
+        said("best", LESSON.opening)
+        == float(LESSON.facts["likelihood"])
+        == pytest.approx(hill.max(), abs=1e-3)
+    )
     volume = np.trapezoid(np.trapezoid(hill, slopes), intercepts)
     assert float(LESSON.facts["volume"]) == pytest.approx(volume, abs=5e-4)
 
 
 def test_the_product_underflows_near_the_quoted_n():
-    n = int(LESSON.facts["vanishes"])
-    before, after = scene_at("underflow", n - 100, **GOOD), scene_at("underflow", n + 100, **GOOD)
+    n = int(LESSON.facts["underflow_n"])
+    before, after = scene_at("underflow", n - 100, **BEST_ENDS), scene_at("underflow", n + 100, **BEST_ENDS)
     assert densities(before).prod() > 0
     assert LESSON.view.picture(before).values["likelihood"] != "0"
     assert said("likelihood", after) == 0
-    assert densities(scene_at("underflow", CROWD, **GOOD)).prod() == 0
+    assert densities(scene_at("underflow", MANY, **BEST_ENDS)).prod() == 0
     assert densities(after).max() <= float(LESSON.facts["peak"]) < 1
     assert LESSON.facts["floor"] == "5×10⁻³²⁴"
 
 
 def test_logs_tell_lines_apart_where_the_product_cannot():
-    scene = scene_at("log", CROWD)
+    scene = scene_at("log", MANY)
     assert said("likelihood", scene) == said("best", scene) == 0
     assert said("log", scene) == pytest.approx(np.log(densities(scene)).sum(), abs=0.5)
     assert said("best_log", scene) > said("log", scene) + 1000
 
 
 def test_a_density_passes_one_below_the_quoted_sigma():
-    tall = float(LESSON.facts["tall"])
+    tall = float(LESSON.facts["unit_peak_sigma"])
     assert tall == 0.399
     assert stats.norm.pdf(0, scale=tall - 0.001) > 1 > stats.norm.pdf(0, scale=tall + 0.001)
 
 
 def test_the_nll_turns_negative_and_is_least_near_the_quoted_sigma():
     sigmas = np.arange(5, 51) / 100
-    nlls = [-np.log(densities(scene_at("narrow", sigma=sigma, **GOOD))).sum() for sigma in sigmas]
+    nlls = [-np.log(densities(scene_at("narrow", sigma=sigma, **BEST_ENDS))).sum() for sigma in sigmas]
     assert sigmas[np.argmin(nlls)] == float(LESSON.facts["best_sigma"])
     assert min(nlls) < 0 < min(nlls[0], nlls[-1])
 
@@ -89,15 +92,15 @@ def test_a_unit_shifts_every_nll_alike_and_leaves_the_picture(unit):
 
 
 def test_the_challenge_can_be_worked_out_from_the_quoted_nll():
-    unit = math.exp((float(LESSON.facts["poor"]) + 0.5) / RIVER.n)
-    assert LESSON.challenge(OPENING, LikelihoodKnobs(unit=unit)).met
-    assert "too far" in LESSON.challenge(OPENING, LikelihoodKnobs(unit=2 * unit)).message
-    assert "shrinks" in LESSON.challenge(OPENING, LikelihoodKnobs(unit=1 / unit)).message
+    unit = math.exp((float(LESSON.facts["rough_nll"]) + 0.5) / RIVER.n)
+    assert LESSON.challenge(LESSON.opening, LikelihoodKnobs(unit=unit)).met
+    assert "too far" in LESSON.challenge(LESSON.opening, LikelihoodKnobs(unit=2 * unit)).message
+    assert "shrinks" in LESSON.challenge(LESSON.opening, LikelihoodKnobs(unit=1 / unit)).message
 
 
 def test_a_negative_nll_from_another_picture_does_not_count():
-    knobs = {**GOOD, "sigma": 0.3}
+    knobs = {**BEST_ENDS, "sigma": 0.3}
     assert -1 < said("nll", scene_at("narrow", **knobs)) < 0
-    verdict = LESSON.challenge(OPENING, LikelihoodKnobs(**knobs))
+    verdict = LESSON.challenge(LESSON.opening, LikelihoodKnobs(**knobs))
     assert not verdict.met
     assert "changes the picture" in verdict.message

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from whysquared.lessons.noise_story import LESSON, OPENING
+from tests.lessons.scenes import onward_from, picture_at
+from whysquared.lessons.noise_story import LESSON
 from whysquared.lessons.noise_story.figure import (
     BASE,
     MYSTERY,
@@ -22,22 +23,18 @@ from whysquared.scene import points_of
 from whysquared.stats.simulation import Assumptions
 
 
-def picture_at(step, **knobs):
-    return LESSON.view.picture(OPENING.model_copy(update={"step": step, "knobs": knobs}))
-
-
 def town(**knobs):
     return houses_of(StoryKnobs(houses=TOWN, **knobs))
 
 
 def test_a_new_house_leaves_the_others_where_they_are():
     assert houses_of(StoryKnobs(houses=9)).price[:8] == pytest.approx(houses_of(StoryKnobs(houses=8)).price)
-    assert add_house(OPENING, StoryKnobs(houses=TOWN)) == {"knobs.houses": TOWN}
+    assert add_house(LESSON.opening, StoryKnobs(houses=TOWN)) == {"knobs.houses": TOWN}
 
 
 @pytest.mark.parametrize("houses", range(1, 8))
 def test_the_sum_on_the_page_is_the_newest_house(houses):
-    said = picture_at("draw", houses=houses).values
+    said = picture_at(LESSON, "draw", houses=houses).values
     noise = float(said["noise"]) * (-1 if said["sign"] == "−" else 1)
     assert float(said["price"]) == float(said["mean"]) + noise
     assert float(said["price"]) == pytest.approx(houses_of(StoryKnobs(houses=houses)).price[-1], abs=1)
@@ -45,7 +42,10 @@ def test_the_sum_on_the_page_is_the_newest_house(houses):
 
 @pytest.mark.parametrize(("area", "sigma"), [(60, 20), (180, 45)])
 def test_price_given_area_is_a_bell_on_the_line(area, sigma):
-    picture, truth = picture_at("slice", area=area, sigma=sigma), stats.norm(BASE + RATE * area, sigma)
+    picture, truth = (
+        picture_at(LESSON, "slice", area=area, sigma=sigma),
+        stats.norm(BASE + RATE * area, sigma),
+    )
     bell = next(mark for mark in picture.charts[0].marks if mark["kind"] == "shape")
     assert (bell["x"][0, 1:-1] - area) / REACH == pytest.approx(truth.pdf(bell["y"][0, 1:-1]))
     assert float(picture.values["sample_mean"]) == pytest.approx(truth.mean(), abs=0.1 * sigma)
@@ -100,9 +100,9 @@ def test_the_mystery_town_shows_its_two_faults_and_no_other():
 def test_only_the_mystery_towns_own_faults_meet_the_challenge():
     for kept in itertools.product([True, False], repeat=4):
         guess = Assumptions(*kept)
-        assert LESSON.challenge(OPENING, StoryKnobs(**asdict(guess))).met == (guess == MYSTERY)
+        assert LESSON.challenge(LESSON.opening, StoryKnobs(**asdict(guess))).met == (guess == MYSTERY)
 
 
 def test_the_explorer_gets_the_students_town():
-    points = points_of(LESSON.onward(OPENING.model_copy(update={"knobs": {"sigma": 50}})))
+    points = points_of(onward_from(LESSON, sigma=50))
     assert points.y == pytest.approx(town(sigma=50).price[: len(points)], abs=0.05)

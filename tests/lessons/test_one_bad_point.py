@@ -3,21 +3,22 @@ import pytest
 import statsmodels.api as sm
 from scipy import stats
 
-from whysquared.lessons.one_bad_point import LESSON, OPENING
+from tests.lessons.scenes import onward_from, picture_at
+from whysquared.lessons.one_bad_point import LESSON
 from whysquared.lessons.one_bad_point.figure import (
     FAR_X,
-    LARGE_MISS,
+    LARGE_OFFSET,
+    MEAN_X,
     PART_WAY,
-    SMALL_MISS,
+    SMALL_OFFSET,
+    FullFit,
     PointKnobs,
-    Spoiled,
-    middle,
     odds_against,
     trend,
 )
 from whysquared.scene import points_of
 
-GOOD = points_of(OPENING)
+GOOD = points_of(LESSON.opening)
 WITHOUT = sm.OLS(GOOD.y, sm.add_constant(GOOD.x)).fit()
 PLACES = [(5, 12), (20, 2), (30, 6), (-1, 23), (31, -5)]
 
@@ -27,19 +28,19 @@ def oracle(x, y):
 
 
 def said(step, **knobs):
-    values = LESSON.view.picture(OPENING.model_copy(update={"step": step, "knobs": knobs})).values
+    values = picture_at(LESSON, step, **knobs).values
     return lambda name: float(values[name].replace("−", "-").replace(",", "").rstrip("%"))
 
 
 def test_the_smaller_miss_far_out_tilts_the_line_and_the_larger_one_in_the_middle_does_not():
-    assert LARGE_MISS == 2 * SMALL_MISS
-    assert oracle(middle(), trend(middle()) + LARGE_MISS).params[1] == pytest.approx(WITHOUT.params[1])
+    assert LARGE_OFFSET == 2 * SMALL_OFFSET
+    assert oracle(MEAN_X, trend(MEAN_X) + LARGE_OFFSET).params[1] == pytest.approx(WITHOUT.params[1])
     assert LESSON.facts["slope"] == f"{WITHOUT.params[1]:.3g}"
-    assert LESSON.facts["tilted"] == f"{oracle(FAR_X, trend(FAR_X) - SMALL_MISS).params[1]:.3g}" == "0.375"
+    assert LESSON.facts["tilted"] == f"{oracle(FAR_X, trend(FAR_X) - SMALL_OFFSET).params[1]:.3g}" == "0.375"
 
 
 def test_twice_the_miss_costs_four_times_as_much():
-    three, six = (said("double", y=trend(middle()) + miss) for miss in (3, 6))
+    three, six = (said("double", y=trend(MEAN_X) + offset) for offset in (3, 6))
     assert (three("cost"), six("quarter"), six("cost")) == (9, 9, 36)
     assert float(LESSON.facts["equal"]) ** 2 == pytest.approx(WITHOUT.ssr, rel=0.01)
 
@@ -50,36 +51,36 @@ def test_the_odds_are_those_of_both_tails(sigmas):
 
 
 def test_the_surprise_is_measured_in_the_good_points_own_sigma():
-    value = said("surprise", y=trend(middle()) + 4 * np.sqrt(WITHOUT.ssr / len(GOOD)))
+    value = said("surprise", y=trend(MEAN_X) + 4 * np.sqrt(WITHOUT.ssr / len(GOOD)))
     assert (value("sigmas"), value("odds")) == (4, 16_000)
 
 
 @pytest.mark.parametrize(("x", "y"), PLACES)
 def test_the_miss_splits_into_influence_and_residual(x, y):
-    spoiled, fitted, value = Spoiled.by(x, y), oracle(x, y), said("explain", x=x, y=y)
-    influence, centred = fitted.get_influence(), spoiled.x - spoiled.x.mean()
-    assert spoiled.leverage == pytest.approx(influence.hat_matrix_diag)
-    assert spoiled.leverage == pytest.approx(1 / len(centred) + centred**2 / (centred @ centred))
-    assert spoiled.misses == pytest.approx(influence.resid_press)
-    assert spoiled.shares == pytest.approx(fitted.resid**2 / fitted.ssr)
-    ghost = WITHOUT.params @ (1, x)
-    expected = [y - ghost, fitted.fittedvalues[-1] - ghost, fitted.resid[-1]]
+    full, fitted, value = FullFit.with_point(x, y), oracle(x, y), said("explain", x=x, y=y)
+    influence, centred = fitted.get_influence(), full.x - full.x.mean()
+    assert full.leverage == pytest.approx(influence.hat_matrix_diag)
+    assert full.leverage == pytest.approx(1 / len(centred) + centred**2 / (centred @ centred))
+    assert full.deleted_residuals == pytest.approx(influence.resid_press)
+    assert full.shares == pytest.approx(fitted.resid**2 / fitted.ssr)
+    without = WITHOUT.params @ (1, x)
+    expected = [y - without, fitted.fittedvalues[-1] - without, fitted.resid[-1]]
     assert [value("miss"), value("influence"), value("residual")] == pytest.approx(
         expected, rel=0.005, abs=0.005
     )
 
 
 def test_dragged_to_the_right_the_point_does_more_damage_and_takes_less_of_the_loss():
-    path = [Spoiled.by(x, -1) for x in (5, 8, 11, 14, 18)]
-    damage = [abs(spoiled.line.predict([spoiled.x[-1]])[0] - trend(spoiled.x[-1])) for spoiled in path]
-    shares = [spoiled.shares[-1] for spoiled in path]
+    path = [FullFit.with_point(x, -1) for x in (5, 8, 11, 14, 18)]
+    damage = [abs(full.line.predict([full.x[-1]])[0] - trend(full.x[-1])) for full in path]
+    shares = [full.shares[-1] for full in path]
     assert damage == sorted(damage)
     assert shares == sorted(shares, reverse=True)
 
 
 def test_influence_is_greatest_where_a_miss_meets_leverage():
     def placed(action):
-        changes = LESSON.view.actions[action](OPENING, PointKnobs())
+        changes = LESSON.view.actions[action](LESSON.opening, PointKnobs())
         return said("words", x=changes["knobs.x"], y=changes["knobs.y"])
 
     outlier, leverage, both = map(placed, ["outlier", "leverage", "both"])
@@ -100,7 +101,7 @@ def test_the_challenge_is_judged_as_stated_and_can_be_met_only_far_out():
         for y in range(-5, 24):
             fitted = oracle(x, y)
             expected = fitted.params[1] < 0 and np.abs(fitted.resid).argmax() < len(GOOD)
-            assert LESSON.challenge(OPENING, PointKnobs(x=x, y=y)).met == expected
+            assert LESSON.challenge(LESSON.opening, PointKnobs(x=x, y=y)).met == expected
             met += [x] * bool(expected)
     assert len(met) > 10
     assert min(met) > PART_WAY[0].high
@@ -110,9 +111,9 @@ def test_the_challenge_is_judged_as_stated_and_can_be_met_only_far_out():
     ("x", "y", "hint"), [(8, -5, "too little leverage"), (28, 10, "larger miss"), (15, -5, "gives you away")]
 )
 def test_each_wrong_attempt_gets_its_own_hint(x, y, hint):
-    assert hint in LESSON.challenge(OPENING, PointKnobs(x=x, y=y)).message
+    assert hint in LESSON.challenge(LESSON.opening, PointKnobs(x=x, y=y)).message
 
 
 def test_the_explorer_carries_on_with_the_same_points():
-    points = points_of(LESSON.onward(OPENING.model_copy(update={"knobs": {"x": 20, "y": 2}})))
+    points = points_of(onward_from(LESSON, x=20, y=2))
     assert np.polyfit(points.x, points.y, 1)[::-1] == pytest.approx(oracle(20, 2).params)

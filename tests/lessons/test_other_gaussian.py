@@ -2,15 +2,23 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 
-from whysquared.lessons.other_gaussian import DATA, LESSON, OPENING, TAME
-from whysquared.lessons.other_gaussian.figure import TOP_DEGREE, Beliefs, PriorKnobs, curve, errors, rescaled
+from tests.lessons.scenes import onward_from
+from whysquared.lessons.other_gaussian import DATA, GOOD_TAU, LESSON
+from whysquared.lessons.other_gaussian.figure import (
+    TOP_DEGREE,
+    Posterior,
+    PriorKnobs,
+    curve,
+    errors,
+    rescaled,
+)
 from whysquared.scene import points_of
 
-POINTS = points_of(OPENING)
+POINTS = points_of(LESSON.opening)
 
 
 def slope(**knobs):
-    return Beliefs.of(POINTS, PriorKnobs(**knobs)).slope
+    return Posterior.of(POINTS, PriorKnobs(**knobs)).slope
 
 
 def ridge(x, degree, strength):
@@ -20,7 +28,7 @@ def ridge(x, degree, strength):
 
 
 def marks(step, line=0):
-    chart = LESSON.view.picture(OPENING.model_copy(update={"step": step, "line": line})).charts[1]
+    chart = LESSON.view.picture(LESSON.opening.model_copy(update={"step": step, "line": line})).charts[1]
     return {mark.get("label"): mark for mark in chart.marks}
 
 
@@ -58,25 +66,25 @@ def test_the_top_degree_fits_its_own_points_exactly_and_new_ones_badly():
     assert own == pytest.approx(0, abs=1e-9)
     assert new > 2 * errors(DATA, curve(DATA, 1, None))[1]
     powers = np.polyfit(rescaled(POINTS.x), POINTS.y, TOP_DEGREE)
-    assert float(LESSON.facts["wildest"]) == pytest.approx(np.abs(powers).max(), abs=0.5)
+    assert float(LESSON.facts["largest"]) == pytest.approx(np.abs(powers).max(), abs=0.5)
 
 
 def test_the_tamed_curve_is_ridge_and_a_narrower_prior_overdoes_it():
-    tamed = curve(DATA, TOP_DEGREE, TAME)
-    assert tamed.coefficients == pytest.approx(
-        ridge(rescaled(POINTS.x), TOP_DEGREE, (DATA.sigma / TAME) ** 2)
+    shrunk = curve(DATA, TOP_DEGREE, GOOD_TAU)
+    assert shrunk.coefficients == pytest.approx(
+        ridge(rescaled(POINTS.x), TOP_DEGREE, (DATA.sigma / GOOD_TAU) ** 2)
     )
-    narrow, good, wide = (errors(DATA, curve(DATA, TOP_DEGREE, tau))[1] for tau in (0.1, TAME, 1000))
+    narrow, good, wide = (errors(DATA, curve(DATA, TOP_DEGREE, tau))[1] for tau in (0.1, GOOD_TAU, 1000))
     assert good < 0.75 * min(narrow, wide)
     assert good == pytest.approx(float(LESSON.facts["line_error"]), rel=0.03)
 
 
-@pytest.mark.parametrize("tau", [None, TAME])
+@pytest.mark.parametrize("tau", [None, GOOD_TAU])
 def test_the_expected_error_is_what_new_points_show(tau):
     rng, found = np.random.default_rng(0), curve(DATA, TOP_DEGREE, tau)
     x = rng.uniform(POINTS.x.min(), POINTS.x.max(), 100_000)
-    misses = rng.normal(DATA.intercept + DATA.slope * x, DATA.sigma) - found.predict(rescaled(x))
-    assert errors(DATA, found)[1] == pytest.approx(np.sqrt(np.mean(misses**2)), rel=0.02)
+    residuals = rng.normal(DATA.intercept + DATA.slope * x, DATA.sigma) - found.predict(rescaled(x))
+    assert errors(DATA, found)[1] == pytest.approx(np.sqrt(np.mean(residuals**2)), rel=0.02)
 
 
 @pytest.mark.parametrize(
@@ -84,11 +92,11 @@ def test_the_expected_error_is_what_new_points_show(tau):
     [(1.5, 0.25, "only"), (1.5, 1, "too steep"), (4, 0.25, "too flat"), (3.6, 0.6, "grew together")],
 )
 def test_the_challenge_says_what_is_missing(sigma, tau, words):
-    verdict = LESSON.challenge(OPENING, PriorKnobs(sigma=sigma, tau=tau))
+    verdict = LESSON.challenge(LESSON.opening, PriorKnobs(sigma=sigma, tau=tau))
     assert words in verdict.message
     assert verdict.met == (words == "grew together")
 
 
 def test_the_explorer_opens_on_the_same_line():
-    onward = LESSON.onward(OPENING.model_copy(update={"knobs": {"sigma": 3.0}}))
+    onward = onward_from(LESSON, sigma=3.0)
     assert onward.model.fit(POINTS.x, POINTS.y).coefficients[1] == pytest.approx(slope(sigma=3))

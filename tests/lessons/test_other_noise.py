@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from scipy import optimize, special, stats
 
-from whysquared.lessons.other_noise import LESSON, OPENING
-from whysquared.lessons.other_noise.figure import ASSUMED, NoiseKnobs, few_points
+from tests.lessons.scenes import onward_from, picture_at
+from whysquared.lessons.other_noise import LESSON
+from whysquared.lessons.other_noise.figure import ASSUMED, FEW, NoiseKnobs
 from whysquared.lessons.other_noise.repeats import (
     INTERCEPT,
     MIDDLE,
@@ -14,16 +15,17 @@ from whysquared.lessons.other_noise.repeats import (
     Estimates,
     fitted_lines,
 )
+from whysquared.lessons.shared import sample_of
 from whysquared.scene import Scene, points_of
 from whysquared.stats import Gaussian, Laplace, fit, simulate
 from whysquared.web.limits import MAIN_SECONDS
 
 SPOILT = points_of(Scene(data=NoiseKnobs().data()))
-CHALLENGE = OPENING.model_copy(update={"step": "challenge"})
+CHALLENGE = LESSON.opening.model_copy(update={"step": "challenge"})
 
 
 def said(step, **knobs):
-    values = LESSON.view.picture(OPENING.model_copy(update={"step": step, "knobs": knobs})).values
+    values = picture_at(LESSON, step, **knobs).values
     return {name: float(text.replace("−", "-")) for name, text in values.items()}
 
 
@@ -127,7 +129,7 @@ def test_the_laplace_line_ignores_how_far_down_a_point_is_but_not_how_far_out():
     assert high["laplace"] == low["laplace"]
     assert low["gaussian"] < high["gaussian"] - 0.2
     for y in (0, -14):
-        intercept, slope = least_absolute(np.append(few_points().x, 38), np.append(few_points().y, y))
+        intercept, slope = least_absolute(np.append(sample_of(FEW).x, 38), np.append(sample_of(FEW).y, y))
         assert intercept + slope * 38 == pytest.approx(y)
         assert said("leverage", x=38, y=y)["laplace"] == pytest.approx(slope, abs=1e-3)
 
@@ -153,18 +155,20 @@ def test_only_a_loss_between_the_extremes_is_cheap_insurance(knobs, met, hint):
 
 def test_repeats_stay_off_the_event_loop_and_drags_stay_on_it():
     def leaves(step):
-        scene = OPENING.model_copy(update={"step": step})
+        scene = LESSON.opening.model_copy(update={"step": step})
         return LESSON.view.seconds(scene, NoiseKnobs()) > MAIN_SECONDS
 
     assert all(map(leaves, ["repeat", "skew", "challenge"]))
     assert not any(map(leaves, ["losses", "scale", "leverage"]))
-    assert not LESSON.challenge(OPENING, NoiseKnobs(assumed="huber")).met
+    assert not LESSON.challenge(LESSON.opening, NoiseKnobs(assumed="huber")).met
 
 
 def test_the_explorer_carries_on_with_the_same_sample_and_assumption():
     knobs = {"assumed": "student_t", "truth": "skewed", "sample": 3}
-    scene = LESSON.onward(OPENING.model_copy(update={"knobs": knobs}))
+    scene = onward_from(LESSON, **knobs)
     points = points_of(scene)
     slope = scene.model.fit(points.x, points.y).coefficients[1]
-    drawn = LESSON.view.picture(OPENING.model_copy(update={"step": "sample", "knobs": knobs})).charts[0]
+    drawn = LESSON.view.picture(LESSON.opening.model_copy(update={"step": "sample", "knobs": knobs})).charts[
+        0
+    ]
     assert slope == drawn.coefficients[1]

@@ -4,12 +4,14 @@ import statsmodels.api as sm
 from scipy.optimize import minimize
 from scipy.stats import norm
 
-from whysquared.lessons.varying_noise import DATA, LESSON, OPENING, slope_error
+from tests.lessons.scenes import onward_from, picture_at
+from whysquared.lessons.shared import sample_of
+from whysquared.lessons.varying_noise import DATA, LESSON, slope_error
 from whysquared.lessons.varying_noise.figure import SpreadKnobs, most_likely, trained
-from whysquared.lessons.varying_noise.models import CHOICES, fitted, new_points, pinched, training
+from whysquared.lessons.varying_noise.models import CHOICES, fitted, new_points, pinched
 from whysquared.stats import fit, held_out, simulate
 
-POINTS, NEW = training(DATA), new_points(DATA)
+POINTS, NEW = sample_of(DATA), new_points(DATA)
 DESIGN = sm.add_constant(POINTS.x)
 
 
@@ -34,13 +36,13 @@ def test_the_best_fan_is_the_maximum_of_the_likelihood():
         return -norm.logpdf(POINTS.y, DESIGN @ p[:2], np.exp(DESIGN @ p[2:])).mean()
 
     found = minimize(nll, [2, 0.7, 0, 0])
-    ends = list(most_likely(OPENING, SpreadKnobs()).values())
+    ends = list(most_likely(LESSON.opening, SpreadKnobs()).values())
     assert ends == pytest.approx(np.exp(found.x[2] + found.x[3] * np.array([0, 10])), rel=1e-3)
     assert by_hand(*ends).nll(POINTS) == pytest.approx(found.fun)
 
 
 def test_the_terms_of_the_derivation_add_up_to_the_nll():
-    said = LESSON.view.picture(OPENING.model_copy(update={"step": "explain"})).values
+    said = picture_at(LESSON, "explain").values
     model = SpreadKnobs().by_hand(DATA)
     nll = -norm.logpdf(POINTS.y, model.mean(POINTS.x), model.sigma(POINTS.x)).sum()
     assert sum(float(said[term]) for term in ("misfit", "logs", "constant")) == pytest.approx(nll, abs=0.15)
@@ -95,11 +97,11 @@ def test_each_tenfold_pinch_lowers_the_training_nll_equally_and_harms_new_points
     [(2, 2, "Make σ too small"), (0.2, 4, "Overall only"), (0.25, 20, "is not fooled")],
 )
 def test_the_challenge_says_what_is_missing(left, right, words):
-    verdict = LESSON.challenge(OPENING, SpreadKnobs(left=left, right=right))
+    verdict = LESSON.challenge(LESSON.opening, SpreadKnobs(left=left, right=right))
     assert words in verdict.message
     assert verdict.met == ("fooled" in words)
 
 
 def test_the_lab_opens_with_a_varying_sigma():
-    onward = LESSON.onward(OPENING)
+    onward = onward_from(LESSON)
     assert (onward.page, onward.model.log_scale_degree) == ("lab", 1)

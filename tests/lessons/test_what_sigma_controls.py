@@ -1,7 +1,8 @@
 import pytest
 from scipy import optimize, stats
 
-from whysquared.lessons.what_sigma_controls import LESSON, OPENING
+from tests.lessons.scenes import picture_at
+from whysquared.lessons.what_sigma_controls import LESSON
 from whysquared.lessons.what_sigma_controls.figure import sums_of_squares
 
 
@@ -17,7 +18,7 @@ def test_the_expected_price_of_a_wrong_sigma(fact, sigma):
 
 
 def test_the_table_keeps_the_quadratic_term_apart_from_the_whole_loss():
-    wide = LESSON.view.picture(OPENING.model_copy(update={"step": "plinth"})).tables["costs"].rows[-1]
+    wide = picture_at(LESSON, "plinth").tables["costs"].rows[-1]
     assert (wide.cells[1], wide.cells[3]) == (f"{2 / 1.8**2:.3f}", f"{-stats.norm.logpdf(2, scale=1.8):.3f}")
 
 

@@ -4,21 +4,18 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from whysquared.lessons.why_a_bell import FEWEST, LESSON, MANY, OPENING
+from tests.lessons.scenes import picture_at
+from whysquared.lessons.why_a_bell import FEWEST, LESSON, MANY
 from whysquared.lessons.why_a_bell.figure import (
     EDGE,
+    FINITE_VARIANCE,
     MAX_K,
     ROWS,
-    TAME,
     BellKnobs,
     noise_of,
     skewness,
     sums_of,
 )
-
-
-def picture_at(step, **knobs):
-    return LESSON.view.picture(OPENING.model_copy(update={"step": step, "knobs": knobs}))
 
 
 def gap(**knobs):
@@ -30,17 +27,17 @@ def skewed_sum(k):
     return stats.gamma(k, loc=-math.sqrt(k), scale=1 / math.sqrt(k))
 
 
-@pytest.mark.parametrize("effect", TAME)
+@pytest.mark.parametrize("effect", FINITE_VARIANCE)
 def test_every_shape_keeps_its_width_and_nears_the_bell(effect):
     assert gap(effect=effect, k=MAX_K) < gap(effect=effect, k=1) / 4
     assert noise_of(BellKnobs(effect=effect, k=MAX_K)).var() == pytest.approx(1, abs=0.05)
-    assert picture_at("qq", effect=effect, k=3).values["gap"] == f"{gap(effect=effect, k=3):.1%}"
+    assert picture_at(LESSON, "qq", effect=effect, k=3).values["gap"] == f"{gap(effect=effect, k=3):.1%}"
 
 
 @pytest.mark.parametrize("k", [1, 4, MANY])
 def test_skew_fades_as_the_derivation_says(k):
     assert stats.kstest(noise_of(BellKnobs(k=k)), skewed_sum(k).cdf).pvalue > 0.01
-    fading = float(picture_at("explain", k=k).values["fading"])
+    fading = float(picture_at(LESSON, "explain", k=k).values["fading"])
     assert fading == pytest.approx(skewed_sum(k).stats("s"), abs=0.005)
     assert skewness("uniform") == 0
 
@@ -53,7 +50,7 @@ def test_the_ends_of_the_qq_plot_are_last_to_arrive():
 
 @pytest.mark.parametrize("k", [1, 5, 12, MAX_K])
 def test_the_bars_of_coin_flips_are_binomial(k):
-    bars = picture_at("add", effect="coin", k=k).charts[0].marks[0]
+    bars = picture_at(LESSON, "add", effect="coin", k=k).charts[0].marks[0]
     heads = ((bars["x"] + bars["x2"]) / 2 * math.sqrt(k) + k) / 2
     assert heads == pytest.approx(heads.round(), abs=0.01)
     assert bars["y2"] * 2 / math.sqrt(k) == pytest.approx(stats.binom.pmf(heads.round(), k, 0.5), abs=0.015)
@@ -79,7 +76,7 @@ def test_a_giant_coin_splits_the_noise_in_two():
 def test_more_rows_settle_on_the_true_gap_and_not_on_zero():
     z = np.linspace(-4, 4, 8001)
     truth = np.abs(skewed_sum(2).cdf(z) - stats.norm.cdf(z)).max()
-    assert float(LESSON.facts["stuck"].rstrip("%")) / 100 == pytest.approx(truth, abs=0.002)
+    assert float(LESSON.facts["lasting_gap"].rstrip("%")) / 100 == pytest.approx(truth, abs=0.002)
     assert gap(k=2, rows=2 * ROWS) == pytest.approx(gap(k=2, rows=ROWS // 2), abs=0.01)
 
 
@@ -87,7 +84,9 @@ def test_more_rows_settle_on_the_true_gap_and_not_on_zero():
 def test_only_a_flat_giant_can_hide(k):
     size = math.ceil(10 * math.sqrt(3 * (k - 1)) + 0.01) / 10
     met = [
-        shape for shape in TAME if LESSON.challenge(OPENING, BellKnobs(effect=shape, k=k, dominant=size)).met
+        shape
+        for shape in FINITE_VARIANCE
+        if LESSON.challenge(LESSON.opening, BellKnobs(effect=shape, k=k, dominant=size)).met
     ]
     assert met == ["uniform"]
 
@@ -102,6 +101,6 @@ def test_only_a_flat_giant_can_hide(k):
     ],
 )
 def test_a_near_miss_is_told_what_is_missing(knobs, hint):
-    verdict = LESSON.challenge(OPENING, BellKnobs(effect="uniform", **knobs))
+    verdict = LESSON.challenge(LESSON.opening, BellKnobs(effect="uniform", **knobs))
     assert not verdict.met
     assert hint in verdict.message

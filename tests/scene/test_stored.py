@@ -11,7 +11,6 @@ import pytest
 from whysquared.lessons import LESSONS
 from whysquared.scene.links import from_fragment
 from whysquared.web.figures import VIEWS
-from whysquared.web.rendering import templates
 
 STORED = json.loads(Path(__file__).with_name("stored.json").read_text(encoding="utf-8"))
 
@@ -26,4 +25,4 @@ def test_a_stored_link_shows_what_it_showed(link):
     values = VIEWS[scene.page].picture(scene).values
     assert {name: values[name] for name in link["values"]} == link["values"]
     for step in link["steps"]:
-        assert f'step("{step}"' in templates.loader.get_source(templates, LESSONS[scene.page].template)[0]
+        assert LESSONS[scene.page].step(step)

@@ -94,7 +94,7 @@ async def test_a_table_has_moved_and_added_points_written_in(client):
 @pytest.mark.parametrize("slug", LESSONS)
 async def test_a_lesson_s_scene_opens_with_a_fit(client, slug):
     lesson = LESSONS[slug]
-    picture = await ask(client, "views/lab", lesson.onward(lesson.opening))
+    picture = await ask(client, "views/lab", lesson.onward(lesson.opening, lesson.view.knobs()))
     assert picture["charts"][0]["coefficients"]
 
 

@@ -3,11 +3,10 @@
 import numpy as np
 from pydantic import Field
 
-from whysquared.charts import Axis, Chart, Knobs, Picture, View
-from whysquared.charts.chart import Array, Dash, Handle
+from whysquared.charts import Array, Axis, Chart, Dash, Handle, Knobs, Picture, View, number
 from whysquared.charts.parts import draw_points
-from whysquared.charts.picture import number
 from whysquared.lessons.bell_to_parabola.morph import REACH, draw_morph
+from whysquared.lessons.shared import Line, draw_line
 from whysquared.scene import Changes, Points, Scene, points_of
 from whysquared.stats import Fit, Gaussian, Score, fit, loss_profile, loss_surface, score
 
@@ -22,54 +21,46 @@ class MorphKnobs(Knobs):
     intercept: float = Field(3.2, ge=INTERCEPTS.low, le=INTERCEPTS.high)
     slope: float = Field(0.62, ge=SLOPES.low, le=SLOPES.high)
 
-
-def draw(scene: Scene, knobs: MorphKnobs, picture: Picture) -> None:
-    points = points_of(scene)
-    best = fit(points.x, points.y, noise=NOISE)
-    line = (knobs.intercept, knobs.slope)
-    if scene.step in ("five", "check"):
-        line = (float(points.y.mean() - knobs.slope * points.x.mean()), knobs.slope)
-    yours = score(points.x, points.y, line, noise=NOISE)
-    _say(picture, knobs, yours, best)
-
-    if scene.step == "sum":
-        _draw_data(picture, points, line, yours)
-        _draw_parabola(picture, points, yours)
-    elif scene.step in ("surface", "challenge"):
-        _draw_surface(picture, points, knobs, best)
-        _draw_data(picture, points, line, yours)
-    elif scene.step in ("five", "check"):
-        _draw_five(picture, points, knobs, yours, best)
-    else:
-        draw_morph(picture, NOISE, knobs.morph, knobs.r, best.residuals, points.ids)
+    @property
+    def line(self) -> tuple[float, float]:
+        return self.intercept, self.slope
 
 
-def _say(picture: Picture, knobs: MorphKnobs, yours: Score, best: Fit) -> None:
+def _scored(points: Points, line: Line, knobs: MorphKnobs, picture: Picture) -> tuple[Score, Fit]:
+    """Scores the student's line and the best, and says the live numbers."""
+    yours, best = score(points.x, points.y, line, noise=NOISE), fit(points.x, points.y, noise=NOISE)
     r = np.array(knobs.r)
     quadratic, constant = (float(term) for term in NOISE.terms(r))
     picture.say(3, r=round(knobs.r, 2), p=float(NOISE.density(r)), log_p=-quadratic - constant)
     picture.say(3, quadratic=quadratic, constant=constant, loss=quadratic + constant)
-    picture.say(
-        3, penalty=yours.penalty_term, log_term=yours.log_term, nll=yours.nll, mse=yours.mse, j=yours.j
-    )
-    picture.say(3, likelihood=yours.likelihood, log_likelihood=yours.log_likelihood, least=best.nll)
+    picture.say(3, penalty=yours.penalty_term, log_term=yours.log_term, nll=yours.nll, least=best.nll)
+    picture.say(3, likelihood=yours.likelihood, log_likelihood=yours.log_likelihood, mse=yours.mse, j=yours.j)
     picture.say(3, slope=knobs.slope, best_slope=best.coefficients[1])
+    return yours, best
 
 
-def _draw_data(picture: Picture, points: Points, line: tuple[float, float], yours: Score) -> None:
+def draw(scene: Scene, knobs: MorphKnobs, picture: Picture) -> None:
+    points = points_of(scene)
+    _, best = _scored(points, knobs.line, knobs, picture)
+    draw_morph(picture, NOISE, knobs.morph, knobs.r, best.residuals, points.ids)
+
+
+def _draw_data(picture: Picture, points: Points, line: Line, yours: Score) -> None:
     chart = picture.chart("data", "Your line", Axis("x", -0.5, 10.5), Axis("y", -1, 13))
     chart.squares(points.x, points.y, yours.predicted, ink="residual", label="Residual²")
-    chart.line(chart.x.grid(2), line[0] + line[1] * chart.x.grid(2), ink="guess", width=3)
+    draw_line(chart, line, ink="guess", width=3)
     draw_points(chart, points)
     chart.summary = (
         f"A line of slope {number(line[1], 3)} through the points, with NLL {number(yours.nll, 3)}."
     )
 
 
-def _draw_parabola(picture: Picture, points: Points, yours: Score) -> None:
-    chart = picture.chart(
-        "loss", "What each point costs", Axis("residual r", -3.5, 3.5), Axis("−log p(r)", -0.5, 10)
-    )
+def draw_sum(scene: Scene, knobs: MorphKnobs, picture: Picture) -> None:
+    points = points_of(scene)
+    yours, _ = _scored(points, knobs.line, knobs, picture)
+    _draw_data(picture, points, knobs.line, yours)
+    across, up = Axis("residual r", -3.5, 3.5), Axis("−log p(r)", -0.5, 10)
+    chart = picture.chart("loss", "What each point costs", across, up)
     r = chart.x.grid()
     quadratic, constant = NOISE.terms(r)
     chart.band((r[0], r[-1]), constant, 0.0, ink="spread", width=1, fill=0.2, label="½ log 2πσ²")
@@ -79,7 +70,9 @@ def _draw_parabola(picture: Picture, points: Points, yours: Score) -> None:
     chart.summary = f"Every point sits on the same parabola. Their heights add up to {number(yours.nll, 3)}."
 
 
-def _draw_surface(picture: Picture, points: Points, knobs: MorphKnobs, best: Fit) -> None:
+def draw_surface(scene: Scene, knobs: MorphKnobs, picture: Picture) -> None:
+    points = points_of(scene)
+    yours, best = _scored(points, knobs.line, knobs, picture)
     chart = picture.chart("surface", "The NLL of every line", INTERCEPTS, SLOPES)
     across, up = chart.x.grid(41), chart.y.grid(41)
     nll = loss_surface(points.x, points.y, best.coefficients, across, up, noise=NOISE).nll
@@ -88,13 +81,17 @@ def _draw_surface(picture: Picture, points: Points, knobs: MorphKnobs, best: Fit
     intercept, slope = best.coefficients
     chart.points(intercept, slope, symbol="diamond", ink="fit", label="The least NLL")
     chart.handles.append(Handle("Your line", knobs.intercept, knobs.slope, "knobs.intercept", "knobs.slope"))
+    _draw_data(picture, points, knobs.line, yours)
     chart.summary = (
         f"A tilted bowl. Its bottom is at intercept {number(intercept, 3)}, slope {number(slope, 3)}."
     )
 
 
-def _draw_five(picture: Picture, points: Points, knobs: MorphKnobs, yours: Score, best: Fit) -> None:
-    picture.layout = "column"
+def draw_five(scene: Scene, knobs: MorphKnobs, picture: Picture) -> None:
+    """Five scores against the slope of a line through the middle of the points."""
+    points, picture.layout = points_of(scene), "column"
+    line = (float(points.y.mean() - knobs.slope * points.x.mean()), knobs.slope)
+    yours, best = _scored(points, line, knobs, picture)
     slopes, optimum = SLOPES.grid(), float(best.coefficients[1])
     centred = (float(points.y.mean()), optimum)
     totals = loss_profile(points.x - points.x.mean(), points.y, centred, 1, slopes, noise=NOISE)
@@ -123,10 +120,7 @@ def _draw_five(picture: Picture, points: Points, knobs: MorphKnobs, yours: Score
 def best_line(scene: Scene, _: MorphKnobs) -> Changes:
     points = points_of(scene)
     intercept, slope = fit(points.x, points.y).coefficients
-    return {
-        "knobs.intercept": min(max(intercept, INTERCEPTS.low), INTERCEPTS.high),
-        "knobs.slope": min(max(slope, SLOPES.low), SLOPES.high),
-    }
+    return {"knobs.intercept": INTERCEPTS.clip(intercept), "knobs.slope": SLOPES.clip(slope)}
 
 
 VIEW = View(draw, MorphKnobs, {"best-line": best_line})

@@ -4,13 +4,12 @@ import math
 
 import numpy as np
 
-from whysquared.charts import Axis, Chart, Picture
-from whysquared.charts.chart import Anchor, Array, Handle, Ids
-from whysquared.charts.picture import number
+from whysquared.charts import Array, Axis, Chart, Handle, Picture, number
+from whysquared.charts.chart import Anchor, Ids
 from whysquared.stats import Noise
 
 REACH = 2.6
-_RULED = np.array([1.0, 0.5, 0.3, 0.1, 0.01])
+_GRID_DENSITIES = np.array([1.0, 0.5, 0.3, 0.1, 0.01])
 _NAMES = ("p", "log p", "−log p")
 _TITLES = ("The density p(r)", "Its log", "Minus its log: the loss")
 
@@ -19,7 +18,7 @@ def heights(density: Array, morph: float, floor: float) -> Array:
     """Where a density stands on the page, from 0 to 1.
 
     A power that falls from 1 towards 0 leads smoothly from p to log p as `morph` goes from 0 to 1. From 1
-    to 2 the page turns over. The ruling moves with the curve, so the log is seen to be a stretch of the axis.
+    to 2 the page turns over. The gridlines move too, so the log is seen to be a stretch of the axis.
     """
     stretch = min(morph, 1.0)
     power, ceiling = max(1 - stretch, 1e-6), 0.54 + 0.46 * stretch
@@ -32,9 +31,8 @@ def draw_morph(
     picture: Picture, noise: Noise, morph: float, probe: float, residuals: Array, ids: Ids
 ) -> None:
     stage = round(morph)
-    chart = picture.chart(
-        "morph", _TITLES[stage], Axis("residual r", -REACH, REACH), Axis("", -0.06, 1.08, "bare")
-    )
+    across, up = Axis("residual r", -REACH, REACH), Axis("", -0.06, 1.08, "bare")
+    chart = picture.chart("morph", _TITLES[stage], across, up)
     floor = float(noise.density(np.array(REACH)))
 
     def place(r: Array) -> Array:
@@ -48,12 +46,12 @@ def draw_morph(
     settled = max(0.0, 4 * turned - 3)
     chart.band(r, curve, peak, ink="residual", width=0, opacity=settled)
     chart.band((-REACH, REACH), peak, one, ink="spread", width=1, fill=0.2, opacity=settled)
-    ruling = heights(_RULED, morph, floor)
-    chart.segments(-REACH, ruling, REACH, ruling, ink="ghost", width=1, opacity=0.35)
+    gridlines = heights(_GRID_DENSITIES, morph, floor)
+    chart.segments(-REACH, gridlines, REACH, gridlines, ink="ghost", width=1, opacity=0.35)
     chart.line(r, curve, ink="density", width=4, opacity=min(1.0, 2 - 2 * turned))
     chart.line(r, curve, ink="residual", width=4, opacity=turned)
     chart.points(residuals, place(residuals), ids=ids)
-    _label_ruling(chart, ruling, stage, abs(math.cos(math.pi * turned)))
+    _label_gridlines(chart, gridlines, stage, abs(math.cos(math.pi * turned)))
 
     at = float(place(np.array(probe)))
     chart.segments(probe, peak, probe, at, ink="residual", width=3, opacity=settled)
@@ -66,24 +64,15 @@ def draw_morph(
     ):
         if settled and abs(top - bottom) > 0.05:
             anchor: Anchor = "start" if side > 0 else "end"
-            chart.text(
-                probe,
-                (top + bottom) / 2,
-                name,
-                anchor=anchor,
-                offset=(0.6 * side, 0),
-                ink=ink,
-                opacity=settled,
-            )
-    chart.handles.append(
-        Handle("A residual to follow", probe, at, sets_x="knobs.r", x_limits=(-REACH, REACH))
-    )
+            middle, offset = (top + bottom) / 2, (0.6 * side, 0)
+            chart.text(probe, middle, name, anchor=anchor, offset=offset, ink=ink, opacity=settled)
+    chart.handles.append(Handle("A residual to follow", probe, at, "knobs.r", x_limits=(-REACH, REACH)))
     shapes = ("a bell", "a parabola that opens downwards", "a parabola that opens upwards")
     chart.summary = f"{_NAMES[stage]} against the residual is {shapes[stage]}."
 
 
-def _label_ruling(chart: Chart, ruling: Array, stage: int, opacity: float) -> None:
-    for density, height in zip(_RULED, ruling, strict=True):
+def _label_gridlines(chart: Chart, gridlines: Array, stage: int, opacity: float) -> None:
+    for density, height in zip(_GRID_DENSITIES, gridlines, strict=True):
         value = (density, math.log(density), -math.log(density))[stage]
         if height < chart.y.high:
             text = f"{_NAMES[stage]} = {number(value, 2)}"

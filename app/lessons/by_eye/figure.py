@@ -1,16 +1,16 @@
 """Fit a line by eye: the student's line, its residuals as squares, and their total against the least."""
 
 import math
+from functools import partial
 
 import numpy as np
 from pydantic import Field
 
-from whysquared.charts import Axis, Chart, Knobs, Picture, View
-from whysquared.charts.chart import Array, Handle
+from whysquared.charts import Array, Axis, Chart, Knobs, Picture, View, number
 from whysquared.charts.parts import draw_fit, draw_points
-from whysquared.charts.picture import number
+from whysquared.lessons.shared import add_line_handles, draw_line
 from whysquared.scene import Points, Scene, points_of
-from whysquared.stats import fit
+from whysquared.stats import Fit, fit
 
 LEFT, RIGHT = 1.0, 9.0
 """Where along x the two handles sit."""
@@ -39,10 +39,10 @@ def perpendicular_slope(points: Points, units: float) -> float:
     return math.tan(math.atan2(2 * x @ y, x @ x - y @ y) / 2) / units
 
 
-def draw(scene: Scene, knobs: EyeKnobs, picture: Picture) -> None:
+def _start(scene: Scene, knobs: EyeKnobs, picture: Picture) -> tuple[Points, Fit, Chart]:
+    """Says the live numbers, and adds the empty chart."""
     points = points_of(scene)
-    best = fit(points.x, points.y)
-    residuals = points.y - knobs.at(points.x)
+    best, residuals = fit(points.x, points.y), points.y - knobs.at(points.x)
     sse = float(residuals @ residuals)
     picture.say(3, sse=sse, least=best.sse, total=f"{residuals.sum():.1f}".replace("-", "−"))
     picture.say(3, slope=best.coefficients[1], perpendicular=perpendicular_slope(points, knobs.units))
@@ -50,45 +50,43 @@ def draw(scene: Scene, knobs: EyeKnobs, picture: Picture) -> None:
     chart.summary = (
         f"{len(points)} points that rise to the right. Your line’s squares total {number(sse, 3)}."
     )
+    return points, best, chart
 
-    if scene.step == "vertical":
-        chart.title = "Two ways to measure a miss"
-        chart.segments(points.x, points.y, points.x, best.fitted, ink="residual")
-        x, slope = chart.x.grid(2), perpendicular_slope(points, knobs.units)
-        draw_fit(chart, best, ink="fit", width=3, label="Vertical distances")
-        heights = points.y.mean() + slope * (x - points.x.mean())
-        chart.line(x, heights, ink="prior", width=3, dash="dash", label="Perpendicular distances")
-        chart.summary = f"The perpendicular rule gives slope {number(slope, 3)} in these units."
+
+def draw(scene: Scene, knobs: EyeKnobs, picture: Picture, scored: bool = True, revealed: bool = True) -> None:
+    points, best, chart = _start(scene, knobs, picture)
+    if scored:
+        picture.layout = "hero"
+        chart.squares(points.x, points.y, knobs.at(points.x), ink="residual", label="Residual²")
+        _draw_totals(picture, points.y - knobs.at(points.x), best.residuals)
     else:
-        _draw_attempt(chart, points, knobs, squares=scene.step not in ("predict", "try"))
-    if scene.step in ("reveal", "explain", "check", "remember"):
+        chart.segments(points.x, points.y, points.x, knobs.at(points.x), ink="residual", label="Residual")
+    draw_line(chart, knobs.line, ink="guess", width=3, label="Your line")
+    add_line_handles(chart, (LEFT, knobs.left), (RIGHT, knobs.right))
+    if revealed:
         draw_fit(chart, best, ink="fit", width=3, label="Least squares")
         chart.coefficients = best.coefficients
-    if scene.step not in ("predict", "try", "vertical"):
-        picture.layout = "hero"
-        _draw_totals(picture, residuals, best.residuals)
     draw_points(chart, points)
 
 
-def _draw_attempt(chart: Chart, points: Points, knobs: EyeKnobs, squares: bool) -> None:
-    if squares:
-        chart.squares(points.x, points.y, knobs.at(points.x), ink="residual", label="Residual²")
-    else:
-        chart.segments(points.x, points.y, points.x, knobs.at(points.x), ink="residual", label="Residual")
-    chart.line(chart.x.grid(2), knobs.at(chart.x.grid(2)), ink="guess", width=3, label="Your line")
-    chart.handles += [
-        Handle("Left end of your line", LEFT, knobs.left, sets_y="knobs.left"),
-        Handle("Right end of your line", RIGHT, knobs.right, sets_y="knobs.right"),
-    ]
+def draw_perpendicular(scene: Scene, knobs: EyeKnobs, picture: Picture) -> None:
+    points, best, chart = _start(scene, knobs, picture)
+    chart.title = "Two ways to measure a miss"
+    chart.segments(points.x, points.y, points.x, best.fitted, ink="residual")
+    x, slope = chart.x.grid(2), perpendicular_slope(points, knobs.units)
+    draw_fit(chart, best, ink="fit", width=3, label="Vertical distances")
+    heights = points.y.mean() + slope * (x - points.x.mean())
+    chart.line(x, heights, ink="prior", width=3, dash="dash", label="Perpendicular distances")
+    draw_points(chart, points)
+    chart.summary = f"The perpendicular rule gives slope {number(slope, 3)} in these units."
 
 
 def _draw_totals(picture: Picture, yours: Array, least: Array) -> None:
-    """Two towers, each built of one block for each square."""
+    """Two stacked bars, with one block for each square."""
     smallest = float(least @ least)
-    towers = Axis("", -0.6, 1.6, ticks=[(0, "Yours"), (1, "The least")])
-    chart = picture.chart(
-        "totals", "The squares, stacked", towers, Axis("total area", 0, 6 * smallest or 1.0)
-    )
+    across = Axis("", -0.6, 1.6, ticks=[(0, "Yours"), (1, "The least")])
+    up = Axis("total area", 0, 6 * smallest or 1.0)
+    chart = picture.chart("totals", "The squares, stacked", across, up)
     for place, (residuals, ink) in enumerate([(yours, "residual"), (least, "fit")]):
         tops = np.cumsum(residuals**2)
         chart.bars(place - 0.33, tops - residuals**2, place + 0.33, tops, ink=ink, fill=0.2, width=1)
@@ -96,4 +94,6 @@ def _draw_totals(picture: Picture, yours: Array, least: Array) -> None:
     chart.summary = f"Your total is {number(float(yours @ yours), 3)}; the least is {number(smallest, 3)}."
 
 
+draw_unscored = partial(draw, scored=False, revealed=False)
+draw_unrevealed = partial(draw, revealed=False)
 VIEW = View(draw, EyeKnobs)

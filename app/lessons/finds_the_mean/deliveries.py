@@ -5,7 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from whysquared.charts.chart import Array
+from whysquared.charts import Array
+from whysquared.lessons.shared import even_shares
 from whysquared.stats import Gaussian, simulate
 
 COUNT = 31
@@ -15,13 +16,8 @@ SPREAD = 0.33
 """Of the evening’s times, as a share of their mean."""
 
 
-def _evenly(count: int) -> Array:
-    return (np.arange(count) + 0.5) / count
-
-
 def _bell(count: int) -> Array:
-    """Even quantiles show a shape more plainly than so few random draws would."""
-    return Gaussian().quantile(_evenly(count))
+    return Gaussian().quantile(even_shares(count))
 
 
 @cache
@@ -31,7 +27,7 @@ def times(shape: str) -> Array:
         "skewed": 11 + 11 * np.exp(0.9 * _bell(COUNT)),
         "bell": 45 + 8 * _bell(COUNT),
         "humps": np.concatenate([20 + 4 * _bell(18), 66 + 4 * _bell(COUNT - 18)]),
-        "flat": 30 + 50 * _evenly(COUNT),
+        "flat": 30 + 50 * even_shares(COUNT),
     }
     return shapes[shape].round(1)
 
@@ -42,7 +38,7 @@ def mean_time(hour: Array) -> Array:
     return 20 + 22 * rush
 
 
-def time_beaten_by(share: float, hour: Array) -> Array:
+def quantile_time(share: float, hour: Array) -> Array:
     """The true quantile at each hour. The noise is exponential, so its peak is at a share of 0."""
     minutes: Array = mean_time(hour) * (1 - SPREAD * (1 + math.log1p(-share)))
     return minutes

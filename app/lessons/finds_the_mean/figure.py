@@ -1,31 +1,25 @@
 """Squared error finds the mean: one quoted time under a sample, then one in each slice of x."""
 
-from functools import cache
+from functools import cache, partial
 from typing import Literal
 
 import numpy as np
 from pydantic import Field
 
-from whysquared.charts import Axis, Chart, Knobs, Picture, View
-from whysquared.charts.chart import Array, Handle
+from whysquared.charts import Array, Axis, Chart, Handle, Knobs, Picture, View, number
 from whysquared.charts.parts import draw_fit
-from whysquared.charts.picture import number
-from whysquared.lessons.finds_the_mean.deliveries import (
-    CLOSES,
-    COUNT,
-    OPENS,
-    evening,
-    mean_time,
-    time_beaten_by,
-    times,
-)
+from whysquared.lessons.finds_the_mean import deliveries
+from whysquared.lessons.finds_the_mean.deliveries import CLOSES, COUNT, OPENS, evening, mean_time, times
+from whysquared.lessons.shared import even_shares, percent
 from whysquared.scene import Changes, Scene
-from whysquared.stats import Fit, Laplace, Noise, Quantile, fit
+from whysquared.stats import Fit, Gaussian, Laplace, Noise, Quantile, fit
 
 MINUTES = Axis("delivery time y (minutes)", 0, 90)
 QUOTES = Axis("quoted time a (minutes)", MINUTES.low, MINUTES.high)
 HOURS = Axis("time of the order x", OPENS, CLOSES, ticks=[(hour, f"{hour}:00") for hour in range(19, 22)])
 HOURLY = ("first", "second", "third", "fourth")
+HOURLY_STEP = "slices"
+"""The step with a quote for each hour, where the button moves all four."""
 NEAR = 0.6
 """In minutes: a slice's quote this close to its mean has found it."""
 
@@ -42,55 +36,53 @@ class MeanKnobs(Knobs):
     slices: int = Field(12, ge=1, le=60)
 
     @property
-    def arms(self) -> Noise | None:
-        """The noise whose penalty is the chosen loss, where that is made of two straight arms."""
+    def noise(self) -> Noise | None:
+        """The noise whose penalty is the chosen loss, or None for squared error."""
         return {"squared": None, "absolute": Laplace(), "pinball": Quantile(tau=self.tau)}[self.loss]
 
     def cost(self, quotes: Array | float) -> Array:
         """The average loss over the sample, for each quote."""
-        misses = times(self.sample) - np.reshape(quotes, (-1, 1))
-        costs: Array = (self.arms.penalty(misses) if self.arms else misses**2).mean(axis=1)
+        residuals = times(self.sample) - np.reshape(quotes, (-1, 1))
+        costs: Array = (self.noise.penalty(residuals) if self.noise else residuals**2).mean(axis=1)
         return costs
 
     @property
     def best(self) -> float:
         """Found by fitting a constant, so that its being the mean or a quantile is a result."""
         y = times(self.sample)
-        found = fit(y, y, degree=0, noise=self.arms) if self.arms else fit(y, y, degree=0)
-        return round(float(found.coefficients[0]), 9)
+        return round(float(fit(y, y, degree=0, noise=self.noise or Gaussian()).coefficients[0]), 9)
 
 
-def percent(share: float) -> str:
-    return f"{share:.0%}"
-
-
-def draw(scene: Scene, knobs: MeanKnobs, picture: Picture) -> None:
-    judged = scene.step == "challenge"
-    y, quote = times(knobs.sample), knobs.best if judged else knobs.quote
+def _say(picture: Picture, knobs: MeanKnobs, quote: float) -> None:
+    y = times(knobs.sample)
     picture.say(3, quote=quote, mean=y.mean(), cost=knobs.cost(quote)[0], kept=percent((y <= quote).mean()))
     total, variance = round(float(((y - quote) ** 2).mean()), 1), round(float(y.var()), 1)
     picture.say(5, total=total, variance=variance, excess=round(total - variance, 1))
     picture.say(3, late=knobs.tau, early=1 - knobs.tau)
-    if scene.step == "slices":
-        _draw_hours(picture, knobs)
-    elif scene.step == "curve":
-        _draw_curve(picture, knobs.slices)
-    elif scene.step == "check":
-        _draw_candidates(picture)
-    elif scene.step == "predict":
-        _draw_histogram(picture, y)
-    else:
-        picture.layout = "banner"
-        sample = _draw_ladder if judged or knobs.arms else _draw_beam
-        charts = sample(picture, knobs, quote), _draw_cost(picture, knobs, quote, scene.step == "explain")
-        if scene.step != "try":
-            _mark_centres(charts, knobs)
-        if not judged:
-            height = charts[0].y.low + 0.1 * charts[0].y.span
-            charts[0].handles.append(Handle("Your quote", quote, height, sets_x="knobs.quote"))
 
 
-def _draw_histogram(picture: Picture, y: Array) -> None:
+def draw(_: Scene, knobs: MeanKnobs, picture: Picture, split: bool = False, at_best: bool = False) -> None:
+    """The sample above its average loss, which `split` divides into variance and squared bias."""
+    _mark_centres(_draw_quote(knobs, picture, split, at_best), knobs)
+
+
+def draw_unmarked(_: Scene, knobs: MeanKnobs, picture: Picture) -> None:
+    _draw_quote(knobs, picture, split=False, at_best=False)
+
+
+def _draw_quote(knobs: MeanKnobs, picture: Picture, split: bool, at_best: bool) -> tuple[Chart, Chart]:
+    quote, picture.layout = knobs.best if at_best else knobs.quote, "banner"
+    _say(picture, knobs, quote)
+    sample = (_draw_residuals if at_best or knobs.noise else _draw_balance)(picture, knobs, quote)
+    if not at_best:
+        height = sample.y.low + 0.1 * sample.y.span
+        sample.handles.append(Handle("Your quote", quote, height, sets_x="knobs.quote"))
+    return sample, _draw_cost(picture, knobs, quote, split)
+
+
+def draw_deliveries(_: Scene, knobs: MeanKnobs, picture: Picture) -> None:
+    y = times(knobs.sample)
+    _say(picture, knobs, knobs.quote)
     chart = picture.chart("sample", f"{COUNT} deliveries", MINUTES, Axis("deliveries", -0.8, 10.5))
     counts, edges = np.histogram(y, MINUTES.grid(19))
     chart.bars(edges[:-1], 0.0, edges[1:], counts.astype(float), ink="density", fill=0.4)
@@ -100,7 +92,7 @@ def _draw_histogram(picture: Picture, y: Array) -> None:
     )
 
 
-def _upwards(title: str, low: float, high: float, ticks: dict[float, str]) -> Axis:
+def _padded_axis(title: str, low: float, high: float, ticks: dict[float, str]) -> Axis:
     """Labels of one length give stacked charts one margin, so that the quote lines up across them."""
     return Axis(title, low, high, ticks=[(value, text.rjust(4)) for value, text in ticks.items()])
 
@@ -116,12 +108,11 @@ def _stacked(shape: str) -> Array:
     return np.array([level + 0.7 for level in levels])
 
 
-def _draw_beam(picture: Picture, knobs: MeanKnobs, quote: float) -> Chart:
-    """The sample on a plank, which dips towards the side whose misses add up to more."""
+def _draw_balance(picture: Picture, knobs: MeanKnobs, quote: float) -> Chart:
+    """The sample on a plank, which dips towards the side whose residuals add up to more."""
     y = times(knobs.sample)
-    chart = picture.chart(
-        "sample", "The deliveries, on a plank", MINUTES, _upwards("deliveries", -3, 7.5, {0: ""})
-    )
+    up = _padded_axis("deliveries", -3, 7.5, {0: ""})
+    chart = picture.chart("sample", "The deliveries, on a plank", MINUTES, up)
     ends = np.array([4.0, 89.0])
     tilt = 2.4 * np.tanh((quote - y.mean()) / 8) / np.abs(ends - quote).max()
     chart.shape(quote + np.array([-2.5, 0, 2.5]), (-3, 0, -3), ink="guess", fill=0.25)
@@ -132,13 +123,13 @@ def _draw_beam(picture: Picture, knobs: MeanKnobs, quote: float) -> Chart:
     return chart
 
 
-def _draw_ladder(picture: Picture, knobs: MeanKnobs, quote: float) -> Chart:
-    """One rung for each delivery, from the quickest up, as thick as its cost a minute."""
-    y, ranks = times(knobs.sample), (np.arange(COUNT) + 0.5) / COUNT
-    shares = _upwards("share, in order", -0.04, 1.04, {0: "0%", 0.5: "50%", 1: "100%"})
+def _draw_residuals(picture: Picture, knobs: MeanKnobs, quote: float) -> Chart:
+    """One segment for each delivery, from the quickest up, as thick as its cost a minute."""
+    y, ranks = times(knobs.sample), even_shares(COUNT)
+    shares = _padded_axis("share, in order", -0.04, 1.04, {0: "0%", 0.5: "50%", 1: "100%"})
     chart = picture.chart("sample", "Each delivery’s miss", MINUTES, shares)
     late, tau = y > quote, knobs.tau if knobs.loss == "pinball" else 0.5
-    if knobs.arms:
+    if knobs.noise:
         chart.level(tau, ink="quantile", dash="dot", width=1.5)
     for side, ink, charge in ((~late, "density", 1 - tau), (late, "residual", tau)):
         chart.segments(y[side], ranks[side], quote, ranks[side], ink=ink, width=0.5 + 2.5 * charge)
@@ -153,11 +144,11 @@ def _draw_ladder(picture: Picture, knobs: MeanKnobs, quote: float) -> Chart:
 def _draw_cost(picture: Picture, knobs: MeanKnobs, quote: float, split: bool) -> Chart:
     y, cost = times(knobs.sample), float(knobs.cost(quote)[0])
     tick = {"squared": 500, "absolute": 15, "pinball": 8}[knobs.loss]
-    losses = _upwards("loss", 0, 3 * tick, {count * tick: str(count * tick) for count in range(4)})
+    losses = _padded_axis("loss", 0, 3 * tick, {count * tick: str(count * tick) for count in range(4)})
     chart = picture.chart("cost", f"Average {knobs.loss} loss", QUOTES, losses)
-    quotes = np.concatenate([[QUOTES.low], y, [QUOTES.high]]) if knobs.arms else QUOTES.grid(91)
+    quotes = np.concatenate([[QUOTES.low], y, [QUOTES.high]]) if knobs.noise else QUOTES.grid(91)
     costs = knobs.cost(quotes).round(3)
-    if split and not knobs.arms:
+    if split and not knobs.noise:
         chart.band(QUOTES.grid(2), y.var(), 0.0, ink="spread", fill=0.2, width=1, label="Variance")
         chart.band(quotes, costs, y.var(), ink="guess", width=0, label="(μ − a)²")
         chart.segments(quote, y.var(), quote, cost, ink="guess", width=3)
@@ -173,20 +164,17 @@ def _mark_centres(charts: tuple[Chart, Chart], knobs: MeanKnobs) -> None:
     """The mean, and the loss's own best quote where that differs. Their labels face away from each other."""
     mean, best = float(times(knobs.sample).mean()), knobs.best
     centres = [(mean, "mean", "fit", best <= mean + 1e-6)]
-    if knobs.arms:
+    if knobs.noise:
         name = "median" if knobs.loss == "absolute" else f"{number(knobs.tau, 2)} quantile"
         centres.append((best, name, "quantile", not centres[0][-1]))
     for place, name, ink, rightwards in centres:
         for chart in charts:
             chart.upright(place, ink=ink, dash="dash" if ink == "fit" else None, width=1.5)
-        charts[1].text(
-            place,
-            charts[1].y.high,
-            f"{name} {number(place, 3)}",
-            anchor="start" if rightwards else "end",
-            offset=(0.4, 0) if rightwards else (-0.4, -2),
-            ink=ink,
-        )
+        cost, text = charts[1], f"{name} {number(place, 3)}"
+        if rightwards:
+            cost.text(place, cost.y.high, text, offset=(0.4, 0), ink=ink)
+        else:
+            cost.text(place, cost.y.high, text, anchor="end", offset=(-0.4, -2), ink=ink)
 
 
 def slice_means(count: int) -> tuple[Array, Array, Array]:
@@ -205,7 +193,8 @@ def _draw_evening(picture: Picture, title: str) -> Chart:
     return chart
 
 
-def _draw_hours(picture: Picture, knobs: MeanKnobs) -> None:
+def draw_hours(_: Scene, knobs: MeanKnobs, picture: Picture) -> None:
+    _say(picture, knobs, knobs.quote)
     edges, means, variances = slice_means(len(HOURLY))
     quotes, middles = np.array([getattr(knobs, name) for name in HOURLY]), edges[:-1] + 0.5
     excess, found = (means - quotes) ** 2, np.abs(means - quotes) < NEAR
@@ -215,17 +204,17 @@ def _draw_hours(picture: Picture, knobs: MeanKnobs) -> None:
     chart.segments(edges[1:-1], chart.y.low, edges[1:-1], chart.y.high, ink="ghost", width=1)
     chart.segments(edges[:-1], quotes, edges[1:], quotes, ink="guess", width=3)
     chart.summary = f"{found.sum()} of the {len(HOURLY)} quotes are at the mean of their own hour."
-    towers = picture.chart("towers", "Average squared loss", HOURS, Axis("loss", 0, 800))
+    bars = picture.chart("towers", "Average squared loss", HOURS, Axis("loss", 0, 800))
     left, right = middles - 0.3, middles + 0.3
-    towers.bars(left, 0.0, right, variances, ink="spread", fill=0.3, label="Variance")
-    towers.bars(left, variances, right, variances + excess, ink="guess", label="(μ − a)²")
-    towers.summary = f"Better quotes could save {number(excess.mean(), 3)} on average."
+    bars.bars(left, 0.0, right, variances, ink="spread", fill=0.3, label="Variance")
+    bars.bars(left, variances, right, variances + excess, ink="guess", label="(μ − a)²")
+    bars.summary = f"Better quotes could save {number(excess.mean(), 3)} on average."
     for index, name in enumerate(HOURLY):
         label = f"Quote for the {name} hour"
         chart.handles.append(Handle(label, middles[index], quotes[index], sets_y=f"knobs.{name}"))
         if found[index]:
             text = f"mean {number(means[index], 3)}"
-            towers.text(middles[index], variances[index], text, anchor="middle", offset=(0, 1), ink="fit")
+            bars.text(middles[index], variances[index], text, anchor="middle", offset=(0, 1), ink="fit")
 
 
 @cache
@@ -233,8 +222,9 @@ def best_line() -> Fit:
     return fit(*evening())
 
 
-def _draw_curve(picture: Picture, count: int) -> None:
-    edges, means, _ = slice_means(count)
+def draw_curve(_: Scene, knobs: MeanKnobs, picture: Picture) -> None:
+    _say(picture, knobs, knobs.quote)
+    edges, means = slice_means(knobs.slices)[:2]
     chart = _draw_evening(picture, "The mean at each x")
     hours, grid = evening()[0], chart.x.grid(81)
     chart.line(grid, mean_time(grid).round(2), ink="truth", width=2.5, dash="dash", label="True mean")
@@ -249,22 +239,23 @@ def _draw_curve(picture: Picture, count: int) -> None:
     )
 
 
-def _draw_candidates(picture: Picture) -> None:
+def draw_candidates(_: Scene, knobs: MeanKnobs, picture: Picture) -> None:
+    _say(picture, knobs, knobs.quote)
     chart = _draw_evening(picture, "Three curves through the same evening")
     grid = chart.x.grid(81)
     chart.line(grid, mean_time(grid).round(2), ink="fit", width=3, dash="dash", label="Mean")
-    chart.line(grid, time_beaten_by(0.5, grid).round(2), ink="quantile", width=3, label="Median")
-    chart.line(
-        grid, time_beaten_by(0, grid).round(2), ink="density", width=3, dash="dot", label="Most likely"
-    )
+    median, mode = (deliveries.quantile_time(share, grid).round(2) for share in (0.5, 0))
+    chart.line(grid, median, ink="quantile", width=3, label="Median")
+    chart.line(grid, mode, ink="density", width=3, dash="dot", label="Most likely")
     chart.summary = "At every hour the mean lies above the median, and the median above the most likely time."
 
 
 def go_to_least(scene: Scene, knobs: MeanKnobs) -> Changes:
-    if scene.step != "slices":
+    if scene.step != HOURLY_STEP:
         return {"knobs.quote": knobs.best}
     means = slice_means(len(HOURLY))[1]
     return {f"knobs.{name}": float(mean) for name, mean in zip(HOURLY, means, strict=True)}
 
 
+draw_split, draw_at_best = partial(draw, split=True), partial(draw, at_best=True)
 VIEW = View(draw, MeanKnobs, {"least": go_to_least}, seconds=lambda *_: 1e-3)

@@ -1,16 +1,15 @@
 """Gradients: a descent on its bowl, as a line and as a falling loss; and the slopes of three losses."""
 
 import math
-from typing import Literal
+from functools import partial
 
 import numpy as np
 from pydantic import Field
 
-from whysquared.charts import Axis, Knobs, Picture, View
-from whysquared.charts.chart import Array, Handle
+from whysquared.charts import Array, Axis, Dash, Handle, Knobs, Picture, View, number
 from whysquared.charts.parts import draw_bowl, draw_points
-from whysquared.charts.picture import number
 from whysquared.charts.view import rows_in
+from whysquared.lessons.shared import draw_line
 from whysquared.scene import Points, Scene, points_of
 from whysquared.stats import Descent, Gaussian, Huber, Laplace, Noise, fit, gradient_descent
 
@@ -31,7 +30,7 @@ INTERCEPTS, SLOPES = Axis("intercept θ₀", -3, 11), Axis("slope θ₁", -2.2, 
 RESIDUALS = Axis("residual r", -11, 11)
 _BENDS = np.array([RESIDUALS.low, -CORNER, -1e-9, 1e-9, CORNER, RESIDUALS.high])
 """Between these residuals, each loss's slope is a straight line."""
-_DASHES: dict[str, Literal["dash", "dot"]] = {"Huber": "dash", "Absolute": "dot"}
+_DASHES: dict[str, Dash] = {"Huber": "dash", "Absolute": "dot"}
 _LEVELS = np.array([0.25, 1, 3, 7, 15, 30, 60, 120, 240])
 _EXCESS = Axis("", 1e-5, 1e4, "log", [(1e-4, "10⁻⁴"), (1e-2, "0.01"), (1, "1"), (1e2, "100"), (1e4, "10⁴")])
 
@@ -54,29 +53,30 @@ class DescentKnobs(Knobs):
         return gradient_descent(x, points.y, step_size=self.rate, steps=steps, start=start, noise=SQUARED)
 
 
-def draw(scene: Scene, knobs: DescentKnobs, picture: Picture) -> None:
-    points = points_of(scene)
-    if scene.step == "outlier":
-        _draw_outlier(picture, points, knobs)
-        return
-    run = knobs.descend(points)
-    now = 0 if scene.step == "predict" else min(knobs.steps, len(run.path) - 1)
+def draw(scene: Scene, knobs: DescentKnobs, picture: Picture, handle: bool = True) -> None:
+    run, now = _draw_descent(picture, points_of(scene), knobs, handle=handle)
+    _draw_losses(picture, run, now)
+
+
+def draw_start(scene: Scene, knobs: DescentKnobs, picture: Picture) -> None:
+    _draw_descent(picture, points_of(scene), knobs.model_copy(update={"steps": 0}))
+
+
+def draw_gradient(scene: Scene, knobs: DescentKnobs, picture: Picture) -> None:
+    _draw_descent(picture, points_of(scene), knobs, gradient=True)
+
+
+def _draw_descent(
+    picture: Picture, points: Points, knobs: DescentKnobs, gradient: bool = False, handle: bool = True
+) -> tuple[Descent, int]:
+    """The path on the bowl and the line that it has reached. Returns the descent and the step shown."""
+    run, picture.layout = knobs.descend(points), "banner"
+    now = min(knobs.steps, len(run.path) - 1)
+    arrival = {"diverged": "never", "unfinished": f"over {MAX_STEPS}"}.get(run.status, run.converged_at)
     picture.say(3, mse=run.losses[now], least=run.least_loss, limit=run.largest_stable_step)
     picture.say(3, condition=run.condition, rate=knobs.rate, best0=run.optimum[0], best1=run.optimum[1])
-    picture.say(3, gradient0=run.gradients[now, 0], gradient1=run.gradients[now, 1])
-    picture.say(
-        arrival={"diverged": "never", "unfinished": f"over {MAX_STEPS}"}.get(run.status, run.converged_at)
-    )
-    picture.layout = "banner"
-    _draw_path(picture, points, run, now, knobs, scene.step)
-    _draw_lines(picture, points, run, now, knobs, scene.step)
-    if scene.step not in ("predict", "explain"):
-        _draw_losses(picture, run, now)
+    picture.say(3, gradient0=run.gradients[now, 0], gradient1=run.gradients[now, 1], arrival=arrival)
 
-
-def _draw_path(
-    picture: Picture, points: Points, run: Descent, now: int, knobs: DescentKnobs, step: str
-) -> None:
     chart = picture.chart("bowl", "The MSE of every line", INTERCEPTS, SLOPES)
     columns = np.array([np.ones(len(points)), knobs.rescaled(points.x)])
     draw_bowl(chart, run.optimum, columns @ columns.T / len(points), _LEVELS)
@@ -84,27 +84,28 @@ def _draw_path(
     if now:
         chart.line(across, up, ink="guess", width=1.75)
         chart.points(across[1:], up[1:], size=2.5, ink="guess")
-    if step == "explain":
+    if gradient:
         ahead = run.path[now] - knobs.rate * run.gradients[now]
         chart.segments(across[-1], up[-1], ahead[0], ahead[1], arrows=True, ink="density", width=3)
     chart.points(run.optimum[0], run.optimum[1], symbol="diamond", ink="fit", label="Least squares")
-    if step == "challenge":
+    if not handle:
         chart.points(across[0], up[0], symbol="ring", size=6, ink="guess")
     else:
         chart.handles.append(Handle("The start", across[0], up[0], "knobs.intercept", "knobs.slope"))
     chart.text(across[0], up[0], "Start", offset=(1.5, 0), ink="guess")
-    chart.summary = (
-        f"After {now} steps the MSE is {picture.values['mse']}; the least is {picture.values['least']}."
-    )
+    mse, least = picture.values["mse"], picture.values["least"]
+    chart.summary = f"After {now} steps the MSE is {mse}; the least is {least}."
+    _draw_current_line(picture, points, run, now, knobs, residuals=gradient)
+    return run, now
 
 
-def _draw_lines(
-    picture: Picture, points: Points, run: Descent, now: int, knobs: DescentKnobs, step: str
+def _draw_current_line(
+    picture: Picture, points: Points, run: Descent, now: int, knobs: DescentKnobs, residuals: bool
 ) -> None:
     chart = picture.chart("data", "The line so far", X, Axis("y", -4, 14))
     ends = chart.x.grid(2)
     columns = np.array([np.ones(2), knobs.rescaled(ends)])
-    if step == "explain":
+    if residuals:
         heights = run.path[now, 0] + run.path[now, 1] * knobs.rescaled(points.x)
         chart.segments(points.x, points.y, points.x, heights, ink="residual")
     if knobs.shift:
@@ -135,31 +136,23 @@ def after_outlier(points: Points, height: float, noise: Noise) -> Array:
     ).lines
 
 
-def _draw_outlier(picture: Picture, points: Points, knobs: DescentKnobs) -> None:
-    data = picture.chart("data", "A stray point arrives", X, Y)
+def draw_outlier(scene: Scene, knobs: DescentKnobs, picture: Picture) -> None:
+    points, data = points_of(scene), picture.chart("data", "A stray point arrives", X, Y)
     axes = RESIDUALS, Axis("slope of the loss in f", -22, 22)
     slopes = picture.chart("slopes", "How hard it pulls", *axes)
     for label, noise in LOSSES.items():
         lines = after_outlier(points, knobs.outlier, noise)
         intercept, slope = lines[min(knobs.steps, len(lines) - 1)]
         residual = knobs.outlier - intercept - slope * OUTLIER_X
-        ends, dash = data.x.grid(2), _DASHES.get(label)
-        data.line(ends, intercept + slope * ends, ink=noise.family, width=3, dash=dash, label=label)
+        dash = _DASHES.get(label)
+        draw_line(data, (intercept, slope), ink=noise.family, width=3, dash=dash, label=label)
         slopes.line(_BENDS, -noise.gradient(_BENDS), ink=noise.family, width=3, dash=dash)
         pull = -float(noise.gradient(residual))
         slopes.points(residual, pull, symbol="diamond", ink="outlier")
         picture.say(3, **{f"pull_{noise.family}": pull, f"slope_{noise.family}": slope})
     draw_points(data, points)
-    data.handles.append(
-        Handle(
-            "The stray point",
-            OUTLIER_X,
-            knobs.outlier,
-            sets_y="knobs.outlier",
-            y_limits=OUTLIER_Y,
-            ink="outlier",
-        )
-    )
+    place, path = (OUTLIER_X, knobs.outlier), "knobs.outlier"
+    data.handles.append(Handle("The stray point", *place, sets_y=path, y_limits=OUTLIER_Y, ink="outlier"))
     said = picture.values
     data.summary = (
         f"After {knobs.steps} steps the slope is {said['slope_gaussian']} under squared error, "
@@ -172,4 +165,5 @@ def seconds(scene: Scene, _: DescentKnobs) -> float:
     return (3 if scene.step == "outlier" else 1) * (5e-4 + 1e-6 * rows_in(scene))
 
 
+draw_fixed_start = partial(draw, handle=False)
 VIEW = View(draw, DescentKnobs, seconds=seconds)

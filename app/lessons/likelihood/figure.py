@@ -1,15 +1,15 @@
 """Likelihood: each point's density under its bell, their product, and what n, σ and units do to it."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 from pydantic import Field
 
-from whysquared.charts import Axis, Chart, Knobs, Picture, View
-from whysquared.charts.chart import Array, Handle
+from whysquared.charts import Axis, Chart, Knobs, Picture, View, number
 from whysquared.charts.parts import draw_bells, draw_fit, draw_points
-from whysquared.charts.picture import number
 from whysquared.charts.view import rows_in
+from whysquared.lessons.shared import Line, add_line_handles, draw_line
 from whysquared.scene import Points, Scene, points_of
 from whysquared.stats import Gaussian, Score, fit, score, superscript
 
@@ -22,7 +22,6 @@ FLOOR = math.log10(math.ulp(0.0))
 """The power of ten of the smallest positive number in double precision."""
 
 _MAX_DRAWN = 400
-_MEASURING = ("units", "challenge")
 
 
 class LikelihoodKnobs(Knobs):
@@ -39,49 +38,55 @@ class LikelihoodKnobs(Knobs):
         return self.left, (self.right - self.left) / (RIGHT - LEFT)
 
 
-def scored(points: Points, line: tuple[float, float] | Array, knobs: LikelihoodKnobs) -> Score:
+def scored(points: Points, line: Line, knobs: LikelihoodKnobs) -> Score:
     """With the depths, the line and σ all measured in the chosen unit."""
     unit = knobs.unit
     return score(points.x, points.y / unit, np.divide(line, unit), noise=Gaussian(knobs.sigma / unit))
 
 
-def draw(scene: Scene, knobs: LikelihoodKnobs, picture: Picture) -> None:
-    points, step = points_of(scene), scene.step
-    yours = scored(points, knobs.line, knobs)
-    best_fit = fit(points.x, points.y)
-    best = scored(points, best_fit.coefficients, knobs)
-    picture.say(3, likelihood=yours.likelihood, best=best.likelihood, peak=_peak(yours), n=len(points))
-    picture.say(3, log=yours.log_likelihood, best_log=best.log_likelihood, nll=yours.nll)
-    picture.say(3, first=yours.densities[0], behind=yours.nll - best.nll)
+@dataclass(frozen=True)
+class Figure:
+    """The bells on the line, above their densities as bars, as a running product or as a sum of logs."""
 
-    picture.layout = "banner"
-    data = _draw_data(picture, step, points, knobs, yours)
-    if step == "log":
-        draw_fit(data, best_fit, ink="fit", width=3, dash="dash", label="Best line")
-        _draw_sums(picture, yours, best)
-    elif step == "underflow" or len(points) > FEW:
-        _draw_product(picture, yours)
-    else:
-        _draw_bars(picture, step, points, knobs, yours)
+    handles: bool = False
+    product: bool = False
+    logs: bool = False
+    narrow: bool = False
+    """Whether to leave room for narrow, tall bells."""
+    ruler: bool = False
+    """Whether depths are labelled in the student's unit."""
+    numbers: bool = True
+
+    def __call__(self, scene: Scene, knobs: LikelihoodKnobs, picture: Picture) -> None:
+        points, picture.layout = points_of(scene), "banner"
+        best_fit = fit(points.x, points.y)
+        yours, best = scored(points, knobs.line, knobs), scored(points, best_fit.coefficients, knobs)
+        picture.say(3, likelihood=yours.likelihood, best=best.likelihood, n=len(points))
+        picture.say(3, log=yours.log_likelihood, best_log=best.log_likelihood, behind=yours.nll - best.nll)
+        peak = float(Gaussian(yours.scale).density(0.0))
+        picture.say(3, nll=yours.nll, first=yours.densities[0], peak=peak)
+        data = _draw_data(picture, self, points, knobs, yours)
+        if self.logs:
+            draw_fit(data, best_fit, ink="fit", width=3, dash="dash", label="Best line")
+            _draw_sums(picture, yours, best)
+        elif self.product or len(points) > FEW:
+            _draw_product(picture, yours)
+        else:
+            _draw_bars(picture, self, points, knobs, yours)
 
 
-def _peak(scores: Score) -> float:
-    return float(Gaussian(scores.scale).density(0.0))
-
-
-def _draw_data(picture: Picture, step: str, points: Points, knobs: LikelihoodKnobs, yours: Score) -> Chart:
-    measuring = step in _MEASURING
-    depth = Axis("depth y (your units)", Y.low, Y.high, "bare") if measuring else Y
+def _draw_data(picture: Picture, show: Figure, points: Points, knobs: LikelihoodKnobs, yours: Score) -> Chart:
+    depth = Axis("depth y (your units)", Y.low, Y.high, "bare") if show.ruler else Y
     chart = picture.chart("data", "Bells on your line", X, depth)
-    if measuring:
+    if show.ruler:
         _draw_ruler(chart, knobs.unit)
     intercept, slope = knobs.line
     few = len(points) <= FEW
     # Narrow bells are tall, and need a shorter reach to stay clear of their neighbours.
-    reach = 0.6 if step == "narrow" else 1.8
+    reach = 0.6 if show.narrow else 1.8
     at = points.x if few else np.linspace(1, 9, 5)
     draw_bells(chart, at, intercept + slope * at, Gaussian(knobs.sigma), reach, ink="density", fill=0.09)
-    chart.line(chart.x.grid(2), intercept + slope * chart.x.grid(2), ink="guess", width=3, label="Your line")
+    draw_line(chart, knobs.line, ink="guess", width=3, label="Your line")
     if few:
         ends = points.x + reach * yours.densities / knobs.unit
         label = "Density at the point"
@@ -91,14 +96,11 @@ def _draw_data(picture: Picture, step: str, points: Points, knobs: LikelihoodKno
         stride = math.ceil(len(points) / _MAX_DRAWN)
         label = f"1 point in {stride}" if stride > 1 else "Points"
         chart.points(points.x[::stride].round(2), points.y[::stride].round(2), ink="data", label=label)
-    if step in ("move", "log", "explain", "remember"):
-        chart.handles += [
-            Handle("Left end of your line", LEFT, knobs.left, sets_y="knobs.left"),
-            Handle("Right end of your line", RIGHT, knobs.right, sets_y="knobs.right"),
-        ]
+    if show.handles:
+        add_line_handles(chart, (LEFT, knobs.left), (RIGHT, knobs.right))
     chart.coefficients = np.array(knobs.line)
     chart.summary = f"{len(points)} points, and bells of σ = {number(yours.scale, 3)} standing on your line."
-    if step != "challenge":
+    if show.numbers:
         chart.summary += f" The likelihood is {number(yours.likelihood, 3)}."
     return chart
 
@@ -110,17 +112,16 @@ def _draw_ruler(chart: Chart, unit: float) -> None:
         chart.text(chart.x.low, metres, number(metres / unit, 3), offset=(0.2, 0), ink="spread")
 
 
-def _draw_bars(picture: Picture, step: str, points: Points, knobs: LikelihoodKnobs, yours: Score) -> None:
+def _draw_bars(picture: Picture, show: Figure, points: Points, knobs: LikelihoodKnobs, yours: Score) -> None:
     """Heights are per metre, so that a change of unit alters the numbers and not the picture."""
     places, heights = points.x, yours.densities / knobs.unit
-    measuring, narrowing = step in _MEASURING, step == "narrow"
     across = Axis("", X.low, X.high, "bare")
-    up = Axis("density", 0, 3.1 if narrowing else 1.05, "bare" if measuring else "linear")
+    up = Axis("density", 0, 3.1 if show.narrow else 1.05, "bare" if show.ruler else "linear")
     chart = picture.chart("bars", "The densities to multiply", across, up)
     chart.bars(places - 0.4, 0, places + 0.4, heights, ink="density", fill=0.6)
-    if narrowing or step == "units":
+    if show.narrow or (show.ruler and show.numbers):
         chart.level(1 / knobs.unit, ink="spread", dash="dash", width=1.5, label="Density 1")
-    if step == "challenge":
+    if not show.numbers:
         chart.summary = "One bar for each point’s density. Their numbers are hidden."
         return
     densities = ["≈ 0" if density < 1e-4 else number(density, 2) for density in yours.densities]
@@ -171,4 +172,5 @@ def _draw_sums(picture: Picture, yours: Score, best: Score) -> None:
     )
 
 
+draw = Figure()
 VIEW = View(draw, LikelihoodKnobs, seconds=lambda scene, _: 1e-3 + 2e-7 * rows_in(scene), max_rows=MAX_POINTS)

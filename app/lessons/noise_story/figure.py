@@ -1,18 +1,16 @@
 """A story about noise: house prices drawn from a line and a bell, and what breaking the story looks like."""
 
 import math
-from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import lru_cache
 
 import numpy as np
 from pydantic import Field
 
-from whysquared.charts import Axis, Chart, Knobs, Picture, View
-from whysquared.charts.chart import Array, Handle
+from whysquared.charts import Array, Axis, Chart, Handle, Knobs, Picture, View, number
 from whysquared.charts.parts import draw_bells, draw_fit, draw_histogram
-from whysquared.charts.picture import number
 from whysquared.lessons.noise_story.house_plane import AREAS, SIGMA, draw_plane, town_and_fit
+from whysquared.lessons.shared import draw_line
 from whysquared.scene import Changes, Scene
 from whysquared.stats import Gaussian, fit, histogram
 from whysquared.stats.simulation import Assumptions
@@ -80,7 +78,7 @@ def mystery_town() -> Houses:
 
 def _town_chart(picture: Picture, title: str) -> Chart:
     chart = picture.chart("data", title, AREA, PRICE)
-    chart.line(chart.x.grid(2), BASE + RATE * chart.x.grid(2), ink="fit", width=3, label="True line θᵀx")
+    draw_line(chart, (BASE, RATE), ink="fit", width=3, label="True line θᵀx")
     return chart
 
 
@@ -101,11 +99,11 @@ def _draw_counts(
     return chart
 
 
-def _lay_bell(chart: Chart, sigma: float) -> None:
+def _draw_density(chart: Chart, sigma: float) -> None:
     chart.line(sigma * _Z, Gaussian(sigma).density(sigma * _Z), ink="density", width=2.5)
 
 
-def _draw_recipe(knobs: StoryKnobs, picture: Picture) -> None:
+def draw_recipe(_: Scene, knobs: StoryKnobs, picture: Picture) -> None:
     """The newest house, with the bell that its noise came from."""
     houses = houses_of(knobs)
     chart = _town_chart(picture, "House prices, made to a recipe")
@@ -127,7 +125,7 @@ def _draw_recipe(knobs: StoryKnobs, picture: Picture) -> None:
     )
 
 
-def _draw_slice(knobs: StoryKnobs, picture: Picture) -> None:
+def draw_slice(_: Scene, knobs: StoryKnobs, picture: Picture) -> None:
     """Many more houses of one size, as a histogram that stands sideways inside their bell."""
     area = round(knobs.area)
     houses, mean = houses_of(knobs), BASE + RATE * area
@@ -160,10 +158,10 @@ def _draw_bells_along(knobs: StoryKnobs, picture: Picture) -> None:
     _scatter(chart, houses.area, houses.price, 0.8)
     along = BASE + RATE * at + spread * noise
     chart.shape(across.round(2), along.round(1), ink="density", fill=0.25, width=2, label="Price given area")
-    chart.summary = f"{knobs.houses} houses around a line. {_looks(assumptions)}"
+    chart.summary = f"{knobs.houses} houses around a line. {_described(assumptions)}"
 
 
-def _looks(assumptions: Assumptions) -> str:
+def _described(assumptions: Assumptions) -> str:
     signs = [
         (assumptions.independent, "Neighbours wander together in long runs."),
         (assumptions.symmetric, "Most lie a little below the line, and some far above."),
@@ -177,22 +175,22 @@ def _draw_noise(picture: Picture, name: str, title: str, houses: Houses, assumpt
     chart = picture.chart(name, title, Axis(AREA.title, 45, 205), Axis("noise ε", NOISE.low, NOISE.high))
     chart.level(0, ink="fit")
     chart.points(houses.area.round(1), houses.noise.round(1), ink="residual", fill=1)
-    chart.summary = f"Each house’s noise against its area. {_looks(assumptions)}"
+    chart.summary = f"Each house’s noise against its area. {_described(assumptions)}"
 
 
-def _draw_assumptions(knobs: StoryKnobs, picture: Picture) -> None:
-    houses = houses_of(knobs)
+def draw_assumptions(_: Scene, knobs: StoryKnobs, picture: Picture) -> None:
+    houses, picture.layout = houses_of(knobs), "hero"
     _draw_bells_along(knobs, picture)
     _draw_noise(picture, "noise", "The noise alone", houses, knobs.assumptions)
     chart = _draw_counts(picture, "pooled", "Its histogram", NOISE, houses.noise, 38, top=0.026)
-    _lay_bell(chart, knobs.sigma)
+    _draw_density(chart, knobs.sigma)
     below, far = np.mean(houses.noise < 0), np.count_nonzero(np.abs(houses.noise) > 3 * knobs.sigma)
     picture.say(below=f"{below:.0%}", far=int(far))
     chart.summary = f"{below:.0%} of the houses are below the line, and {far} are more than 3σ from it."
 
 
-def _draw_humps(knobs: StoryKnobs, picture: Picture) -> None:
-    houses = houses_of(knobs.model_copy(update={"houses": TOWN}))
+def draw_humps(_: Scene, knobs: StoryKnobs, picture: Picture) -> None:
+    houses, picture.layout = houses_of(knobs.model_copy(update={"houses": TOWN})), "hero"
     best = fit(houses.area, houses.price)
     chart = picture.chart("data", "The town", Axis(AREA.title, 45, 205), PRICE)
     draw_fit(chart, best, ink="fit", width=3, label="Least squares")
@@ -208,44 +206,26 @@ def _draw_humps(knobs: StoryKnobs, picture: Picture) -> None:
 def _draw_residuals(picture: Picture, residuals: Array, bins: int = 21) -> None:
     spread = math.sqrt(np.mean(residuals**2))
     chart = _draw_counts(picture, "residuals", "All the residuals", RESIDUAL, residuals, bins)
-    _lay_bell(chart, spread)
+    _draw_density(chart, spread)
     picture.say(3, spread=spread)
     chart.summary = f"A histogram beside a bell of the same standard deviation, {number(spread, 3)}."
 
 
-def _draw_two_predictors(knobs: StoryKnobs, picture: Picture) -> None:
+def draw_two_predictors(_: Scene, knobs: StoryKnobs, picture: Picture) -> None:
+    picture.layout = "hero"
     town, best = town_and_fit(knobs.distance)
     draw_plane(picture, town, best, knobs.turn)
     _draw_residuals(picture, best.residuals, bins=13)
 
 
-def _draw_mystery(knobs: StoryKnobs, picture: Picture) -> None:
+def draw_mystery(_: Scene, knobs: StoryKnobs, picture: Picture) -> None:
     picture.layout = "column"
     _draw_noise(picture, "mystery", "The mystery town", mystery_town(), MYSTERY)
     _draw_noise(picture, "noise", "Your town", houses_of(knobs), knobs.assumptions)
 
 
-def _draw_story(knobs: StoryKnobs, picture: Picture) -> None:
+def draw(_: Scene, knobs: StoryKnobs, picture: Picture) -> None:
     _draw_bells_along(knobs.model_copy(update={"houses": max(knobs.houses, 80)}), picture)
-
-
-_FIGURES: dict[str, Callable[[StoryKnobs, Picture], None]] = {
-    "predict": _draw_recipe,
-    "draw": _draw_recipe,
-    "slice": _draw_slice,
-    "explain": _draw_slice,
-    "humps": _draw_humps,
-    "plane": _draw_two_predictors,
-    "assumptions": _draw_assumptions,
-    "challenge": _draw_mystery,
-}
-
-
-def draw(scene: Scene, knobs: StoryKnobs, picture: Picture) -> None:
-    picture.layout = "hero"
-    _FIGURES.get(scene.step, _draw_story)(knobs, picture)
-    if len(picture.charts) == 1:
-        picture.layout = "row"
 
 
 def add_house(_: Scene, knobs: StoryKnobs) -> Changes:

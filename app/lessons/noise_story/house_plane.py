@@ -5,15 +5,14 @@ from functools import cache
 
 import numpy as np
 
-from whysquared.charts import Axis, Picture
-from whysquared.charts.chart import Array
+from whysquared.charts import Array, Axis, Picture
 from whysquared.stats import Fit, Sample, fit, simulate
 
 AREAS, DISTANCES = (50.0, 200.0), (0.0, 12.0)
 THETA = (150.0, 2.0, -12.0)
 HOUSES, SIGMA = 120, 30.0
 
-_LEAN = 62.0
+_ELEVATION = 62.0
 """How far a point climbs on screen, in units of price, for each half side of the floor that it recedes."""
 _ALONG, _ACROSS = np.meshgrid(np.linspace(*AREAS, 7), np.linspace(*DISTANCES, 7))
 
@@ -31,7 +30,7 @@ def draw_plane(picture: Picture, town: Sample, best: Fit, degrees: float) -> Non
 
     def seen(area: Array, distance: Array, price: Array | float) -> tuple[Array, Array]:
         along, across = np.interp(area, AREAS, (-1, 1)), np.interp(distance, DISTANCES, (-1, 1))
-        height = price + _LEAN * (along * sin + across * cos)
+        height = price + _ELEVATION * (along * sin + across * cos)
         return (along * cos - across * sin).round(3), height.round(1)
 
     chart = picture.chart(

@@ -1,44 +1,34 @@
-"""Lesson 8."""
+"""Outliers, leverage and influence under least squares."""
 
 import math
 
 import numpy as np
 
-from whysquared.charts.picture import number
-from whysquared.lessons.lesson import Lesson, Option, Question, Verdict
-from whysquared.lessons.one_bad_point.figure import (
-    DATA,
-    FAR_X,
-    SMALL_MISS,
-    VIEW,
-    PointKnobs,
-    Spoiled,
-    ghost,
-    trend,
-)
+from whysquared.charts import number
+from whysquared.lessons.lesson import Lesson, Option, Question, RightOption, Step, Verdict, remember
+from whysquared.lessons.one_bad_point import figure
+from whysquared.lessons.one_bad_point.figure import CLEAN, DATA, FAR_X, FullFit, PointKnobs, trend
 from whysquared.scene import Edits, Scene
-
-OPENING = Scene(page="one-bad-point", step="predict", data=DATA)
 
 
 def facts() -> dict[str, float]:
     return {
-        "sse": ghost().sse,
-        "equal": math.sqrt(ghost().sse),
-        "sigma": math.sqrt(ghost().mse),
-        "slope": ghost().coefficients[1],
-        "tilted": Spoiled.by(FAR_X, trend(FAR_X) - SMALL_MISS).slope,
+        "sse": CLEAN.sse,
+        "equal": math.sqrt(CLEAN.sse),
+        "sigma": math.sqrt(CLEAN.mse),
+        "slope": CLEAN.coefficients[1],
+        "tilted": FullFit.with_point(FAR_X, trend(FAR_X) - figure.SMALL_OFFSET).slope,
     }
 
 
 def challenge(_: Scene, knobs: PointKnobs) -> Verdict:
-    spoiled = Spoiled.by(knobs.x, knobs.y)
-    sizes, slope = np.abs(spoiled.line.residuals), number(spoiled.slope, 2)
+    full = FullFit.with_point(knobs.x, knobs.y)
+    sizes, slope = np.abs(full.line.residuals), number(full.slope, 2)
     own, others = number(sizes[-1], 3), number(sizes[:-1].max(), 3)
-    if spoiled.slope >= 0:
+    if full.slope >= 0:
         hint = (
             "So near the others, your point has too little leverage."
-            if spoiled.leverage[-1] < 0.5
+            if full.leverage[-1] < 0.5
             else "Your point has leverage. Now it needs a larger miss, below the trend."
         )
         return Verdict(False, f"The line still rises, with slope {slope}. {hint}")
@@ -55,64 +45,66 @@ def challenge(_: Scene, knobs: PointKnobs) -> Verdict:
     )
 
 
-def onward(scene: Scene) -> Scene:
-    knobs = VIEW.knobs_of(scene)
-    return Scene(data=DATA, edits=Edits(added=((knobs.x, knobs.y),)))
+PREDICT = Question(
+    "tilt",
+    "Fit the line again by least squares. Which would change its slope more?",
+    Option(
+        "P: twice the miss is four times the cost.",
+        "P does cost more, but tilting cannot bring the line nearer to a point in the very middle.",
+    ),
+    Option(
+        "Neither: one point in thirteen is outvoted.",
+        "Points do not get equal votes. One of these takes the slope from {{ facts.slope }} to {{ "
+        "facts.tilted }}.",
+    ),
+    RightOption(
+        "Q, though it misses by less.",
+        "Q takes the slope from {{ facts.slope }} to {{ facts.tilted }}, and P leaves it as it was. Cost is "
+        "only half of the story.",
+    ),
+)
+CHECK = Question(
+    "clear",
+    "A colleague fits a line by least squares, and no residual stands out. What does that show?",
+    RightOption(
+        "Little: one point may still be steering it.",
+        "As here. Look at the leverages too, or refit without each point in turn.",
+    ),
+    Option(
+        "That no point is an outlier.",
+        r"A residual shows only $(1 - h)\,d$. With $h$ near 1, a huge miss leaves a small residual.",
+    ),
+    Option(
+        "That no point has high leverage.",
+        "Leverage depends on $x$ alone, and it makes a point’s residual smaller, not larger.",
+    ),
+    Option(
+        "That dropping any one point would change little.",
+        "Here the extra point’s residual looks ordinary, yet dropping it gives the dashed line.",
+    ),
+)
 
-
+STEPS = (
+    Step("predict", "Predict", "A slip of the keyboard", asks=PREDICT, draw=figure.draw_candidates),
+    Step("double", "Try", "Twice the miss, four times the cost", {"y": 11}, draw=figure.draw_doubling),
+    Step("surprise", "See", "The bell cannot believe it", {"y": 8.2}, draw=figure.draw_surprise),
+    Step("middle", "Try", "Let the line go", {"y": 9}, draw=figure.draw_at_mean_x),
+    Step("far", "Try", "Give it a lever", {"x": 5, "y": -1}, draw=figure.draw_part_way),
+    Step("words", "See", "Three words, three things", {"x": 17, "y": 1}, draw=figure.draw_influence),
+    Step("explain", "Explain", "Where the miss goes", {"x": 17, "y": 1}, draw=figure.draw_influence),
+    Step("challenge", "Challenge", "The perfect crime", {"x": 8, "y": 12}),
+    Step("check", "Check", "All clear?", {"x": 30, "y": 6}, asks=CHECK),
+    remember({"x": 27, "y": 2}, draw=figure.draw_influence),
+)
 LESSON = Lesson(
+    __name__,
     title="One bad point",
     teaser="How a single point can take over a fit, and leave the others to take the blame.",
-    view=VIEW,
-    opening=OPENING,
+    figure=figure.VIEW,
+    steps=STEPS,
+    scene=Scene(data=DATA),
     cover=("check", "data"),
     compute_facts=facts,
     challenge=challenge,
-    onward=onward,
-    questions={
-        "tilt": Question(
-            "Fit the line again by least squares. Which would change its slope more?",
-            (
-                Option(
-                    "P: twice the miss is four times the cost.",
-                    "P does cost more, but tilting cannot bring the line nearer to a point in the very "
-                    "middle.",
-                ),
-                Option(
-                    "Neither: one point in thirteen is outvoted.",
-                    "Points do not get equal votes. One of these takes the slope from {{ facts.slope }} to "
-                    "{{ facts.tilted }}.",
-                ),
-                Option(
-                    "Q, though it misses by less.",
-                    "Q takes the slope from {{ facts.slope }} to {{ facts.tilted }}, and P leaves it as "
-                    "it was. Cost is only half of the story.",
-                    right=True,
-                ),
-            ),
-        ),
-        "clear": Question(
-            "A colleague fits a line by least squares, and no residual stands out. What does that show?",
-            (
-                Option(
-                    "Little: one point may still be steering it.",
-                    "As here. Look at the leverages too, or refit without each point in turn.",
-                    right=True,
-                ),
-                Option(
-                    "That no point is an outlier.",
-                    "A residual shows only $(1 - h)\\,d$. With $h$ near 1, a huge miss leaves a small "
-                    "residual.",
-                ),
-                Option(
-                    "That no point has high leverage.",
-                    "Leverage depends on $x$ alone, and it makes a point’s residual smaller, not larger.",
-                ),
-                Option(
-                    "That dropping any one point would change little.",
-                    "Here the extra point’s residual looks ordinary, yet dropping it gives the dashed line.",
-                ),
-            ),
-        ),
-    },
+    onward=lambda _, knobs: Scene(data=DATA, edits=Edits(added=((knobs.x, knobs.y),))),
 )

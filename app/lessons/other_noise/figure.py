@@ -1,34 +1,32 @@
 """Other noise, other loss: four assumptions, their losses, and how their lines fare under each truth."""
 
 import math
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 from pydantic import Field
 
-from whysquared.charts import Axis, Chart, Knobs, Picture, View
-from whysquared.charts.chart import Handle
+from whysquared.charts import Axis, Chart, Dash, Handle, Knobs, Picture, View, number
 from whysquared.charts.parts import draw_fit, draw_points
-from whysquared.charts.picture import number
 from whysquared.lessons.other_noise import repeats
-from whysquared.lessons.other_noise.repeats import INTERCEPT, SLOPE, Estimates, draw_rows, rows_axis
-from whysquared.scene import NoiseSpec, Points, Scene, Simulated, points_of
+from whysquared.lessons.other_noise.repeats import INTERCEPT, SLOPE, Estimates, SpreadComparison, draw_rows
+from whysquared.lessons.shared import draw_line, sample_of
+from whysquared.scene import NoiseSpec, Scene, Simulated
 from whysquared.stats import SHAPES, Gaussian, Laplace, Noise, fit
 
 ASSUMED = tuple(repeats.SECONDS)
-DASHES: dict[str, Literal["dash", "dot"]] = {"huber": "dash", "student_t": "dot"}
+DASHES: dict[str, Dash] = {"huber": "dash", "student_t": "dot"}
 X, Y = Axis("x", -0.5, 10.5), Axis("y", -3, 13)
-MISSES = Axis("residual r", -10, 10)
-_RESIDUALS = (MISSES.high * np.sinh(np.linspace(-2.5, 2.5, 81)) / math.sinh(2.5)).round(2)
+RESIDUALS = Axis("residual r", -10, 10)
+_GRID = (RESIDUALS.high * np.sinh(np.linspace(-2.5, 2.5, 81)) / math.sinh(2.5)).round(2)
 """Dense near zero, where the curves bend."""
 FAR = Axis("x", -1, 41), Axis("y", -14, 28)
 FEW = Simulated(n=9, seed=3, sigma=repeats.SIGMA, intercept=INTERCEPT, slope=SLOPE)
 """So few that one point can gain the leverage to steer them within the chart."""
-SPOILT_SEED = 888
+FIRST_SEED = 888
 """A contaminated sample whose wild points are all in view."""
-TRAIL, FAN = 7, 60
+TRAIL, LINES_DRAWN = 7, 60
 """How many earlier lines, and how many of the repeats, are drawn."""
 
 
@@ -38,7 +36,7 @@ class NoiseKnobs(Knobs):
     delta: float = Field(NoiseSpec().delta, ge=0.2, le=5)
     df: float = Field(NoiseSpec().df, ge=1, le=50)
     scale: float = Field(1.0, ge=0.3, le=30)
-    miss: float = Field(3.0, ge=MISSES.low, le=MISSES.high)
+    miss: float = Field(3.0, ge=RESIDUALS.low, le=RESIDUALS.high)
     sample: int = Field(0, ge=0, le=1_000_000)
     what: Literal["slope", "height"] = "slope"
     x: float = Field(9.0, ge=FAR[0].low, le=FAR[0].high)
@@ -49,29 +47,24 @@ class NoiseKnobs(Knobs):
         return NoiseSpec(family=family or self.assumed, scale=scale, delta=self.delta, df=self.df)
 
     def data(self, earlier: int = 0) -> Simulated:
-        seed = SPOILT_SEED + self.sample - earlier
+        seed = FIRST_SEED + self.sample - earlier
         return FEW.model_copy(update={"n": repeats.POINTS, "seed": seed, "shape": self.truth})
 
 
-def _points(data: Simulated) -> Points:
-    return points_of(Scene(data=data))
-
-
 def _draw_truth(chart: Chart) -> None:
-    x = chart.x.grid(2)
-    chart.line(x, INTERCEPT + SLOPE * x, ink="truth", dash="dash", label=f"Truth, slope {SLOPE}")
+    draw_line(chart, (INTERCEPT, SLOPE), ink="truth", dash="dash", label=f"Truth, slope {SLOPE}")
 
 
-def _draw_opening(picture: Picture, knobs: NoiseKnobs) -> None:
+def draw_opening(_: Scene, knobs: NoiseKnobs, picture: Picture) -> None:
     chart = picture.chart("data", "One run of the experiment", X, Y)
     _draw_truth(chart)
-    draw_points(chart, _points(knobs.data()))
+    draw_points(chart, sample_of(knobs.data()))
     chart.summary = "Most points lie close to the true line, and a few lie far from it."
 
 
 def _name_curves(chart: Chart, noises: list[Noise]) -> None:
     """Each where it ends on the right, moved down if it would touch the name above."""
-    r, ceiling = np.linspace(0, MISSES.high, 51), math.inf
+    r, ceiling = np.linspace(0, RESIDUALS.high, 51), math.inf
     for noise in sorted(noises, key=lambda noise: -noise.penalty(r)[-1]):
         seen = r[noise.penalty(r) < chart.y.high - 1]
         height = min(float(noise.penalty(seen)[-1]), ceiling)
@@ -82,16 +75,15 @@ def _name_curves(chart: Chart, noises: list[Noise]) -> None:
             ceiling = height - 1.5
 
 
-def _draw_losses(picture: Picture, knobs: NoiseKnobs) -> None:
+def draw(_: Scene, knobs: NoiseKnobs, picture: Picture) -> None:
     """Each loss is drawn without its constant, so that all four start from zero."""
     picture.layout = "banner"
-    roomy = replace(MISSES, high=14.5)
+    roomy = replace(RESIDUALS, high=14.5)
     loss = picture.chart("loss", "The loss: −log p(r), less its constant", roomy, Axis("nats", -1.2, 14))
-    density = picture.chart("density", "The noise", MISSES, Axis("density p(r)", -0.03, 0.53))
-    pull = picture.chart(
-        "pull", "The pull", MISSES, Axis("steepness", -4, 4, ticks=[(-3, "−3"), (0, "0"), (3, "3")])
-    )
-    r, chosen = _RESIDUALS, knobs.spec().build()
+    density = picture.chart("density", "The noise", RESIDUALS, Axis("density p(r)", -0.03, 0.53))
+    ticks = [(-3, "−3"), (0, "0"), (3, "3")]
+    pull = picture.chart("pull", "The pull", RESIDUALS, Axis("steepness", -4, 4, ticks=ticks))
+    r, chosen = _GRID, knobs.spec().build()
     noises = [knobs.spec(family).build() for family in ASSUMED]
     for noise in noises:
         loss.line(r, noise.penalty(r).round(3), ink=noise.family, width=4 if noise == chosen else 1.25)
@@ -99,12 +91,12 @@ def _draw_losses(picture: Picture, knobs: NoiseKnobs) -> None:
     for chart, curve in ((density, "density"), (pull, "gradient")):
         chart.line(r, getattr(Gaussian(), curve)(r).round(3), ink="gaussian", width=1.25)
         chart.line(r, getattr(chosen, curve)(r).round(3), ink=chosen.family, width=3)
-    miss = np.array(knobs.miss)
-    cost, height, steepness = (float(of(miss)) for of in (chosen.penalty, chosen.density, chosen.slope))
+    at = np.array(knobs.miss)
+    cost, height, steepness = (float(of(at)) for of in (chosen.penalty, chosen.density, chosen.slope))
     loss.segments(knobs.miss, 0.0, knobs.miss, cost, ink="residual", width=2.5)
     for chart, value in ((loss, cost), (density, height), (pull, steepness)):
         chart.points(knobs.miss, value, ink="residual")
-    ends = (MISSES.low, MISSES.high)
+    ends = (RESIDUALS.low, RESIDUALS.high)
     loss.handles.append(Handle("The residual", knobs.miss, 0.0, "knobs.miss", x_limits=ends, ink="residual"))
     picture.say(3, cost=cost, pull=steepness)
     loss.summary = (
@@ -114,8 +106,8 @@ def _draw_losses(picture: Picture, knobs: NoiseKnobs) -> None:
     pull.summary = f"The steepness of the loss there is {number(steepness, 3)}."
 
 
-def _draw_scaled(picture: Picture, knobs: NoiseKnobs) -> None:
-    points = _points(knobs.data())
+def draw_scaled(_: Scene, knobs: NoiseKnobs, picture: Picture) -> None:
+    points = sample_of(knobs.data())
     chart = picture.chart("data", "Four assumptions, four lines", X, Y)
     said = []
     for family in ASSUMED:
@@ -131,8 +123,8 @@ def _draw_scaled(picture: Picture, knobs: NoiseKnobs) -> None:
     chart.summary = f"The slopes are: {', '.join(said)}."
 
 
-def _draw_derivation(picture: Picture, knobs: NoiseKnobs) -> None:
-    points = _points(knobs.data())
+def draw_derivation(_: Scene, knobs: NoiseKnobs, picture: Picture) -> None:
+    points = sample_of(knobs.data())
     line = fit(points.x, points.y, noise=Laplace())
     picture.layout = "banner"
     chart = picture.chart("data", "The most likely line, if the noise is Laplace", X, Y)
@@ -150,9 +142,9 @@ def _draw_derivation(picture: Picture, knobs: NoiseKnobs) -> None:
     loss.summary = f"A V with straight sides, standing on a constant of {number(floor, 3)}."
 
 
-def _draw_sample(picture: Picture, knobs: NoiseKnobs) -> None:
+def draw_sample(_: Scene, knobs: NoiseKnobs, picture: Picture) -> None:
     noise = knobs.spec().build()
-    samples = [_points(knobs.data(earlier)) for earlier in range(1 + min(TRAIL, knobs.sample))]
+    samples = [sample_of(knobs.data(earlier)) for earlier in range(1 + min(TRAIL, knobs.sample))]
     line, *trail = (fit(points.x, points.y, noise=noise) for points in samples)
     chart = picture.chart("data", f"{SHAPES[knobs.truth].label} noise, taken for {noise.label}", X, Y)
     for other in trail:
@@ -165,95 +157,52 @@ def _draw_sample(picture: Picture, knobs: NoiseKnobs) -> None:
     chart.summary = f"This sample gives a slope of {number(line.coefficients[1], 3)}; the truth is {SLOPE}."
 
 
-def _draw_repeats(picture: Picture, knobs: NoiseKnobs) -> None:
+def draw_repeats(_: Scene, knobs: NoiseKnobs, picture: Picture) -> None:
     rows = [Estimates.of(knobs.truth, knobs.spec(family).build(), knobs.what) for family in ASSUMED]
     across = repeats.SLOPES if knobs.what == "slope" else repeats.HEIGHTS
     title = f"{repeats.REPEATS:,} {knobs.what}s for each assumption"
     picture.layout = "hero"
-    chart = picture.chart("repeats", title, across, rows_axis(len(rows)))
+    chart = picture.chart("repeats", title, across, repeats.rows_axis(len(rows)))
     draw_rows(chart, rows, [(f"centre {row.centre:.2f}", f"spread {row.spread:.2f}") for row in rows])
     noise = knobs.spec().build()
-    fan = picture.chart("fan", f"{FAN} of the {noise.label} lines", X, Axis("y", 0, 11))
-    ends = repeats.fitted_lines(knobs.truth, noise)[:FAN] @ np.array([(1, 1), X.grid(2)])
-    fan.segments(
-        X.low, ends[:, 0].round(2), X.high, ends[:, 1].round(2), ink=noise.family, width=1, opacity=0.3
-    )
-    fan.line(X.grid(2), INTERCEPT + SLOPE * X.grid(2), ink="truth", dash="dash")
+    fan = picture.chart("fan", f"{LINES_DRAWN} of the {noise.label} lines", X, Axis("y", 0, 11))
+    ends = repeats.fitted_lines(knobs.truth, noise)[:LINES_DRAWN] @ np.array([(1, 1), X.grid(2)])
+    left, right = ends.round(2).T
+    fan.segments(X.low, left, X.high, right, ink=noise.family, width=1, opacity=0.3)
+    draw_line(fan, (INTERCEPT, SLOPE), ink="truth", dash="dash")
     fan.summary = (
         f"A sheaf of lines fitted to {SHAPES[knobs.truth].label.lower()} noise, around the true one."
     )
 
 
-@dataclass(frozen=True)
-class Bargain:
-    """The spread of an assumption's slopes beside that of least squares, under one truth."""
-
-    plain: Estimates
-    yours: Estimates
-
-    @classmethod
-    def under(cls, truth: str, noise: Noise) -> "Bargain":
-        return cls(Estimates.of(truth, Gaussian()), Estimates.of(truth, noise))
-
-    @property
-    def wider(self) -> int:
-        """In whole per cent, as shown, so that the verdict agrees with the chart."""
-        return round(100 * (self.yours.spread / self.plain.spread - 1))
-
-    def __str__(self) -> str:
-        return f"{abs(self.wider)}% {'narrower' if self.wider < 0 else 'wider'}"
-
-
-def _draw_bargains(picture: Picture, knobs: NoiseKnobs) -> None:
+def draw_comparisons(_: Scene, knobs: NoiseKnobs, picture: Picture) -> None:
     picture.layout = "column"
     for truth, title in (("gaussian", "If the noise is Gaussian"), ("contaminated", "If it is contaminated")):
-        bargain = Bargain.under(truth, knobs.spec().build())
-        chart = picture.chart(truth, title, repeats.SLOPES, rows_axis(2))
-        draw_rows(chart, [bargain.plain, bargain.yours], [["least squares"], [str(bargain)]])
+        compared = SpreadComparison.under(truth, knobs.spec().build())
+        chart = picture.chart(truth, title, repeats.SLOPES, repeats.rows_axis(2))
+        draw_rows(chart, [compared.plain, compared.yours], [["least squares"], [str(compared)]])
 
 
-@cache
-def few_points() -> Points:
-    return _points(FEW)
-
-
-def _draw_leverage(picture: Picture, knobs: NoiseKnobs) -> None:
-    x, y = np.append(few_points().x, knobs.x), np.append(few_points().y, knobs.y)
+def draw_leverage(_: Scene, knobs: NoiseKnobs, picture: Picture) -> None:
+    few = sample_of(FEW)
+    x, y = np.append(few.x, knobs.x), np.append(few.y, knobs.y)
     chart = picture.chart("data", "Nine good points and one more", *FAR)
     _draw_truth(chart)
     for noise in (Laplace(), Gaussian()):
         line = fit(x, y, noise=noise)
         draw_fit(chart, line, ink=noise.family, width=2 if noise == Gaussian() else 4, label=noise.label)
         picture.say(**{noise.family: number(round(line.coefficients[1], 3), 3)})
-    draw_points(chart, few_points(), size=4)
+    draw_points(chart, few, size=4)
     chart.points(knobs.x, knobs.y, symbol="diamond", ink="outlier")
     chart.handles.append(Handle("The bad point", knobs.x, knobs.y, "knobs.x", "knobs.y", ink="outlier"))
-    chart.summary = "The Laplace line has slope {laplace}, and least squares {gaussian}.".format(
-        **picture.values
-    )
-
-
-_FIGURES = {
-    "predict": _draw_opening,
-    "explain": _draw_derivation,
-    "scale": _draw_scaled,
-    "sample": _draw_sample,
-    "repeat": _draw_repeats,
-    "skew": _draw_repeats,
-    "leverage": _draw_leverage,
-    "challenge": _draw_bargains,
-}
-
-
-def draw(scene: Scene, knobs: NoiseKnobs, picture: Picture) -> None:
-    _FIGURES.get(scene.step, _draw_losses)(picture, knobs)
+    said = picture.values
+    chart.summary = f"The Laplace line has slope {said['laplace']}, and least squares {said['gaussian']}."
 
 
 def seconds(scene: Scene, knobs: NoiseKnobs) -> float:
-    figure = _FIGURES.get(scene.step)
-    if figure is _draw_repeats:
+    if scene.step in ("repeat", "skew"):
         return sum(repeats.SECONDS.values())
-    return 2 * repeats.SECONDS[knobs.assumed] if figure is _draw_bargains else 3e-3
+    return 2 * repeats.SECONDS[knobs.assumed] if scene.step == "challenge" else 3e-3
 
 
 VIEW = View(draw, NoiseKnobs, seconds=seconds)

@@ -6,9 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from whysquared.charts import Axis, Chart
-from whysquared.charts.chart import Array
-from whysquared.stats import Noise, histogram, refit, simulate
+from whysquared.charts import Array, Axis, Chart
+from whysquared.stats import Gaussian, Noise, histogram, refit, simulate
 
 REPEATS, POINTS, SIGMA = 1_000, 30, 1.0
 INTERCEPT, SLOPE = 2.0, 0.7
@@ -53,6 +52,26 @@ class Estimates:
     @property
     def spread(self) -> float:
         return float(np.ptp(self.ends))
+
+
+@dataclass(frozen=True)
+class SpreadComparison:
+    """The spread of an assumption's slopes beside that of least squares, under one truth."""
+
+    plain: Estimates
+    yours: Estimates
+
+    @classmethod
+    def under(cls, truth: str, noise: Noise) -> "SpreadComparison":
+        return cls(Estimates.of(truth, Gaussian()), Estimates.of(truth, noise))
+
+    @property
+    def wider(self) -> int:
+        """In whole per cent, as shown, so that the verdict agrees with the chart."""
+        return round(100 * (self.yours.spread / self.plain.spread - 1))
+
+    def __str__(self) -> str:
+        return f"{abs(self.wider)}% {'narrower' if self.wider < 0 else 'wider'}"
 
 
 def rows_axis(count: int) -> Axis:

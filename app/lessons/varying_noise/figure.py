@@ -1,29 +1,16 @@
 """When noise depends on x: a band to shape, the weights that follow, and the test of new points."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 from pydantic import Field
 
-from whysquared.charts import Axis, Chart, Knobs, Picture, View
-from whysquared.charts.chart import Array, Handle
-from whysquared.charts.picture import Grid, Row, number
+from whysquared.charts import Array, Axis, Chart, Handle, Knobs, Picture, View, number
+from whysquared.charts.picture import Grid, Row
 from whysquared.charts.view import rows_in
-from whysquared.lessons.varying_noise.models import (
-    CHOICES,
-    LEVEL,
-    REACH,
-    WIDTH,
-    Choice,
-    Model,
-    fan,
-    fitted,
-    new_points,
-    pinched,
-    simulation_of,
-    training,
-    weighted,
-)
+from whysquared.lessons.shared import draw_line, percent, sample_of, simulation_of
+from whysquared.lessons.varying_noise import models
+from whysquared.lessons.varying_noise.models import LEVEL, WIDTH, Model, fan, fitted, new_points, pinched
 from whysquared.scene import Changes, Points, Scene, Simulated
 from whysquared.stats import Gaussian, ScaleTraining, train_scale
 
@@ -39,66 +26,56 @@ class SpreadKnobs(Knobs):
     right: float = Field(5.0, ge=SIGMA.low, le=SIGMA.high)
     log_term: bool = True
     steps: int = Field(0, ge=0, le=MAX_STEPS)
-    choice: Choice = "constant"
+    choice: models.Choice = "constant"
     pinch: float = Field(1.0, ge=1, le=MAX_PINCH)
 
     def by_hand(self, data: Simulated) -> Model:
-        return weighted(training(data), fan(self.left, self.right))
+        return models.weighted(sample_of(data), fan(self.left, self.right))
 
 
-def percent(share: float) -> str:
-    return f"{100 * share:.1f}%"
-
-
-def draw(scene: Scene, knobs: SpreadKnobs, picture: Picture) -> None:
+def draw_opening(scene: Scene, _: SpreadKnobs, picture: Picture) -> None:
     data = simulation_of(scene)
-    if scene.step == "predict":
-        chart = picture.chart("data", "Noise that fans out", X, Axis.around("y", training(data).y))
-        _draw_line(chart, fitted(data, "constant"), "Least squares")
-        chart.points(training(data).x, training(data).y, ink="data")
-        chart.summary = f"{data.n} points, close to a rising line at small x and scattered at large x."
-        return
-    picture.layout = "banner"
-    chart = picture.chart("data", "The line and its band", X, Y)
-    figures = {"runaway": _training, "held-out": _compared, "pinch": _pinching, "challenge": _challenge}
-    figures.get(scene.step, _shaping)(picture, chart, data, knobs, scene.step)
+    chart = picture.chart("data", "Noise that fans out", X, Axis.around("y", sample_of(data).y))
+    _draw_mean(chart, fitted(data, "constant"), "Least squares")
+    chart.points(sample_of(data).x, sample_of(data).y, ink="data")
+    chart.summary = f"{data.n} points, close to a rising line at small x and scattered at large x."
 
 
-def _shaping(picture: Picture, chart: Chart, data: Simulated, knobs: SpreadKnobs, step: str) -> None:
-    points, model, plain = training(data), knobs.by_hand(data), fitted(data, "constant")
+def draw(scene: Scene, knobs: SpreadKnobs, picture: Picture, sized: bool = True, costs: bool = False) -> None:
+    """The student's σ(x). Points are `sized` by their weights, and `costs` draws their terms of the NLL."""
+    data = simulation_of(scene)
+    points, model, plain = sample_of(data), knobs.by_hand(data), fitted(data, "constant")
     scales, nll = model.sigma(points.x), model.nll(points)
     weights = scales**-2 / np.mean(scales**-2)
     picture.say(3, nll=nll, least=fitted(data, "fan").nll(points), ratio=weights[0] / weights[-1])
     picture.say(3, slope=model.coefficients[1], plain=plain.coefficients[1])
 
-    _draw_band(chart, model)
-    chart.line(chart.x.grid(2), plain.mean(chart.x.grid(2)), ink="ghost", dash="dash", label="Least squares")
-    if step == "explain":
+    chart = _band_chart(picture, model)
+    draw_line(chart, plain.coefficients, ink="ghost", dash="dash", label="Least squares")
+    if costs:
         chart.segments(points.x, points.y, points.x, model.mean(points.x), ink="residual")
-    _draw_line(chart, model, "Weighted")
-    if step in ("try", "explain"):
-        chart.points(points.x, points.y, ink="data")
-    else:
-        radii = 3.3 * np.sqrt(weights)
-        chart.points(points.x, points.y, size=radii, ink="data", fill=0.4, width=1, label="Area: weight")
-    chart.summary = (
-        f"The line’s slope is {number(model.coefficients[1], 3)} and the NLL {number(nll, 3)} a point."
-    )
-    if step == "explain":
         _draw_costs(picture, points, model)
     else:
         _draw_sigma(picture, points, model, knobs)
+    _draw_mean(chart, model, "Weighted")
+    if sized:
+        radii = 3.3 * np.sqrt(weights)
+        chart.points(points.x, points.y, size=radii, ink="data", fill=0.4, width=1, label="Area: weight")
+    else:
+        chart.points(points.x, points.y, ink="data")
+    chart.summary = f"The line’s slope is {picture.values['slope']} and the NLL {number(nll, 3)} a point."
 
 
-def _draw_band(chart: Chart, model: Model, x: Array = SPAN) -> None:
-    centre, reach = model.mean(x), REACH * model.sigma(x)
-    label = f"{LEVEL:.0%} band"
-    chart.band(x, centre + reach, centre - reach, ink="spread", width=1.25, label=label)
+def _band_chart(picture: Picture, model: Model, x: Array = SPAN) -> Chart:
+    chart, picture.layout = picture.chart("data", "The line and its band", X, Y), "banner"
+    centre, reach = model.mean(x), models.REACH * model.sigma(x)
+    chart.band(x, centre + reach, centre - reach, ink="spread", width=1.25, label=f"{LEVEL:.0%} band")
     chart.line(x, centre - reach, ink="spread", width=1.25)
+    return chart
 
 
-def _draw_line(chart: Chart, model: Model, label: str = "") -> None:
-    chart.line(chart.x.grid(2), model.mean(chart.x.grid(2)), ink="fit", width=3, label=label)
+def _draw_mean(chart: Chart, model: Model, label: str = "") -> None:
+    draw_line(chart, model.coefficients, ink="fit", width=3, label=label)
     chart.coefficients = model.coefficients
 
 
@@ -128,18 +105,18 @@ def _draw_costs(picture: Picture, points: Points, model: Model) -> None:
 
 @lru_cache(maxsize=8)
 def trained(data: Simulated, log_term: bool) -> ScaleTraining:
-    points = training(data)
+    points = sample_of(data)
     return train_scale(points.x, points.y, log_term=log_term, steps=MAX_STEPS, at=(0, WIDTH))
 
 
-def _training(picture: Picture, chart: Chart, data: Simulated, knobs: SpreadKnobs, _: str) -> None:
-    points, run, now = training(data), trained(data, knobs.log_term), knobs.steps
+def draw_training(scene: Scene, knobs: SpreadKnobs, picture: Picture) -> None:
+    data = simulation_of(scene)
+    points, run, now = sample_of(data), trained(data, knobs.log_term), knobs.steps
     model = Model(run.coefficients[now], fan(*run.scales[now]))
-    picture.say(
-        3, objective=run.objective[now] / data.n, nll=run.nll[now] / data.n, widest=run.scales[now, 1]
-    )
-    _draw_band(chart, model)
-    _draw_line(chart, model)
+    objective = run.objective[now] / data.n
+    picture.say(3, objective=objective, nll=run.nll[now] / data.n, widest=run.scales[now, 1])
+    chart = _band_chart(picture, model)
+    _draw_mean(chart, model)
     chart.points(points.x, points.y, ink="data")
     left, right = (number(end, 3) for end in run.scales[now])
     chart.summary = f"After {now} steps σ runs from {left} to {right} across x."
@@ -147,52 +124,53 @@ def _training(picture: Picture, chart: Chart, data: Simulated, knobs: SpreadKnob
     decades = [(10.0**power, number(10.0**power)) for power in range(-1, 4)]
     axes = Axis("steps of training", -0.5, MAX_STEPS + 0.5), Axis("σ", 0.1, 1000, "log", decades)
     history = picture.chart("training", "σ while it learns", *axes)
-    taken = np.arange(now + 1.0)
-    history.line(taken, run.scales[: now + 1, 1], ink="spread", width=3, label="At the largest x")
-    history.line(
-        taken, run.scales[: now + 1, 0], ink="density", width=3, dash="dash", label="At the smallest x"
-    )
+    taken, (lefts, rights) = np.arange(now + 1.0), run.scales[: now + 1].T
+    history.line(taken, rights, ink="spread", width=3, label="At the largest x")
+    history.line(taken, lefts, ink="density", width=3, dash="dash", label="At the smallest x")
     history.points(now, run.scales[now], ink="spread")
-    history.summary = f"The objective is now {number(run.objective[now] / data.n, 3)} a point."
+    history.summary = f"The objective is now {number(objective, 3)} a point."
 
 
-def _draw_test(picture: Picture, chart: Chart, data: Simulated, model: Model) -> None:
+def _draw_new_points(picture: Picture, data: Simulated, model: Model) -> None:
     new = new_points(data)
     inside, x, y = model.holds(new), new.x.round(2), new.y.round(2)
+    chart = _band_chart(picture, model)
     chart.title = f"{len(new)} new points"
-    _draw_band(chart, model)
     chart.points(x[inside], y[inside], size=2, ink="data", fill=0.4)
     chart.points(x[~inside], y[~inside], size=3, symbol="ring", width=1.5, ink="outlier", label="Outside it")
-    _draw_line(chart, model)
-    picture.say(3, overall=percent(float(inside.mean())), new_nll=model.nll(new))
-    chart.summary = f"The band holds {percent(float(inside.mean()))} of the new points."
+    _draw_mean(chart, model)
+    picture.say(3, overall=f"{inside.mean():.1%}", new_nll=model.nll(new))
+    chart.summary = f"The band holds {inside.mean():.1%} of the new points."
 
 
-def _compared(picture: Picture, chart: Chart, data: Simulated, knobs: SpreadKnobs, _: str) -> None:
+def draw_models(scene: Scene, knobs: SpreadKnobs, picture: Picture) -> None:
+    data = simulation_of(scene)
     model, rows = fitted(data, knobs.choice), []
-    for choice, label in CHOICES.items():
-        scores = [f"{fitted(data, choice).nll(points):.2f}" for points in (training(data), new_points(data))]
+    for choice, label in models.CHOICES.items():
+        scores = [f"{fitted(data, choice).nll(points):.2f}" for points in (sample_of(data), new_points(data))]
         chosen = choice == knobs.choice
         rows.append(Row([label, *scores], "spread" if chosen else None, chosen))
     picture.tables["scores"] = Grid(["NLL a point", "Training", "New"], rows)
-    _draw_test(picture, chart, data, model)
+    _draw_new_points(picture, data, model)
 
     shares = model.coverage(new_points(data))
     held = picture.chart("coverage", "Coverage in each third of x", X, Axis("% inside", 70, 108))
     middles = (np.arange(3) + 0.5) * WIDTH / 3
     held.bars(middles - 1.55, 100 * LEVEL, middles + 1.55, 100 * shares, ink="spread", fill=0.35)
     held.level(100 * LEVEL, ink="truth", dash="dash", label=f"The promised {LEVEL:.0%}")
-    for middle, share in zip(middles, shares, strict=True):
+    labels = [percent(share, 1) for share in shares]
+    for middle, share, label in zip(middles, shares, labels, strict=True):
         beyond = (0, 0.8 if share >= LEVEL else -0.8)
-        held.text(middle, 100 * share, percent(share), anchor="middle", offset=beyond, ink="spread")
-    held.summary = f"From small x to large, the band holds {', '.join(map(percent, shares))}."
+        held.text(middle, 100 * share, label, anchor="middle", offset=beyond, ink="spread")
+    held.summary = f"From small x to large, the band holds {', '.join(labels)}."
 
 
-def _challenge(picture: Picture, chart: Chart, data: Simulated, knobs: SpreadKnobs, _: str) -> None:
+def draw_attempt(scene: Scene, knobs: SpreadKnobs, picture: Picture) -> None:
+    data = simulation_of(scene)
     model = knobs.by_hand(data)
-    _draw_test(picture, chart, data, model)
-    _draw_sigma(picture, training(data), model, knobs)
-    picture.say(first=percent(model.coverage(new_points(data))[0]))
+    _draw_new_points(picture, data, model)
+    _draw_sigma(picture, sample_of(data), model, knobs)
+    picture.say(first=percent(model.coverage(new_points(data))[0], 1))
 
 
 _PINCHES = np.geomspace(1, MAX_PINCH, 13)
@@ -200,15 +178,16 @@ _PINCHES = np.geomspace(1, MAX_PINCH, 13)
 
 @lru_cache(maxsize=4)
 def _pinched_nlls(data: Simulated) -> list[float]:
-    return [pinched(data, factor).nll(training(data)) for factor in _PINCHES]
+    return [pinched(data, factor).nll(sample_of(data)) for factor in _PINCHES]
 
 
-def _pinching(picture: Picture, chart: Chart, data: Simulated, knobs: SpreadKnobs, _: str) -> None:
-    points, model, nlls = training(data), pinched(data, knobs.pinch), _pinched_nlls(data)
+def draw_pinch(scene: Scene, knobs: SpreadKnobs, picture: Picture) -> None:
+    data = simulation_of(scene)
+    points, model, nlls = sample_of(data), pinched(data, knobs.pinch), _pinched_nlls(data)
     nll = model.nll(points)
     picture.say(3, nll=nll, new_nll=model.nll(new_points(data)))
-    _draw_band(chart, model, np.concatenate([[0], points.x, [WIDTH]]))
-    _draw_line(chart, model)
+    chart = _band_chart(picture, model, np.concatenate([[0], points.x, [WIDTH]]))
+    _draw_mean(chart, model)
     chart.points(points.x, points.y, ink="data")
     chart.summary = f"The band is {number(knobs.pinch, 3)} times narrower at one point on the line."
 
@@ -216,16 +195,14 @@ def _pinching(picture: Picture, chart: Chart, data: Simulated, knobs: SpreadKnob
     factors = Axis("σ at one point, divided by", 0.5, 2 * MAX_PINCH, "log", ticks)
     falling = picture.chart("pinch", "Training NLL", factors, Axis.around("a point", np.array(nlls), 0.2))
     falling.line(_PINCHES, nlls, ink="spread", width=3)
-    falling.handles.append(
-        Handle("The pinch", knobs.pinch, nll, sets_x="knobs.pinch", x_limits=(1, MAX_PINCH), ink="spread")
-    )
+    pinch = Handle("The pinch", knobs.pinch, nll, "knobs.pinch", x_limits=(1, MAX_PINCH), ink="spread")
+    falling.handles.append(pinch)
     falling.summary = f"It is {number(nll, 3)} a point, and falls equally for each tenfold pinch."
 
 
 def most_likely(scene: Scene, _: SpreadKnobs) -> Changes:
-    ends = fitted(simulation_of(scene), "fan").sigma(np.array([0, WIDTH]))
-    left, right = np.clip(ends, SIGMA.low, SIGMA.high).tolist()
-    return {"knobs.left": left, "knobs.right": right}
+    ends = models.best_ends(simulation_of(scene))
+    return {f"knobs.{end}": SIGMA.clip(sigma) for end, sigma in ends.items()}
 
 
 def seconds(scene: Scene, _: SpreadKnobs) -> float:
@@ -233,4 +210,5 @@ def seconds(scene: Scene, _: SpreadKnobs) -> float:
     return 5e-4 + 2e-6 * rows_in(scene)
 
 
+draw_unsized, draw_derivation = partial(draw, sized=False), partial(draw, sized=False, costs=True)
 VIEW = View(draw, SpreadKnobs, {"most-likely": most_likely}, seconds, max_rows=300)

@@ -8,10 +8,10 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from whysquared.charts.chart import Array
+from whysquared.charts import Array
 from whysquared.errors import InputError
-from whysquared.scene import Points, Scene, Simulated, Variables
-from whysquared.scene.points import unedited
+from whysquared.lessons.shared import sample_of
+from whysquared.scene import Points, Simulated
 from whysquared.stats import Gaussian, best_scale, fit
 
 LEVEL = 0.95
@@ -54,19 +54,9 @@ class Model:
         return shares
 
 
-def simulation_of(scene: Scene) -> Simulated:
-    if not isinstance(scene.data, Simulated):
-        raise InputError("data", "this figure needs simulated data, to draw new points; the lab takes any")
-    return scene.data
-
-
-def training(data: Simulated) -> Points:
-    return unedited(data, Variables())
-
-
 def new_points(data: Simulated) -> Points:
     """From the same truth, in order of x."""
-    return training(data.model_copy(update={"n": NEW_POINTS, "seed": data.seed + 1}))
+    return sample_of(data.model_copy(update={"n": NEW_POINTS, "seed": data.seed + 1}))
 
 
 def fan(left: float, right: float) -> Spread:
@@ -83,7 +73,7 @@ def weighted(points: Points, sigma: Spread) -> Model:
 
 @lru_cache(maxsize=16)
 def fitted(data: Simulated, choice: Choice) -> Model:
-    points = training(data)
+    points = sample_of(data)
     if choice == "backwards":
         shape = weighted(points, fan(2, 1))
         size = best_scale(Gaussian(), shape.residuals(points) / shape.sigma(points.x))
@@ -94,15 +84,16 @@ def fitted(data: Simulated, choice: Choice) -> Model:
     return Model(best.coefficients, best.scale_at)
 
 
-def pinched_row(data: Simulated) -> int:
-    """Any point would do. One near the line keeps the line still, and one in the middle is easy to see."""
-    points = training(data)
-    rows = np.arange(len(points) // 3, 1 + 2 * len(points) // 3)
-    return int(rows[np.abs(fitted(data, "fan").residuals(points)[rows]).argmin()])
+def best_ends(data: Simulated) -> dict[str, float]:
+    """The most likely σ at each end of x, by the name of its knob."""
+    left, right = fitted(data, "fan").sigma(np.array([0, WIDTH]))
+    return {"left": left, "right": right}
 
 
 def pinched(data: Simulated, factor: float) -> Model:
     """The fan with σ divided by `factor` at one point, and unchanged at all the others."""
-    points, honest = training(data), fitted(data, "fan")
-    notch = np.arange(len(points)) == pinched_row(data)
-    return weighted(points, lambda x: honest.sigma(x) / factor ** np.interp(x, points.x, notch))
+    points, smooth = sample_of(data), fitted(data, "fan")
+    # Any point would do. One near the line keeps the line still, and one in the middle is easy to see.
+    middle = np.arange(len(points) // 3, 1 + 2 * len(points) // 3)
+    notch = np.arange(len(points)) == middle[np.abs(smooth.residuals(points)[middle]).argmin()]
+    return weighted(points, lambda x: smooth.sigma(x) / factor ** np.interp(x, points.x, notch))

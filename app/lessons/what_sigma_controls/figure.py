@@ -1,14 +1,13 @@
-"""What σ controls: densities beside their losses, the tug between the NLL's terms, and the bias of SSE/n."""
+"""What σ controls: densities beside their losses, the NLL's two terms against σ, and the bias of SSE/n."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 from pydantic import Field
 
-from whysquared.charts import Axis, Chart, Knobs, Picture, View
-from whysquared.charts.chart import Array, Handle
+from whysquared.charts import Array, Axis, Chart, Handle, Knobs, Picture, View, number
 from whysquared.charts.parts import draw_bells, draw_fit, draw_histogram, draw_points
-from whysquared.charts.picture import Grid, Row, number
+from whysquared.charts.picture import Grid, Row
 from whysquared.scene import Changes, Points, Scene, points_of
 from whysquared.stats import Fit, Gaussian, fit, refit, scale_profile, simulate
 
@@ -16,8 +15,8 @@ THREE = ((0.5, "low", -0.25, -1.5), (1.0, "middle", -1.1, -2.4), (1.8, "high", -
 """Each σ, its ink, and the residuals at which its density and its loss are labelled."""
 RESIDUALS = Axis("residual r", -4, 4)
 SIGMAS = Axis("assumed σ", 0.25, 8, "log", [(sigma, f"{sigma:g}") for sigma in (0.25, 0.5, 1, 2, 4, 8)])
-MISS = 1.4
-"""The one residual of the challenge."""
+ONE_RESIDUAL = 1.4
+"""The challenge has this residual and no other."""
 REPEATS = 4_000
 
 
@@ -29,28 +28,20 @@ class SigmaKnobs(Knobs):
     seed: int = Field(1, ge=0, le=2**31)
 
 
-def draw(scene: Scene, knobs: SigmaKnobs, picture: Picture) -> None:
+def _fitted(scene: Scene, knobs: SigmaKnobs, picture: Picture) -> tuple[Points, Fit]:
+    """Fits at the assumed σ, and says the live numbers."""
     points = points_of(scene)
     best = fit(points.x, points.y, noise=Gaussian(knobs.sigma))
     picture.say(3, sigma=knobs.sigma, best=best.ml_scale, sse=best.sse, slope=best.coefficients[1])
     picture.say(3, penalty=best.penalty_term, log=best.log_term, nll=best.nll)
-    if scene.step in ("three", "plinth", "check", "remember"):
-        _draw_three(picture, knobs, probe=scene.step == "plinth")
-    elif scene.step == "challenge":
-        _draw_one_miss(picture, knobs)
-    elif scene.step == "bias":
-        _draw_bias(picture, knobs)
-    elif scene.step in ("tug", "explain"):
-        picture.layout = "hero"
-        _draw_tug(picture, knobs, best)
-        _draw_data(picture, points, best)
-    else:
-        _draw_data(picture, points, best)
-        if scene.step == "try":
-            _draw_loss(picture, points, best)
+    return points, best
 
 
-def _draw_data(picture: Picture, points: Points, best: Fit) -> None:
+def draw_data(scene: Scene, knobs: SigmaKnobs, picture: Picture) -> None:
+    _draw_bells_on_fit(picture, *_fitted(scene, knobs, picture))
+
+
+def _draw_bells_on_fit(picture: Picture, points: Points, best: Fit) -> None:
     chart = picture.chart("data", "The fit and its bells", Axis("x", -0.5, 10.5), Axis("y", -3, 14))
     at = np.array([1.0, 4.0, 7.0])
     draw_bells(chart, at, best.predict(at), best.noise, 3.5, ink="density", label="Assumed noise")
@@ -66,7 +57,9 @@ def _loss_chart(picture: Picture, title: str) -> Chart:
     return picture.chart("loss", title, RESIDUALS, Axis("loss (nats)", -0.8, 6))
 
 
-def _draw_loss(picture: Picture, points: Points, best: Fit) -> None:
+def draw_loss(scene: Scene, knobs: SigmaKnobs, picture: Picture) -> None:
+    points, best = _fitted(scene, knobs, picture)
+    _draw_bells_on_fit(picture, points, best)
     chart = _loss_chart(picture, "The loss, −log p(r)")
     r = chart.x.grid()
     quadratic, log_term = best.noise.terms(r)
@@ -78,16 +71,18 @@ def _draw_loss(picture: Picture, points: Points, best: Fit) -> None:
 
 def _draw_pair(density: Chart, loss: Chart, sigma: float, log_term: bool, ink: str) -> None:
     r, noise = density.x.grid(201), Gaussian(sigma)
-    quadratic, plinth = noise.terms(r)
+    quadratic, constant = noise.terms(r)
     density.band(r, noise.density(r), 0.0, width=3.5, fill=0.08, ink=ink)
-    loss.line(r, quadratic + log_term * plinth, width=3.5, ink=ink)
+    loss.line(r, quadratic + log_term * constant, width=3.5, ink=ink)
 
 
 def _density_chart(picture: Picture) -> Chart:
     return picture.chart("density", "The density, p(r)", RESIDUALS, Axis("density", 0, 0.88))
 
 
-def _draw_three(picture: Picture, knobs: SigmaKnobs, probe: bool) -> None:
+def draw(scene: Scene, knobs: SigmaKnobs, picture: Picture, probe: bool = False) -> None:
+    """Three densities beside their losses. With `probe`, a residual can be dragged across them."""
+    _fitted(scene, knobs, picture)
     density = _density_chart(picture)
     loss = _loss_chart(picture, "The whole loss, −log p(r)" if knobs.log_term else "Only r²/2σ²")
     rows = []
@@ -95,14 +90,14 @@ def _draw_three(picture: Picture, knobs: SigmaKnobs, probe: bool) -> None:
         noise, name = Gaussian(sigma), f"σ = {sigma:g}"
         _draw_pair(density, loss, sigma, knobs.log_term, ink)
         at = np.array([knobs.r, on_density, on_loss])
-        heights, (quadratic, plinth) = noise.density(at), noise.terms(at)
-        costs = quadratic + knobs.log_term * plinth
+        heights, (quadratic, constant) = noise.density(at), noise.terms(at)
+        costs = quadratic + knobs.log_term * constant
         density.text(on_density, heights[1], name, anchor="end", offset=(-0.5, 0.6), ink=ink)
         if sigma > 1:
             loss.text(on_loss, costs[2], name, anchor="end", offset=(0.6, -1.6), ink=ink)
         else:
             loss.text(on_loss, costs[2], name, offset=(0.6, 0.3), ink=ink)
-        terms = (quadratic[0], plinth, quadratic[0] + plinth)
+        terms = (quadratic[0], constant, quadratic[0] + constant)
         rows.append(Row([name, *(f"{term:.3f}" for term in terms)], ink))
         if probe:
             density.points(knobs.r, heights[0], ink=ink)
@@ -111,29 +106,29 @@ def _draw_three(picture: Picture, knobs: SigmaKnobs, probe: bool) -> None:
         for chart, height in ((density, 0.82), (loss, -0.4)):
             chart.upright(knobs.r, ink="guess", width=1, dash="dash")
             chart.handles.append(Handle("The residual", knobs.r, height, sets_x="knobs.r"))
-    picture.tables["costs"] = Grid(
-        [f"at r = {number(round(knobs.r, 2), 3)}", "r²/2σ²", "log term", "loss"], rows
-    )
+    head = [f"at r = {number(round(knobs.r, 2), 3)}", "r²/2σ²", "log term", "loss"]
+    picture.tables["costs"] = Grid(head, rows)
     density.summary = "Three bells of equal area: the narrower, the taller."
-    loss.summary = "Three parabolas: the wider the bell, the flatter" + (
-        " and the higher at zero, so they cross." if knobs.log_term else ". All touch zero at zero."
-    )
+    ending = " and the higher at zero, so they cross." if knobs.log_term else ". All touch zero at zero."
+    loss.summary = f"Three parabolas: the wider the bell, the flatter{ending}"
 
 
-def _draw_one_miss(picture: Picture, knobs: SigmaKnobs) -> None:
+def draw_one_point(scene: Scene, knobs: SigmaKnobs, picture: Picture) -> None:
+    _fitted(scene, knobs, picture)
     density, loss = _density_chart(picture), _loss_chart(picture, "The whole loss, −log p(r)")
     _draw_pair(density, loss, knobs.sigma, True, "density")
-    height, cost = (
-        float(of(np.array(MISS))) for of in (Gaussian(knobs.sigma).density, Gaussian(knobs.sigma).nll)
-    )
+    noise, r = Gaussian(knobs.sigma), np.array(ONE_RESIDUAL)
+    height, cost = float(noise.density(r)), float(noise.nll(r))
     for chart, value in ((density, height), (loss, cost)):
-        chart.segments(MISS, 0.0, MISS, value, ink="residual", width=2.5)
-        chart.points(MISS, value, size=6)
+        chart.segments(ONE_RESIDUAL, 0.0, ONE_RESIDUAL, value, ink="residual", width=2.5)
+        chart.points(ONE_RESIDUAL, value, size=6)
         chart.summary = f"At the miss this curve stands at {number(value, 4)}."
     picture.say(cost=cost, height=height)
 
 
-def _draw_tug(picture: Picture, knobs: SigmaKnobs, best: Fit) -> None:
+def draw_profile(scene: Scene, knobs: SigmaKnobs, picture: Picture) -> None:
+    points, best = _fitted(scene, knobs, picture)
+    picture.layout = "hero"
     chart = picture.chart("tug", "The NLL against σ", SIGMAS, Axis("nats", -12, 80))
     sigmas = chart.x.grid()
     totals = scale_profile(best.residuals, sigmas)
@@ -144,6 +139,7 @@ def _draw_tug(picture: Picture, knobs: SigmaKnobs, best: Fit) -> None:
         chart.upright(best.ml_scale, ink="fit", width=1)
         chart.text(best.ml_scale, chart.y.high, "least here", offset=(0.4, 0), ink="fit")
     chart.handles.append(Handle("The assumed σ", knobs.sigma, best.nll, sets_x="knobs.sigma", ink="density"))
+    _draw_bells_on_fit(picture, points, best)
     chart.summary = (
         f"The NLL falls steeply to its least at σ = {number(best.ml_scale, 3)}, then rises slowly."
     )
@@ -156,13 +152,12 @@ def sums_of_squares(n: int, seed: int) -> Array:
     return refit(samples.x, samples.y).sse
 
 
-def _draw_bias(picture: Picture, knobs: SigmaKnobs) -> None:
+def draw_bias(scene: Scene, knobs: SigmaKnobs, picture: Picture) -> None:
+    _fitted(scene, knobs, picture)
     picture.layout = "column"
     sse = sums_of_squares(knobs.n, knobs.seed)
-    for name, title, divisor, ink in (
-        ("biased", "SSE/n", knobs.n, "residual"),
-        ("fair", "SSE/(n − 2)", knobs.n - 2, "fit"),
-    ):
+    estimators = [("biased", "SSE/n", knobs.n, "residual"), ("fair", "SSE/(n − 2)", knobs.n - 2, "fit")]
+    for name, title, divisor, ink in estimators:
         chart = picture.chart(name, title, Axis("estimate of σ²", 0, 3), Axis("", 0, 2.6, "bare"))
         average = float(sse.mean()) / divisor
         draw_histogram(chart, sse / divisor, ink=ink, fill=0.35)
@@ -174,7 +169,8 @@ def _draw_bias(picture: Picture, knobs: SigmaKnobs) -> None:
 
 def best_sigma(scene: Scene, _: SigmaKnobs) -> Changes:
     points = points_of(scene)
-    return {"knobs.sigma": min(max(fit(points.x, points.y).ml_scale, SIGMAS.low), SIGMAS.high)}
+    return {"knobs.sigma": SIGMAS.clip(fit(points.x, points.y).ml_scale)}
 
 
+draw_probed = partial(draw, probe=True)
 VIEW = View(draw, SigmaKnobs, {"best-sigma": best_sigma})

@@ -1,26 +1,25 @@
-"""Why a bell: small effects tumble down the chart, and their sums pile up beneath them."""
+"""Why a bell: the running sums of small effects, above a histogram of their totals."""
 
 import math
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
-from whysquared.charts import Axis, Chart, Knobs, Picture, View
-from whysquared.charts.chart import Array
+from whysquared.charts import Array, Axis, Chart, Knobs, Picture, View, number
 from whysquared.charts.parts import draw_histogram
-from whysquared.charts.picture import number
+from whysquared.lessons.shared import even_shares
 from whysquared.scene import Scene
 from whysquared.scene.model import one_of
 from whysquared.stats import EFFECTS, Gaussian, Histogram, Sums, histogram, qq, sum_effects
 
 SEED, ROWS, MAX_K = 2, 10_000, 40
 EDGE = 4.0
-TAME = [name for name in EFFECTS if name != "cauchy"]
+FINITE_VARIANCE = [name for name in EFFECTS if name != "cauchy"]
 
 _PATHS, _BINS = 20, 48
-_SPOUT = 1.2
+_PATH_TOP = 1.2
 """The height, on the histogram's scale, from which the paths fall."""
 _TICKS = [(z, number(z)) for z in (-3, 0, 3)]
 _ACROSS = Axis("noise ε", -EDGE, EDGE, ticks=[(z, number(z)) for z in range(-4, 5, 2)])
@@ -29,7 +28,7 @@ _BELL = Gaussian().density(_Z).round(4)
 
 
 class BellKnobs(Knobs):
-    effect: Annotated[str, one_of(TAME)] = "skewed"
+    effect: Annotated[str, one_of(FINITE_VARIANCE)] = "skewed"
     cauchy: bool = False
     k: int = Field(1, ge=1, le=MAX_K)
     dominant: float = Field(1.0, ge=1, le=20)
@@ -67,8 +66,7 @@ def noise_of(knobs: BellKnobs) -> Array:
 @cache
 def _evenly_drawn(kind: str) -> Array:
     """One effect's distribution, free of sampling noise."""
-    count = 100_000
-    return EFFECTS[kind].quantile((np.arange(count) + 0.5) / count)
+    return EFFECTS[kind].quantile(even_shares(100_000))
 
 
 @cache
@@ -88,17 +86,17 @@ def _draw_paths(chart: Chart, knobs: BellKnobs, landing: float) -> None:
     x = np.column_stack([np.zeros(_PATHS), moves.cumsum(axis=1)]).round(2)
     # The first effect gets room in step with its size, or a giant's move would lie flat.
     fallen = np.concatenate([[0], knobs.dominant + np.arange(knobs.k)])
-    y = (_SPOUT - (_SPOUT - landing) * fallen / fallen[-1]).round(3)
+    y = (_PATH_TOP - (_PATH_TOP - landing) * fallen / fallen[-1]).round(3)
     chart.line(x[1:], y, ink="guess", width=1, opacity=0.38)
     chart.line(x[0], y, ink="guess", width=2.5, label="One house")
     if knobs.dominant > 1:
         chart.line(x[:, :2], y[:2], ink="outlier", width=2)
-        chart.text(0, _SPOUT, "giant", offset=(1.5, 0), ink="outlier")
+        chart.text(0, _PATH_TOP, "giant", offset=(1.5, 0), ink="outlier")
     chart.points(x[0, :-1], y[:-1], ink="guess", size=2.5)
     chart.points(x[:, -1], landing, ink="residual", size=3.2)
 
 
-def _pile(knobs: BellKnobs, noise: Array) -> tuple[Histogram, float]:
+def _binned(knobs: BellKnobs, noise: Array) -> tuple[Histogram, float]:
     """The histogram of the sums, and half the width of its bars."""
     if knobs.kind != "coin":
         return histogram(noise, -EDGE, EDGE, _BINS), EDGE / _BINS
@@ -111,15 +109,12 @@ def _pile(knobs: BellKnobs, noise: Array) -> tuple[Histogram, float]:
 
 
 def _draw_sums(picture: Picture, knobs: BellKnobs, noise: Array) -> None:
-    title = (
-        "One effect" if knobs.k == 1 else f"{knobs.k} effects, {'averaged' if knobs.cauchy else 'added up'}"
-    )
-    chart = picture.chart("sums", title, _ACROSS, Axis("", 0, _SPOUT + 0.03, "bare"))
-    bars, half = _pile(knobs, noise)
-    label = f"{knobs.rows:,} sums"
-    chart.bars(
-        bars.centres - half, 0, bars.centres + half, bars.density, ink="residual", fill=0.45, label=label
-    )
+    combined = "averaged" if knobs.cauchy else "added up"
+    title = "One effect" if knobs.k == 1 else f"{knobs.k} effects, {combined}"
+    chart = picture.chart("sums", title, _ACROSS, Axis("", 0, _PATH_TOP + 0.03, "bare"))
+    bars, half = _binned(knobs, noise)
+    left, right = bars.centres - half, bars.centres + half
+    chart.bars(left, 0, right, bars.density, ink="residual", fill=0.45, label=f"{knobs.rows:,} sums")
     chart.line(_Z, _BELL, ink="density", width=3, label="Bell")
     _draw_paths(chart, knobs, landing=min(max(0.55, bars.density.max() + 0.05), 1.0))
 
@@ -132,7 +127,7 @@ def _draw_sums(picture: Picture, knobs: BellKnobs, noise: Array) -> None:
         chart.summary += f"Its gap from the bell is {gap:.1%}."
 
 
-def _draw_puzzle(picture: Picture) -> None:
+def draw_one_effect(_: Scene, __: BellKnobs, picture: Picture) -> None:
     across = Axis("effect e", -2, EDGE + 1)
     chart = picture.chart("effect", "One effect, over many houses", across, Axis("", 0, 1, "bare"))
     draw_histogram(chart, noise_of(BellKnobs()), 42, ink="guess", fill=0.45)
@@ -147,9 +142,8 @@ def _effect_outline(kind: str) -> tuple[Array, Array]:
 
 
 def _draw_effect(picture: Picture, kind: str) -> None:
-    chart = picture.chart(
-        "effect", "Each effect", Axis("effect e", -EDGE, EDGE, ticks=_TICKS), Axis("", 0, 1.1, "bare")
-    )
+    across = Axis("effect e", -EDGE, EDGE, ticks=_TICKS)
+    chart = picture.chart("effect", "Each effect", across, Axis("", 0, 1.1, "bare"))
     chart.band(*_effect_outline(kind), 0.0, ink="guess", fill=0.3, width=1.5)
     chart.summary = f"The distribution of a single effect: {EFFECTS[kind].label}."
 
@@ -167,21 +161,22 @@ def _draw_qq(picture: Picture, knobs: BellKnobs, noise: Array) -> None:
     )
 
 
-def draw(scene: Scene, knobs: BellKnobs, picture: Picture) -> None:
-    if scene.step == "predict":
-        _draw_puzzle(picture)
-        return
+def draw(_: Scene, knobs: BellKnobs, picture: Picture, effect: bool = True, qq_plot: bool = True) -> None:
     noise, picture.layout = noise_of(knobs), "hero"
     picture.say(k=knobs.k, share=f"{knobs.share:.1%}")
     _draw_sums(picture, knobs, noise)
-    if scene.step not in ("qq", "rows"):
+    if effect:
         _draw_effect(picture, knobs.kind)
-    if scene.step != "add":
+    if qq_plot:
         _draw_qq(picture, knobs, noise)
-    if scene.step == "explain":
-        skew = skewness(knobs.effect)
-        picture.say(2, skew=skew, fading=skew / math.sqrt(knobs.k))
-        picture.say(measured=number(round(float(np.mean(noise * noise * noise)), 2)))
 
 
+def draw_with_skewness(scene: Scene, knobs: BellKnobs, picture: Picture) -> None:
+    draw(scene, knobs, picture)
+    noise, skew = noise_of(knobs), skewness(knobs.effect)
+    picture.say(2, skew=skew, fading=skew / math.sqrt(knobs.k))
+    picture.say(measured=round(float(np.mean(noise * noise * noise)), 2))
+
+
+draw_without_qq, draw_qq_only = partial(draw, qq_plot=False), partial(draw, effect=False)
 VIEW = View(draw, BellKnobs, seconds=lambda _, knobs: 5e-4 + knobs.rows * (4e-8 + 6e-9 * knobs.k))

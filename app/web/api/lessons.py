@@ -34,4 +34,5 @@ async def judge(slug: Slug, request: SceneRequest) -> Verdict:
 @router.post("/lessons/{slug}/onward")
 async def onward(slug: Slug, request: SceneRequest) -> Scene:
     """The lesson's scene, made ready for the explorer or the lab."""
-    return _lesson_for(slug, request.scene).onward(request.scene)
+    lesson = _lesson_for(slug, request.scene)
+    return lesson.onward(request.scene, lesson.view.knobs_of(request.scene))

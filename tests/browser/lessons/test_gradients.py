@@ -19,7 +19,7 @@ def test_the_lesson_shows_what_it_says(page, server):
 
         at("diverge")
         assert number(page, "mse") > start
-        enter(page, "knobs.rate", LESSON.facts["brisk"])
+        enter(page, "knobs.rate", LESSON.facts["near_limit"])
         assert number(page, "mse") < start
 
         at("explain")
