@@ -52,6 +52,8 @@ class Step:
     asks: Question | None = None
     draw: Draw[Any] | None = None
     """For a step that does not show the lesson's usual figure."""
+    slow: bool = False
+    """Whether drawing does more than fit the scene once, and so must leave the event loop."""
 
     @property
     def block(self) -> str:
@@ -105,7 +107,8 @@ class Lesson:
 
     @cached_property
     def view(self) -> View[Any]:
-        return replace(self.figure, steps={step.name: step.draw or self.figure.draw for step in self.steps})
+        draws = {step.name: step.draw or self.figure.draw for step in self.steps}
+        return replace(self.figure, steps=draws, is_slow=self._is_slow)
 
     @cached_property
     def questions(self) -> dict[str, Question]:
@@ -115,6 +118,10 @@ class Lesson:
     def facts(self) -> dict[str, str]:
         facts = self.compute_facts().items()
         return {name: value if isinstance(value, str) else number(value, 3) for name, value in facts}
+
+    def _is_slow(self, scene: Scene) -> bool:
+        name = scene.step or self.opening.step
+        return self.figure.is_slow(scene) or any(step.slow for step in self.steps if step.name == name)
 
     def step(self, name: str) -> Step:
         if name not in self.view.steps:

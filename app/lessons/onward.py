@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from whysquared.charts import Array
 from whysquared.scene import Column, ModelSpec, Scene, Table
+from whysquared.stats import Floats
 
 
 def with_model(scene: Scene, model: ModelSpec, page: str = "explorer") -> Scene:
@@ -14,5 +14,5 @@ def in_explorer(scene: Scene, _: object) -> Scene:
     return with_model(scene, scene.model)
 
 
-def table_of(name: str, columns: Mapping[str, Array]) -> Table:
+def table_of(name: str, columns: Mapping[str, Floats]) -> Table:
     return Table(name=name, columns=[Column(name=key, values=each.tolist()) for key, each in columns.items()])

@@ -4,12 +4,13 @@ from typing import Unpack
 
 import numpy as np
 
-from whysquared.charts import Array, Chart, Handle, Style
+from whysquared.charts import Chart, Handle, Style
 from whysquared.errors import InputError
 from whysquared.scene import Points, Scene, Simulated, Variables
 from whysquared.scene.points import unedited
+from whysquared.stats import Floats
 
-Line = tuple[float, float] | Array
+Line = tuple[float, float] | Floats
 """An intercept and a slope."""
 
 
@@ -34,7 +35,7 @@ def sample_of(data: Simulated) -> Points:
     return unedited(data, Variables())
 
 
-def even_shares(count: int) -> Array:
+def even_shares(count: int) -> Floats:
     """The quantiles at these shares show a distribution's shape without the accidents of a sample."""
     return (np.arange(count) + 0.5) / count
 

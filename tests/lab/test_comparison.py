@@ -6,7 +6,7 @@ from scipy import stats
 from tests.lab.scenes import figure, model, picture, scene, study, table
 from whysquared.datasets import DATASETS
 from whysquared.lab import OPENING, VIEW
-from whysquared.lab.study import LabKnobs, affords_held_out, seconds
+from whysquared.lab.study import affords_held_out
 from whysquared.lab.verdict import lead_of
 from whysquared.scene import Simulated, links
 
@@ -102,6 +102,13 @@ def test_a_log_never_drops_rows_silently():
     assert cells(shown)[1][1] == "No fit: log y needs values above 0, and 2 rows have 0 or less."
 
 
+@pytest.mark.parametrize("options", [{"degree": 2}, {"log_scale_degree": 2}])
+def test_a_model_whose_coefficients_would_overflow_is_refused_alone(options):
+    first, second = cells(picture(table(x=INCOME * 1e80, y=FOOD), rivals=[rival(**options)]))
+    assert first[1].startswith("y = ")
+    assert second[1].startswith("No fit")
+
+
 def test_models_keep_their_letters_and_inks_whichever_is_edited():
     first = picture(rivals=[rival("huber"), rival(degree=2)])
     last = picture(model=model(degree=2), rivals=[rival(), rival("huber")], knobs={"slot": 2})
@@ -162,7 +169,6 @@ def test_refits_are_given_up_before_they_outgrow_a_request():
     slow = rival("laplace", degree=12, log_scale_degree=6)
     heavy = scene(simulated("fan", 100_000), **slow, rivals=[slow] * 3)
     assert not affords_held_out(heavy)
-    assert seconds(heavy, LabKnobs()) < 20
     assert affords_held_out(scene(simulated("fan", 100_000), rivals=[rival("student_t"), rival("laplace")]))
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from whysquared.lessons import LESSONS
 from whysquared.lessons.lesson import Step
-from whysquared.web.rendering import templates
+from whysquared.web.pages.rendering import templates
 
 LESSON = LESSONS["by-eye"]
 BLOCKS = [step.block for step in LESSON.steps]
@@ -44,6 +44,19 @@ async def test_a_scene_with_no_step_is_at_the_first(client):
 @pytest.mark.anyio
 async def test_an_unknown_step_in_the_address_opens_the_lesson(client):
     assert (await client.get("/lessons/by-eye?step=typo")).text == (await client.get("/lessons/by-eye")).text
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize(("stored", "opened"), [("typo", "predict"), ("check", "check")])
+async def test_a_link_or_a_file_at_an_unknown_step_opens_at_the_first(client, stored, opened):
+    link = (await client.post("/api/v1/links", json=posted(stored))).json()
+    assert (await client.post("/api/v1/links/open", json=link)).json()["step"] == opened
+    assert (await client.post("/api/v1/scenes/open", json=posted(stored)["scene"])).json()["step"] == opened
+
+
+@pytest.mark.anyio
+async def test_the_explorer_sends_newcomers_to_the_first_lesson(client):
+    assert f'{next(iter(LESSONS))}">Start with lesson 1<' in (await client.get("/")).text
 
 
 @pytest.mark.parametrize("way", ["sets", "glides"])

@@ -10,7 +10,6 @@ import pytest
 
 from whysquared.lessons import LESSONS
 from whysquared.scene.links import from_fragment
-from whysquared.web.figures import VIEWS
 
 STORED = json.loads(Path(__file__).with_name("stored.json").read_text(encoding="utf-8"))
 
@@ -19,10 +18,11 @@ def test_every_page_has_a_stored_link():
     assert {from_fragment(link["fragment"]).page for link in STORED} == {"explorer", "lab", *LESSONS}
 
 
+@pytest.mark.anyio
 @pytest.mark.parametrize("link", STORED, ids=lambda link: link["name"])
-def test_a_stored_link_shows_what_it_showed(link):
-    scene = from_fragment(link["fragment"])
-    values = VIEWS[scene.page].picture(scene).values
+async def test_a_stored_link_shows_what_it_showed(client, link):
+    scene = (await client.post("/api/v1/links/open", json={"fragment": link["fragment"]})).json()
+    values = (await client.post(f"/api/v1/views/{scene['page']}", json={"scene": scene})).json()["values"]
     assert {name: values[name] for name in link["values"]} == link["values"]
     for step in link["steps"]:
-        assert LESSONS[scene.page].step(step)
+        assert LESSONS[scene["page"]].step(step)

@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 from pydantic import Field
 
-from whysquared.charts import Array, Axis, Chart, Knobs, Picture, View, number
+from whysquared.charts import Axis, Chart, Knobs, Picture, View, number
 from whysquared.charts.parts import draw_fit, draw_points
 from whysquared.lessons.shared import add_line_handles, draw_line
 from whysquared.scene import Points, Scene, points_of
-from whysquared.stats import Fit, fit
+from whysquared.stats import Fit, Floats, fit
 
 LEFT, RIGHT = 1.0, 9.0
 """Where along x the two handles sit."""
@@ -28,7 +28,7 @@ class EyeKnobs(Knobs):
         slope = (self.right - self.left) / (RIGHT - LEFT)
         return self.left - slope * LEFT, slope
 
-    def at(self, x: Array) -> Array:
+    def at(self, x: Floats) -> Floats:
         intercept, slope = self.line
         return intercept + slope * x
 
@@ -81,7 +81,7 @@ def draw_perpendicular(scene: Scene, knobs: EyeKnobs, picture: Picture) -> None:
     chart.summary = f"The perpendicular rule gives slope {number(slope, 3)} in these units."
 
 
-def _draw_totals(picture: Picture, yours: Array, least: Array) -> None:
+def _draw_totals(picture: Picture, yours: Floats, least: Floats) -> None:
     """Two stacked bars, with one block for each square."""
     smallest = float(least @ least)
     across = Axis("", -0.6, 1.6, ticks=[(0, "Yours"), (1, "The least")])

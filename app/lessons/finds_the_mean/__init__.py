@@ -1,6 +1,6 @@
 """Squared error aims at the mean whatever the noise, and other losses at quantiles."""
 
-from whysquared.charts import Array, number
+from whysquared.charts import number
 from whysquared.lessons.finds_the_mean import figure
 from whysquared.lessons.finds_the_mean.deliveries import evening, times
 from whysquared.lessons.finds_the_mean.figure import HOURLY_STEP, MeanKnobs
@@ -8,7 +8,7 @@ from whysquared.lessons.lesson import Lesson, Option, Question, RightOption, Ste
 from whysquared.lessons.onward import table_of
 from whysquared.lessons.shared import percent
 from whysquared.scene import ModelSpec, NoiseSpec, Scene
-from whysquared.stats import Quantile
+from whysquared.stats import Floats, Quantile
 
 LATE, EARLY = 20, 5
 """What a minute costs the shop, in pence."""
@@ -21,7 +21,7 @@ def facts() -> dict[str, float | str]:
     return {"sooner": sooner, "late": LATE, "early": EARLY}
 
 
-def bill(y: Array, quote: float) -> float:
+def bill(y: Floats, quote: float) -> float:
     """In pence a delivery."""
     return (LATE + EARLY) * float(Quantile(tau=LATE / (LATE + EARLY)).penalty(y - quote).mean())
 
@@ -52,7 +52,8 @@ def onward(_: Scene, knobs: MeanKnobs) -> Scene:
     """Few enough of the evening’s deliveries to fit in a link, with a curve fitted by the chosen loss."""
     hours, minutes = evening()
     table = table_of("Deliveries", {"hour": hours[::3], "minutes": minutes[::3]})
-    noise = NoiseSpec(family=knobs.noise.family if knobs.noise else "gaussian", tau=knobs.tau)
+    family = knobs.noise.family if knobs.noise else "gaussian"
+    noise = NoiseSpec.model_validate({"family": family, "tau": knobs.tau})
     return Scene(data=table, model=ModelSpec(noise=noise, degree=4))
 
 

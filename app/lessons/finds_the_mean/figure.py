@@ -6,13 +6,13 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from whysquared.charts import Array, Axis, Chart, Handle, Knobs, Picture, View, number
+from whysquared.charts import Axis, Chart, Handle, Knobs, Picture, View, number
 from whysquared.charts.parts import draw_fit
 from whysquared.lessons.finds_the_mean import deliveries
 from whysquared.lessons.finds_the_mean.deliveries import CLOSES, COUNT, OPENS, evening, mean_time, times
 from whysquared.lessons.shared import even_shares, percent
 from whysquared.scene import Changes, Scene
-from whysquared.stats import Fit, Gaussian, Laplace, Noise, Quantile, fit
+from whysquared.stats import Fit, Floats, Gaussian, Laplace, Noise, Quantile, fit
 
 MINUTES = Axis("delivery time y (minutes)", 0, 90)
 QUOTES = Axis("quoted time a (minutes)", MINUTES.low, MINUTES.high)
@@ -40,10 +40,10 @@ class MeanKnobs(Knobs):
         """The noise whose penalty is the chosen loss, or None for squared error."""
         return {"squared": None, "absolute": Laplace(), "pinball": Quantile(tau=self.tau)}[self.loss]
 
-    def cost(self, quotes: Array | float) -> Array:
+    def cost(self, quotes: Floats | float) -> Floats:
         """The average loss over the sample, for each quote."""
         residuals = times(self.sample) - np.reshape(quotes, (-1, 1))
-        costs: Array = (self.noise.penalty(residuals) if self.noise else residuals**2).mean(axis=1)
+        costs: Floats = (self.noise.penalty(residuals) if self.noise else residuals**2).mean(axis=1)
         return costs
 
     @property
@@ -98,7 +98,7 @@ def _padded_axis(title: str, low: float, high: float, ticks: dict[float, str]) -
 
 
 @cache
-def _stacked(shape: str) -> Array:
+def _stacked(shape: str) -> Floats:
     """Each dot's height in a pile: the lowest at which it touches no other."""
     last: dict[int, float] = {}
     levels: list[int] = []
@@ -130,10 +130,10 @@ def _draw_residuals(picture: Picture, knobs: MeanKnobs, quote: float) -> Chart:
     chart = picture.chart("sample", "Each delivery’s miss", MINUTES, shares)
     late, tau = y > quote, knobs.tau if knobs.loss == "pinball" else 0.5
     if knobs.noise:
-        chart.level(tau, ink="quantile", dash="dot", width=1.5)
+        chart.hline(tau, ink="quantile", dash="dot", width=1.5)
     for side, ink, charge in ((~late, "density", 1 - tau), (late, "residual", tau)):
         chart.segments(y[side], ranks[side], quote, ranks[side], ink=ink, width=0.5 + 2.5 * charge)
-    chart.upright(quote, ink="guess", width=2.5)
+    chart.vline(quote, ink="guess", width=2.5)
     chart.points(y, ranks, size=3)
     chart.text(MINUTES.low, 1.0, f"{COUNT - late.sum()} in time", ink="density")
     chart.text(MINUTES.high, 0.0, f"{late.sum()} late", anchor="end", ink="residual")
@@ -169,7 +169,7 @@ def _mark_centres(charts: tuple[Chart, Chart], knobs: MeanKnobs) -> None:
         centres.append((best, name, "quantile", not centres[0][-1]))
     for place, name, ink, rightwards in centres:
         for chart in charts:
-            chart.upright(place, ink=ink, dash="dash" if ink == "fit" else None, width=1.5)
+            chart.vline(place, ink=ink, dash="dash" if ink == "fit" else None, width=1.5)
         cost, text = charts[1], f"{name} {number(place, 3)}"
         if rightwards:
             cost.text(place, cost.y.high, text, offset=(0.4, 0), ink=ink)
@@ -177,7 +177,7 @@ def _mark_centres(charts: tuple[Chart, Chart], knobs: MeanKnobs) -> None:
             cost.text(place, cost.y.high, text, anchor="end", offset=(-0.4, -2), ink=ink)
 
 
-def slice_means(count: int) -> tuple[Array, Array, Array]:
+def slice_means(count: int) -> tuple[Floats, Floats, Floats]:
     """The edges of equal slices of the evening, and the mean and variance of the times in each."""
     hours, y = evening()
     edges = np.linspace(OPENS, CLOSES, count + 1)
@@ -258,4 +258,4 @@ def go_to_least(scene: Scene, knobs: MeanKnobs) -> Changes:
 
 
 draw_split, draw_at_best = partial(draw, split=True), partial(draw, at_best=True)
-VIEW = View(draw, MeanKnobs, {"least": go_to_least}, seconds=lambda *_: 1e-3)
+VIEW = View(draw, MeanKnobs, {"least": go_to_least})

@@ -8,7 +8,6 @@ from pydantic import Field
 
 from whysquared.charts import Axis, Chart, Knobs, Picture, View, number
 from whysquared.charts.parts import draw_bells, draw_fit, draw_points
-from whysquared.charts.view import rows_in
 from whysquared.lessons.shared import Line, add_line_handles, draw_line
 from whysquared.scene import Points, Scene, points_of
 from whysquared.stats import Gaussian, Score, fit, score, superscript
@@ -108,7 +107,7 @@ def _draw_data(picture: Picture, show: Figure, points: Points, knobs: Likelihood
 def _draw_ruler(chart: Chart, unit: float) -> None:
     """Painted as marks, so that its numbers can follow a drag while the axes hold still."""
     for metres in range(5):
-        chart.level(metres, ink="grid", width=1)
+        chart.hline(metres, ink="grid", width=1)
         chart.text(chart.x.low, metres, number(metres / unit, 3), offset=(0.2, 0), ink="spread")
 
 
@@ -120,7 +119,7 @@ def _draw_bars(picture: Picture, show: Figure, points: Points, knobs: Likelihood
     chart = picture.chart("bars", "The densities to multiply", across, up)
     chart.bars(places - 0.4, 0, places + 0.4, heights, ink="density", fill=0.6)
     if show.narrow or (show.ruler and show.numbers):
-        chart.level(1 / knobs.unit, ink="spread", dash="dash", width=1.5, label="Density 1")
+        chart.hline(1 / knobs.unit, ink="spread", dash="dash", width=1.5, label="Density 1")
     if not show.numbers:
         chart.summary = "One bar for each point’s density. Their numbers are hidden."
         return
@@ -173,4 +172,4 @@ def _draw_sums(picture: Picture, yours: Score, best: Score) -> None:
 
 
 draw = Figure()
-VIEW = View(draw, LikelihoodKnobs, seconds=lambda scene, _: 1e-3 + 2e-7 * rows_in(scene), max_rows=MAX_POINTS)
+VIEW = View(draw, LikelihoodKnobs, max_rows=MAX_POINTS)

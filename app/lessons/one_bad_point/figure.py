@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 from pydantic import Field
 
-from whysquared.charts import Array, Axis, Chart, Draw, Handle, Knobs, Picture, View, number
+from whysquared.charts import Axis, Chart, Draw, Handle, Knobs, Picture, View, number
 from whysquared.charts.parts import draw_bells, draw_fit, draw_points
 from whysquared.lessons.shared import sample_of
 from whysquared.scene import Changes, Scene, Simulated
-from whysquared.stats import Fit, fit
+from whysquared.stats import Fit, Floats, fit
 
 DATA = Simulated(n=12, seed=13, sigma=0.8, slope=0.6)
 GOOD = sample_of(DATA)
@@ -40,10 +40,10 @@ def trend(x: float) -> float:
 class FullFit:
     """The least-squares fit with one more point, which comes last in every array."""
 
-    x: Array
-    y: Array
+    x: Floats
+    y: Floats
     line: Fit
-    leverage: Array
+    leverage: Floats
 
     @classmethod
     def with_point(cls, x: float, y: float) -> "FullFit":
@@ -57,12 +57,12 @@ class FullFit:
         return float(self.line.coefficients[1])
 
     @property
-    def deleted_residuals(self) -> Array:
+    def deleted_residuals(self) -> Floats:
         """Each point's residual d from the line fitted without it."""
         return self.line.residuals / (1 - self.leverage)
 
     @property
-    def shares(self) -> Array:
+    def shares(self) -> Floats:
         return self.line.residuals**2 / self.line.sse
 
 
@@ -202,5 +202,4 @@ VIEW = View(
     draw,
     PointKnobs,
     {"outlier": _placing(MEAN_X, 11), "leverage": _placing(FAR_X, 0), "both": _placing(FAR_X, -11)},
-    seconds=lambda *_: 1e-3,
 )

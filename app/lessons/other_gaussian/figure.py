@@ -7,12 +7,11 @@ from functools import lru_cache, partial
 import numpy as np
 from pydantic import Field
 
-from whysquared.charts import Array, Axis, Knobs, Picture, View, number
+from whysquared.charts import Axis, Knobs, Picture, View, number
 from whysquared.charts.parts import draw_bells, draw_fit, draw_points
-from whysquared.charts.view import rows_in
 from whysquared.lessons.shared import draw_line, even_shares, sample_of, simulation_of
 from whysquared.scene import ModelSpec, NoiseSpec, Points, Scene, Simulated, points_of
-from whysquared.stats import Fit, Gaussian, fit
+from whysquared.stats import Fit, Floats, Gaussian, fit
 
 TOP_DEGREE = 9
 MIN_WIDTH, MAX_WIDTH = 0.1, 1000.0
@@ -121,7 +120,7 @@ def _draw_parabolas(picture: Picture, posterior: Posterior, knobs: PriorKnobs) -
     chart = picture.chart("parabolas", "Their negative logs", SLOPES, Axis("nats", 0, 26))
     slopes = chart.x.grid(81)
 
-    def costs(at: Array) -> tuple[Array, Array]:
+    def costs(at: Floats) -> tuple[Floats, Floats]:
         extra = Gaussian().penalty((at - posterior.plain.coefficients[1]) / posterior.likelihood_sd)
         return posterior.plain.sse / (2 * knobs.sigma**2) + extra, Gaussian().penalty(at / knobs.tau)
 
@@ -133,7 +132,7 @@ def _draw_parabolas(picture: Picture, posterior: Posterior, knobs: PriorKnobs) -
     chart.summary = f"Two parabolas, whose sum is least at a slope of {number(posterior.slope, 3)}."
 
 
-def rescaled(x: Array) -> Array:
+def rescaled(x: Floats) -> Floats:
     """From −1 to 1, so that one τ suits every power."""
     return x / 5 - 1
 
@@ -156,7 +155,7 @@ _DEGREES, _WIDTHS = np.arange(1.0, TOP_DEGREE + 1), np.geomspace(MIN_WIDTH, MAX_
 
 
 @lru_cache(maxsize=8)
-def _error_curves(data: Simulated, with_prior: bool) -> Array:
+def _error_curves(data: Simulated, with_prior: bool) -> Floats:
     models = [(TOP_DEGREE, width) for width in _WIDTHS] if with_prior else [(int(d), None) for d in _DEGREES]
     return np.array([errors(data, curve(data, *model)) for model in models])
 
@@ -193,10 +192,5 @@ def draw_polynomial(scene: Scene, knobs: PriorKnobs, picture: Picture, with_prio
     scores.summary = f"The error on new points is least near {number(places[new_errors.argmin()], 2)}."
 
 
-def seconds(scene: Scene, _: PriorKnobs) -> float:
-    """The curves of error take longer, but are made once and kept."""
-    return 5e-4 + 1e-6 * rows_in(scene)
-
-
 draw_target, draw_ridge = partial(draw, target=True), partial(draw_polynomial, with_prior=True)
-VIEW = View(draw, PriorKnobs, seconds=seconds, max_rows=300)
+VIEW = View(draw, PriorKnobs, max_rows=300)

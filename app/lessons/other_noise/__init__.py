@@ -26,7 +26,7 @@ def facts() -> dict[str, float | str]:
 
 
 def challenge(scene: Scene, knobs: NoiseKnobs) -> Verdict:
-    if scene.step != "challenge":  # Only that step declares the time that the repeats take.
+    if scene.step != ATTEMPT.name:  # Only that step sends the repeats to a worker process.
         return Verdict(False, "Make your attempt at the challenge step.")
     noise = knobs.spec().build()
     clean, wild = (SpreadComparison.under(truth, noise) for truth in ("gaussian", "contaminated"))
@@ -98,18 +98,20 @@ CHECK = Question(
 
 USUAL = NoiseKnobs().model_dump(include={"assumed", "delta", "df"})
 WILD = USUAL | {"truth": "contaminated", "sample": 0}
+SLOPES = WILD | {"what": "slope"}
 SKEWED = USUAL | {"truth": "skewed", "what": "height", "assumed": "laplace"}
-NEARLY_SQUARED = USUAL | {"delta": 3, "df": 50}
+NEARLY_L2 = USUAL | {"delta": 3, "df": 50}
+ATTEMPT = Step("challenge", "Challenge", "Cheap insurance", NEARLY_L2, draw=figure.draw_spreads, slow=True)
 STEPS = (
     Step("predict", "Predict", "When the bell is wrong", WILD, asks=PREDICT, draw=figure.draw_opening),
     Step("losses", "Try", "Choose a noise, get a loss", USUAL),
     Step("explain", "Explain", "Laplace gives absolute error", WILD, draw=figure.draw_derivation),
     Step("scale", "Try", "Now the scale can matter", WILD | {"scale": 1}, draw=figure.draw_scaled),
     Step("sample", "Try", "What is true, and what you assume", WILD, draw=figure.draw_sample),
-    Step("repeat", "See", f"{REPEATS:,} times over", WILD | {"what": "slope"}, draw=figure.draw_repeats),
-    Step("skew", "See", "Skew moves the target", SKEWED, draw=figure.draw_repeats),
+    Step("repeat", "See", f"{REPEATS:,} times over", SLOPES, draw=figure.draw_repeats, slow=True),
+    Step("skew", "See", "Skew moves the target", SKEWED, draw=figure.draw_repeats, slow=True),
     Step("leverage", "Try", "No cure for leverage", USUAL | {"x": 9, "y": 0}, draw=figure.draw_leverage),
-    Step("challenge", "Challenge", "Cheap insurance", NEARLY_SQUARED, draw=figure.draw_comparisons),
+    ATTEMPT,
     Step("check", "Check", "Is symmetry enough?", USUAL | {"assumed": "laplace"}, asks=CHECK),
     remember(USUAL | {"assumed": "student_t"}),
 )

@@ -13,9 +13,9 @@ from whysquared.lessons.other_noise import repeats
 from whysquared.lessons.other_noise.repeats import INTERCEPT, SLOPE, Estimates, SpreadComparison, draw_rows
 from whysquared.lessons.shared import draw_line, sample_of
 from whysquared.scene import NoiseSpec, Scene, Simulated
-from whysquared.stats import SHAPES, Gaussian, Laplace, Noise, fit
+from whysquared.stats import SHAPES, Gaussian, Huber, Laplace, Noise, StudentT, fit
 
-ASSUMED = tuple(repeats.SECONDS)
+ASSUMED = ("gaussian", "laplace", "huber", "student_t")
 DASHES: dict[str, Dash] = {"huber": "dash", "student_t": "dot"}
 X, Y = Axis("x", -0.5, 10.5), Axis("y", -3, 13)
 RESIDUALS = Axis("residual r", -10, 10)
@@ -33,8 +33,8 @@ TRAIL, LINES_DRAWN = 7, 60
 class NoiseKnobs(Knobs):
     truth: Literal["gaussian", "laplace", "heavy_tailed", "contaminated", "skewed"] = "contaminated"
     assumed: Literal["gaussian", "laplace", "huber", "student_t"] = "gaussian"
-    delta: float = Field(NoiseSpec().delta, ge=0.2, le=5)
-    df: float = Field(NoiseSpec().df, ge=1, le=50)
+    delta: float = Field(Huber.delta, ge=0.2, le=5)
+    df: float = Field(StudentT.df, ge=1, le=50)
     scale: float = Field(1.0, ge=0.3, le=30)
     miss: float = Field(3.0, ge=RESIDUALS.low, le=RESIDUALS.high)
     sample: int = Field(0, ge=0, le=1_000_000)
@@ -44,7 +44,8 @@ class NoiseKnobs(Knobs):
 
     def spec(self, family: str | None = None, scale: float | None = None) -> NoiseSpec:
         """The assumed noise, or another family with the same settings."""
-        return NoiseSpec(family=family or self.assumed, scale=scale, delta=self.delta, df=self.df)
+        settings = {"family": family or self.assumed, "scale": scale, "delta": self.delta, "df": self.df}
+        return NoiseSpec.model_validate(settings)
 
     def data(self, earlier: int = 0) -> Simulated:
         seed = FIRST_SEED + self.sample - earlier
@@ -175,7 +176,7 @@ def draw_repeats(_: Scene, knobs: NoiseKnobs, picture: Picture) -> None:
     )
 
 
-def draw_comparisons(_: Scene, knobs: NoiseKnobs, picture: Picture) -> None:
+def draw_spreads(_: Scene, knobs: NoiseKnobs, picture: Picture) -> None:
     picture.layout = "column"
     for truth, title in (("gaussian", "If the noise is Gaussian"), ("contaminated", "If it is contaminated")):
         compared = SpreadComparison.under(truth, knobs.spec().build())
@@ -199,10 +200,4 @@ def draw_leverage(_: Scene, knobs: NoiseKnobs, picture: Picture) -> None:
     chart.summary = f"The Laplace line has slope {said['laplace']}, and least squares {said['gaussian']}."
 
 
-def seconds(scene: Scene, knobs: NoiseKnobs) -> float:
-    if scene.step in ("repeat", "skew"):
-        return sum(repeats.SECONDS.values())
-    return 2 * repeats.SECONDS[knobs.assumed] if scene.step == "challenge" else 3e-3
-
-
-VIEW = View(draw, NoiseKnobs, seconds=seconds)
+VIEW = View(draw, NoiseKnobs)

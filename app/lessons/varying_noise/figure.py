@@ -5,14 +5,13 @@ from functools import lru_cache, partial
 import numpy as np
 from pydantic import Field
 
-from whysquared.charts import Array, Axis, Chart, Handle, Knobs, Picture, View, number
-from whysquared.charts.picture import Grid, Row
-from whysquared.charts.view import rows_in
+from whysquared.charts import Axis, Chart, Handle, Knobs, Picture, View, number
+from whysquared.charts.picture import TextRow, TextTable
 from whysquared.lessons.shared import draw_line, percent, sample_of, simulation_of
 from whysquared.lessons.varying_noise import models
 from whysquared.lessons.varying_noise.models import LEVEL, WIDTH, Model, fan, fitted, new_points, pinched
 from whysquared.scene import Changes, Points, Scene, Simulated
-from whysquared.stats import Gaussian, ScaleTraining, train_scale
+from whysquared.stats import Floats, Gaussian, ScaleTraining, train_scale
 
 MAX_STEPS = 20
 MAX_PINCH = 1e6
@@ -66,7 +65,7 @@ def draw(scene: Scene, knobs: SpreadKnobs, picture: Picture, sized: bool = True,
     chart.summary = f"The line’s slope is {picture.values['slope']} and the NLL {number(nll, 3)} a point."
 
 
-def _band_chart(picture: Picture, model: Model, x: Array = SPAN) -> Chart:
+def _band_chart(picture: Picture, model: Model, x: Floats = SPAN) -> Chart:
     chart, picture.layout = picture.chart("data", "The line and its band", X, Y), "banner"
     centre, reach = model.mean(x), models.REACH * model.sigma(x)
     chart.band(x, centre + reach, centre - reach, ink="spread", width=1.25, label=f"{LEVEL:.0%} band")
@@ -149,15 +148,15 @@ def draw_models(scene: Scene, knobs: SpreadKnobs, picture: Picture) -> None:
     for choice, label in models.CHOICES.items():
         scores = [f"{fitted(data, choice).nll(points):.2f}" for points in (sample_of(data), new_points(data))]
         chosen = choice == knobs.choice
-        rows.append(Row([label, *scores], "spread" if chosen else None, chosen))
-    picture.tables["scores"] = Grid(["NLL a point", "Training", "New"], rows)
+        rows.append(TextRow([label, *scores], "spread" if chosen else None, chosen))
+    picture.tables["scores"] = TextTable(["NLL a point", "Training", "New"], rows)
     _draw_new_points(picture, data, model)
 
     shares = model.coverage(new_points(data))
     held = picture.chart("coverage", "Coverage in each third of x", X, Axis("% inside", 70, 108))
     middles = (np.arange(3) + 0.5) * WIDTH / 3
     held.bars(middles - 1.55, 100 * LEVEL, middles + 1.55, 100 * shares, ink="spread", fill=0.35)
-    held.level(100 * LEVEL, ink="truth", dash="dash", label=f"The promised {LEVEL:.0%}")
+    held.hline(100 * LEVEL, ink="truth", dash="dash", label=f"The promised {LEVEL:.0%}")
     labels = [percent(share, 1) for share in shares]
     for middle, share, label in zip(middles, shares, labels, strict=True):
         beyond = (0, 0.8 if share >= LEVEL else -0.8)
@@ -205,10 +204,5 @@ def most_likely(scene: Scene, _: SpreadKnobs) -> Changes:
     return {f"knobs.{end}": SIGMA.clip(sigma) for end, sigma in ends.items()}
 
 
-def seconds(scene: Scene, _: SpreadKnobs) -> float:
-    """The fits that take longer than this are made once and kept."""
-    return 5e-4 + 2e-6 * rows_in(scene)
-
-
 draw_unsized, draw_derivation = partial(draw, sized=False), partial(draw, sized=False, costs=True)
-VIEW = View(draw, SpreadKnobs, {"most-likely": most_likely}, seconds, max_rows=300)
+VIEW = View(draw, SpreadKnobs, {"most-likely": most_likely}, max_rows=300)

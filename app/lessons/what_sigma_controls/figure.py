@@ -5,11 +5,11 @@ from functools import lru_cache, partial
 import numpy as np
 from pydantic import Field
 
-from whysquared.charts import Array, Axis, Chart, Handle, Knobs, Picture, View, number
+from whysquared.charts import Axis, Chart, Handle, Knobs, Picture, View, number
 from whysquared.charts.parts import draw_bells, draw_fit, draw_histogram, draw_points
-from whysquared.charts.picture import Grid, Row
+from whysquared.charts.picture import TextRow, TextTable
 from whysquared.scene import Changes, Points, Scene, points_of
-from whysquared.stats import Fit, Gaussian, fit, refit, scale_profile, simulate
+from whysquared.stats import Fit, Floats, Gaussian, fit, refit, scale_profile, simulate
 
 THREE = ((0.5, "low", -0.25, -1.5), (1.0, "middle", -1.1, -2.4), (1.8, "high", -2.5, -2.9))
 """Each σ, its ink, and the residuals at which its density and its loss are labelled."""
@@ -98,16 +98,16 @@ def draw(scene: Scene, knobs: SigmaKnobs, picture: Picture, probe: bool = False)
         else:
             loss.text(on_loss, costs[2], name, offset=(0.6, 0.3), ink=ink)
         terms = (quadratic[0], constant, quadratic[0] + constant)
-        rows.append(Row([name, *(f"{term:.3f}" for term in terms)], ink))
+        rows.append(TextRow([name, *(f"{term:.3f}" for term in terms)], ink))
         if probe:
             density.points(knobs.r, heights[0], ink=ink)
             loss.points(knobs.r, costs[0], ink=ink)
     if probe:
         for chart, height in ((density, 0.82), (loss, -0.4)):
-            chart.upright(knobs.r, ink="guess", width=1, dash="dash")
+            chart.vline(knobs.r, ink="guess", width=1, dash="dash")
             chart.handles.append(Handle("The residual", knobs.r, height, sets_x="knobs.r"))
     head = [f"at r = {number(round(knobs.r, 2), 3)}", "r²/2σ²", "log term", "loss"]
-    picture.tables["costs"] = Grid(head, rows)
+    picture.tables["costs"] = TextTable(head, rows)
     density.summary = "Three bells of equal area: the narrower, the taller."
     ending = " and the higher at zero, so they cross." if knobs.log_term else ". All touch zero at zero."
     loss.summary = f"Three parabolas: the wider the bell, the flatter{ending}"
@@ -136,7 +136,7 @@ def draw_profile(scene: Scene, knobs: SigmaKnobs, picture: Picture) -> None:
     chart.line(sigmas, totals.log_term, ink="spread", dash="dot", width=2.5, label="(n/2) log 2πσ²")
     chart.line(sigmas, totals.nll, ink="data", width=3.5, label="Their sum")
     if best.ml_scale:
-        chart.upright(best.ml_scale, ink="fit", width=1)
+        chart.vline(best.ml_scale, ink="fit", width=1)
         chart.text(best.ml_scale, chart.y.high, "least here", offset=(0.4, 0), ink="fit")
     chart.handles.append(Handle("The assumed σ", knobs.sigma, best.nll, sets_x="knobs.sigma", ink="density"))
     _draw_bells_on_fit(picture, points, best)
@@ -146,7 +146,7 @@ def draw_profile(scene: Scene, knobs: SigmaKnobs, picture: Picture) -> None:
 
 
 @lru_cache(maxsize=64)
-def sums_of_squares(n: int, seed: int) -> Array:
+def sums_of_squares(n: int, seed: int) -> Floats:
     """Of lines fitted to many samples whose true σ is 1."""
     samples = simulate(n=n, seed=seed, sigma=1.0, coefficients=(2, 0.7), repeats=REPEATS)
     return refit(samples.x, samples.y).sse
@@ -161,8 +161,8 @@ def draw_bias(scene: Scene, knobs: SigmaKnobs, picture: Picture) -> None:
         chart = picture.chart(name, title, Axis("estimate of σ²", 0, 3), Axis("", 0, 2.6, "bare"))
         average = float(sse.mean()) / divisor
         draw_histogram(chart, sse / divisor, ink=ink, fill=0.35)
-        chart.upright(1.0, ink="truth", dash="dash", label="The true σ²")
-        chart.upright(average, ink=ink, width=3, label=f"Average of {REPEATS:,} samples")
+        chart.vline(1.0, ink="truth", dash="dash", label="The true σ²")
+        chart.vline(average, ink=ink, width=3, label=f"Average of {REPEATS:,} samples")
         chart.summary = f"Estimates by {title} average {number(average, 3)}; the truth is 1."
         picture.say(**{name: f"{average:.2f}"})
 

@@ -7,12 +7,12 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from whysquared.charts import Array, Axis, Chart, Knobs, Picture, View, number
+from whysquared.charts import Axis, Chart, Knobs, Picture, View, number
 from whysquared.charts.parts import draw_histogram
 from whysquared.lessons.shared import even_shares
 from whysquared.scene import Scene
 from whysquared.scene.model import one_of
-from whysquared.stats import EFFECTS, Gaussian, Histogram, Sums, histogram, qq, sum_effects
+from whysquared.stats import EFFECTS, Floats, Gaussian, Histogram, Sums, histogram, qq, sum_effects
 
 SEED, ROWS, MAX_K = 2, 10_000, 40
 EDGE = 4.0
@@ -59,12 +59,12 @@ def sums_of(knobs: BellKnobs) -> Sums:
     return sum_effects(k=knobs.k, effect=knobs.kind, n=knobs.rows, seed=SEED, dominant=knobs.dominant)
 
 
-def noise_of(knobs: BellKnobs) -> Array:
+def noise_of(knobs: BellKnobs) -> Floats:
     return sums_of(knobs).values * (math.sqrt(knobs.variance) / knobs.divisor)
 
 
 @cache
-def _evenly_drawn(kind: str) -> Array:
+def _evenly_drawn(kind: str) -> Floats:
     """One effect's distribution, free of sampling noise."""
     return EFFECTS[kind].quantile(even_shares(100_000))
 
@@ -75,7 +75,7 @@ def skewness(effect: str) -> float:
 
 
 @cache
-def _path_effects(kind: str) -> Array:
+def _path_effects(kind: str) -> Floats:
     return EFFECTS[kind].quantile(np.random.default_rng(7).random((_PATHS, MAX_K)))
 
 
@@ -96,7 +96,7 @@ def _draw_paths(chart: Chart, knobs: BellKnobs, landing: float) -> None:
     chart.points(x[:, -1], landing, ink="residual", size=3.2)
 
 
-def _binned(knobs: BellKnobs, noise: Array) -> tuple[Histogram, float]:
+def _binned(knobs: BellKnobs, noise: Floats) -> tuple[Histogram, float]:
     """The histogram of the sums, and half the width of its bars."""
     if knobs.kind != "coin":
         return histogram(noise, -EDGE, EDGE, _BINS), EDGE / _BINS
@@ -108,7 +108,7 @@ def _binned(knobs: BellKnobs, noise: Array) -> tuple[Histogram, float]:
     return histogram(noise, low, low + bins * spacing, bins), min(spacing / 2, 0.12)
 
 
-def _draw_sums(picture: Picture, knobs: BellKnobs, noise: Array) -> None:
+def _draw_sums(picture: Picture, knobs: BellKnobs, noise: Floats) -> None:
     combined = "averaged" if knobs.cauchy else "added up"
     title = "One effect" if knobs.k == 1 else f"{knobs.k} effects, {combined}"
     chart = picture.chart("sums", title, _ACROSS, Axis("", 0, _PATH_TOP + 0.03, "bare"))
@@ -135,7 +135,7 @@ def draw_one_effect(_: Scene, __: BellKnobs, picture: Picture) -> None:
 
 
 @cache
-def _effect_outline(kind: str) -> tuple[Array, Array]:
+def _effect_outline(kind: str) -> tuple[Floats, Floats]:
     # At this many bins the flat and the skewed effect both end on an edge, so neither has a notch.
     bars = histogram(_evenly_drawn(kind), -EDGE, EDGE, 120)
     return bars.edges.repeat(2)[1:-1].round(2), (bars.density / bars.density.max()).repeat(2).round(3)
@@ -148,7 +148,7 @@ def _draw_effect(picture: Picture, kind: str) -> None:
     chart.summary = f"The distribution of a single effect: {EFFECTS[kind].label}."
 
 
-def _draw_qq(picture: Picture, knobs: BellKnobs, noise: Array) -> None:
+def _draw_qq(picture: Picture, knobs: BellKnobs, noise: Floats) -> None:
     across = Axis("a bell’s values", -4.2, 4.2, ticks=_TICKS)
     up = Axis("our sums", -7, 7, ticks=[(z, number(z)) for z in (-6, -3, 0, 3, 6)])
     chart = picture.chart("qq", "Q-Q plot", across, up)
@@ -179,4 +179,4 @@ def draw_with_skewness(scene: Scene, knobs: BellKnobs, picture: Picture) -> None
 
 
 draw_without_qq, draw_qq_only = partial(draw, qq_plot=False), partial(draw, effect=False)
-VIEW = View(draw, BellKnobs, seconds=lambda _, knobs: 5e-4 + knobs.rows * (4e-8 + 6e-9 * knobs.k))
+VIEW = View(draw, BellKnobs)

@@ -1,13 +1,17 @@
-"""Reads a user's file into typed columns. Nothing is stored."""
+"""Reads a user's file, or the cells that they typed, into columns. Nothing is stored."""
 
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
+from pydantic import ConfigDict, Field
 
-from whysquared.tables import Reading, Table, read_table
-from whysquared.tables.model import DateOrder, DecimalMark, Encoding, Separator, Totals, Variables
-from whysquared.web import lane
-from whysquared.web.replies import reply
+from whysquared.scene.data import Part
+from whysquared.scene.size import Size
+from whysquared.stats import LARGEST
+from whysquared.tables import Reading, Table, TypedColumn, read_typed
+from whysquared.tables.model import MAX_ROWS, DateOrder, DecimalMark, Encoding, Separator, Totals, Variables
+from whysquared.web.computing.routes import computed, while_wanted
+from whysquared.web.computing.uploads import table_as_json
 
 router = APIRouter(tags=["Tables"])
 
@@ -41,9 +45,28 @@ async def tables(
     `notices` states every guess and every skipped row. To switch one of the `choices`, post the same
     bytes again with its query parameter.
     """
-    data = await request.body()
-    # Even a tiny workbook starts a process, and the first text file loads its libraries.
-    lane.expect(0.1 + len(data) / 5e6)
-    return reply(
-        read_table(data, Reading(sheet, encoding, separator, header, decimal, dates, totals, variables))
+    content, reading = (
+        await request.body(),
+        Reading(sheet, encoding, separator, header, decimal, dates, totals, variables),
     )
+    return await while_wanted(
+        request, request.app.state.pools.for_file(content).run(table_as_json, content, reading)
+    )
+
+
+class TypedCells(Part):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"cells": ["0,75", "1,125", "5k"]}]})
+    cells: list[str] = Field(min_length=1, max_length=MAX_ROWS, fail_fast=True)
+    decimal: DecimalMark | None = Field(None, description="Settles numbers such as 1,125.")
+    beside_points: bool = Field(False, description="The column's other numbers show a decimal point.")
+
+    def size(self) -> Size:
+        return Size(sum(map(len, self.cells)))
+
+
+@computed(
+    router, "/tables/column", TypedCells.size, response_model=TypedColumn, summary="Read a typed column"
+)
+def column(ask: TypedCells) -> TypedColumn:
+    """Reads the cells together, with one decimal mark, and refuses each one that is not a number."""
+    return read_typed(ask.cells, ask.decimal, ask.beside_points, LARGEST)

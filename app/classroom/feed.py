@@ -1,0 +1,115 @@
+"""What a whole class fetches at the same moment. Each reply is built once in a worker."""
+
+import asyncio
+import hashlib
+from collections import OrderedDict
+from collections.abc import Callable, Coroutine, Hashable
+from typing import TYPE_CHECKING, Any
+
+import orjson
+from fastapi import FastAPI
+from pydantic import ValidationError
+from starlette.exceptions import HTTPException
+
+from whysquared.classroom import questions
+from whysquared.classroom.rooms import PAUSED, Room, Rooms
+from whysquared.errors import InputError
+from whysquared.scene import Scene
+from whysquared.web.api.scenes import PictureRequest, picture, picture_size
+from whysquared.web.computing.pools import Pools
+from whysquared.web.computing.routes import Computation
+from whysquared.web.replies import to_json
+from whysquared.web.serving.logs import log
+
+if TYPE_CHECKING:
+    from whysquared.classroom.rooms.storage.store import Store
+
+KEPT = 64
+
+
+class Feed:
+    def __init__(self, app: FastAPI) -> None:
+        self._pools: Pools = app.state.pools
+        self.rooms = Rooms(app.state.settings.database)
+        self._kept: OrderedDict[tuple[str, str], tuple[Hashable, asyncio.Task[bytes]]] = OrderedDict()
+
+    async def news(self, room: Room) -> bytes:
+        def build(store: "Store") -> bytes:
+            return to_json(_news(store, room))
+
+        return await self._once(room, "news", room.revision, lambda: self.rooms.read(build))
+
+    async def scene(self, room: Room) -> bytes:
+        def build(store: "Store") -> bytes:
+            return (_scene(store, room.code)[1] or "null").encode()
+
+        return await self._once(room, "scene", room.scene_revision, lambda: self.rooms.read(build))
+
+    async def picture(self, room: Room) -> bytes:
+        return await self._once(room, "picture", room.scene_revision, lambda: self._draw(room))
+
+    def forget(self, code: str) -> None:
+        for key in [key for key in self._kept if key[0] == code]:
+            del self._kept[key]
+
+    async def _once(
+        self, room: Room, kind: str, revision: int, build: Callable[[], Coroutine[Any, Any, bytes]]
+    ) -> bytes:
+        key, version = (room.code, kind), (room.expires, revision)
+        kept, task = self._kept.get(key, (None, None))
+        if task is None or kept != version or (task.done() and (task.cancelled() or task.exception())):
+            task = asyncio.create_task(build())
+            self._kept[key] = version, task
+        self._kept.move_to_end(key)
+        if len(self._kept) > KEPT:
+            self._kept.popitem(last=False)
+        return task.result() if task.done() else await asyncio.shield(task)
+
+    async def _draw(self, room: Room) -> bytes:
+        revision, scene = await self.rooms.read(lambda store: _scene(store, room.code))
+        drawn = None if scene is None or scene == PAUSED else await _picture(self._pools, scene)
+        return to_json({"revision": revision, "picture": drawn})
+
+
+def _scene(store: "Store", code: str) -> tuple[int, str | None]:
+    """With a damaged scene, students wait for the teacher's next one and the rest of the class goes on."""
+    revision, scene = store.scene(code)
+    if scene is None or scene == PAUSED:
+        return revision, scene
+    try:
+        return revision, Scene.model_validate_json(scene).model_dump_json()
+    except ValidationError:
+        log.error("The database of classes holds a damaged scene")
+        return revision, PAUSED
+
+
+async def _picture(pools: Pools, scene: str) -> orjson.Fragment | None:
+    """None if it cannot be drawn. Each page then asks for itself, and is told why."""
+    body, page = to_json({"scene": orjson.Fragment(scene)}), orjson.loads(scene)["page"]
+    try:
+        answer = Computation(picture, PictureRequest, picture_size).start(pools, body, page)
+        return orjson.Fragment(answer if isinstance(answer, bytes) else await answer)
+    except (InputError, HTTPException):
+        return None
+
+
+def _news(store: "Store", room: Room) -> dict[str, object]:
+    numbers = range(max(1, room.round - 1), room.round + 1) if room.state == "revealed" else ()
+    answers = store.answers(room.code, room.question, numbers) if numbers else []
+    rounds = [[answer.value for answer in answers if answer.round == number] for number in numbers]
+    revision, scene = _scene(store, room.code)
+    return {
+        "revision": room.revision,
+        "expires": room.expires,
+        "question": questions.shown(room, rounds),
+        "answered_questions": store.answered_questions(room.code),
+        "follow_me": scene is not None,
+        "lead": None if scene is None or scene == PAUSED else _lead(revision, orjson.loads(scene)),
+    }
+
+
+def _lead(revision: int, scene: dict[str, Any]) -> dict[str, object]:
+    """A table is named and not sent, so that phones download it once instead of at every step."""
+    table = scene.pop("data") if scene["data"]["source"] == "table" else None
+    digest = table and hashlib.sha256(to_json(table)).hexdigest()[:16]
+    return {"revision": revision, "scene": scene, "table": digest}
