@@ -7,7 +7,7 @@ import numpy as np
 from whysquared.charts import Axis, Chart, Picture
 from whysquared.charts.parts import draw_fit, draw_points
 from whysquared.charts.picture import number
-from whysquared.lessons.by_eye.figure import LEFT, RIGHT, VIEW, EyeKnobs, X, Y
+from whysquared.lessons.by_eye.figure import LEFT, RIGHT, EyeKnobs, X, Y, draw_unscored
 from whysquared.scene import Points, Scene, Simulated, points_of
 from whysquared.stats import Fit, Floats, fit
 
@@ -16,7 +16,9 @@ SWARM_ROWS = 36
 
 def attempt(scene: Scene, knobs: EyeKnobs) -> Picture:
     """The lesson's chart with no score and no trace of the answer. Its coefficients are the student's."""
-    (chart,) = VIEW.picture(scene.model_copy(update={"step": "try"}), knobs).charts
+    picture = Picture()
+    draw_unscored(scene, knobs, picture)
+    (chart,) = picture.charts
     chart.coefficients = np.array(knobs.line)
     chart.summary = f"{_described(points_of(scene))} Your line has slope {number(knobs.line[1], 2)}."
     return Picture(charts=[chart])

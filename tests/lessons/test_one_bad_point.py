@@ -32,14 +32,14 @@ def said(step, **knobs):
     return lambda name: float(values[name].replace("−", "-").replace(",", "").rstrip("%"))
 
 
-def test_the_smaller_miss_far_out_tilts_the_line_and_the_larger_one_in_the_middle_does_not():
+def test_the_smaller_offset_far_out_tilts_the_line_and_the_larger_one_in_the_middle_does_not():
     assert LARGE_OFFSET == 2 * SMALL_OFFSET
     assert oracle(MEAN_X, trend(MEAN_X) + LARGE_OFFSET).params[1] == pytest.approx(WITHOUT.params[1])
     assert LESSON.facts["slope"] == f"{WITHOUT.params[1]:.3g}"
     assert LESSON.facts["tilted"] == f"{oracle(FAR_X, trend(FAR_X) - SMALL_OFFSET).params[1]:.3g}" == "0.375"
 
 
-def test_twice_the_miss_costs_four_times_as_much():
+def test_twice_the_residual_costs_four_times_as_much():
     three, six = (said("double", y=trend(MEAN_X) + offset) for offset in (3, 6))
     assert (three("cost"), six("quarter"), six("cost")) == (9, 9, 36)
     assert float(LESSON.facts["equal"]) ** 2 == pytest.approx(WITHOUT.ssr, rel=0.01)
@@ -56,7 +56,7 @@ def test_the_surprise_is_measured_in_the_good_points_own_sigma():
 
 
 @pytest.mark.parametrize(("x", "y"), PLACES)
-def test_the_miss_splits_into_influence_and_residual(x, y):
+def test_the_deleted_residual_splits_into_influence_and_residual(x, y):
     full, fitted, value = FullFit.with_point(x, y), oracle(x, y), said("explain", x=x, y=y)
     influence, centred = fitted.get_influence(), full.x - full.x.mean()
     assert full.leverage == pytest.approx(influence.hat_matrix_diag)
@@ -78,7 +78,7 @@ def test_dragged_to_the_right_the_point_does_more_damage_and_takes_less_of_the_l
     assert shares == sorted(shares, reverse=True)
 
 
-def test_influence_is_greatest_where_a_miss_meets_leverage():
+def test_influence_is_greatest_where_an_outlier_meets_leverage():
     def placed(action):
         changes = LESSON.view.actions[action](LESSON.opening, PointKnobs())
         return said("words", x=changes["knobs.x"], y=changes["knobs.y"])

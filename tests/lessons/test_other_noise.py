@@ -19,7 +19,7 @@ from whysquared.lessons.shared import sample_of
 from whysquared.scene import Scene, points_of
 from whysquared.stats import Gaussian, Laplace, fit, simulate
 
-SPOILT = points_of(Scene(data=NoiseKnobs().data()))
+SAMPLE = points_of(Scene(data=NoiseKnobs().data()))
 CHALLENGE = LESSON.opening.model_copy(update={"step": "challenge"})
 
 
@@ -53,28 +53,28 @@ def on_target(row, target):
         ("student_t", lambda r: -stats.t.logpdf(r, 4)),
     ],
 )
-@pytest.mark.parametrize("miss", [-7, 0.5, 3])
-def test_each_loss_is_the_negative_log_of_its_density_and_the_pull_is_its_slope(assumed, loss, miss):
-    values = said("losses", assumed=assumed, miss=miss)
-    assert values["cost"] == pytest.approx(loss(miss) - loss(0), rel=0.005)
-    assert values["pull"] == pytest.approx((loss(miss + 1e-6) - loss(miss)) / 1e-6, rel=0.005)
+@pytest.mark.parametrize("r", [-7, 0.5, 3])
+def test_each_loss_is_the_negative_log_of_its_density_and_the_pull_is_its_slope(assumed, loss, r):
+    values = said("losses", assumed=assumed, miss=r)
+    assert values["cost"] == pytest.approx(loss(r) - loss(0), rel=0.005)
+    assert values["pull"] == pytest.approx((loss(r + 1e-6) - loss(r)) / 1e-6, rel=0.005)
 
 
 def test_the_laplace_nll_is_least_at_the_least_absolute_error():
-    intercept, slope = least_absolute(SPOILT.x, SPOILT.y)
-    residuals, values = SPOILT.y - intercept - slope * SPOILT.x, said("explain")
+    intercept, slope = least_absolute(SAMPLE.x, SAMPLE.y)
+    residuals, values = SAMPLE.y - intercept - slope * SAMPLE.x, said("explain")
     b = np.abs(residuals).mean()
     nll = -stats.laplace.logpdf(residuals, scale=b).sum()
     expected = {"total": POINTS * b, "b": b, "log_term": POINTS * np.log(2 * b), "nll": nll}
     assert values == pytest.approx(expected, rel=1e-3)
-    assert not fit(SPOILT.x, SPOILT.y, noise=Laplace()).notices
+    assert not fit(SAMPLE.x, SAMPLE.y, noise=Laplace()).notices
 
 
 def test_the_assumed_scale_moves_only_the_huber_and_student_lines():
     narrow, wide = said("scale", scale=1), said("scale", scale=30)
-    plain = np.polyfit(SPOILT.x, SPOILT.y, 1)[0]
+    plain = np.polyfit(SAMPLE.x, SAMPLE.y, 1)[0]
     assert narrow["gaussian"] == wide["gaussian"] == round(plain, 3)
-    assert narrow["laplace"] == wide["laplace"] == round(least_absolute(SPOILT.x, SPOILT.y)[1], 3)
+    assert narrow["laplace"] == wide["laplace"] == round(least_absolute(SAMPLE.x, SAMPLE.y)[1], 3)
     for family in ("huber", "student_t"):
         assert narrow[family] > plain + 0.2
         assert wide[family] == pytest.approx(plain, abs=0.01)

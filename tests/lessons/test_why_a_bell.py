@@ -44,8 +44,8 @@ def test_skew_fades_as_the_derivation_says(k):
 
 def test_the_ends_of_the_qq_plot_are_last_to_arrive():
     ranked = sums_of(BellKnobs(k=MAX_K)).qq
-    miss = np.abs(ranked.observed - ranked.expected)
-    assert miss[np.abs(ranked.expected) > 3].mean() > 4 * miss[np.abs(ranked.expected) < 1].mean()
+    gaps = np.abs(ranked.observed - ranked.expected)
+    assert gaps[np.abs(ranked.expected) > 3].mean() > 4 * gaps[np.abs(ranked.expected) < 1].mean()
 
 
 @pytest.mark.parametrize("k", [1, 5, 12, MAX_K])
@@ -100,7 +100,7 @@ def test_only_a_flat_giant_can_hide(k):
         ({"k": 10, "dominant": 6, "cauchy": True}, "no variance"),
     ],
 )
-def test_a_near_miss_is_told_what_is_missing(knobs, hint):
+def test_a_failed_attempt_is_told_what_is_missing(knobs, hint):
     verdict = LESSON.challenge(LESSON.opening, BellKnobs(effect="uniform", **knobs))
     assert not verdict.met
     assert hint in verdict.message

@@ -87,10 +87,10 @@ def _draw_descent(
         ahead = run.path[now] - knobs.rate * run.gradients[now]
         chart.segments(across[-1], up[-1], ahead[0], ahead[1], arrows=True, ink="density", width=3)
     chart.points(run.optimum[0], run.optimum[1], symbol="diamond", ink="fit", label="Least squares")
-    if not handle:
-        chart.points(across[0], up[0], symbol="ring", size=6, ink="guess")
-    else:
+    if handle:
         chart.handles.append(Handle("The start", across[0], up[0], "knobs.intercept", "knobs.slope"))
+    else:
+        chart.points(across[0], up[0], symbol="ring", size=6, ink="guess")
     chart.text(across[0], up[0], "Start", offset=(1.5, 0), ink="guess")
     mse, least = picture.values["mse"], picture.values["least"]
     chart.summary = f"After {now} steps the MSE is {mse}; the least is {least}."

@@ -170,7 +170,7 @@ def _shares(picture: Picture, chart: Chart, full: FullFit) -> None:
 
 
 def _influence(picture: Picture, chart: Chart, full: FullFit) -> None:
-    """The deleted residual, cut in two by the new line, and a plot of each point's against its leverage."""
+    """The deleted residual, cut in two by the new line, beside every point's plotted against leverage."""
     x, y, fitted = full.x[-1], full.y[-1], full.line.fitted[-1]
     _draw_refit(chart, full)
     chart.segments(x, trend(x), x, fitted, arrows=True, ink="spread", width=3, label="Influence")

@@ -10,10 +10,10 @@ def test_the_lesson_shows_what_it_says(page, server):
         at("predict")
 
         at("double")
-        miss, cost = number(page, "miss"), number(page, "cost")
+        residual, cost = number(page, "miss"), number(page, "cost")
         drag(page, point, 0, 60)
-        assert number(page, "miss") < 0.6 * miss
-        assert number(page, "cost") / cost == pytest.approx((number(page, "miss") / miss) ** 2, rel=0.02)
+        assert number(page, "miss") < 0.6 * residual
+        assert number(page, "cost") / cost == pytest.approx((number(page, "miss") / residual) ** 2, rel=0.02)
 
         at("surprise")
         odds = number(page, "odds")
