@@ -68,28 +68,30 @@ class Pool:
                 del self._jobs[key]
                 job.task.cancel()
 
-    def warm(self) -> "asyncio.Future[ProcessPool]":
-        """Start the processes if they are not running, and put off their retirement."""
+    def warm(self) -> None:
+        """Start the processes ahead of need, or put off their retirement."""
         loop = asyncio.get_running_loop()
         if self._retirement:
             self._retirement.cancel()
         self._retirement = loop.call_later(limits.IDLE_SECONDS, loop.run_in_executor, None, self.stop)
-        return loop.run_in_executor(None, self._started)
+        if not self._pebble:
+            loop.run_in_executor(None, self._started)
 
     def stop(self) -> None:
         with self._starting:
-            if self._pebble:
-                self._pebble.stop()  # type: ignore[no-untyped-call]
-                self._pebble.join()
-            self._pebble = None
+            pebble, self._pebble = self._pebble, None
+        if pebble:
+            pebble.stop()  # type: ignore[no-untyped-call]
+            pebble.join()
 
     def _started(self) -> ProcessPool:
         with self._starting:
             if not (self._pebble and self._pebble.active):
                 context = multiprocessing.get_context("spawn")
-                self._pebble = ProcessPool(self._processes, 0, prepare_pool_process, self._setup, context)
-                if not self._pebble.active:  # Asking is what starts it.
+                pebble = ProcessPool(self._processes, 0, prepare_pool_process, self._setup, context)
+                if not pebble.active:  # Asking is what starts it.
                     raise busy()
+                self._pebble = pebble
             return self._pebble
 
     async def _in_turn(self, function: Function, arguments: tuple[Hashable, ...]) -> bytes:
@@ -113,7 +115,10 @@ class Pool:
             self._turns.release()
 
     async def _attempt(self, function: Function, arguments: tuple[Hashable, ...]) -> bytes:
-        pebble = await self.warm()
+        self.warm()
+        pebble = (
+            self._pebble if self._pebble and self._pebble.active else await asyncio.to_thread(self._started)
+        )
         outcome = asyncio.wrap_future(
             pebble.schedule(_call, [function, *arguments], timeout=limits.JOB_SECONDS)
         )

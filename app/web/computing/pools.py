@@ -18,14 +18,19 @@ class Pools:
     def for_size(self, size: Size) -> Pool | None:
         if size.is_simple and size.numbers <= limits.SMALL_NUMBERS:
             return None
-        return self.medium if size.numbers <= limits.MEDIUM_NUMBERS else self.large
+        return self.medium if size.numbers <= limits.MEDIUM_NUMBERS else self._large()
 
     def for_body(self, body: bytes) -> Pool:
         """For a body so long that even reading it would hold up the event loop."""
-        return self.medium if len(body) <= limits.MEDIUM_BODY_BYTES else self.large
+        return self.medium if len(body) <= limits.MEDIUM_BODY_BYTES else self._large()
 
     def for_file(self, content: bytes) -> Pool:
         return self.small_files if len(content) <= limits.SMALL_FILE_BYTES else self.for_body(content)
+
+    def _large(self) -> Pool:
+        # Beside a large job a process is slow to start, so the one for small files starts now.
+        self.small_files.warm()
+        return self.large
 
     def stop(self) -> None:
         for pool in (self.medium, self.large, self.small_files):

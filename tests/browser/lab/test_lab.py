@@ -17,6 +17,7 @@ from tests.browser.driving import (
     serious_violations,
     settle,
     text,
+    transfer,
     visit,
     watched,
     with_axes,
@@ -52,21 +53,6 @@ def upload(page, content, name="springs.csv", state="read"):
     buffer = content.encode() if isinstance(content, str) else content
     page.locator("#bring [type=file]").set_input_files({"name": name, "mimeType": "", "buffer": buffer})
     page.wait_for_selector(f"#preview[data-state={state}]")
-
-
-def transfer(page, event, text, name=None):
-    """Pastes text, or drops it as a file."""
-    page.evaluate(
-        """([event, text, name]) => {
-            const data = new DataTransfer();
-            if (name) data.items.add(new File([text], name));
-            else data.setData("text/plain", text);
-            const Kind = event === "paste" ? ClipboardEvent : DragEvent;
-            const options = { bubbles: true, clipboardData: data, dataTransfer: data };
-            document.body.dispatchEvent(new Kind(event, options));
-        }""",
-        [event, text, name],
-    )
 
 
 def apply(page):
