@@ -57,7 +57,7 @@ def test_the_surprise_is_measured_in_the_good_points_own_sigma():
 
 @pytest.mark.parametrize(("x", "y"), PLACES)
 def test_the_deleted_residual_splits_into_influence_and_residual(x, y):
-    full, fitted, value = FullFit.with_point(x, y), oracle(x, y), said("explain", x=x, y=y)
+    full, fitted, value = FullFit(x, y), oracle(x, y), said("explain", x=x, y=y)
     influence, centred = fitted.get_influence(), full.x - full.x.mean()
     assert full.leverage == pytest.approx(influence.hat_matrix_diag)
     assert full.leverage == pytest.approx(1 / len(centred) + centred**2 / (centred @ centred))
@@ -71,7 +71,7 @@ def test_the_deleted_residual_splits_into_influence_and_residual(x, y):
 
 
 def test_dragged_to_the_right_the_point_does_more_damage_and_takes_less_of_the_loss():
-    path = [FullFit.with_point(x, -1) for x in (5, 8, 11, 14, 18)]
+    path = [FullFit(x, -1) for x in (5, 8, 11, 14, 18)]
     damage = [abs(full.line.predict([full.x[-1]])[0] - trend(full.x[-1])) for full in path]
     shares = [full.shares[-1] for full in path]
     assert damage == sorted(damage)

@@ -18,7 +18,7 @@ POINTS = points_of(LESSON.opening)
 
 
 def slope(**knobs):
-    return Posterior.of(POINTS, PriorKnobs(**knobs)).slope
+    return Posterior(POINTS, PriorKnobs(**knobs)).slope
 
 
 def ridge(x, degree, strength):

@@ -37,7 +37,7 @@ def least_absolute(x, y):
 
 
 def rows(truth, what="slope"):
-    return [Estimates.of(truth, NoiseKnobs().spec(family).build(), what) for family in ASSUMED]
+    return [Estimates(truth, NoiseKnobs().spec(family).build(), what) for family in ASSUMED]
 
 
 def on_target(row, target):
@@ -90,7 +90,7 @@ def test_the_repeats_are_fits_of_the_same_samples():
 
 
 def test_the_bar_holds_nine_tenths_of_the_slopes():
-    row = Estimates.of("gaussian", Gaussian())
+    row = Estimates("gaussian", Gaussian())
     assert ((row.values > row.ends[0]) & (row.values < row.ends[1])).mean() == 0.9
     standard_error = SIGMA / np.sqrt(POINTS * 10**2 / 12)
     assert row.spread == pytest.approx(2 * stats.norm.ppf(0.95) * standard_error, rel=0.06)

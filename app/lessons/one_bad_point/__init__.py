@@ -17,12 +17,12 @@ def facts() -> dict[str, float]:
         "equal": math.sqrt(CLEAN.sse),
         "sigma": math.sqrt(CLEAN.mse),
         "slope": CLEAN.coefficients[1],
-        "tilted": FullFit.with_point(FAR_X, trend(FAR_X) - figure.SMALL_OFFSET).slope,
+        "tilted": FullFit(FAR_X, trend(FAR_X) - figure.SMALL_OFFSET).slope,
     }
 
 
 def challenge(_: Scene, knobs: PointKnobs) -> Verdict:
-    full = FullFit.with_point(knobs.x, knobs.y)
+    full = FullFit(knobs.x, knobs.y)
     sizes, slope = np.abs(full.line.residuals), number(full.slope, 2)
     own, others = number(sizes[-1], 3), number(sizes[:-1].max(), 3)
     if full.slope >= 0:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 from pydantic import Field
@@ -11,7 +10,7 @@ from whysquared.charts import Axis, Chart, Draw, Handle, Knobs, Picture, View, n
 from whysquared.charts.parts import draw_bells, draw_fit, draw_points
 from whysquared.lessons.shared import sample_of
 from whysquared.scene import Changes, Scene, Simulated
-from whysquared.stats import Fit, Floats, fit
+from whysquared.stats import fit
 
 DATA = Simulated(n=12, seed=13, sigma=0.8, slope=0.6)
 GOOD = sample_of(DATA)
@@ -36,34 +35,18 @@ def trend(x: float) -> float:
     return float(CLEAN.predict([x])[0])
 
 
-@dataclass(frozen=True)
 class FullFit:
     """The least-squares fit with one more point, which comes last in every array."""
 
-    x: Floats
-    y: Floats
-    line: Fit
-    leverage: Floats
-
-    @classmethod
-    def with_point(cls, x: float, y: float) -> "FullFit":
-        xs, ys = np.append(GOOD.x, x), np.append(GOOD.y, y)
-        line = fit(xs, ys)
-        assert line.least_squares
-        return cls(xs, ys, line, line.least_squares.leverage)
-
-    @property
-    def slope(self) -> float:
-        return float(self.line.coefficients[1])
-
-    @property
-    def deleted_residuals(self) -> Floats:
+    def __init__(self, x: float, y: float) -> None:
+        self.x, self.y = np.append(GOOD.x, x), np.append(GOOD.y, y)
+        self.line = fit(self.x, self.y)
+        assert self.line.least_squares
+        self.leverage = self.line.least_squares.leverage
+        self.slope = float(self.line.coefficients[1])
+        self.shares = self.line.residuals**2 / self.line.sse
+        self.deleted_residuals = self.line.residuals / (1 - self.leverage)
         """Each point's residual d from the line fitted without it."""
-        return self.line.residuals / (1 - self.leverage)
-
-    @property
-    def shares(self) -> Floats:
-        return self.line.residuals**2 / self.line.sse
 
 
 def odds_against(sigmas: float) -> float:
@@ -87,7 +70,7 @@ def _figure(detail: Callable[[Picture, Chart, FullFit], None], axes: tuple[Axis,
 
     def draw(_: Scene, knobs: PointKnobs, picture: Picture) -> None:
         x, sets_x = (MEAN_X, None) if axes is NEAR else (knobs.x, "knobs.x")
-        full, picture.layout = FullFit.with_point(x, knobs.y), "banner"
+        full, picture.layout = FullFit(x, knobs.y), "banner"
         chart = _start(picture, full, axes)
         chart.handles.append(Handle("The extra point", x, knobs.y, sets_x, "knobs.y", ink="outlier"))
         detail(picture, chart, full)
@@ -98,7 +81,7 @@ def _figure(detail: Callable[[Picture, Chart, FullFit], None], axes: tuple[Axis,
 
 
 def draw_candidates(_: Scene, knobs: PointKnobs, picture: Picture) -> None:
-    chart = _start(picture, FullFit.with_point(knobs.x, knobs.y), FAR)
+    chart = _start(picture, FullFit(knobs.x, knobs.y), FAR)
     chart.title = "Two places for one more point"
     for name, x, offset in (("P", MEAN_X, LARGE_OFFSET), ("Q", FAR_X, -SMALL_OFFSET)):
         y = trend(x) + offset

@@ -16,7 +16,7 @@ TOLERANCE, WANTED = 0.02, 0.3
 
 
 def facts() -> dict[str, float]:
-    target, overfit = Posterior.of(sample_of(DATA), TARGET), curve(DATA, TOP_DEGREE, None)
+    target, overfit = Posterior(sample_of(DATA), TARGET), curve(DATA, TOP_DEGREE, None)
     return {
         "n": DATA.n,
         "largest": abs(overfit.coefficients[1:]).max(),
@@ -33,7 +33,7 @@ def facts() -> dict[str, float]:
 
 def challenge(scene: Scene, knobs: PriorKnobs) -> Verdict:
     points = points_of(scene)
-    yours, target = Posterior.of(points, knobs), Posterior.of(points, TARGET)
+    yours, target = Posterior(points, knobs), Posterior(points, TARGET)
     if abs(yours.slope - target.slope) > TOLERANCE:
         steep = abs(yours.slope) > abs(target.slope)
         fault = "too steep: the prior is too weak" if steep else "too flat: the prior is too strong"

@@ -1,7 +1,6 @@
 """The other Gaussian: a bell over the slope beside the bells over y, then over a polynomial."""
 
 import math
-from dataclasses import dataclass
 from functools import lru_cache, partial
 
 import numpy as np
@@ -33,24 +32,14 @@ class PriorKnobs(Knobs):
         return ModelSpec(noise=NoiseSpec(scale=self.sigma), prior_sd=self.tau if self.prior else None)
 
 
-@dataclass(frozen=True)
 class Posterior:
     """About the slope. With a flat prior on the intercept, likelihood and posterior are exact bells in it."""
 
-    plain: Fit
-    best: Fit
-    likelihood_sd: float
-    sd: float
-
-    @classmethod
-    def of(cls, points: Points, knobs: PriorKnobs) -> "Posterior":
-        plain, best = fit(points.x, points.y), knobs.model.fit(points.x, points.y)
-        width = knobs.sigma / (float(points.x.std()) * math.sqrt(len(points)))
-        return cls(plain, best, width, 1 / math.hypot(1 / width, knobs.prior / knobs.tau))
-
-    @property
-    def slope(self) -> float:
-        return float(self.best.coefficients[1])
+    def __init__(self, points: Points, knobs: PriorKnobs) -> None:
+        self.plain, self.best = fit(points.x, points.y), knobs.model.fit(points.x, points.y)
+        self.slope = float(self.best.coefficients[1])
+        self.likelihood_sd = knobs.sigma / (float(points.x.std()) * math.sqrt(len(points)))
+        self.sd = 1 / math.hypot(1 / self.likelihood_sd, knobs.prior / knobs.tau)
 
 
 TARGET = PriorKnobs()
@@ -75,7 +64,7 @@ def _draw_lines(
 ) -> Posterior:
     simulation_of(scene)  # The later steps need simulated data, so every step refuses any other.
     points, picture.layout = points_of(scene), "banner"
-    posterior = Posterior.of(points, knobs)
+    posterior = Posterior(points, knobs)
     picture.say(3, slope=posterior.slope, plain=posterior.plain.coefficients[1], doubt=posterior.sd)
     picture.say(3, sigma=knobs.sigma, tau=knobs.tau, penalty=knobs.prior * (knobs.sigma / knobs.tau) ** 2)
     chart = picture.chart("data", "Bells over y", X, Y)
@@ -85,7 +74,7 @@ def _draw_lines(
         chart.line(ends, heights, ink="prior", width=1, opacity=0.4, label="Prior’s slopes")
     draw_bells(chart, _BELLS_AT, shown.predict(_BELLS_AT), Gaussian(knobs.sigma), 3.5, ink="density")
     if target:
-        draw_fit(chart, Posterior.of(points, TARGET).best, ink="guess", width=9, opacity=0.35, label="Target")
+        draw_fit(chart, Posterior(points, TARGET).best, ink="guess", width=9, opacity=0.35, label="Target")
     else:
         draw_fit(chart, posterior.plain, ink="ghost", dash="dash", label="Least squares")
     if not prior_only:

@@ -29,7 +29,7 @@ def challenge(scene: Scene, knobs: NoiseKnobs) -> Verdict:
     if scene.step != ATTEMPT.name:  # Only that step sends the repeats to a worker process.
         return Verdict(False, "Make your attempt at the challenge step.")
     noise = knobs.spec().build()
-    clean, wild = (SpreadComparison.under(truth, noise) for truth in ("gaussian", "contaminated"))
+    clean, wild = SpreadComparison("gaussian", noise), SpreadComparison("contaminated", noise)
     knob = {"huber": "δ", "student_t": "ν"}.get(knobs.assumed)
     if -wild.wider < SAVING:
         if not knob:

@@ -159,7 +159,7 @@ def draw_sample(_: Scene, knobs: NoiseKnobs, picture: Picture) -> None:
 
 
 def draw_repeats(_: Scene, knobs: NoiseKnobs, picture: Picture) -> None:
-    rows = [Estimates.of(knobs.truth, knobs.spec(family).build(), knobs.what) for family in ASSUMED]
+    rows = [Estimates(knobs.truth, knobs.spec(family).build(), knobs.what) for family in ASSUMED]
     across = repeats.SLOPES if knobs.what == "slope" else repeats.HEIGHTS
     title = f"{repeats.REPEATS:,} {knobs.what}s for each assumption"
     picture.layout = "hero"
@@ -179,7 +179,7 @@ def draw_repeats(_: Scene, knobs: NoiseKnobs, picture: Picture) -> None:
 def draw_spreads(_: Scene, knobs: NoiseKnobs, picture: Picture) -> None:
     picture.layout = "column"
     for truth, title in (("gaussian", "If the noise is Gaussian"), ("contaminated", "If it is contaminated")):
-        compared = SpreadComparison.under(truth, knobs.spec().build())
+        compared = SpreadComparison(truth, knobs.spec().build())
         chart = picture.chart(truth, title, repeats.SLOPES, repeats.rows_axis(2))
         draw_rows(chart, [compared.plain, compared.yours], [["least squares"], [str(compared)]])
 

@@ -1,7 +1,6 @@
 """One experiment run a thousand times, fitted under several assumptions, and drawn as rows of histograms."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -28,45 +27,24 @@ def fitted_lines(truth: str, noise: Noise) -> Floats:
     return refit(samples.x, samples.y, noise=noise).coefficients
 
 
-@dataclass(frozen=True)
 class Estimates:
     """The slopes, or the heights, that one assumption gives over all the repeats."""
 
-    noise: Noise
-    values: Floats
-
-    @classmethod
-    def of(cls, truth: str, noise: Noise, what: str = "slope") -> "Estimates":
-        return cls(noise, fitted_lines(truth, noise) @ ((0, 1) if what == "slope" else (1, MIDDLE)))
-
-    @property
-    def centre(self) -> float:
-        return float(self.values.mean())
-
-    @property
-    def ends(self) -> Floats:
-        return np.quantile(self.values, ((1 - COVERED) / 2, (1 + COVERED) / 2))
-
-    @property
-    def spread(self) -> float:
-        return float(np.ptp(self.ends))
+    def __init__(self, truth: str, noise: Noise, what: str = "slope") -> None:
+        self.noise = noise
+        self.values = fitted_lines(truth, noise) @ ((0, 1) if what == "slope" else (1, MIDDLE))
+        self.centre = float(self.values.mean())
+        self.ends = np.quantile(self.values, ((1 - COVERED) / 2, (1 + COVERED) / 2))
+        self.spread = float(np.ptp(self.ends))
 
 
-@dataclass(frozen=True)
 class SpreadComparison:
     """The spread of an assumption's slopes beside that of least squares, under one truth."""
 
-    plain: Estimates
-    yours: Estimates
-
-    @classmethod
-    def under(cls, truth: str, noise: Noise) -> "SpreadComparison":
-        return cls(Estimates.of(truth, Gaussian()), Estimates.of(truth, noise))
-
-    @property
-    def wider(self) -> int:
+    def __init__(self, truth: str, noise: Noise) -> None:
+        self.plain, self.yours = Estimates(truth, Gaussian()), Estimates(truth, noise)
+        self.wider = round(100 * (self.yours.spread / self.plain.spread - 1))
         """In whole per cent, as shown, so that the verdict agrees with the chart."""
-        return round(100 * (self.yours.spread / self.plain.spread - 1))
 
     def __str__(self) -> str:
         return f"{abs(self.wider)}% {'narrower' if self.wider < 0 else 'wider'}"
