@@ -33,10 +33,15 @@ class View(Generic[K]):
     max_predictors: int = 1
     steps: Mapping[str, Draw[K]] = field(default_factory=dict)
     """In a lesson, what draws each step, in order. A scene with no step is at the first."""
+    step_aliases: Mapping[str, str] = field(default_factory=dict)
+    """Other names for steps, which released links hold."""
+
+    def has_step(self, name: str) -> bool:
+        return not (self.steps and name) or name in self.steps or name in self.step_aliases
 
     def knobs_of(self, scene: Scene) -> K:
         """The scene's knobs, once the scene is known to suit this view."""
-        if self.steps and scene.step and scene.step not in self.steps:
+        if not self.has_step(scene.step):
             raise InputError("step", "this lesson has no such step")
         if not isinstance(scene.data, BuiltIn) and rows_of(scene) > self.max_rows:
             raise InputError(
@@ -59,6 +64,7 @@ class View(Generic[K]):
     def picture(self, scene: Scene, knobs: K | None = None, held: Held | None = None) -> Picture:
         picture = Picture(_held=held or {})
         knobs = knobs or self.knobs_of(scene)
-        draw = self.steps[scene.step or next(iter(self.steps))] if self.steps else self.draw
+        step = self.step_aliases.get(scene.step, scene.step)
+        draw = self.steps[step or next(iter(self.steps))] if self.steps else self.draw
         draw(scene, knobs, picture)
         return picture

@@ -25,6 +25,6 @@ def view_named(name: str) -> View[Any]:
 def at_known_step(scene: Scene) -> Scene:
     """A stored scene must always open, so one at a step that its lesson lacks goes to the first."""
     lesson = LESSONS.get(scene.page)
-    if lesson and scene.step and scene.step not in lesson.view.steps:
+    if lesson and not lesson.view.has_step(scene.step):
         return scene.model_copy(update={"step": lesson.opening.step})
     return scene

@@ -22,6 +22,7 @@ def test_every_page_has_a_stored_link():
 @pytest.mark.parametrize("link", STORED, ids=lambda link: link["name"])
 async def test_a_stored_link_shows_what_it_showed(client, link):
     scene = (await client.post("/api/v1/links/open", json={"fragment": link["fragment"]})).json()
+    assert scene == from_fragment(link["fragment"]).model_dump(mode="json")
     values = (await client.post(f"/api/v1/views/{scene['page']}", json={"scene": scene})).json()["values"]
     assert {name: values[name] for name in link["values"]} == link["values"]
     for step in link["steps"]:

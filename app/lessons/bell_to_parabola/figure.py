@@ -123,4 +123,4 @@ def best_line(scene: Scene, _: MorphKnobs) -> Changes:
     return {"knobs.intercept": INTERCEPTS.clip(intercept), "knobs.slope": SLOPES.clip(slope)}
 
 
-VIEW = View(draw, MorphKnobs, {"best-line": best_line})
+VIEW = View(draw, MorphKnobs, {"best-line": best_line}, step_aliases={"explain": "predict"})
