@@ -18,11 +18,12 @@ class Knobs(Part):
 
 
 K = TypeVar("K", bound=Knobs)
+Draw = Callable[[Scene, K, Picture], None]
 
 
 @dataclass(frozen=True)
 class View(Generic[K]):
-    draw: Callable[[Scene, K, Picture], None]
+    draw: Draw[K]
     knobs: type[K]
     actions: Mapping[str, Callable[[Scene, K], Changes]] = field(default_factory=dict)
     """Buttons whose effect takes computing. Each returns changes to the scene."""
@@ -30,9 +31,18 @@ class View(Generic[K]):
     """True where drawing does more than fit the scene's models once, and must leave the event loop."""
     max_rows: int = 2_000
     max_predictors: int = 1
+    steps: Mapping[str, Draw[K]] = field(default_factory=dict)
+    """In a lesson, what draws each step, in order. A scene with no step is at the first."""
+    step_aliases: Mapping[str, str] = field(default_factory=dict)
+    """Other names for steps, which released links hold."""
+
+    def has_step(self, name: str) -> bool:
+        return not (self.steps and name) or name in self.steps or name in self.step_aliases
 
     def knobs_of(self, scene: Scene) -> K:
         """The scene's knobs, once the scene is known to suit this view."""
+        if not self.has_step(scene.step):
+            raise InputError("step", "this lesson has no such step")
         if not isinstance(scene.data, BuiltIn) and rows_of(scene) > self.max_rows:
             raise InputError(
                 "data", f"this figure draws at most {self.max_rows:,} points; the lab takes more"
@@ -53,5 +63,8 @@ class View(Generic[K]):
 
     def picture(self, scene: Scene, knobs: K | None = None, held: Held | None = None) -> Picture:
         picture = Picture(_held=held or {})
-        self.draw(scene, knobs or self.knobs_of(scene), picture)
+        knobs = knobs or self.knobs_of(scene)
+        step = self.step_aliases.get(scene.step, scene.step)
+        draw = self.steps[step or next(iter(self.steps))] if self.steps else self.draw
+        draw(scene, knobs, picture)
         return picture

@@ -17,7 +17,7 @@ from whysquared.charts.picture import Picture
 from whysquared.classroom import lines
 from whysquared.classroom.rooms import EYE_FIT, Answer, Room, Value
 from whysquared.errors import InputError
-from whysquared.lessons import LESSONS, by_eye
+from whysquared.lessons import LESSONS, NUMBERS, by_eye
 from whysquared.scene import points_of
 from whysquared.web.pages.rendering import templates
 
@@ -78,7 +78,7 @@ def listed(name: str) -> Listed:
         return Listed(name, "To open the lecture", "Fit a line by eye", [])
     slug, own_name = VOTES[name]
     question = LESSONS[slug].questions[own_name]
-    lesson = f"{list(LESSONS).index(slug) + 1}. {LESSONS[slug].title}"
+    lesson = f"{NUMBERS[slug]}. {LESSONS[slug].title}"
     return Listed(name, lesson, _plain(question.text, slug), [_plain(o.text, slug) for o in question.options])
 
 

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from scipy import optimize, special, stats
 
-from whysquared.lessons.other_noise import LESSON, OPENING
-from whysquared.lessons.other_noise.figure import ASSUMED, NoiseKnobs, few_points
+from tests.lessons.scenes import onward_from, picture_at
+from whysquared.lessons.other_noise import LESSON
+from whysquared.lessons.other_noise.figure import ASSUMED, FEW, NoiseKnobs
 from whysquared.lessons.other_noise.repeats import (
     INTERCEPT,
     MIDDLE,
@@ -14,15 +15,16 @@ from whysquared.lessons.other_noise.repeats import (
     Estimates,
     fitted_lines,
 )
+from whysquared.lessons.shared import sample_of
 from whysquared.scene import Scene, points_of
 from whysquared.stats import Gaussian, Laplace, fit, simulate
 
-SPOILT = points_of(Scene(data=NoiseKnobs().data()))
-CHALLENGE = OPENING.model_copy(update={"step": "challenge"})
+SAMPLE = points_of(Scene(data=NoiseKnobs().data()))
+CHALLENGE = LESSON.opening.model_copy(update={"step": "challenge"})
 
 
 def said(step, **knobs):
-    values = LESSON.view.picture(OPENING.model_copy(update={"step": step, "knobs": knobs})).values
+    values = picture_at(LESSON, step, **knobs).values
     return {name: float(text.replace("−", "-")) for name, text in values.items()}
 
 
@@ -35,7 +37,7 @@ def least_absolute(x, y):
 
 
 def rows(truth, what="slope"):
-    return [Estimates.of(truth, NoiseKnobs().spec(family).build(), what) for family in ASSUMED]
+    return [Estimates(truth, NoiseKnobs().spec(family).build(), what) for family in ASSUMED]
 
 
 def on_target(row, target):
@@ -51,28 +53,28 @@ def on_target(row, target):
         ("student_t", lambda r: -stats.t.logpdf(r, 4)),
     ],
 )
-@pytest.mark.parametrize("miss", [-7, 0.5, 3])
-def test_each_loss_is_the_negative_log_of_its_density_and_the_pull_is_its_slope(assumed, loss, miss):
-    values = said("losses", assumed=assumed, miss=miss)
-    assert values["cost"] == pytest.approx(loss(miss) - loss(0), rel=0.005)
-    assert values["pull"] == pytest.approx((loss(miss + 1e-6) - loss(miss)) / 1e-6, rel=0.005)
+@pytest.mark.parametrize("r", [-7, 0.5, 3])
+def test_each_loss_is_the_negative_log_of_its_density_and_the_pull_is_its_slope(assumed, loss, r):
+    values = said("losses", assumed=assumed, miss=r)
+    assert values["cost"] == pytest.approx(loss(r) - loss(0), rel=0.005)
+    assert values["pull"] == pytest.approx((loss(r + 1e-6) - loss(r)) / 1e-6, rel=0.005)
 
 
 def test_the_laplace_nll_is_least_at_the_least_absolute_error():
-    intercept, slope = least_absolute(SPOILT.x, SPOILT.y)
-    residuals, values = SPOILT.y - intercept - slope * SPOILT.x, said("explain")
+    intercept, slope = least_absolute(SAMPLE.x, SAMPLE.y)
+    residuals, values = SAMPLE.y - intercept - slope * SAMPLE.x, said("explain")
     b = np.abs(residuals).mean()
     nll = -stats.laplace.logpdf(residuals, scale=b).sum()
     expected = {"total": POINTS * b, "b": b, "log_term": POINTS * np.log(2 * b), "nll": nll}
     assert values == pytest.approx(expected, rel=1e-3)
-    assert not fit(SPOILT.x, SPOILT.y, noise=Laplace()).notices
+    assert not fit(SAMPLE.x, SAMPLE.y, noise=Laplace()).notices
 
 
 def test_the_assumed_scale_moves_only_the_huber_and_student_lines():
     narrow, wide = said("scale", scale=1), said("scale", scale=30)
-    plain = np.polyfit(SPOILT.x, SPOILT.y, 1)[0]
+    plain = np.polyfit(SAMPLE.x, SAMPLE.y, 1)[0]
     assert narrow["gaussian"] == wide["gaussian"] == round(plain, 3)
-    assert narrow["laplace"] == wide["laplace"] == round(least_absolute(SPOILT.x, SPOILT.y)[1], 3)
+    assert narrow["laplace"] == wide["laplace"] == round(least_absolute(SAMPLE.x, SAMPLE.y)[1], 3)
     for family in ("huber", "student_t"):
         assert narrow[family] > plain + 0.2
         assert wide[family] == pytest.approx(plain, abs=0.01)
@@ -88,7 +90,7 @@ def test_the_repeats_are_fits_of_the_same_samples():
 
 
 def test_the_bar_holds_nine_tenths_of_the_slopes():
-    row = Estimates.of("gaussian", Gaussian())
+    row = Estimates("gaussian", Gaussian())
     assert ((row.values > row.ends[0]) & (row.values < row.ends[1])).mean() == 0.9
     standard_error = SIGMA / np.sqrt(POINTS * 10**2 / 12)
     assert row.spread == pytest.approx(2 * stats.norm.ppf(0.95) * standard_error, rel=0.06)
@@ -126,7 +128,7 @@ def test_the_laplace_line_ignores_how_far_down_a_point_is_but_not_how_far_out():
     assert high["laplace"] == low["laplace"]
     assert low["gaussian"] < high["gaussian"] - 0.2
     for y in (0, -14):
-        intercept, slope = least_absolute(np.append(few_points().x, 38), np.append(few_points().y, y))
+        intercept, slope = least_absolute(np.append(sample_of(FEW).x, 38), np.append(sample_of(FEW).y, y))
         assert intercept + slope * 38 == pytest.approx(y)
         assert said("leverage", x=38, y=y)["laplace"] == pytest.approx(slope, abs=1e-3)
 
@@ -152,18 +154,20 @@ def test_only_a_loss_between_the_extremes_is_cheap_insurance(knobs, met, hint):
 
 def test_repeats_stay_off_the_event_loop_and_drags_stay_on_it():
     def leaves(step):
-        scene = OPENING.model_copy(update={"step": step})
+        scene = LESSON.opening.model_copy(update={"step": step})
         return not LESSON.view.size(scene).is_simple
 
     assert all(map(leaves, ["repeat", "skew", "challenge"]))
     assert not any(map(leaves, ["losses", "scale", "leverage"]))
-    assert not LESSON.challenge(OPENING, NoiseKnobs(assumed="huber")).met
+    assert not LESSON.challenge(LESSON.opening, NoiseKnobs(assumed="huber")).met
 
 
 def test_the_explorer_carries_on_with_the_same_sample_and_assumption():
     knobs = {"assumed": "student_t", "truth": "skewed", "sample": 3}
-    scene = LESSON.onward(OPENING.model_copy(update={"knobs": knobs}))
+    scene = onward_from(LESSON, **knobs)
     points = points_of(scene)
     slope = scene.model.fit(points.x, points.y).coefficients[1]
-    drawn = LESSON.view.picture(OPENING.model_copy(update={"step": "sample", "knobs": knobs})).charts[0]
+    drawn = LESSON.view.picture(LESSON.opening.model_copy(update={"step": "sample", "knobs": knobs})).charts[
+        0
+    ]
     assert slope == drawn.coefficients[1]

@@ -13,7 +13,7 @@ from whysquared.scene.scene import Word
 from whysquared.scene.size import Size, always_small
 from whysquared.web import limits
 from whysquared.web.computing.routes import computed, while_wanted
-from whysquared.web.figures import VIEWS, view_named
+from whysquared.web.figures import VIEWS, at_known_step, view_named
 from whysquared.web.replies import json_reply, to_json
 from whysquared.web.scene_request import EXAMPLE_SCENE, SceneRequest
 from whysquared.web.serving.addresses import Addresses, addresses_for_others
@@ -79,7 +79,7 @@ def make_link(ask: SceneRequest) -> Link:
 @computed(router, "/links/open", always_small)
 def open_link(ask: LinkRequest) -> Scene:
     """The scene in a link."""
-    return links.from_fragment(ask.fragment)
+    return at_known_step(links.from_fragment(ask.fragment))
 
 
 @router.post("/addresses")
@@ -95,7 +95,7 @@ _FILE = {
 
 
 def _scene_in(content: bytes) -> bytes:
-    return to_json(links.from_file(content))
+    return to_json(at_known_step(links.from_file(content)))
 
 
 @router.post("/scenes/open", response_model=Scene, openapi_extra={"requestBody": _FILE})

@@ -49,7 +49,7 @@ def _snippet(source: str) -> Template:
 
 @pass_context
 def prose(context: Context, source: str) -> Markup:
-    """Text from a lesson's registry entry, which is written like its template."""
+    """The text of a lesson's question, which is written like its prose."""
     return Markup(_snippet(source).render(context.get_all()))
 
 
