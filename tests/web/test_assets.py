@@ -16,9 +16,8 @@ SHEET = "css/base.css"
 
 
 async def test_every_static_file_is_served_as_it_is_and_kept_for_good(client):
-    paths = [
-        path for path in FOLDER.rglob("*.*") if path.suffix not in (".py", ".pyc") and path.name[0] != "."
-    ]
+    not_for_browsers = (".py", ".pyc", ".d.ts")
+    paths = [path for path in FOLDER.rglob("[!.]*.*") if not path.name.endswith(not_for_browsers)]
     assert paths
     for path in paths:
         reply = await client.get(asset_path(path.relative_to(FOLDER).as_posix()))
