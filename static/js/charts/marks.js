@@ -90,7 +90,7 @@ function points({ x, y, ids, size, symbol }, { pen, plot, theme, paint, skip }) 
   const fill = paint.fill * (crowded ? 0.6 : 1);
   const ring = { ...paint, fill: 0, width: paint.width || 2 * theme.weight };
   pen.use(symbol === "ring" ? ring : { ...paint, fill });
-  // In a crowd, a point on a pixel that already has one adds nothing but time.
+  // Among many points, one that lands on a pixel already drawn is skipped, to save time.
   const taken = crowded ? new Set() : null;
   for (let i = 0; i < count; i++) {
     const trueX = plot.x.pixel(at(x, i));
@@ -149,7 +149,7 @@ const PAINTERS = {
   squares(mark, { pen, plot }) {
     eachPair(mark, plot, (x, y, _, y2) => {
       const side = Math.abs(y2 - y);
-      // Unavailable from a rising line, unless that would cut the square off.
+      // Away from a rising line, unless that would cut the square off.
       const leftwards = y < y2 ? x - side >= plot.left : x + side > plot.right;
       pen.box(leftwards ? x - side : x, Math.min(y, y2), side, side);
     });

@@ -9,7 +9,7 @@ import { numberAt, valueAt } from "./paths.js";
 /** @import { Stage } from "./stage.js" */
 
 const GLIDE_MS = 1400;
-/** Ends that follow the data are only a convenience: a typed scale may pass them by this factor. */
+/** Where a slider's ends come from the data, a typed value may exceed them by this factor. */
 const TYPED_BEYOND = 10_000;
 const EMPTY = { "edits.moved": {}, "edits.removed": [], "edits.added": [] };
 

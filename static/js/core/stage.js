@@ -17,7 +17,7 @@ import { Store } from "./store.js";
 const ANNOUNCE_AFTER_MS = 500;
 const NOT_KEPT = "This browser could not store your work, so a reload will lose it. Use Share to save it.";
 
-/** Saying it at every change would hide the figure's own notices. */
+/** The warning is given once, because repeating it at every change would hide the figure's own notices. */
 let saidNotKept = false;
 
 /** Fires `picture` after each one is drawn. */
@@ -27,7 +27,7 @@ export class Stage extends EventTarget {
   #announcement = 0;
   /** @type {{message: string, isTrouble: boolean} | null} Shown until the user next changes something. */
   #notice = null;
-  /** @type {Scene | null} The opening scene from which the picture on screen descends. */
+  /** @type {Scene | null} The store's opening scene when the picture on screen was drawn. */
   #drawnFrom = null;
   /** @type {() => Promise<Picture | null>} */
   #borrowedPicture = async () => null;
@@ -101,7 +101,7 @@ export class Stage extends EventTarget {
     return post(path, Object.assign({ scene: withoutSpareColumns(this.store.scene) }, more));
   }
 
-  /** Presses a button whose effect the server computes. Presses take turns. @param {string} action */
+  /** Presses a button whose effect the server computes. Presses are queued. @param {string} action */
   act(action, glides = false) {
     this.#pressed++;
     this.figure.showBusy(true);
@@ -156,7 +156,7 @@ export class Stage extends EventTarget {
     return stale ? this.#effectOf(action) : changes;
   }
 
-  /** The page arrives with the picture of its own scene, which so needs no request. */
+  /** The page arrives with the picture of its default scene, so that scene needs no request. */
   #showDefaultIfUntouched() {
     if (!this.#drawnFrom && this.store.scene === this.defaultScene && !this.signal.aborted) this.#show(this.picture);
   }

@@ -20,8 +20,10 @@ export function onScene({ store }, show) {
   show(store.scene);
 }
 
-/** Rebuilds controls only when `key` is new, and keeps the focus in its place among them.
- * @param {HTMLElement} root @param {unknown} key @param {() => Node[]} build */
+/**
+ * Rebuilds controls only when `key` is new, and keeps the focus in its place among them.
+ * @param {HTMLElement} root @param {unknown} key @param {() => Node[]} build
+ */
 export function rebuild(root, key, build) {
   if (root.dataset.key === JSON.stringify(key)) return;
   root.dataset.key = JSON.stringify(key);

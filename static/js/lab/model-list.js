@@ -30,7 +30,7 @@ export function withoutRepeats(models) {
   );
 }
 
-/** Several predictors allow no powers. @param {Model} model @returns {Model} */
+/** A model with several predictors cannot be a polynomial. @param {Model} model @returns {Model} */
 export const withoutPowers = (model) => ({
   ...model,
   degree: Math.min(model.degree, 1),

@@ -20,7 +20,7 @@ async function join(typed) {
   enter({ ...known, role: "student", code, token, alone: false });
 }
 
-async function start() {
+async function startClass() {
   const { code, teacher_token } = await call("POST", "rooms");
   enter({ role: "teacher", code, token: teacher_token });
 }
@@ -58,7 +58,7 @@ class Lobby {
       event.preventDefault();
       this.#enterBy(() => join(one("input#class-code").value));
     });
-    one("[data-starts]").addEventListener("click", () => this.#enterBy(start));
+    one("[data-starts]").addEventListener("click", () => this.#enterBy(startClass));
     addEventListener("hashchange", () => linked() && this.#enterBy(enterByLink), { signal });
   }
 

@@ -1,4 +1,4 @@
-/** What this browser remembers of each live class. A membership outlives its tab; which membership a tab is in does not. */
+/** What this browser remembers of each live class. All tabs share these, and each tab remembers which class it is in. */
 
 import { browserNotes, tabNotes } from "./notes.js";
 

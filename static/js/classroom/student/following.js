@@ -33,7 +33,7 @@ async function wholeScene(room, lead) {
   return table.data && { ...lead.scene, data: table.data };
 }
 
-/** @param {Room} room @param {Stage} stage @returns {(lead: Lead) => Promise<void>} Puts the stage on a lead. */
+/** @param {Room} room @param {Stage} stage @returns {(lead: Lead) => Promise<void>} Shows the teacher's scene on the stage. */
 function mirror(room, stage) {
   const { store } = stage;
   /** @type {number | null} */

@@ -31,7 +31,8 @@ class Editor {
   #history = new DraftHistory(drafts.blankDraft());
   #isLoaded = false;
   /** @type {Remark | null} The outcome of the latest action. The next one takes it down. */ #outcome = null;
-  /** @type {object | null} Stands for what the user is waiting for, until they do something else. */ #awaited = null;
+  /** @type {object | null} A token for the request that the user awaits. Their next action clears it. */ #awaited =
+    null;
 
   /** @param {Stage} stage */
   constructor({ store, signal }) {

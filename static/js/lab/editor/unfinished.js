@@ -21,7 +21,7 @@ import { DraftHistory } from "./draft-history.js";
 const KIND = "draft";
 /** Writing this note tells the other tabs to look again. */
 const SIGNAL = "drafts-changed";
-/** A draft is stored at every key, so the steps of undo that go with it hold about this many cells. */
+/** A draft is stored at every keystroke, so the steps of undo that go with it hold about this many cells. */
 const MOST_CELLS = 50_000;
 
 /** @param {DraftHistory} history */
