@@ -13,7 +13,8 @@ from whysquared.lab.checks import CHECKS
 from whysquared.lab.study import FOLDS, LETTERS
 from whysquared.lessons import LESSONS
 from whysquared.scene import Simulated
-from whysquared.scene.data import MAX_COLUMNS, MAX_EDITS
+from whysquared.scene.data import MAX_EDITS
+from whysquared.sizes import MAX_COLUMNS
 from whysquared.stats import FAMILIES, LARGEST, MAX_DEGREE, MAX_LOG_SCALE_DEGREE, MAX_PREDICTORS, MAX_ROWS
 from whysquared.web.pages.rendering import render, staged
 

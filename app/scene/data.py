@@ -6,9 +6,9 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from whysquared.datasets import DATASETS
 from whysquared.scene.model import one_of
+from whysquared.sizes import MAX_COLUMNS
 from whysquared.stats import LARGEST, MAX_PREDICTORS, MAX_ROWS, SHAPES
 
-MAX_COLUMNS = 200
 MAX_EDITS = 5_000
 
 Number = Annotated[float, Field(ge=-LARGEST, le=LARGEST)]

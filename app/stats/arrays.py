@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from whysquared.errors import InputError
+from whysquared.sizes import MAX_ROWS as MAX_ROWS
 
 Floats = NDArray[np.float64]
 Matrix = Annotated[Floats, "one row for each item"]
@@ -16,7 +17,6 @@ Indices = NDArray[np.intp]
 Value = TypeVar("Value")
 
 EPSILON = 2.0**-52
-MAX_ROWS = 100_000
 MAX_PREDICTORS = 20
 # Squares and products of numbers between these stay far from overflow and underflow.
 LARGEST = 1e100

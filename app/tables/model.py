@@ -1,12 +1,14 @@
-"""What the reader is told, what it passes along and what it answers."""
+"""The options, intermediate values and results of reading a table."""
 
 from dataclasses import dataclass
 from typing import Literal
 
-from whysquared.errors import InputError
+import numpy as np
+from numpy.typing import NDArray
 
-MAX_ROWS = 100_000
-MAX_COLUMNS = 200
+from whysquared.errors import InputError
+from whysquared.sizes import MAX_COLUMNS, MAX_ROWS
+
 # Titles, headers and notes come on top of the rows of data.
 MAX_FILE_ROWS = MAX_ROWS + 1_000
 
@@ -14,7 +16,8 @@ TOO_LONG = f"The table has more than {MAX_ROWS:,} rows. Keep only the rows you n
 TOO_WIDE = f"The table has more than {MAX_COLUMNS} columns. Keep only the columns you need."
 
 Cell = str | float
-Kind = Literal["number", "date", "text"]
+Mask = NDArray[np.bool_]
+RowIndices = NDArray[np.intp]
 Encoding = Literal[
     "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257",
     "mac_roman", "cp932", "gb18030", "cp950", "cp949",
@@ -23,7 +26,7 @@ Separator = Literal["comma", "semicolon", "tab", "bar", "space", "none"]
 DecimalMark = Literal["point", "comma"]
 DateOrder = Literal["day_first", "month_first", "year_first"]
 Totals = Literal["skip", "keep"]
-Variables = Literal["columns", "rows"]
+Orientation = Literal["columns", "rows"]
 
 
 def unreadable(cause: str) -> InputError:
@@ -37,19 +40,19 @@ class Reading:
     sheet: int | None = None
     encoding: Encoding | None = None
     separator: Separator | None = None
-    header: int | None = None  # a row number, or 0 for no header
+    header: int | None = None  # This is a row number, or 0 for no header.
     decimal: DecimalMark | None = None
     dates: DateOrder | None = None
     totals: Totals | None = None
-    variables: Variables | None = None
+    variables: Orientation | None = None
 
 
 @dataclass(frozen=True)
-class Grid:
+class RawSheet:
     """A file's rows that are not empty, and the number that a spreadsheet shows beside each."""
 
     rows: list[list[Cell]]
-    numbers: list[int]
+    row_numbers: list[int]
     separator: Separator | None = None
 
 
@@ -58,7 +61,7 @@ class Column:
     """Dates are ISO 8601 strings. A missing or unreadable cell is null."""
 
     name: str
-    kind: Kind
+    kind: Literal["number", "date", "text"]
     unit: str | None
     values: list[float | None] | list[str | None]
 

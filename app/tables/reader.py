@@ -1,28 +1,27 @@
-"""From bytes to a table, step by step."""
+"""Reads a file in stages: its cells, its layout, its rows of data and then its typed columns."""
 
 import re
 from itertools import zip_longest
 
+from whysquared.sizes import MAX_COLUMNS, MAX_ROWS
 from whysquared.tables.files.text import read_text
 from whysquared.tables.files.workbook import COMPOUND, ZIP, read_workbook
-from whysquared.tables.layout import Layout, find_layout
+from whysquared.tables.layout import TableLayout, find_layout
 from whysquared.tables.model import (
-    MAX_COLUMNS,
-    MAX_ROWS,
     TOO_LONG,
     TOO_WIDE,
     Column,
-    Grid,
+    RawSheet,
     Reading,
+    RowIndices,
     Table,
-    Variables,
     unreadable,
 )
-from whysquared.tables.names import column_names, column_units, distinct
-from whysquared.tables.report import Report, name_rows
-from whysquared.tables.rows import Rows, ends_in_sum, has_row_names, labelled_totals, observations
+from whysquared.tables.names import column_names, column_units, unique_names
+from whysquared.tables.report import Report
+from whysquared.tables.rows import ends_in_sum, has_row_names, labelled_totals, observations
 from whysquared.tables.sheet import NO_NUMBERS, Sheet
-from whysquared.tables.values.columns import Draft, read_column
+from whysquared.tables.values.columns import RawColumn, read_column
 from whysquared.tables.values.conventions import date_orders, decimal_marks
 
 OTHER_FILES = {
@@ -35,7 +34,7 @@ OTHER_FILES = {
         rb"PAR1\x15|SQLite format|\$FL[23]|<stata_dta>|\x89HDF|\x93NUMPY"
     ),
 }
-VARIABLES = {"columns": "Down a column", "rows": "Along a row"}
+ORIENTATIONS = {"columns": "Down a column", "rows": "Along a row"}
 MAX_SIDEWAYS_ROWS = 4
 TOTALS = {"skip": "Leave out", "keep": "Keep as data"}
 
@@ -43,35 +42,32 @@ TOTALS = {"skip": "Leave out", "keep": "Keep as data"}
 def read_table(data: bytes, reading: Reading | None = None) -> Table:
     """Reads CSV, TSV, pasted cells, xlsx, xls or ods. Raises InputError, naming the cause, if it cannot."""
     reading, report = reading or Reading(), Report()
-    sheet = Sheet(_upright(_grid(data, reading, report), reading.variables, report))
+    sheet = Sheet(_oriented(_read_file(data, reading, report), reading, report))
     layout = find_layout(sheet, reading.header, report)
     rows = observations(sheet, layout, report)
     is_total = labelled_totals(sheet, rows)
     totals, skip_totals = rows[is_total], reading.totals != "keep"
     if skip_totals:
         rows = rows[~is_total]
-    columns, remarks = _columns(sheet, layout, rows, reading)
-    if not totals.size:
-        is_sum, is_certain = ends_in_sum(columns)
-        if is_sum:
-            totals, skip_totals = rows[-1:], reading.totals == "skip" if reading.totals else is_certain
-            if skip_totals:
-                rows = rows[:-1]
-                columns, remarks = _columns(sheet, layout, rows, reading)
+    columns, column_report = _read_columns(sheet, layout, rows, reading)
+    is_sum, is_certain = (False, False) if totals.size else ends_in_sum(columns)
+    if is_sum:
+        totals, skip_totals = rows[-1:], reading.totals == "skip" if reading.totals else is_certain
+        if skip_totals:
+            rows = rows[:-1]
+            columns, column_report = _read_columns(sheet, layout, rows, reading)
     if totals.size:
-        where = (
-            f"{name_rows(sheet.numbers[totals].tolist())}, where the numbers look like totals or summaries"
-        )
-        tell = report.note if skip_totals else report.warn
-        tell("total_rows", f"{'Skipped' if skip_totals else 'Kept'} {where}: {sheet.glimpse(totals[0])}.")
+        action = f"{'Skipped' if skip_totals else 'Kept'} {sheet.name_rows(totals)}"
+        message = f"{action}, where the numbers look like totals or summaries: {sheet.preview(totals[0])}."
+        report.note("total_rows", message, warn=not skip_totals)
         report.offer("totals", "Totals", TOTALS, "skip" if skip_totals else "keep")
     if len(rows) > MAX_ROWS:
         raise unreadable(TOO_LONG)
-    report.extend(remarks)
-    return Table(columns, sheet.numbers[rows].tolist(), report.notices, report.choices)
+    report.extend(column_report)
+    return Table(columns, sheet.row_numbers[rows].tolist(), report.notices, report.choices)
 
 
-def _grid(data: bytes, reading: Reading, report: Report) -> Grid:
+def _read_file(data: bytes, reading: Reading, report: Report) -> RawSheet:
     if not data:
         raise unreadable("The file is empty.")
     if data.startswith((ZIP, COMPOUND)):
@@ -84,36 +80,38 @@ def _grid(data: bytes, reading: Reading, report: Report) -> Grid:
     return read_text(data, reading, report)
 
 
-def _upright(grid: Grid, variables: Variables | None, report: Report) -> Grid:
-    """Textbooks print x along one row and y along the next."""
-    if variables == "rows":
-        if len(grid.rows) > MAX_COLUMNS:
+def _oriented(raw: RawSheet, reading: Reading, report: Report) -> RawSheet:
+    """Textbooks print x along one row and y along the next, so a short, wide table may be transposed."""
+    if reading.variables == "rows":
+        if len(raw.rows) > MAX_COLUMNS:
             raise unreadable(TOO_WIDE)
-        rows = [list(cells) for cells in zip_longest(*grid.rows, fillvalue="")]
-        grid = Grid(rows, list(range(1, len(rows) + 1)))
+        rows = [list(cells) for cells in zip_longest(*raw.rows, fillvalue="")]
+        raw = RawSheet(rows, list(range(1, len(rows) + 1)))
         report.note("turned", "The table was turned on its side: “row” here means a column of the file.")
-    elif not 1 < len(grid.rows) <= MAX_SIDEWAYS_ROWS < len(grid.rows[-1]):
-        return grid
-    report.offer("variables", "Each variable runs", VARIABLES, variables or "columns")
-    return grid
+    elif not 1 < len(raw.rows) <= MAX_SIDEWAYS_ROWS < len(raw.rows[-1]):
+        return raw
+    report.offer("variables", "Each variable runs", ORIENTATIONS, reading.variables or "columns")
+    return raw
 
 
-def _columns(sheet: Sheet, layout: Layout, rows: Rows, reading: Reading) -> tuple[list[Column], Report]:
+def _read_columns(
+    sheet: Sheet, layout: TableLayout, rows: RowIndices, reading: Reading
+) -> tuple[list[Column], Report]:
     if not rows.size:
         raise unreadable("There are no rows of data under the header.")
     report = Report()
     names, units = column_names(sheet, layout), column_units(sheet, layout)
     if has_row_names(sheet, layout, rows):
         names, units = ["", *names[:-1]], [None, *units[:-1]]
-    used = [index for index, name in enumerate(names) if name or sheet.marks[rows, index].any()]
-    numbers = sheet.numbers[rows]
-    drafts = [
-        Draft(name, units[index], sheet.columns[index].take(rows), numbers)
-        for index, name in zip(used, distinct([names[index] for index in used], report), strict=True)
+    used = [index for index, name in enumerate(names) if name or sheet.kinds[rows, index].any()]
+    numbers = sheet.row_numbers[rows]
+    raw = [
+        RawColumn(name, units[index], sheet.columns[index].take(rows), numbers)
+        for index, name in zip(used, unique_names([names[index] for index in used], report), strict=True)
     ]
-    marks = decimal_marks(drafts, sheet.separator, reading.decimal, report)
-    orders = date_orders(drafts, reading.dates, report)
-    columns = [read_column(*settled, report) for settled in zip(drafts, marks, orders, strict=True)]
+    marks = decimal_marks(raw, sheet.separator, reading.decimal, report)
+    orders = date_orders(raw, reading.dates, report)
+    columns = [read_column(column, marks[column], orders[column], report) for column in raw]
     if all(column.kind == "text" for column in columns):
         raise unreadable(NO_NUMBERS)
     return columns, report

@@ -3,11 +3,14 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import groupby
+from typing import TypeVar
 
 from whysquared.tables.model import Cell, Choice, Notice, Option
 
 MAX_LISTED = 8
 MAX_QUOTED = 40
+
+Key = TypeVar("Key", bound=str)
 
 
 class Report:
@@ -15,13 +18,13 @@ class Report:
         self.choices: list[Choice] = []
         self._notices: list[Notice] = []
 
-    def note(self, code: str, message: str) -> None:
-        self._notices.append(Notice(code, message, "info"))
+    def note(self, code: str, message: str, warn: bool = False) -> None:
+        self._notices.append(Notice(code, message, "warning" if warn else "info"))
 
     def warn(self, code: str, message: str) -> None:
-        self._notices.append(Notice(code, message, "warning"))
+        self.note(code, message, warn=True)
 
-    def offer(self, parameter: str, label: str, options: Mapping[str, str], value: str) -> None:
+    def offer(self, parameter: str, label: str, options: Mapping[Key, str], value: Key) -> None:
         self.choices.append(Choice(parameter, label, [Option(*pair) for pair in options.items()], value))
 
     def extend(self, other: "Report") -> None:
@@ -30,7 +33,7 @@ class Report:
 
     @property
     def notices(self) -> list[Notice]:
-        """Warnings first. Where many columns have the same thing to say, the rest are counted."""
+        """Warnings come first. Notices with one code are cut short by a count of the rest."""
         seen: Counter[str] = Counter()
         totals = Counter(notice.code for notice in self._notices)
         kept = []
@@ -53,7 +56,7 @@ def quoted(cell: Cell) -> str:
     return f"“{text[:MAX_QUOTED]}…”" if len(text) > MAX_QUOTED else f"“{text}”"
 
 
-def listed(items: Sequence[str], unlisted: int = 0) -> str:
+def abridged(items: Sequence[str], unlisted: int = 0) -> str:
     """`a, b and c`, ending in `and 5 more` where the list is long."""
     more = unlisted + len(items[MAX_LISTED:])
     *first, last = [*items[:MAX_LISTED], *([f"{more:,} more"] if more else [])]
@@ -70,4 +73,4 @@ def name_rows(numbers: Sequence[int]) -> str:
         unlisted -= len(run)
         if len(spans) == MAX_LISTED:
             break
-    return f"{'row' if len(numbers) == 1 else 'rows'} {listed(spans, unlisted)}"
+    return f"{'row' if len(numbers) == 1 else 'rows'} {abridged(spans, unlisted)}"

@@ -1,64 +1,64 @@
-"""A grid with every cell marked as empty, missing, text or a value: what the layout is judged from."""
+"""A sheet with each cell classified, and the counts by row from which its layout is inferred."""
 
 from itertools import zip_longest
 
 import numpy as np
 
-from whysquared.tables.model import Grid, unreadable
-from whysquared.tables.report import as_text, quoted
-from whysquared.tables.values.cells import Cells, Mark
+from whysquared.tables.model import RawSheet, RowIndices, unreadable
+from whysquared.tables.report import as_text, name_rows, quoted
+from whysquared.tables.values.cells import CellKind, Cells
 
 MAX_NAME = 200
 NO_NUMBERS = "No column of numbers was found. A table needs a row for each observation, with numbers in it."
 
 
 class Sheet:
-    """Rows are counted from 0 among those with something in them; `numbers` has the file's own."""
+    """Empty rows are dropped and the rest indexed from 0. `row_numbers` gives their numbers in the file."""
 
-    def __init__(self, grid: Grid) -> None:
-        lengths = np.fromiter(map(len, grid.rows), np.intp, len(grid.rows))
+    def __init__(self, raw: RawSheet) -> None:
+        lengths = np.fromiter(map(len, raw.rows), np.intp, len(raw.rows))
         if not lengths.size:
             raise unreadable("The table is empty.")
         if lengths.size * lengths.max() > 1_000_000 + 10 * lengths.sum():
             raise unreadable("A few rows have far more cells than the rest, so the columns do not line up.")
-        columns = [Cells.survey(cells) for cells in zip_longest(*grid.rows, fillvalue="")]
-        marks = np.column_stack([column.marks for column in columns])
-        used = np.flatnonzero(marks.any(axis=1))
-        self.separator = grid.separator
-        self.columns = columns if len(used) == len(marks) else [column.take(used) for column in columns]
-        self.marks = marks[used]
+        columns = [Cells.classify(cells) for cells in zip_longest(*raw.rows, fillvalue="")]
+        kinds = np.column_stack([column.kinds for column in columns])
+        used = np.flatnonzero(kinds.any(axis=1))
+        self.separator = raw.separator
+        self.columns = [column.take(used) for column in columns]
+        self.kinds = kinds[used]
         self.lengths = lengths[used]
-        self.numbers = np.array(grid.numbers)[used]
-        self.after_gap = np.diff(self.numbers, prepend=0) > 1
+        self.row_numbers = np.array(raw.row_numbers)[used]
+        self.after_gap = np.diff(self.row_numbers, prepend=0) > 1
+        self.n_filled = np.count_nonzero(self.kinds, axis=1)
 
-        is_value, is_text = self.marks == Mark.VALUE, self.marks == Mark.TEXT
-        if not is_value.any():
-            raise unreadable(NO_NUMBERS)
-        # The columns that say where the data are: well filled, and mostly values once the titles are past.
+        # A column counts as numeric if it is well filled and, below the titles, has mostly values.
+        is_value, is_text = self.kinds == CellKind.VALUE, self.kinds == CellKind.TEXT
         values = is_value.sum(axis=0)
         is_among_data = np.logical_or.accumulate(is_value) | (is_value.sum(axis=1, keepdims=True) > 1)
         values[values < (is_text & is_among_data).sum(axis=0)] = 0
         if not values.any():
             raise unreadable(NO_NUMBERS)
-        self.measured = 4 * values >= values.max()
+        self.is_numeric = 4 * values >= values.max()
 
-        # For each row, in those columns:
-        self.values = is_value[:, self.measured].sum(axis=1)
-        self.words = is_text[:, self.measured].sum(axis=1)
-        filled = np.count_nonzero(self.marks[:, self.measured], axis=1)
-        filled += self.measured[0] & (
-            self.marks[:, 0] == Mark.EMPTY
-        )  # R and pandas leave their index unnamed
-        covers = 2 * filled + (filled > 1) > self.measured.sum()
-        self.is_clean = (self.words == 0) & (2 * self.values >= self.measured.sum())
-        self.is_heading = (self.values == 0) & (self.words > 0) & covers
-        self.filled = np.count_nonzero(self.marks, axis=1)
+        # Rows are judged by the numeric columns alone, because the others have text in every row.
+        self.n_values = is_value[:, self.is_numeric].sum(axis=1)
+        self.n_texts = is_text[:, self.is_numeric].sum(axis=1)
+        named = np.count_nonzero(self.kinds[:, self.is_numeric], axis=1)
+        # R and pandas leave their index column unnamed, so an empty first cell counts as a name.
+        named += self.is_numeric[0] & (self.kinds[:, 0] == CellKind.EMPTY)
+        names_most = 2 * named + (named > 1) > self.is_numeric.sum()
+        self.is_data = (self.n_texts == 0) & (2 * self.n_values >= self.is_numeric.sum())
+        self.is_heading = (self.n_values == 0) & (self.n_texts > 0) & names_most
 
     def __len__(self) -> int:
-        return len(self.numbers)
+        return len(self.row_numbers)
 
     def texts(self, row: int) -> list[str]:
         return [" ".join(as_text(column.raw[row])[:MAX_NAME].split()) for column in self.columns]
 
-    def glimpse(self, row: int) -> str:
+    def preview(self, row: int) -> str:
         return quoted(", ".join(filter(None, self.texts(row))))
+
+    def name_rows(self, rows: RowIndices | slice) -> str:
+        return name_rows(self.row_numbers[rows].tolist())

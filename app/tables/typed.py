@@ -12,16 +12,16 @@ import numpy as np
 
 from whysquared.tables.model import DecimalMark
 from whysquared.tables.report import as_text, quoted
-from whysquared.tables.values.cells import MAX_VALUE_LENGTH, Cells, Form, Mark
-from whysquared.tables.values.columns import Draft
-from whysquared.tables.values.conventions import proven_marks
-from whysquared.tables.values.dates import DateForm
-from whysquared.tables.values.numerals import Clock, Numeral
+from whysquared.tables.values.cells import MAX_VALUE_LENGTH, CellFormat, CellKind, Cells
+from whysquared.tables.values.columns import RawColumn
+from whysquared.tables.values.conventions import OTHER_MARK, decimal_votes
+from whysquared.tables.values.dates import DateFormat
+from whysquared.tables.values.numerals import NumberFormat, TimeFormat
 
 LETTER = re.compile(r"[^\W\d_]")
 LETTER_FOR_ZERO = re.compile(r"[-+\d.,]*[oO][\d.,oO]*")
 PLAIN = re.compile(r"[-+]?\d*\.?\d*([eE][-+]?\d+)?")
-MOST_EXAMPLES = 3
+MAX_EXAMPLES = 3
 
 
 @dataclass(frozen=True)
@@ -56,72 +56,69 @@ def read_typed(
     texts: Sequence[str], chosen: DecimalMark | None, beside_points: bool, largest: float
 ) -> TypedColumn:
     """`beside_points` says that the column's other numbers are shown with a decimal point."""
-    cells, causes = _without_refused(Cells.survey(texts))
-    column = Draft("", None, cells, np.arange(len(texts)))
-    proven = set(proven_marks(column))
+    cells, causes = _without_refused(Cells.classify(texts))
+    column = RawColumn("", None, cells, np.arange(len(texts)))
+    certain = set(decimal_votes(column))
     values = np.full(len(texts), np.nan)
     examples: dict[object, str] = {}
     doubt = None
-    for form, rows in column.groups:
+    for fmt, rows in column.groups:
         group = cells.texts[rows].tolist()
-        if form is Mark.MISSING:
-            examples[form] = f"{quoted(group[0])} is read as an empty cell"
-        elif isinstance(form, Numeral):
-            mark, is_sure = _mark(group[0][form.digits], proven, beside_points)
+        if fmt is CellKind.MISSING:
+            examples[fmt] = f"{quoted(group[0])} is read as an empty cell"
+        elif isinstance(fmt, NumberFormat):
+            mark, is_sure = _decimal_mark(group[0][fmt.digits], certain, beside_points)
             mark = chosen or mark
-            values[rows] = numbers = form.read(group, mark)
-            if len(form.marks) == 2 and (chosen or not is_sure):
-                doubt = doubt or _doubt(form, group, mark)
+            values[rows] = numbers = fmt.read(group, mark)
+            if len(fmt.marks) == 2 and (chosen or not is_sure):
+                doubt = doubt or _doubt(fmt, group, mark)
             elif not PLAIN.fullmatch(group[0].strip()) and abs(numbers[0]) <= largest:
-                examples.setdefault(
-                    (form.unit, form.negative), f"{quoted(group[0])} is read as {as_text(numbers[0])}"
-                )
-    if (is_vast := np.abs(values) > largest).any():
-        causes["is too large to fit."] = np.flatnonzero(is_vast).tolist()
+                example = f"{quoted(group[0])} is read as {as_text(numbers[0])}"
+                examples.setdefault((fmt.unit, fmt.negative), example)
+    if (is_too_large := np.abs(values) > largest).any():
+        causes["is too large to fit."] = np.flatnonzero(is_too_large).tolist()
     known = values.astype(object)
-    known[is_vast | np.isnan(values)] = None
+    known[is_too_large | np.isnan(values)] = None
     refused = [Refused(cause, sorted(rows)) for cause, rows in causes.items()]
-    return TypedColumn(known.tolist(), refused, [*examples.values()][:MOST_EXAMPLES], doubt)
+    return TypedColumn(known.tolist(), refused, [*examples.values()][:MAX_EXAMPLES], doubt)
 
 
 def _without_refused(cells: Cells) -> tuple[Cells, dict[str, list[int]]]:
     """Empties the cells that are not numbers, so that they have no say in what the others mean."""
-    places = cells.places.copy()
+    codes = cells.codes.copy()
     causes: defaultdict[str, list[int]] = defaultdict(list)
-    for form, rows in cells.groups():
-        is_number = isinstance(form, Numeral) and (form.is_money or not LETTER.search(form.unit))
-        if not is_number and form not in (Mark.EMPTY, Mark.MISSING):
-            places[rows] = Mark.EMPTY
+    for fmt, rows in cells.groups():
+        is_number = isinstance(fmt, NumberFormat) and (fmt.is_money or not LETTER.search(fmt.unit))
+        if not is_number and fmt not in (CellKind.EMPTY, CellKind.MISSING):
+            codes[rows] = CellKind.EMPTY
             for row in rows.tolist():
-                causes[_cause(form, cells.texts[row].strip())].append(row)
-    return replace(cells, places=places), causes
+                causes[_cause(fmt, cells.texts[row].strip())].append(row)
+    return replace(cells, codes=codes), causes
 
 
-def _cause(form: Form, text: str) -> str:
-    if isinstance(form, DateForm):
+def _cause(fmt: CellFormat, text: str) -> str:
+    if isinstance(fmt, DateFormat):
         return "looks like a date. Type one number, such as a count of days."
-    if isinstance(form, Clock):
+    if isinstance(fmt, TimeFormat):
         return "looks like a time. Type one number, such as a count of minutes."
     if len(text) <= MAX_VALUE_LENGTH and LETTER_FOR_ZERO.fullmatch(text):
         return "has the letter O. For zero, type the digit 0."
-    if isinstance(form, Numeral):
+    if isinstance(fmt, NumberFormat):
         return "has a letter after the number. Type the full number, with no letters."
     return "is not a number. Correct it, or leave the cell empty."
 
 
-def _mark(digits: str, proven: set[DecimalMark], beside_points: bool) -> tuple[DecimalMark, bool]:
+def _decimal_mark(digits: str, certain: set[DecimalMark], beside_points: bool) -> tuple[DecimalMark, bool]:
     """The decimal mark for a cell such as 1,125, and whether the rest of the column leaves no doubt."""
-    # Changing a digit of the table's own 1.125 must not make it a thousand times larger.
-    if "." in digits and (beside_points or "point" in proven):
-        return "point", "comma" not in proven
-    if "," in digits and "comma" in proven:
-        return "comma", proven == {"comma"}
-    return "comma" if proven == {"comma"} else "point", False
+    # Changing a digit of a cell that is shown as 1.125 must not make it a thousand times larger.
+    if "." in digits and (beside_points or "point" in certain):
+        return "point", "comma" not in certain
+    if "," in digits and "comma" in certain:
+        return "comma", certain == {"comma"}
+    return "comma" if certain == {"comma"} else "point", False
 
 
-def _doubt(form: Numeral, texts: list[str], mark: DecimalMark) -> Doubt:
-    other: DecimalMark = "comma" if mark == "point" else "point"
-    text = max(texts)  # 0,125 is a poor example of a number with thousands.
-    return Doubt(
-        text.strip(), as_text(form.read([text], mark)[0]), as_text(form.read([text], other)[0]), other
-    )
+def _doubt(fmt: NumberFormat, texts: list[str], mark: DecimalMark) -> Doubt:
+    text = max(texts)  # The largest is taken because 0,125 is a poor example of a number with thousands.
+    value, other_value = (as_text(fmt.read([text], each)[0]) for each in (mark, OTHER_MARK[mark]))
+    return Doubt(text.strip(), value, other_value, OTHER_MARK[mark])

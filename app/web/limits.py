@@ -1,7 +1,7 @@
 """What one worker will take on. docs/deploying.md lists these, and a test keeps the two in step."""
 
-KB = 1024
-MB = 1024 * KB
+from whysquared.sizes import KB as KB
+from whysquared.sizes import MB as MB
 
 BODY_BYTES = 20 * MB
 ROOM_BODY_BYTES = 1 * MB

@@ -1,1 +1,1 @@
-"""A file's bytes become a grid of cells."""
+"""A file's bytes become rows of cells."""

@@ -12,16 +12,15 @@ from typing import Any
 
 from whysquared.tables.model import Separator
 from whysquared.tables.report import Report
-from whysquared.tables.values.cells import Cells, Mark
+from whysquared.tables.values.cells import CellKind, Cells
 
-SEPARATORS: dict[Separator, tuple[str, str]] = {
-    "tab": ("\t", "Tabs"),
-    "semicolon": (";", "Semicolons"),
-    "bar": ("|", "Vertical bars"),
-    "comma": (",", "Commas"),
-    "space": (" ", "Spaces"),
-    "none": ("\0", "Nothing (one column)"),
-}
+DELIMITERS: dict[Separator, str] = {
+    "tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " ", "none": "\0",
+}  # fmt: skip
+SEPARATORS: dict[Separator, str] = {
+    "tab": "Tabs", "semicolon": "Semicolons", "bar": "Vertical bars", "comma": "Commas", "space": "Spaces",
+    "none": "Nothing (one column)",
+}  # fmt: skip
 UNMISTAKABLE: tuple[Separator, ...] = ("tab", "semicolon", "bar")
 SAMPLE_CHARACTERS, SAMPLE_LINES = 60_000, 30
 QUOTED = re.compile(r'(?<![^,;\t| \n])"[^"\n]*"')
@@ -32,11 +31,11 @@ BEFORE_UNIT = re.compile(r" (?=[(\[][^\d$£€.])")
 
 
 def records(lines: Iterable[str], separator: Separator, strict: bool = False) -> Any:
-    """A csv reader, which has no public type."""
+    """Returns a csv reader. It is typed as Any because the csv module does not name its class."""
     if separator == "space":
         lines = (COMMENTED_NAMES.sub("", line.replace("\t", " ")).strip() + "\n" for line in lines)
         lines = (BEFORE_UNIT.sub("\xa0", line) for line in lines)
-    return csv.reader(lines, delimiter=SEPARATORS[separator][0], skipinitialspace=True, strict=strict)
+    return csv.reader(lines, delimiter=DELIMITERS[separator], skipinitialspace=True, strict=strict)
 
 
 def join_names(text: str) -> str:
@@ -50,19 +49,19 @@ def join_names(text: str) -> str:
     return "".join(lines) + rest
 
 
-class Trial:
-    """What a separator makes of some lines of data."""
+class SeparatorTrial:
+    """Counts how many of some lines have values in them once a separator has split them."""
 
     def __init__(self, lines: list[str], separator: Separator) -> None:
         rows = [next(records([line], separator)) or [""] for line in lines]
-        marks = [Cells.survey(row).marks for row in rows]
+        kinds = [Cells.classify(row).kinds for row in rows]
         self.widths = {len(row) for row in rows}
-        self.with_values = sum(Mark.VALUE in row for row in marks)
-        self.split_with_values = sum(Mark.VALUE in row and len(row) > 1 for row in marks)
-        self.gives_only_values = 2 * sum(Mark.TEXT not in row for row in marks) > len(rows)
+        self.with_values = sum(CellKind.VALUE in row for row in kinds)
+        self.split_with_values = sum(CellKind.VALUE in row and len(row) > 1 for row in kinds)
+        self.gives_only_values = 2 * sum(CellKind.TEXT not in row for row in kinds) > len(rows)
         splits = sum(
-            Mark.VALUE in row and (row != Mark.EMPTY).sum() > 1 and not cells[0].endswith((",", ";"))
-            for row, cells in zip(marks, rows, strict=True)
+            CellKind.VALUE in row and (row != CellKind.EMPTY).sum() > 1 and not cells[0].endswith((",", ";"))
+            for row, cells in zip(kinds, rows, strict=True)
         )
         self.gives_columns = 2 * splits >= len(rows) and splits > 0
 
@@ -71,9 +70,9 @@ def find_separator(text: str, report: Report) -> Separator:
     sample = QUOTED.sub(lambda cell: re.sub(r"[;|\t]", " ", cell[0]), text[:SAMPLE_CHARACTERS])
     lines = [line for line in re.split(r"[\r\n]+", sample) if line.strip()]
     data = [line for line in lines if DIGIT.search(line)][-SAMPLE_LINES:]
-    trials = {separator: Trial(data, separator) for separator in SEPARATORS}
+    trials = {separator: SeparatorTrial(data, separator) for separator in SEPARATORS}
     if not any(trial.with_values for trial in trials.values()):
-        return max((*UNMISTAKABLE, "comma"), key=lambda name: sample.count(SEPARATORS[name][0]))
+        return max((*UNMISTAKABLE, "comma"), key=lambda name: sample.count(DELIMITERS[name]))
     for separator in UNMISTAKABLE:
         if trials[separator].gives_columns:
             return separator
@@ -98,16 +97,16 @@ def _one_column_or_several(
     lines: list[str], separator: Separator, widths: set[int], report: Report
 ) -> Separator:
     """Lines such as 1,5 or 100 200 are values both whole and split. A header can tell which is meant."""
-    names = [line for line in lines[:SAMPLE_LINES] if not Trial([line], "none").with_values]
+    names = [line for line in lines[:SAMPLE_LINES] if not SeparatorTrial([line], "none").with_values]
     if any(len(next(records([line], separator))) >= max(widths) for line in names):
         return separator
     is_one = bool(names) or len(widths) > 1
-    role, other = (
-        ("part of the numbers", "separate columns")
-        if is_one
-        else ("separating columns", "be part of the numbers")
+    one, several = (
+        ("part of the numbers", "separate columns"),
+        ("separating columns", "be part of the numbers"),
     )
+    role, other = one if is_one else several
     report.warn(
-        "separator", f"The {SEPARATORS[separator][1].lower()} were read as {role}, but they could {other}."
+        "separator", f"The {SEPARATORS[separator].lower()} were read as {role}, but they could {other}."
     )
     return "none" if is_one else separator

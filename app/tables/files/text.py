@@ -1,4 +1,4 @@
-"""CSV, TSV and pasted cells become a grid."""
+"""CSV, TSV and pasted cells become rows of cells."""
 
 import csv
 import io
@@ -8,14 +8,14 @@ from typing import get_args
 
 from bs4 import UnicodeDammit
 
-from whysquared.tables.files.separators import SEPARATORS, find_separator, join_names, records
+from whysquared.sizes import MAX_COLUMNS
+from whysquared.tables.files.separators import DELIMITERS, SEPARATORS, find_separator, join_names, records
 from whysquared.tables.model import (
-    MAX_COLUMNS,
     MAX_FILE_ROWS,
     TOO_LONG,
     TOO_WIDE,
     Encoding,
-    Grid,
+    RawSheet,
     Reading,
     Separator,
     unreadable,
@@ -38,7 +38,7 @@ OTHER_TEXT = {
 }
 
 
-def read_text(data: bytes, reading: Reading, report: Report) -> Grid:
+def read_text(data: bytes, reading: Reading, report: Report) -> RawSheet:
     text = _decode(data, reading.encoding, report)
     for kind, opening in OTHER_TEXT.items():
         if opening.match(text):
@@ -46,10 +46,9 @@ def read_text(data: bytes, reading: Reading, report: Report) -> Grid:
     separator = reading.separator
     if hint := EXCEL_HINT.match(text):
         text = text[hint.end() :]
-        separator = separator or next(name for name, (mark, _) in SEPARATORS.items() if mark == hint[1])
+        separator = separator or next(name for name, mark in DELIMITERS.items() if mark == hint[1])
     separator = separator or find_separator(text, report)
-    labels: dict[str, str] = {name: label for name, (_, label) in SEPARATORS.items()}
-    report.offer("separator", "Columns are separated by", labels, separator)
+    report.offer("separator", "Columns are separated by", SEPARATORS, separator)
     return _split(join_names(text) if separator == "space" else text, separator, report)
 
 
@@ -75,45 +74,43 @@ def _decode(data: bytes, encoding: Encoding | None, report: Report) -> str:
     return text.replace("\0", "").rstrip("\x1a")
 
 
-def _split(text: str, separator: Separator, report: Report) -> Grid:
-    grid = Grid([], [], separator)
+def _split(text: str, separator: Separator, report: Report) -> RawSheet:
+    sheet = RawSheet([], [], separator)
     reader = records(io.StringIO(text, newline=None), separator)
     number = extra_lines = 0
-    long_cells = []
+    multiline_rows = []
     try:
         for number, row in enumerate(islice(reader, MAX_LINES), 1):
             if reader.line_num > number + extra_lines:
                 extra_lines = reader.line_num - number
-                long_cells.append(number)
+                multiline_rows.append(number)
             if any(row):
                 if len(row) > MAX_COLUMNS:
                     if any(row[MAX_COLUMNS:]):
                         raise unreadable(TOO_WIDE)
                     del row[MAX_COLUMNS:]
-                grid.rows.append(row)
-                grid.numbers.append(number)
-                if len(grid.rows) > MAX_FILE_ROWS:
+                sheet.rows.append(row)
+                sheet.row_numbers.append(number)
+                if len(sheet.rows) > MAX_FILE_ROWS:
                     raise unreadable(TOO_LONG)
         if next(reader, None) is not None:
             raise unreadable(TOO_LONG)
     except csv.Error:
-        raise unreadable(
-            f"Row {number + 1} has a huge cell, or a quotation mark that is never closed."
-        ) from None
-    if long_cells:
-        _check_quotes(text, separator, set(long_cells))
-        report.warn(
-            "multiline_cells", f"Text in quotation marks runs over several lines in {name_rows(long_cells)}."
-        )
-    return grid
+        cause = f"Row {number + 1} has a huge cell, or a quotation mark that is never closed."
+        raise unreadable(cause) from None
+    if multiline_rows:
+        _check_quotes(text, separator, multiline_rows)
+        where = name_rows(multiline_rows)
+        report.warn("multiline_cells", f"Text in quotation marks runs over several lines in {where}.")
+    return sheet
 
 
-def _check_quotes(text: str, separator: Separator, long_cells: set[int]) -> None:
+def _check_quotes(text: str, separator: Separator, multiline_rows: list[int]) -> None:
     """A stray quotation mark would swallow the rows after it."""
     number = 0
     try:
         for _ in records(io.StringIO(text, newline=None), separator, strict=True):
             number += 1
     except csv.Error:
-        if number + 1 in long_cells:
+        if number + 1 in multiline_rows:
             raise unreadable(f"Row {number + 1} has a quotation mark that is never closed.") from None

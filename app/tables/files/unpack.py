@@ -17,7 +17,6 @@ from typing import Any
 
 from pebble import ProcessExpired, concurrent
 from python_calamine import (
-    CalamineError,
     CalamineSheet,
     CalamineWorkbook,
     CellError,
@@ -26,12 +25,20 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from whysquared.tables.model import MAX_COLUMNS, MAX_FILE_ROWS
+from whysquared.errors import InputError
+from whysquared.sizes import MAX_COLUMNS
+from whysquared.tables.model import MAX_FILE_ROWS, TOO_LONG, TOO_WIDE, Cell, RawSheet, unreadable
+from whysquared.tables.report import Report, quoted
 
 LOOKS_NUMERIC = re.compile(r"\W{0,3}\d")
+MAX_SHEETS_OFFERED = 100
+STRAY_CELLS = " If it looks smaller, copy it to a new sheet: a stray cell far away counts too."
+UNOPENED = "The workbook is damaged, or unpacks to far more than a table may hold. Save it again."
+PROTECTED = "The workbook is protected by a password. Save a copy without one."
+TOO_LARGE = "The workbook unpacks to far more than a table may hold. Copy the cells you need to a new file."
 
 
-def plain(cell: object) -> str | float:
+def _as_cell(cell: object) -> Cell:
     """Anything but a number becomes the text that a CSV file would hold."""
     if isinstance(cell, bool):
         return str(cell).upper()
@@ -45,51 +52,45 @@ def plain(cell: object) -> str | float:
     return str(cell)
 
 
-def likeness_to_table(sheet: CalamineSheet) -> int:
-    """How many numbers at least two of its rows have: 2 or more suggests a table, 0 a page of notes."""
+def _table_score(sheet: CalamineSheet) -> int:
+    """The count of numbers in its second fullest row: 2 or more suggests a table, 0 a page of notes."""
     rows = sheet.to_python(nrows=200)
     counts = [sum(bool(LOOKS_NUMERIC.match(str(cell)[:4])) for cell in row) for row in rows]
     return sorted([0, 0, *counts])[-2]
 
 
-def _read_sheet(data: bytes, wanted: int) -> dict[str, Any]:
+def _read_sheet(data: bytes, wanted: int) -> tuple[RawSheet, Report]:
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     hidden = [sheet.visible != SheetVisibleEnum.Visible for sheet in sheets]
     if not 0 <= wanted <= len(sheets) or not sheets:
-        return {"fault": "no_sheet"}
+        raise InputError("sheet", "The workbook has no such sheet.")
     candidates = [wanted - 1] if wanted else [i for i in range(len(sheets)) if not hidden[i]] or [0]
     best = -1
     for candidate in candidates:
         loaded = book.get_sheet_by_name(sheets[candidate].name, load_merged_cells=False)
         if loaded.height > MAX_FILE_ROWS or loaded.width > MAX_COLUMNS:
-            return {"fault": "long" if loaded.height > MAX_FILE_ROWS else "wide"}
-        if (score := likeness_to_table(loaded)) > best:
+            raise unreadable((TOO_LONG if loaded.height > MAX_FILE_ROWS else TOO_WIDE) + STRAY_CELLS)
+        if (score := _table_score(loaded)) > best:
             best, index, sheet = score, candidate, loaded
         if best >= 2:
             break
-    rows, numbers = [], []
-    cells: Sequence[Sequence[object]] = sheet.to_python(preserve_errors=True)
+    raw = RawSheet([], [])
+    cells: Sequence[Sequence[Any]] = sheet.to_python(preserve_errors=True)
     for number, row in enumerate(cells, (sheet.start or (0, 0))[0] + 1):
         if row.count("") < len(row):
-            rows.append([cell if type(cell) in (float, str) else plain(cell) for cell in row])
-            numbers.append(number)
-    names = [sheet.name for sheet in sheets]
-    return {"names": names, "hidden": hidden, "index": index, "rows": rows, "numbers": numbers}
+            raw.rows.append([cell if type(cell) in (float, str) else _as_cell(cell) for cell in row])
+            raw.row_numbers.append(number)
+    report = Report()
+    if len(sheets) > 1:
+        offered = (i for i in range(len(sheets)) if i < MAX_SHEETS_OFFERED or i == index)
+        options = {str(i + 1): sheets[i].name[:100] + " (hidden)" * hidden[i] for i in offered}
+        report.offer("sheet", "Sheet", options, str(index + 1))
+        report.note("sheet", f"Read the sheet {quoted(sheets[index].name)}, one of {len(sheets)}.")
+    return raw, report
 
 
-def _sheet_or_fault(data: bytes, wanted: int) -> dict[str, Any]:
-    try:
-        return _read_sheet(data, wanted)
-    except PasswordError:
-        return {"fault": "password"}
-    except MemoryError:
-        return {"fault": "huge"}
-    except CalamineError:
-        return {"fault": "unopened"}
-
-
-def _confined(data: bytes, wanted: int, memory: int, seconds: int) -> dict[str, Any]:
+def _read_with_limits(data: bytes, wanted: int, memory: int, seconds: int) -> tuple[RawSheet, Report]:
     """Allows `memory` bytes more than the interpreter has already mapped."""
     import resource
 
@@ -99,19 +100,23 @@ def _confined(data: bytes, wanted: int, memory: int, seconds: int) -> dict[str, 
     for kind, limit in limits.items():
         with suppress(ValueError):  # A stricter limit is already in force.
             resource.setrlimit(kind, (limit, limit))
-    return _sheet_or_fault(data, wanted)
+    return _read_sheet(data, wanted)
 
 
-def unpack(data: bytes, wanted: int, memory: int, seconds: int) -> dict[str, Any]:
-    """The rows of sheet number `wanted`, or with 0 of the likeliest sheet; or else the name of a fault."""
-    if sys.platform != "linux" or multiprocessing.current_process().daemon:
-        return _sheet_or_fault(data, wanted)
-    # Unlike a spawned process, a forked one does not run the caller's script again.
-    apart = concurrent.process(timeout=10 * seconds, mp_context=multiprocessing.get_context("fork"))
+def unpack(data: bytes, wanted: int, memory: int, seconds: int) -> tuple[RawSheet, Report]:
+    """Reads sheet number `wanted`, or with 0 the first visible sheet that holds a table."""
     try:
-        sheet: dict[str, Any] = apart(_confined)(data, wanted, memory, seconds).result()
+        if sys.platform != "linux" or multiprocessing.current_process().daemon:
+            return _read_sheet(data, wanted)
+        # Unlike a spawned process, a forked one does not run the caller's script again.
+        apart = concurrent.process(timeout=10 * seconds, mp_context=multiprocessing.get_context("fork"))
+        result: tuple[RawSheet, Report] = apart(_read_with_limits)(data, wanted, memory, seconds).result()
+    except InputError:
+        raise
+    except PasswordError:
+        raise unreadable(PROTECTED) from None
     except (ProcessExpired, TimeoutError, MemoryError):
-        return {"fault": "huge"}
-    except Exception:  # A panic inside calamine arrives as an error that cannot be pickled.
-        return {"fault": "unopened"}
-    return sheet
+        raise unreadable(TOO_LARGE) from None
+    except Exception:  # Besides calamine's own errors, a panic in it arrives as one that cannot be pickled.
+        raise unreadable(UNOPENED) from None
+    return result

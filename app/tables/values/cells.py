@@ -13,12 +13,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from whysquared.tables.model import Cell
-from whysquared.tables.values.dates import DateForm, as_date
-from whysquared.tables.values.numerals import Clock, Numeral, as_numeral
+from whysquared.tables.model import Cell, RowIndices
+from whysquared.tables.values.dates import DateFormat, date_format
+from whysquared.tables.values.numerals import NumberFormat, TimeFormat, number_format
 
 MAX_VALUE_LENGTH = 80
-# Unicode's own compatibility folding would turn 10² into 102.
+# These are listed by hand because Unicode's compatibility folding would turn 10² into 102.
 LOOKALIKES = {
     **{code + 0xFEE0: code for code in range(0x21, 0x7F)},
     **{zero + digit: ord("0") + digit for zero in (0x660, 0x6F0, 0x966) for digit in range(10)},
@@ -32,34 +32,34 @@ MISSING = re.compile(
     re.IGNORECASE,
 )
 MAY_BE_VALUE = re.compile(r"9|-")
-# Stands in for a number that a workbook stores as a number.
+# This character is the shape of any cell that a workbook stores as a number.
 STORED = "\x01"
-STORED_NUMBER = Numeral(slice(None))
+STORED_NUMBER = NumberFormat(slice(None))
 
 
-class Mark(IntEnum):
+class CellKind(IntEnum):
     EMPTY = 0
     MISSING = 1
     TEXT = 2
     VALUE = 3
 
 
-Form = Numeral | Clock | DateForm | Mark
+CellFormat = NumberFormat | TimeFormat | DateFormat | CellKind
 
 
-def form_of(shape: str) -> Form:
+def format_of(shape: str) -> CellFormat:
     if shape == STORED:
         return STORED_NUMBER
     bare = shape.strip()
     if not bare:
-        return Mark.EMPTY
+        return CellKind.EMPTY
     if len(shape) > MAX_VALUE_LENGTH:
-        return Mark.TEXT
+        return CellKind.TEXT
     if MISSING.fullmatch(bare):
-        return Mark.MISSING
+        return CellKind.MISSING
     if not MAY_BE_VALUE.search(bare):
-        return Mark.TEXT
-    return as_numeral(shape) or as_date(shape) or Mark.TEXT
+        return CellKind.TEXT
+    return number_format(shape) or date_format(shape) or CellKind.TEXT
 
 
 def _plain(text: str) -> str:
@@ -68,43 +68,45 @@ def _plain(text: str) -> str:
 
 @dataclass(frozen=True)
 class Cells:
-    """One column: its cells, their texts in plain characters, and each one's place in `forms`."""
+    """One column: its cells, their texts in plain characters, and each one's index in `formats`."""
 
     raw: NDArray[np.object_]
     texts: NDArray[np.object_]
-    places: NDArray[np.int32]
-    forms: list[Form]
+    codes: NDArray[np.int32]
+    formats: list[CellFormat]
 
     @classmethod
-    def survey(cls, cells: Sequence[Cell]) -> Self:
+    def classify(cls, cells: Sequence[Cell]) -> Self:
         raw = texts = np.array(cells, object)
+        # Translating one joined string is far faster than translating each cell.
         joined = "\0".join(cells) if set(map(type, cells)) == {str} else STORED  # type: ignore[arg-type]
         if STORED in joined or joined.count("\0") >= len(cells) or not joined.isascii():
             joined = "\0".join([_plain(cell) if isinstance(cell, str) else STORED for cell in cells])
             texts = np.array(joined.split("\0"), object)
         shapes = joined.translate(NINES).split("\0")
-        forms: list[Form] = list(Mark)
-        place_of = dict.fromkeys(shapes, 0)
-        for shape in place_of:
-            form = form_of(shape)
-            place_of[shape] = form if isinstance(form, Mark) else len(forms)
-            if not isinstance(form, Mark):
-                forms.append(form)
-        places = np.fromiter(map(place_of.__getitem__, shapes), np.int32, len(shapes))
-        return cls(raw, texts, places, forms)
+        formats: list[CellFormat] = list(CellKind)
+        code_of: dict[str, int] = {}
+        for shape in dict.fromkeys(shapes):
+            if isinstance(fmt := format_of(shape), CellKind):
+                code_of[shape] = fmt
+            else:
+                code_of[shape] = len(formats)
+                formats.append(fmt)
+        codes = np.fromiter(map(code_of.__getitem__, shapes), np.int32, len(shapes))
+        return cls(raw, texts, codes, formats)
 
     @property
-    def marks(self) -> NDArray[np.int8]:
-        return np.minimum(self.places, Mark.VALUE).astype(np.int8)
+    def kinds(self) -> NDArray[np.int8]:
+        return np.minimum(self.codes, CellKind.VALUE).astype(np.int8)
 
-    def take(self, rows: NDArray[np.intp]) -> Self:
+    def take(self, rows: RowIndices) -> Self:
         """The given rows, which ascend. An unbroken run of them needs no copy."""
         is_run = rows.size and rows[-1] - rows[0] + 1 == rows.size
         chosen = slice(rows[0], rows[-1] + 1) if is_run else rows
-        return type(self)(self.raw[chosen], self.texts[chosen], self.places[chosen], self.forms)
+        return type(self)(self.raw[chosen], self.texts[chosen], self.codes[chosen], self.formats)
 
-    def groups(self) -> list[tuple[Form, NDArray[np.intp]]]:
-        """Each form that occurs, with its rows."""
-        order = np.argsort(self.places, kind="stable")
-        runs = np.split(order, np.flatnonzero(np.diff(self.places[order])) + 1)
-        return [(self.forms[self.places[run[0]]], run) for run in runs]
+    def groups(self) -> list[tuple[CellFormat, RowIndices]]:
+        """Each format that occurs, with its rows."""
+        order = np.argsort(self.codes, kind="stable")
+        runs = np.split(order, np.flatnonzero(np.diff(self.codes[order])) + 1)
+        return [(self.formats[self.codes[run[0]]], run) for run in runs]

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from whysquared.tables.model import DateOrder
 
-# English, German, French, Spanish, Italian, Portuguese and Dutch; any start of three letters or more counts.
+# The languages are English, German, French, Spanish, Italian, Portuguese and Dutch.
 MONTH_NAMES = (
     "january januar janvier enero gennaio janeiro januari",
     "february februar février febrero febbraio fevereiro februari",
@@ -21,6 +21,7 @@ MONTH_NAMES = (
     "november novembre noviembre novembro",
     "december dezember décembre diciembre dicembre dezembro",
 )
+# Any prefix of three letters or more counts, except jui, which starts both juin and juillet.
 MONTHS = {
     name[:length]: number
     for number, names in enumerate(MONTH_NAMES, 1)
@@ -34,7 +35,7 @@ FIRST_SHORT_YEAR = 1930
 WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 DAY, NAME, YEAR = r"(?P<day>99?)(?:st|nd|rd|th)?", r"(?P<month>[^\W\d_]{3,10})\.?", r"(?P<year>9999|99)"
 TIME = (
-    r"(?:(?:T|,? +)(?P<time>99?:99(?::99(?:[.,]9+)?)?) ?(?P<half>[ap]m)?"
+    r"(?:(?:T|,? +)(?P<time>99?:99(?::99(?:[.,]9+)?)?) ?(?P<meridiem>[ap]m)?"
     r" ?(?P<zone>Z|UTC|GMT|[-+]99(?::?99)?)?)?"
 )
 PATTERNS = [
@@ -53,14 +54,14 @@ PATTERNS = [
 
 
 @dataclass(frozen=True)
-class DateForm:
-    """Where the parts of a date stand in a cell."""
+class DateFormat:
+    """Where the parts of a date stand in a cell. `swappable` says that day and month could change places."""
 
     year: slice
     month: slice | int
     day: slice | None
     time: slice | None
-    half: str
+    meridiem: str
     zone: slice | None
     swappable: bool
     may_open_with_year: bool
@@ -84,7 +85,7 @@ class DateForm:
             if not self.time:
                 return datetime(year, month, day)
             hour, _, rest = text[self.time].partition(":")
-            hours = int(hour) % 12 + 12 * (self.half == "pm") if self.half else int(hour)
+            hours = int(hour) % 12 + 12 * (self.meridiem == "pm") if self.meridiem else int(hour)
             zone = ("Z" if text[self.zone].isalpha() else text[self.zone]) if self.zone else ""
             moment = datetime.fromisoformat(f"{year:04}-{month:02}-{day:02}T{hours:02}:{rest}{zone}")
             return moment.astimezone(UTC).replace(tzinfo=None) if zone else moment
@@ -92,22 +93,15 @@ class DateForm:
             return None
 
 
-def as_date(shape: str) -> DateForm | None:
+def date_format(shape: str) -> DateFormat | None:
     for pattern in PATTERNS:
-        if match := pattern.fullmatch(shape):
-            spans = {name: slice(*match.span(name)) for name, text in match.groupdict().items() if text}
-            month = spans["month"] if "9" in match["month"] else MONTHS.get(match["month"].lower())
-            if month:
-                day, time, zone = map(spans.get, ("day", "time", "zone"))
-                swappable = "swappable" in pattern.groupindex
-                return DateForm(
-                    spans["year"],
-                    month,
-                    day,
-                    time,
-                    (match["half"] or "").lower(),
-                    zone,
-                    swappable,
-                    "99-99-99" in shape.split(),
-                )
+        match = pattern.fullmatch(shape)
+        if not match:
+            continue
+        spans = {name: slice(*match.span(name)) for name, text in match.groupdict().items() if text}
+        if month := spans["month"] if "9" in match["month"] else MONTHS.get(match["month"].lower()):
+            day, time, zone = map(spans.get, ("day", "time", "zone"))
+            meridiem = (match["meridiem"] or "").lower()
+            swappable, may_open_with_year = "swappable" in pattern.groupindex, "99-99-99" in shape.split()
+            return DateFormat(spans["year"], month, day, time, meridiem, zone, swappable, may_open_with_year)
     return None

@@ -31,14 +31,14 @@ CLOCK = re.compile(r"\s*(-?)(9+):(99)(?::(99))?([.,]9+)? ?([ap]m)?\s*", re.IGNOR
 
 
 @dataclass(frozen=True)
-class Numeral:
+class NumberFormat:
     """Where the digits stand in a cell, and what surrounds them."""
 
     digits: slice
     negative: bool = False
     unit: str = ""
     is_money: bool = False
-    # The decimal marks under which it is a number. Empty when it reads the same under both.
+    # These are the decimal marks under which it is a number. It lists none if the mark makes no difference.
     marks: tuple[DecimalMark, ...] = ()
 
     def read(self, texts: list[str], mark: DecimalMark) -> list[float]:
@@ -50,23 +50,23 @@ class Numeral:
 
 
 @dataclass(frozen=True)
-class Clock:
+class TimeFormat:
     """A time of day or a duration, counted in its last unit: 1:30 is 90."""
 
     has_three_parts: bool
-    half: str
+    meridiem: str
 
     def read(self, text: str) -> float | None:
         first, *rest = map(float, text.strip().strip(" -apmAPM").replace(",", ".").split(":"))
-        if max(rest) >= 60 or (self.half and first > 12):
+        if max(rest) >= 60 or (self.meridiem and first > 12):
             return None
-        value = first % 12 + 12 * (self.half == "pm") if self.half else first
+        value = first % 12 + 12 * (self.meridiem == "pm") if self.meridiem else first
         for part in rest:
             value = 60 * value + part
         return -value if "-" in text else value
 
 
-def as_numeral(shape: str) -> Numeral | Clock | None:
+def number_format(shape: str) -> NumberFormat | TimeFormat | None:
     if match := NUMERAL.fullmatch(shape):
         signs = "".join(match[part] or "" for part in ("open", "sign", "late", "after", "close"))
         marks = tuple(mark for mark, body in BODIES.items() if body.fullmatch(match["body"]))
@@ -74,20 +74,20 @@ def as_numeral(shape: str) -> Numeral | Clock | None:
             return None
         if len(marks) == 2 and not re.search("[.,]", match["body"]):
             marks = ()
-        elif len(marks) == 2 and match["body"] != match["digits"]:  # nobody groups a mantissa
+        elif (
+            len(marks) == 2 and match["body"] != match["digits"]
+        ):  # Nobody groups the digits before an exponent.
             marks = ("point",) if "." in match["body"] else ("comma",)
         unit = match["before"] or match["unit"] or ""
         is_money = bool(re.fullmatch(CURRENCY, unit))
-        # 5-year is not negative, and 5 Mar is not five of anything.
-        if (match["after"] == "-" and unit.isalpha() and not is_money) or (
-            unit.istitle() and unit.lower() in MONTHS
-        ):
+        is_hyphenated = match["after"] == "-" and unit.isalpha() and not is_money
+        is_month = unit.istitle() and unit.lower() in MONTHS
+        # 5-year is not negative, 5 Mar is a date, and 1O with a letter O is a mistyped 10.
+        if is_hyphenated or is_month or (unit and not unit.strip("oO")):
             return None
-        if unit and not unit.strip("oO"):  # 1O is a mistyped 10
-            return None
-        return Numeral(slice(*match.span("digits")), signs in ("-", "()"), unit, is_money, marks)
+        return NumberFormat(slice(*match.span("digits")), signs in ("-", "()"), unit, is_money, marks)
     if match := ACCOUNTING_ZERO.fullmatch(shape):
-        return Numeral(slice(0), unit=match[1] or match[2], is_money=True)
+        return NumberFormat(slice(0), unit=match[1] or match[2], is_money=True)
     if match := CLOCK.fullmatch(shape):
-        return Clock(bool(match[4]), (match[6] or "").lower())
+        return TimeFormat(bool(match[4]), (match[6] or "").lower())
     return None

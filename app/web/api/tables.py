@@ -7,9 +7,10 @@ from pydantic import ConfigDict, Field
 
 from whysquared.scene.data import Part
 from whysquared.scene.size import Size
+from whysquared.sizes import MAX_ROWS
 from whysquared.stats import LARGEST
 from whysquared.tables import Reading, Table, TypedColumn, read_typed
-from whysquared.tables.model import MAX_ROWS, DateOrder, DecimalMark, Encoding, Separator, Totals, Variables
+from whysquared.tables.model import DateOrder, DecimalMark, Encoding, Orientation, Separator, Totals
 from whysquared.web.computing.routes import computed, while_wanted
 from whysquared.web.computing.uploads import table_as_json
 
@@ -38,7 +39,7 @@ async def tables(
     decimal: Annotated[DecimalMark | None, Query(description="Settles numbers such as 1.250.")] = None,
     dates: Annotated[DateOrder | None, Query(description="Settles dates such as 01/04/2025.")] = None,
     totals: Annotated[Totals | None, Query(description="What to do with totals rows.")] = None,
-    variables: Annotated[Variables | None, Query(description="Which way each variable runs.")] = None,
+    variables: Annotated[Orientation | None, Query(description="Which way each variable runs.")] = None,
 ) -> Response:
     """Reads CSV, TSV, pasted cells, xlsx, xls or ods.
 
