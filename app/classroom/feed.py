@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 from collections import OrderedDict
 from collections.abc import Callable, Coroutine, Hashable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import orjson
@@ -24,45 +25,43 @@ from whysquared.web.serving.logs import log
 if TYPE_CHECKING:
     from whysquared.classroom.rooms.storage.store import Store
 
-KEPT = 64
+MAX_CACHED = 64
 
 
 class Feed:
     def __init__(self, app: FastAPI) -> None:
         self._pools: Pools = app.state.pools
         self.rooms = Rooms(app.state.settings.database)
-        self._kept: OrderedDict[tuple[str, str], tuple[Hashable, asyncio.Task[bytes]]] = OrderedDict()
+        self._cache: OrderedDict[tuple[str, str], tuple[Hashable, asyncio.Task[bytes]]] = OrderedDict()
 
     async def news(self, room: Room) -> bytes:
-        def build(store: "Store") -> bytes:
-            return to_json(_news(store, room))
-
-        return await self._once(room, "news", room.revision, lambda: self.rooms.read(build))
+        build = partial(self.rooms.read, lambda store: to_json(_news(store, room)))
+        return await self._cached(room, "news", room.revision, build)
 
     async def scene(self, room: Room) -> bytes:
-        def build(store: "Store") -> bytes:
-            return (_scene(store, room.code)[1] or "null").encode()
-
-        return await self._once(room, "scene", room.scene_revision, lambda: self.rooms.read(build))
+        build = partial(self.rooms.read, lambda store: (_scene(store, room.code)[1] or "null").encode())
+        return await self._cached(room, "scene", room.scene_revision, build)
 
     async def picture(self, room: Room) -> bytes:
-        return await self._once(room, "picture", room.scene_revision, lambda: self._draw(room))
+        return await self._cached(room, "picture", room.scene_revision, partial(self._draw, room))
 
     def forget(self, code: str) -> None:
-        for key in [key for key in self._kept if key[0] == code]:
-            del self._kept[key]
+        for key in [key for key in self._cache if key[0] == code]:
+            del self._cache[key]
 
-    async def _once(
+    async def _cached(
         self, room: Room, kind: str, revision: int, build: Callable[[], Coroutine[Any, Any, bytes]]
     ) -> bytes:
         key, version = (room.code, kind), (room.expires, revision)
-        kept, task = self._kept.get(key, (None, None))
-        if task is None or kept != version or (task.done() and (task.cancelled() or task.exception())):
+        cached_version, task = self._cache.get(key, (None, None))
+        has_failed = task and task.done() and (task.cancelled() or task.exception())
+        if task is None or cached_version != version or has_failed:
             task = asyncio.create_task(build())
-            self._kept[key] = version, task
-        self._kept.move_to_end(key)
-        if len(self._kept) > KEPT:
-            self._kept.popitem(last=False)
+            self._cache[key] = version, task
+        self._cache.move_to_end(key)
+        if len(self._cache) > MAX_CACHED:
+            self._cache.popitem(last=False)
+        # The task is shared, so one request's disconnecting must not cancel it.
         return task.result() if task.done() else await asyncio.shield(task)
 
     async def _draw(self, room: Room) -> bytes:
@@ -84,7 +83,7 @@ def _scene(store: "Store", code: str) -> tuple[int, str | None]:
 
 
 async def _picture(pools: Pools, scene: str) -> orjson.Fragment | None:
-    """None if it cannot be drawn. Each page then asks for itself, and is told why."""
+    """Gives None if the scene cannot be drawn. Each page then posts it for itself, and gets the error."""
     body, page = to_json({"scene": orjson.Fragment(scene)}), orjson.loads(scene)["page"]
     try:
         answer = Computation(picture, PictureRequest, picture_size).start(pools, body, page)
@@ -109,7 +108,7 @@ def _news(store: "Store", room: Room) -> dict[str, object]:
 
 
 def _lead(revision: int, scene: dict[str, Any]) -> dict[str, object]:
-    """A table is named and not sent, so that phones download it once instead of at every step."""
+    """Only a table's hash is sent, so that phones download it once instead of at every step."""
     table = scene.pop("data") if scene["data"]["source"] == "table" else None
     digest = table and hashlib.sha256(to_json(table)).hexdigest()[:16]
     return {"revision": revision, "scene": scene, "table": digest}

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from sqlalchemy import select, update
 
-from whysquared.classroom.rooms import EYE_FIT, Answer, Rooms
+from whysquared.classroom.rooms import EYE_FIT, Answer, Rooms, storage
 from whysquared.classroom.rooms.refusals import NoStorageError
-from whysquared.classroom.rooms.storage import location, schema
+from whysquared.classroom.rooms.storage import schema
 from whysquared.classroom.rooms.storage.database import engine_for, prepare
 from whysquared.classroom.rooms.storage.store import Store
 
@@ -61,7 +61,7 @@ def test_workers_may_race_to_make_the_tables(database, engine):
 
 @pytest.mark.anyio
 async def test_the_default_is_a_file_in_the_data_folder_made_at_first_use(tmp_path, monkeypatch):
-    monkeypatch.setattr(location, "user_data_path", lambda *_, **__: tmp_path / "data")
+    monkeypatch.setattr(storage, "user_data_path", lambda *_, **__: tmp_path / "data")
     with closing(Rooms(None)) as rooms:
         assert not list(tmp_path.iterdir())
         code, _ = await rooms.create("")

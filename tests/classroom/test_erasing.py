@@ -77,15 +77,14 @@ def test_a_reader_that_will_not_finish_only_puts_erasing_off(store, holds, tmp_p
 
 
 @pytest.mark.anyio
-async def test_a_class_is_erased_when_it_expires_with_nobody_there(database, holds, monkeypatch):
+async def test_a_class_is_erased_when_it_expires_with_nobody_there(database, holds, monkeypatch, pass_time):
     monkeypatch.setattr(service, "SWEEP_SECONDS", 0.05)
     with closing(Rooms(database)) as rooms:
         sweeping = asyncio.create_task(rooms.keep_sweeping())
         await rooms.write("", answered_room)
         await asyncio.sleep(0.2)
         assert holds(SECRET)
-        later = store_module._now() + store_module.LIFETIME_SECONDS
-        monkeypatch.setattr(store_module, "_now", lambda: later)
+        pass_time(store_module.LIFETIME_SECONDS)
         await asyncio.to_thread(wait_until, lambda: not holds(SECRET), 20)
         sweeping.cancel()
         await rooms.write("", lambda _: None)  # The last sweep must finish before the database closes.

@@ -9,7 +9,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from sqlalchemy import event, update
+from sqlalchemy import create_engine, event, update
 
 from tests.classroom.databases import SERVED
 from tests.servers import free_port
@@ -130,7 +130,7 @@ async def test_an_unreachable_server(fails, port):
 )
 async def test_what_postgresql_reports(rooms, monkeypatch, fails, statement, fault):
     def run(store):
-        monkeypatch.setattr(database_module, "PATIENCE_SECONDS", 1)
+        monkeypatch.setattr(database_module, "TIMEOUT_SECONDS", 1)
         with store.engine.begin() as link:
             link.exec_driver_sql(statement)
 
@@ -141,9 +141,7 @@ async def test_what_postgresql_reports(rooms, monkeypatch, fails, statement, fau
 @contextmanager
 def locked(database, code):
     """Another program holds the room's row. It sets no time limit on itself."""
-    engine = engine_for(database)
-    if engine.dialect.name == "postgresql":
-        event.remove(engine, "begin", database_module._limit_waits)
+    engine = create_engine(engine_for(database).url)
     with engine.connect() as link:
         link.execute(update(schema.rooms).filter_by(code=code).values(joined=0))
         yield
@@ -154,7 +152,7 @@ async def test_a_whole_class_soon_hears_of_a_lock_which_is_logged_once(database,
     monkeypatch.setattr(database_module, "LOCK_SECONDS", 0.3)
     code, _ = await rooms.create("")
     with locked(database, code), monkeypatch.context() as briefly:
-        briefly.setattr(service, "QUEUE_SECONDS", 1)
+        briefly.setattr(service, "MAX_QUEUED_SECONDS", 1)
         async with asyncio.timeout(10):
             refusals = await asyncio.gather(*[join(rooms, code) for _ in range(300)], return_exceptions=True)
     assert str(refusals[0]) == Fault.LOCKED.value
@@ -183,7 +181,7 @@ async def test_a_frozen_replica_loses_its_lock(store, rooms, monkeypatch):
     code, _ = await rooms.create("")
     frozen = store.engine.connect()
     with monkeypatch.context() as briefly:
-        briefly.setattr(database_module, "PATIENCE_SECONDS", 1)
+        briefly.setattr(database_module, "TIMEOUT_SECONDS", 1)
         frozen.execute(update(schema.rooms).values(joined=0))
     assert await join(rooms, code)
     frozen.invalidate()

@@ -7,7 +7,6 @@ from sqlalchemy import select
 from whysquared.classroom.rooms import EYE_FIT, Answer, limits
 from whysquared.classroom.rooms.refusals import NoRoomError, NotAllowedError, NotNowError
 from whysquared.classroom.rooms.storage import schema
-from whysquared.classroom.rooms.storage import store as store_module
 from whysquared.classroom.rooms.storage.store import LIFETIME_SECONDS, UNUSED_SECONDS
 
 LINE = [0.1 + 0.2, -1e-300]
@@ -17,11 +16,6 @@ def everything(store):
     with store.engine.connect() as link:
         tables = [table for table in schema.metadata.sorted_tables if table is not schema.versions]
         return [tuple(row) for table in tables for row in link.execute(select(table))]
-
-
-def pass_time(monkeypatch, seconds):
-    later = store_module._now() + seconds
-    monkeypatch.setattr(store_module, "_now", lambda: later)
 
 
 def busy_room(store):
@@ -111,11 +105,11 @@ def test_ending_a_room_leaves_nothing_of_it(store):
     assert everything(store) == other
 
 
-def test_a_room_expires_and_is_then_deleted(store, monkeypatch):
+def test_a_room_expires_and_is_then_deleted(store, pass_time):
     code, teacher, _ = busy_room(store)
-    pass_time(monkeypatch, LIFETIME_SECONDS - 60)
+    pass_time(LIFETIME_SECONDS - 60)
     store.check_teacher(code, teacher)
-    pass_time(monkeypatch, 60)
+    pass_time(60)
     assert store.rooms([code]) == {}
     for work in (store.join, store.scene, lambda code: store.check_teacher(code, teacher)):
         with pytest.raises(NoRoomError):
@@ -142,18 +136,18 @@ def test_caps_hold_when_everyone_comes_at_once(store, monkeypatch):
     assert store.rooms([code])[code].joined == 7
 
 
-def test_on_a_full_server_only_old_rooms_that_nobody_joined_give_way(store, monkeypatch):
+def test_on_a_full_server_only_old_rooms_that_nobody_joined_give_way(store, monkeypatch, pass_time):
     monkeypatch.setattr(limits, "ROOMS", 2)
     used, unused = busy_room(store)[0], store.create()[0]
-    pass_time(monkeypatch, UNUSED_SECONDS + 1)
+    pass_time(UNUSED_SECONDS + 1)
     new = store.create()[0]
     assert store.rooms([used, unused, new]).keys() == {used, new}
 
 
-def test_on_a_full_server_expired_rooms_give_way(store, monkeypatch):
+def test_on_a_full_server_expired_rooms_give_way(store, monkeypatch, pass_time):
     monkeypatch.setattr(limits, "ROOMS", 1)
     busy_room(store)
-    pass_time(monkeypatch, LIFETIME_SECONDS)
+    pass_time(LIFETIME_SECONDS)
     store.create()
     assert len(everything(store)) == 1
 

@@ -6,9 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from whysquared.classroom.rooms import EYE_FIT, Room, guessing, limits
-from whysquared.classroom.rooms.guessing import LONGEST_WAIT_SECONDS, Guesses
+from whysquared.classroom.rooms import EYE_FIT, Room, limits, throttle
 from whysquared.classroom.rooms.refusals import NoRoomError, NoStorageError, TooFastError
+from whysquared.classroom.rooms.throttle import MAX_DELAY_SECONDS, CodeThrottle
 from whysquared.classroom.rooms.watch import Watch
 
 ROOM = Room("KM7PXC", 0, 1, 1, 0, EYE_FIT, 1, "open", 0)
@@ -54,7 +54,7 @@ async def test_waiting_is_capped(monkeypatch):
 @pytest.fixture
 def clock(monkeypatch):
     clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
-    monkeypatch.setattr(guessing, "time", clock)
+    monkeypatch.setattr(throttle, "time", clock)
     return clock
 
 
@@ -70,15 +70,15 @@ def admitted(guesses, address, codes):
 
 
 def test_new_codes_come_no_faster_than_the_limit(clock):
-    guesses = Guesses()
-    queue = LONGEST_WAIT_SECONDS * limits.CODES_A_SECOND
+    guesses = CodeThrottle()
+    queue = MAX_DELAY_SECONDS * limits.CODES_A_SECOND
     assert admitted(guesses, "192.0.2.1", range(1000)) == limits.FREE_CODES + queue
     clock.now += 10
     assert admitted(guesses, "192.0.2.1", range(1000, 2000)) == 10 * limits.CODES_A_SECOND
 
 
 def test_a_guesser_holds_up_neither_the_class_beside_them_nor_another_address(clock):
-    guesses = Guesses()
+    guesses = CodeThrottle()
     assert guesses.delay("192.0.2.1", "KM7PXC") == 0
     admitted(guesses, "192.0.2.1", range(1000))
     assert {guesses.delay("192.0.2.1", "KM7PXC") for _ in range(300)} == {0}
@@ -86,7 +86,7 @@ def test_a_guesser_holds_up_neither_the_class_beside_them_nor_another_address(cl
 
 
 def test_repeating_a_queued_guess_does_not_jump_the_queue(clock):
-    guesses = Guesses()
+    guesses = CodeThrottle()
     admitted(guesses, "192.0.2.1", range(limits.FREE_CODES))
     assert guesses.delay("192.0.2.1", "BBBBBB") == guesses.delay("192.0.2.1", "BBBBBB") > 0
 
@@ -100,6 +100,6 @@ def test_repeating_a_queued_guess_does_not_jump_the_queue(clock):
     ],
 )
 def test_an_ipv6_network_is_one_address(clock, first, second, shared):
-    guesses = Guesses()
+    guesses = CodeThrottle()
     admitted(guesses, first, range(1000))
     assert admitted(guesses, second, ["new"]) == (not shared)

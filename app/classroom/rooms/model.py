@@ -18,13 +18,13 @@ class Room:
     code: str
     expires: int
     revision: int
-    """Rises when the teacher changes anything: what students wait for."""
+    """It rises when the teacher changes anything. Students' long polls wait for that."""
     activity: int
-    """Rises when anyone does: what the teacher waits for."""
+    """It rises when anyone changes anything. The teacher's long poll waits for that."""
     joined: int
     question: str
     round: int
-    """1 until the question is asked again."""
+    """It starts at 1, and rises each time the question is asked again."""
     state: State
     scene_revision: int
     """The revision at which the teacher's scene last changed."""
@@ -35,6 +35,6 @@ class Answer:
     question: str
     round: int
     participant: int
-    """In order of joining, from 1."""
+    """Participants are numbered from 1, in order of joining."""
     value: Value | None
     """None if what is stored is damaged."""

@@ -30,7 +30,7 @@ class Watch:
         self._ticking: asyncio.Task[None] | None = None
 
     async def until(self, code: str, ready: Callable[[Room], bool], seconds: float) -> Room:
-        """The room once it is `ready`, or as it is after `seconds`. Never as it was before this call."""
+        """The room once it is `ready`, or as it is after `seconds`. It is always read afresh."""
         if len(self._waiters) >= limits.WAITING:
             raise TooFastError("Too many people are waiting on this server. Try again in a moment.")
         waiter = _Waiter(code, ready, time.monotonic() + seconds, asyncio.get_running_loop().create_future())
@@ -48,7 +48,7 @@ class Watch:
             fault = None
             try:
                 rooms = await self._read({waiter.code for waiter in waiters})
-            except Exception as error:  # It belongs to the requests that are waiting.
+            except Exception as error:  # It is raised in each waiting request, below.
                 fault = error
             now = time.monotonic()
             for waiter in waiters:

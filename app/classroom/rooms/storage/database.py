@@ -6,13 +6,12 @@ from functools import partial
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, insert, inspect, make_url, select
 
-from whysquared.classroom.rooms.storage import schema
+from whysquared.classroom.rooms.storage import schema, sqlite_file
 from whysquared.classroom.rooms.storage.faults import Fault, FaultError
-from whysquared.classroom.rooms.storage.location import sqlite_file
 
 LOCK_SECONDS = 5
-PATIENCE_SECONDS = 10
-# Whoever holds this may look for the tables and make them, while other workers and replicas wait.
+TIMEOUT_SECONDS = 10
+# This lock lets one worker or replica at a time look for the tables and create them.
 _SCHEMA_LOCK = {
     "sqlite": "BEGIN IMMEDIATE",
     "postgresql": "SELECT pg_advisory_xact_lock(hashtext('whysquared'))",
@@ -23,17 +22,14 @@ def engine_for(address: str | None) -> Engine:
     if file := sqlite_file(address):
         if address is None:
             file.parent.mkdir(parents=True, exist_ok=True)
-        return _sqlite(address or URL.create("sqlite", database=str(file)))
+        url = address or URL.create("sqlite", database=str(file))
+        engine = create_engine(url, connect_args={"timeout": LOCK_SECONDS}, hide_parameters=True)
+        event.listen(engine, "connect", _set_up_sqlite)
+        return engine
     try:
         return _postgresql(make_url(str(address)))
-    except ValueError:  # Its port is not a number.
+    except ValueError:  # The address has a port that is not a number.
         raise FaultError(Fault.UNREACHABLE) from None
-
-
-def _sqlite(url: URL | str) -> Engine:
-    engine = create_engine(url, connect_args={"timeout": LOCK_SECONDS}, hide_parameters=True)
-    event.listen(engine, "connect", _set_up_sqlite)
-    return engine
 
 
 def _set_up_sqlite(connection: sqlite3.Connection, _: object) -> None:
@@ -60,30 +56,31 @@ def _set_up_sqlite(connection: sqlite3.Connection, _: object) -> None:
 def _postgresql(url: URL) -> Engine:
     engine = create_engine(
         url.set(drivername="postgresql+psycopg"),
-        # Behind a pooler each transaction may get another session, which lacks the last one's statements.
-        connect_args={"connect_timeout": PATIENCE_SECONDS, "prepare_threshold": None},
+        # Prepared statements are off, because behind a pooler each transaction may get another session.
+        connect_args={"connect_timeout": TIMEOUT_SECONDS, "prepare_threshold": None},
         pool_pre_ping=True,
-        pool_timeout=PATIENCE_SECONDS,
+        pool_timeout=TIMEOUT_SECONDS,
         hide_parameters=True,
     )
     event.listen(engine, "begin", _limit_waits)
     return engine
 
 
-def _limit_waits(link: Connection) -> None:
-    """Each transaction sets these, as a pooler refuses them at connection and shares those of a session.
+def _limit_waits(connection: Connection) -> None:
+    """Each transaction sets its own limits, as a pooler rejects them on connecting and shares its sessions.
 
     The last limit frees a room whose lock is held by a replica that has frozen.
     """
-    link.exec_driver_sql(
+    connection.exec_driver_sql(
         f"SET LOCAL lock_timeout = '{LOCK_SECONDS}s';"
-        f"SET LOCAL statement_timeout = '{PATIENCE_SECONDS}s';"
-        f"SET LOCAL idle_in_transaction_session_timeout = '{PATIENCE_SECONDS}s'"
+        f"SET LOCAL statement_timeout = '{TIMEOUT_SECONDS}s';"
+        f"SET LOCAL idle_in_transaction_session_timeout = '{TIMEOUT_SECONDS}s'"
     )
 
 
-def _version(link: Connection) -> int | None:
-    return link.scalar(select(schema.versions)) if inspect(link).has_table(schema.versions.name) else None
+def _version(connection: Connection) -> int | None:
+    has_table = inspect(connection).has_table(schema.versions.name)
+    return connection.scalar(select(schema.versions)) if has_table else None
 
 
 def prepare(engine: Engine) -> None:
@@ -91,13 +88,13 @@ def prepare(engine: Engine) -> None:
 
     Checking writes nothing, so results can still be downloaded from a full or read-only database.
     """
-    with engine.connect() as link:
-        version = _version(link)
+    with engine.connect() as connection:
+        version = _version(connection)
     if version is None:
-        with engine.begin() as link:
-            link.exec_driver_sql(_SCHEMA_LOCK[engine.dialect.name])
-            if (version := _version(link)) is None:
-                schema.metadata.create_all(link)
-                link.execute(insert(schema.versions).values(version=(version := schema.VERSION)))
+        with engine.begin() as connection:
+            connection.exec_driver_sql(_SCHEMA_LOCK[engine.dialect.name])
+            if (version := _version(connection)) is None:
+                schema.metadata.create_all(connection)
+                connection.execute(insert(schema.versions).values(version=(version := schema.VERSION)))
     if version != schema.VERSION:
         raise FaultError(Fault.NEWER)

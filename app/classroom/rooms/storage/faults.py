@@ -1,7 +1,6 @@
 """What can be wrong with the database. A driver's message may quote data or a password, so none is used."""
 
 import errno
-import logging
 import os
 import shutil
 from enum import Enum
@@ -9,11 +8,9 @@ from pathlib import Path
 
 from sqlalchemy import exc
 
-log = logging.getLogger("uvicorn.error")
-
 
 class Fault(Enum):
-    """Each value is the sentence for whoever asked."""
+    """Each value is the message that the user sees."""
 
     DAMAGED = (
         "This server’s database of classes is damaged. "
@@ -36,7 +33,7 @@ class Fault(Enum):
 
 
 class FaultError(Exception):
-    """A fault that was found by looking, and so needs no diagnosis."""
+    """A fault that this code detected itself, so there is no driver's error to diagnose."""
 
     def __init__(self, fault: Fault) -> None:
         self.fault = fault
@@ -44,7 +41,7 @@ class FaultError(Exception):
 
 FAILURES = (exc.SQLAlchemyError, OSError, ImportError, FaultError)
 
-# The beginnings of SQLite's error names, of PostgreSQL's SQLSTATE codes and of the system's error names.
+# These are prefixes of SQLite's error names, of PostgreSQL's SQLSTATE codes and of errno names.
 # SQLITE_ERROR, 42P01 and 42703 mean that a table or a column is missing.
 _CODES = {
     Fault.DAMAGED: ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR", "XX001", "XX002", "42P01", "42703"),
@@ -58,10 +55,10 @@ _CODES = {
     ),
 }
 # SQLite needs this much for the index of its log before it can even read.
-_LEAST_FREE_BYTES = 32 * 1024
+_MIN_FREE_BYTES = 32 * 1024
 
 
-def code_of(error: BaseException) -> str:
+def error_code(error: BaseException) -> str:
     """The most exact name that the error has. It is safe to log."""
     cause = getattr(error, "orig", error)
     names = (
@@ -77,7 +74,7 @@ def _disk_fault(file: Path) -> Fault | None:
         return None
     if not all(os.access(path, os.W_OK) for path in (file.parent, file) if path.exists()):
         return Fault.READ_ONLY
-    return Fault.FULL if shutil.disk_usage(file.parent).free < _LEAST_FREE_BYTES else None
+    return Fault.FULL if shutil.disk_usage(file.parent).free < _MIN_FREE_BYTES else None
 
 
 def diagnose(error: Exception, file: Path | None) -> Fault:
@@ -85,8 +82,8 @@ def diagnose(error: Exception, file: Path | None) -> Fault:
         return error.fault
     if isinstance(error, ImportError):
         return Fault.NO_DRIVER
-    code = code_of(error)
-    # SQLite says only that it could not open or write one of its files, so the disk is asked why.
+    code = error_code(error)
+    # SQLite says only that it could not open or write one of its files, so the cause is sought on the disk.
     if file and code.startswith(("SQLITE_CANTOPEN", "SQLITE_IOERR")) and (fault := _disk_fault(file)):
         return fault
     return next((fault for fault, codes in _CODES.items() if code.startswith(codes)), Fault.UNKNOWN)

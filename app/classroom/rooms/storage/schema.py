@@ -28,7 +28,7 @@ rooms = Table(
     Column("scene_revision", BigInteger, nullable=False, default=0),
 )
 
-# Apart from its room, whose row is rewritten at every answer.
+# A scene can be large, so it is kept out of the room's row, which is rewritten at every answer.
 scenes = Table("class_scenes", metadata, _room(), Column("scene", Text, nullable=False))
 
 participants = Table(
