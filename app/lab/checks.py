@@ -10,8 +10,8 @@ import numpy as np
 
 from whysquared.charts.picture import number
 from whysquared.errors import InputError
-from whysquared.lab.study import Fitted
-from whysquared.scene import ModelSpec, Points
+from whysquared.lab.analysis import FittedModel
+from whysquared.scene import ModelSpec
 from whysquared.stats import Floats
 from whysquared.stats.diagnostics import Evidence, departures
 
@@ -24,6 +24,7 @@ Finding = tuple[str, str]
 
 
 def _finding(evidence: Evidence, is_large: bool, broken: str, fine: str) -> Finding:
+    """An assumption looks broken only if the departure from it is both significant and large."""
     if math.isnan(evidence.p):
         return UNKNOWN, "These data do not allow the test."
     p = "p\xa0<\xa00.001" if evidence.p < 0.001 else f"p\xa0=\xa0{number(evidence.p, 2)}"
@@ -33,8 +34,8 @@ def _finding(evidence: Evidence, is_large: bool, broken: str, fine: str) -> Find
 
 
 class ResidualTests:
-    def __init__(self, fitted: Fitted, points: Points) -> None:
-        self.x, self.y, self.ols, self.ids = fitted.x, fitted.y, fitted.ols, points.ids
+    def __init__(self, fitted: FittedModel) -> None:
+        self.x, self.y, self.ols, self.ids = fitted.x, fitted.y, fitted.ols, fitted.points.ids
 
     @cached_property
     def _spread(self) -> Evidence:
@@ -43,7 +44,7 @@ class ResidualTests:
 
     @cached_property
     def _standardised(self) -> Floats:
-        """The residuals with any change of spread divided out, or it would pass for heavy tails."""
+        """The residuals with any change of spread divided out, as that would look like heavy tails."""
         if self._spread.p < SIGNIFICANCE:
             degree = 2 if self.x.ndim == 1 and len(self.y) > 50 else 1
             model = ModelSpec(degree=self.ols.degree, intercept=self.ols.intercept, log_scale_degree=degree)
@@ -115,15 +116,15 @@ CHECKS = (
 )
 
 
-def findings(fitted: Fitted | None, points: Points) -> dict[str, Finding]:
+def findings(fitted: FittedModel | None) -> dict[str, Finding]:
     if fitted is None:
         reason = "There is no fit to check."
-    elif len(points) - len(fitted.coefficients) < MIN_DEGREES_OF_FREEDOM:
+    elif len(fitted.y) - len(fitted.coefficients) < MIN_DEGREES_OF_FREEDOM:
         reason = "There are too few rows."
     elif not fitted.ols.sse:
         reason = "The fit leaves no noise to check."
     else:
-        tests = ResidualTests(fitted, points)
+        tests = ResidualTests(fitted)
         return {check.name: check.run(tests) for check in CHECKS}
     return {check.name: (UNKNOWN, reason) for check in CHECKS}
 

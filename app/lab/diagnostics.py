@@ -5,21 +5,19 @@ import numpy as np
 from whysquared.charts.chart import Axis, Chart
 from whysquared.charts.parts import draw_points
 from whysquared.charts.picture import Picture
+from whysquared.lab.analysis import FittedModel, LabKnobs
 from whysquared.lab.charts import axis_around, draw_band
 from whysquared.lab.checks import point_name
 from whysquared.lab.names import logged
-from whysquared.lab.study import Fitted, LabKnobs
-from whysquared.scene import Points
 from whysquared.stats.arrays import Floats, Indices
 
 _PROBABILITIES = (np.arange(400) + 0.5) / 400
 
 
-class Diagnostics:
-    def __init__(
-        self, picture: Picture, fitted: Fitted, points: Points, rows: Indices, knobs: LabKnobs
-    ) -> None:
+class DiagnosticPlots:
+    def __init__(self, picture: Picture, fitted: FittedModel, rows: Indices, knobs: LabKnobs) -> None:
         self.picture, self.fitted, self.rows, self.knobs = picture, fitted, rows, knobs
+        points = fitted.points
         self.fit, self.candidate, self.drawn = fitted.fit, fitted.candidate, points[rows]
         self.single, terms = points.x.ndim == 1, self.candidate.terms
         if self.single:
@@ -57,7 +55,7 @@ class Diagnostics:
 
     def qq(self) -> None:
         observed, noise = self.fit.standardised_residuals, self.fit.noise
-        # A rank for each row, so that a point here is the same point in the other charts.
+        # The rows are ranked and not sorted, so that each point keeps its identity in the other charts.
         ranks = np.empty(len(observed))
         ranks[observed.argsort()] = np.arange(len(observed))
         expected = noise.quantile((ranks[self.rows] + 0.5) / len(ranks), 1.0)

@@ -9,9 +9,9 @@ from whysquared.charts.picture import Picture, Slider
 from whysquared.charts.view import View
 from whysquared.errors import InputError
 from whysquared.lab import checks, names, scores
+from whysquared.lab.analysis import Analysis, LabKnobs, can_cross_validate, can_cross_validate_mid_drag
 from whysquared.lab.charts import draw_data, drawn_rows
-from whysquared.lab.diagnostics import Diagnostics
-from whysquared.lab.study import LabKnobs, Study, affords_held_out, affords_held_out_mid_drag
+from whysquared.lab.diagnostics import DiagnosticPlots
 from whysquared.lab.verdict import verdict
 from whysquared.scene import BuiltIn, Rival, Scene, Table, Terms
 from whysquared.stats import MAX_PREDICTORS, MAX_ROWS, quietly
@@ -21,74 +21,72 @@ OPENING = Scene(page="lab", data=BuiltIn(name="engel"), rivals=(Rival(terms=Term
 
 @quietly()
 def draw(scene: Scene, knobs: LabKnobs, picture: Picture) -> None:
-    study = Study(scene, knobs)
-    postponed = picture.mid_drag and not affords_held_out_mid_drag(scene)
-    if affords_held_out(scene) and not postponed:
-        for fitted in study.fits.values():
+    analysis = Analysis(scene, knobs)
+    postponed = picture.mid_drag and not can_cross_validate_mid_drag(scene)
+    if can_cross_validate(scene) and not postponed:
+        for fitted in analysis.fits.values():
             fitted.cross_validate(knobs.level)
-    current, rows = study.current, drawn_rows(study)
-    headline, reason = verdict(list(study.fits.values()), len(study.candidates))
+    letter, chosen_fit, rows = analysis.chosen.letter, analysis.chosen_fit, drawn_rows(analysis)
+    headline, reason = verdict(list(analysis.fits.values()), len(analysis.candidates))
     if postponed:
         headline, reason = "Still moving.", "The held-out scores and the verdict follow when you let go."
-    found = checks.findings(current, study.points)
+    found = checks.findings(chosen_fit)
 
-    if not (current and knobs.plot == "all"):
-        chart = draw_data(picture, study, knobs, rows)
-        fit = scores.equation(current, len(study.points.x_names)) if current else "no fit"
-        count = names.row_count(len(study.points))
-        chart.summary = f"{count}. Model {study.chosen.letter}: {fit}. {headline}"
-    if current:
+    if not (chosen_fit and knobs.plot == "all"):
+        chart = draw_data(picture, analysis, knobs, rows)
+        fit = scores.equation(chosen_fit) if chosen_fit else "no fit"
+        count = names.row_count(len(analysis.points))
+        chart.summary = f"{count}. Model {letter}: {fit}. {headline}"
+    if chosen_fit:
         picture.layout = "grid" if knobs.plot == "all" else "hero"
-        Diagnostics(picture, current, study.points, rows, knobs).draw()
-        picture.tables["coefficients"] = scores.coefficients(study, current)
+        DiagnosticPlots(picture, chosen_fit, rows, knobs).draw()
+        picture.tables["coefficients"] = scores.coefficients(analysis, chosen_fit)
     else:
-        picture.note([f"Model {study.chosen.letter} has no fit: {study.refusals[study.chosen.letter]}."])
+        picture.note([f"Model {letter} has no fit: {analysis.errors[letter]}."])
 
-    picture.tables["comparison"] = scores.comparison(study)
-    picture.sliders.update(_sliders(study))
-    picture.say(headline=headline, reason=reason, letter=study.chosen.letter, checks=checks.summary(found))
-    picture.say(
-        rows=" ".join(_row_notes(scene, study, len(rows))),
-        notes=" ".join(_score_notes(scene, study, postponed)),
-    )
-    picture.say(goodness=scores.goodness(current) if current else "There is no fit.")
+    picture.tables["comparison"] = scores.comparison(analysis)
+    picture.sliders.update(_sliders(analysis))
+    picture.say(headline=headline, reason=reason, letter=letter, checks=checks.summary(found))
+    picture.say(rows=" ".join(_row_notes(scene, analysis, len(rows))))
+    picture.say(notes=" ".join(_score_notes(scene, analysis, postponed)))
+    picture.say(goodness=scores.goodness(chosen_fit) if chosen_fit else "There is no fit.")
     for name, (state, finding) in found.items():
         picture.values |= {f"{name}_state": state, f"{name}_finding": finding}
 
 
-def _row_notes(scene: Scene, study: Study, drawn: int) -> Iterator[str]:
-    fitted = len(study.points)
+def _row_notes(scene: Scene, analysis: Analysis, drawn: int) -> Iterator[str]:
+    fitted = len(analysis.points)
     if drawn < fitted:
         yield f"The fits use all {fitted:,} rows; the charts draw {drawn:,}, the most extreme included."
     else:
         yield f"{names.row_count(fitted)} fitted."
     if isinstance(scene.data, Table):
-        complete = len(study.everything) - len(scene.edits.added)
+        complete = len(analysis.all_points) - len(scene.edits.added)
         if missing := len(scene.data.columns[0].values) - complete:
             yield f"{names.row_count(missing)} left out for a missing value."
-    if len(study.excluded):
-        yield f"{names.row_count(len(study.excluded))} excluded by you."
+    if len(analysis.excluded):
+        yield f"{names.row_count(len(analysis.excluded))} excluded by you."
 
 
-def _score_notes(scene: Scene, study: Study, postponed: bool) -> Iterator[str]:
-    fits = study.fits.values()
+def _score_notes(scene: Scene, analysis: Analysis, postponed: bool) -> Iterator[str]:
+    fits = analysis.fits.values()
     if any(fitted.candidate.terms.log_y for fitted in fits):
         yield "So that all compare, a model of log y is scored on y itself: Σ log y is added to its NLL."
     if any(fitted.candidate.model.prior_sd for fitted in fits):
         yield "AIC does not apply to a model with a prior."
-    if not affords_held_out(scene):
+    if not can_cross_validate(scene):
         yield "These models are too slow to refit on so many rows, so there is no held-out NLL."
     elif not postponed and any(fitted.has_maximum and not fitted.held_out for fitted in fits):
         yield "A model with no held-out NLL has no best fit once rows are held out: it asks too much of them."
-    for letter, fitted in study.fits.items():
+    for letter, fitted in analysis.fits.items():
         yield from (f"{letter}: {notice.message}" for notice in fitted.fit.notices)
 
 
-def _sliders(study: Study) -> dict[str, Slider]:
-    """Sized by least squares, which neither slider moves."""
+def _sliders(analysis: Analysis) -> dict[str, Slider]:
+    """The ranges come from least squares, so that moving either slider does not change them."""
     scale = slope = 1.0
-    if study.current:
-        ols = study.current.ols
+    if analysis.chosen_fit:
+        ols = analysis.chosen_fit.ols
         scale = ols.ml_scale or 1.0
         with suppress(InputError):
             slope = float(np.abs(ols.coefficients[ols.intercept :]).max(initial=0)) or 1.0

@@ -46,7 +46,7 @@ def symbols(count: int) -> list[str]:
 
 
 def powers(variables: Sequence[str], degree: int) -> list[str]:
-    """The terms after the intercept."""
+    """The names of a polynomial's terms after the intercept."""
     higher = [f"({variables[0]})" if " " in variables[0] else variables[0]] * (degree - 1)
     raised = [base + superscript(power) for power, base in enumerate(higher, 2)]
     return [*variables, *raised] if degree else []

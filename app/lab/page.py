@@ -9,8 +9,8 @@ from fastapi.responses import HTMLResponse
 from whysquared import lab
 from whysquared.datasets import DATASETS
 from whysquared.lab import names
+from whysquared.lab.analysis import FOLDS, LETTERS
 from whysquared.lab.checks import CHECKS
-from whysquared.lab.study import FOLDS, LETTERS
 from whysquared.lessons import LESSONS
 from whysquared.scene import Simulated
 from whysquared.scene.data import MAX_EDITS

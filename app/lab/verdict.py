@@ -7,44 +7,45 @@ from dataclasses import dataclass
 from scipy.special import stdtrit
 
 from whysquared.charts.picture import number
+from whysquared.lab.analysis import FittedModel
 from whysquared.lab.names import listed
-from whysquared.lab.study import Fitted
 
-# Burnham and Anderson's rules of thumb for a difference in AIC.
+# These are Burnham and Anderson's rules of thumb for a difference in AIC.
 TIED, STRONG = 2, 10
 _MIXED = "The evidence is mixed."
 
 
 @dataclass(frozen=True)
-class Lead:
+class HeldOutDifference:
     """How much lower one model's held-out NLL is than another's, summed, with its standard error.
 
-    It is clear if it passes a t-test at 5% and is worth more than a tie in AIC.
+    It counts as significant if it passes a t-test at 5% and is worth more than a tie in AIC.
     """
 
     nats: float
     error: float
-    is_clear: bool
+    is_significant: bool
 
     def __str__(self) -> str:
         return f"{number(abs(self.nats), 3)}\xa0±\xa0{number(self.error, 2)} nats"
 
 
-def lead_of(best: Fitted, other: Fitted) -> Lead | None:
-    """Paired point by point, because a point that is hard for one model is usually hard for both."""
-    mine, theirs = best.held_out_nll, other.held_out_nll
-    if mine is None or theirs is None:
+def held_out_difference(best: FittedModel, other: FittedModel) -> HeldOutDifference | None:
+    """Scores are paired by point, as a point that is hard for one model is usually hard for both."""
+    best_nll, other_nll = best.held_out_nll, other.held_out_nll
+    if best_nll is None or other_nll is None:
         return None
-    gains = theirs - mine
+    gains = other_nll - best_nll
     nats, error = float(gains.sum()), float(gains.std(ddof=1)) * math.sqrt(len(gains))
     if max(abs(nats), error) < 1e-6:  # The two are the same model, as Laplace and the median are.
-        return Lead(0.0, 0.0, False)
-    return Lead(nats, error, abs(nats) > max(TIED / 2, float(stdtrit(len(gains) - 1, 0.975)) * error))
+        return HeldOutDifference(0.0, 0.0, False)
+    critical_t = float(stdtrit(len(gains) - 1, 0.975))
+    return HeldOutDifference(nats, error, abs(nats) > max(TIED / 2, critical_t * error))
 
 
-def _by_aic(best: Fitted, second: Fitted) -> tuple[str, str]:
+def _by_aic(best: FittedModel, second: FittedModel) -> tuple[str, str]:
     a, b = best.candidate.letter, second.candidate.letter
-    gap, lead = second.aic - best.aic, lead_of(best, second)
+    gap, lead = second.aic - best.aic, held_out_difference(best, second)
     aic = f"{a}’s AIC is {gap:.1f} lower than {b}’s"
     if gap < TIED:
         aic = f"Their AICs differ by only {gap:.1f}"
@@ -52,7 +53,7 @@ def _by_aic(best: Fitted, second: Fitted) -> tuple[str, str]:
         headline = f"AIC {'favours' if gap >= STRONG else 'leans towards'} {a}."
         return _tie(a, b) if gap < TIED else headline, f"{aic}. There is no held-out score to check that by."
     winner = a if lead.nats > 0 else b
-    if not lead.is_clear:
+    if not lead.is_significant:
         chance = f"{winner}’s lead on held-out points, {lead}, is too small to trust"
         if gap < TIED:
             return _tie(a, b), f"{aic}, and {chance}." if lead.nats else f"{aic}."
@@ -67,9 +68,9 @@ def _by_aic(best: Fitted, second: Fitted) -> tuple[str, str]:
     return f"The data {'strongly ' * (gap >= STRONG)}favour {a}.", f"{aic}, and {better}."
 
 
-def _by_held_out(best: Fitted, second: Fitted) -> tuple[str, str]:
-    a, b, lead = best.candidate.letter, second.candidate.letter, lead_of(best, second)
-    if lead and lead.is_clear:
+def _by_held_out(best: FittedModel, second: FittedModel) -> tuple[str, str]:
+    a, b, lead = best.candidate.letter, second.candidate.letter, held_out_difference(best, second)
+    if lead and lead.is_significant:
         return f"The data favour {a}.", f"It predicts held-out points better than {b}, by {lead}."
     return _tie(a, b), f"{a}’s lead on held-out points, {lead}, is too small to trust."
 
@@ -78,7 +79,7 @@ def _tie(*letters: str) -> str:
     return f"The data cannot choose between {listed(sorted(letters))}."
 
 
-def verdict(fits: Sequence[Fitted], models: int) -> tuple[str, str]:
+def verdict(fits: Sequence[FittedModel], models: int) -> tuple[str, str]:
     """A headline and its reason. The best model is set against the runner-up."""
     if models == 1:
         return "One model so far.", "Add another to see which the data favour."

@@ -1,7 +1,7 @@
 """Lab scenes, written briefly."""
 
 from whysquared.lab import VIEW
-from whysquared.lab.study import Study
+from whysquared.lab.analysis import Analysis
 from whysquared.scene import Scene
 
 
@@ -23,9 +23,9 @@ def scene(data="engel", **rest):
     )
 
 
-def study(scene):
+def analysed(scene):
     """With held-out scores."""
-    found = Study(scene, VIEW.knobs_of(scene))
+    found = Analysis(scene, VIEW.knobs_of(scene))
     for fitted in found.fits.values():
         fitted.cross_validate(0.95)
     return found

@@ -10,10 +10,10 @@ from tests.lab.scenes import built_in, model, scene, table
 from whysquared.datasets import DATASETS
 from whysquared.errors import InputError
 from whysquared.lab import VIEW
-from whysquared.lab.exports.call import curl_call
+from whysquared.lab.analysis import Analysis
+from whysquared.lab.exports.routes import curl_call
 from whysquared.lab.exports.rows import as_csv, as_table
 from whysquared.lab.exports.script import python_script
-from whysquared.lab.study import Study
 from whysquared.stats import FAMILIES, SHAPES
 from whysquared.web.replies import to_json
 
@@ -82,9 +82,9 @@ def test_any_scene_is_drawn_on_usable_axes_or_refused(scene):
             assert axis.kind != "log" or axis.low > 0
         assert not any("nan" in text.split() or "nan%" in text for text in picture.values.values())
 
-        study = Study(scene, VIEW.knobs_of(scene))
-        assert len(as_csv(study).splitlines()) == len(study.everything) + 1
+        analysis = Analysis(scene, VIEW.knobs_of(scene))
+        assert len(as_csv(analysis).splitlines()) == len(analysis.all_points) + 1
         assert as_table(scene).model_dump()["columns"]
-        if study.current:
-            compile(python_script(study.current, study.points), "script", "exec")
-            assert "NaN" not in curl_call(study.current, study.points, "http://127.0.0.1/")
+        if analysis.chosen_fit:
+            compile(python_script(analysis.chosen_fit), "script", "exec")
+            assert "NaN" not in curl_call(analysis.chosen_fit, "http://127.0.0.1/")

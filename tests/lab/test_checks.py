@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 
 from tests.lab.scenes import model, picture, scene, table
+from whysquared.lab.analysis import Analysis, LabKnobs
 from whysquared.lab.checks import BROKEN, CHECKS, UNKNOWN, findings
-from whysquared.lab.study import LabKnobs, Study
 from whysquared.lessons import LESSONS
 
 
 def broken(data, **rest):
-    study = Study(scene(data, **rest), LabKnobs())
-    return {name for name, (state, _) in findings(study.current, study.points).items() if state == BROKEN}
+    analysis = Analysis(scene(data, **rest), LabKnobs())
+    return {name for name, (state, _) in findings(analysis.chosen_fit).items() if state == BROKEN}
 
 
 def samples(shape, n=300, count=40):

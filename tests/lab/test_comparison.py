@@ -3,11 +3,11 @@ import pytest
 import statsmodels.api as sm
 from scipy import stats
 
-from tests.lab.scenes import figure, model, picture, scene, study, table
+from tests.lab.scenes import analysed, figure, model, picture, scene, table
 from whysquared.datasets import DATASETS
 from whysquared.lab import OPENING, VIEW
-from whysquared.lab.study import affords_held_out
-from whysquared.lab.verdict import lead_of
+from whysquared.lab.analysis import can_cross_validate
+from whysquared.lab.verdict import held_out_difference
 from whysquared.scene import Simulated, links
 
 INCOME, FOOD = DATASETS["engel"].columns.values()
@@ -45,8 +45,8 @@ def test_the_units_of_y_do_not_change_the_verdict_between_y_and_its_log():
 def test_a_lead_is_clear_when_a_paired_t_test_says_so():
     outcomes = set()
     for seed in range(12):
-        a, b = study(scene(simulated("laplace", 120, seed), rivals=[rival("laplace")])).fits.values()
-        outcomes.add(clear := lead_of(b, a).is_clear)
+        a, b = analysed(scene(simulated("laplace", 120, seed), rivals=[rival("laplace")])).fits.values()
+        outcomes.add(clear := held_out_difference(b, a).is_significant)
         assert clear == (stats.ttest_rel(a.held_out_nll, b.held_out_nll).pvalue < 0.05)
     assert outcomes == {True, False}
 
@@ -168,8 +168,8 @@ def test_a_large_table_is_fitted_whole_and_drawn_thinned_with_its_outlier():
 def test_refits_are_given_up_before_they_outgrow_a_request():
     slow = rival("laplace", degree=12, log_scale_degree=6)
     heavy = scene(simulated("fan", 100_000), **slow, rivals=[slow] * 3)
-    assert not affords_held_out(heavy)
-    assert affords_held_out(scene(simulated("fan", 100_000), rivals=[rival("student_t"), rival("laplace")]))
+    assert not can_cross_validate(heavy)
+    assert can_cross_validate(scene(simulated("fan", 100_000), rivals=[rival("student_t"), rival("laplace")]))
 
 
 def test_a_link_restores_the_comparison():

@@ -10,7 +10,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from tests.lab.scenes import model, scene, study, table
+from tests.lab.scenes import analysed, model, scene, table
 from whysquared.datasets import DATASETS
 from whysquared.lab.exports.rows import CSV_NAME, as_csv
 from whysquared.lab.exports.script import python_script
@@ -56,8 +56,8 @@ def assert_reproduces(found, fitted):
 
 
 def check(**parts):
-    found = study(scene(**parts))
-    assert_reproduces(run(python_script(found.current, found.points)), found.current)
+    found = analysed(scene(**parts))
+    assert_reproduces(run(python_script(found.chosen_fit)), found.chosen_fit)
 
 
 @pytest.mark.parametrize(("family", "spread", "prior"), list(product(FAMILIES, SPREADS, [None, 0.05])))
@@ -94,11 +94,11 @@ def test_several_predictors(spec, left_out):
 @pytest.mark.parametrize("family", FAMILIES)
 @pytest.mark.parametrize("options", [{"log_scale_degree": 1}, {"prior_sd": 0.05}])
 def test_the_script_finds_the_fit_without_the_lab_s_tie_break(family, options):
-    found = study(scene(model=model(family, **options)))
-    script = python_script(found.current, found.points)
+    found = analysed(scene(model=model(family, **options)))
+    script = python_script(found.chosen_fit)
     alone = script.replace("fresh, v = v, search(lab, [1e-10])", "fresh = lab = v")
     assert alone != script
-    assert run(alone)["coefficients"] == pytest.approx(found.current.coefficients, rel=1e-5)
+    assert run(alone)["coefficients"] == pytest.approx(found.chosen_fit.coefficients, rel=1e-5)
 
 
 @pytest.mark.parametrize("spec", [model(degree=8), model("huber", degree=5)])
@@ -110,7 +110,7 @@ def test_a_large_table_is_read_from_the_csv_whatever_its_columns_are_called(tmp_
     x, other, noise = np.random.default_rng(1).normal(size=(3, 1500))
     names = ['=1+1,"a"\nraise SystemExit(1)', '"""; é <b>', "y'\\"]
     data = table(**dict(zip(names, [other, x, 2 * x + noise], strict=True)))
-    found = study(
+    found = analysed(
         scene(
             data,
             variables={"x": names[:2]},
@@ -120,10 +120,10 @@ def test_a_large_table_is_read_from_the_csv_whatever_its_columns_are_called(tmp_
         )
     )
     (tmp_path / CSV_NAME).write_text(as_csv(found), encoding="utf-8-sig", newline="")
-    (tmp_path / "model.py").write_text(script := python_script(found.current, found.points), encoding="utf-8")
+    (tmp_path / "model.py").write_text(script := python_script(found.chosen_fit), encoding="utf-8")
     assert CSV_NAME in script
     assert "whysquared" not in script
     done = subprocess.run(
         [sys.executable, "model.py"], cwd=tmp_path, capture_output=True, text=True, check=True
     )
-    assert_reproduces(printed(done.stdout), found.current)
+    assert_reproduces(printed(done.stdout), found.chosen_fit)

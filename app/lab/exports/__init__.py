@@ -1,1 +1,1 @@
-"""What the lab hands out: its rows, and code that finds its numbers again."""
+"""The lab's exports: its rows, and code that reproduces its numbers."""

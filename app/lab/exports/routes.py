@@ -1,16 +1,17 @@
-"""What the lab hands out: its rows, and code that finds its numbers again."""
+"""The routes that export the lab's rows and code."""
 
-from typing import Any
+import json
+import shlex
 
 from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field
+from pydantic.config import JsonDict
 
 from whysquared.errors import InputError
 from whysquared.lab import VIEW
-from whysquared.lab.exports.call import REQUEST_NAME, curl_call, request_body
+from whysquared.lab.analysis import Analysis, FittedModel, can_cross_validate
 from whysquared.lab.exports.rows import CSV_NAME, as_csv, as_table
 from whysquared.lab.exports.script import is_inline, python_script
-from whysquared.lab.study import Study, affords_held_out
 from whysquared.scene import Scene, Table
 from whysquared.scene.data import Part
 from whysquared.scene.size import Size
@@ -18,7 +19,8 @@ from whysquared.web.computing.routes import computed
 
 router = APIRouter(prefix="/lab", tags=["Lab"])
 
-_SCENE: dict[str, Any] = {
+REQUEST_NAME = "lab-request.json"
+_SCENE: JsonDict = {
     "page": "lab",
     "data": {"source": "built_in", "name": "anscombe-3"},
     "model": {"noise": {"family": "huber"}},
@@ -57,27 +59,42 @@ def _size(ask: LabRequest) -> Size:
     return VIEW.size(ask.scene)
 
 
-def _study(scene: Scene) -> Study:
-    return Study(scene, VIEW.knobs_of(scene))
+def _analysis(scene: Scene) -> Analysis:
+    return Analysis(scene, VIEW.knobs_of(scene))
+
+
+def _fit_request(fitted: FittedModel) -> str:
+    model = fitted.candidate.model.model_dump(exclude_defaults=True)
+    return json.dumps(model | {"x": fitted.x.tolist(), "y": fitted.y.tolist()}, separators=(",", ":"))
+
+
+def curl_call(fitted: FittedModel, site: str) -> str:
+    """The call to the API that fits the model again."""
+    body = shlex.quote(_fit_request(fitted)) if is_inline(fitted.points) else f"@{REQUEST_NAME}"
+    address = shlex.quote(f"{site.rstrip('/')}/api/v1/fit")
+    call = f"curl {address} \\\n  -H 'Content-Type: application/json' \\\n  -d {body}\n"
+    if fitted.candidate.terms.log_y:
+        jacobian = float(fitted.log_jacobian.sum())
+        return f"# This fits log y. To score y, add {jacobian:.4f} to nll and twice that to aic.\n{call}"
+    return call
 
 
 @computed(router, "/rows", _size, summary="Rows with fitted values")
 def rows(ask: LabRequest) -> File:
     """A CSV file of every complete row, with each model's fitted value and residual."""
-    return File(name=CSV_NAME, text=as_csv(_study(ask.scene)))
+    return File(name=CSV_NAME, text=as_csv(_analysis(ask.scene)))
 
 
 @computed(router, "/code", _size, summary="Code for a model")
 def code(ask: CodeRequest) -> Code:
     """A Python script and a curl call that reproduce the numbers of the scene's own model."""
-    study = _study(ask.scene)
-    fitted, points = study.current, study.points
-    if fitted is None:
-        raise InputError("scene.model", f"there is no fit: {study.refusals[study.chosen.letter]}")
+    analysis = _analysis(ask.scene)
+    if (fitted := analysis.chosen_fit) is None:
+        raise InputError("scene.model", f"there is no fit: {analysis.errors[analysis.chosen.letter]}")
     return Code(
-        python=python_script(fitted, points, affords_held_out(ask.scene)),
-        curl=curl_call(fitted, points, ask.site),
-        request=None if is_inline(points) else File(name=REQUEST_NAME, text=request_body(fitted)),
+        python=python_script(fitted, can_cross_validate(ask.scene)),
+        curl=curl_call(fitted, ask.site),
+        request=None if is_inline(fitted.points) else File(name=REQUEST_NAME, text=_fit_request(fitted)),
     )
 
 

@@ -5,7 +5,7 @@ import io
 
 import numpy as np
 
-from whysquared.lab.study import Study
+from whysquared.lab.analysis import Analysis
 from whysquared.scene import Column, Scene, Simulated, Table
 from whysquared.scene.points import columns_of, unedited
 from whysquared.stats import Floats, quietly
@@ -16,7 +16,7 @@ FIRST_PREDICTOR = 2
 
 
 def as_table(scene: Scene) -> Table:
-    """Any data as the user's own, with moved and added points written in. Row numbers do not change."""
+    """Turns any data into a table, with moved and added points written in. Rows keep their numbers."""
     points = unedited(scene.data, scene.variables)
     columns = {"x": points.x, "y": points.y} if isinstance(scene.data, Simulated) else columns_of(scene.data)
     cells = {
@@ -44,20 +44,20 @@ def _escape_formulas(name: str) -> str:
 
 
 @quietly()
-def as_csv(study: Study) -> str:
+def as_csv(analysis: Analysis) -> str:
     """Every complete row, with each model's fitted value and residual in the units of y."""
-    points = study.everything
-    numbers = np.where(points.ids >= 0, points.ids + 1, points.ids)
+    points = analysis.all_points
+    numbers, used = np.where(points.ids >= 0, points.ids + 1, points.ids), analysis.is_used.astype(int)
     columns: list[tuple[str, Floats]] = [
         *zip(points.x_names, np.atleast_2d(points.x.T), strict=True),
         (points.y_name, points.y),
     ]
-    for letter, fitted in study.fits.items():
+    for letter, fitted in analysis.fits.items():
         predicted = fitted.predicted(points.x)
         columns += [(f"fitted {letter}", predicted), (f"residual {letter}", points.y - predicted)]
     text = io.StringIO()
     header = ["row", "used", *(_escape_formulas(name) for name, _ in columns)]
     csv.writer(text, quoting=csv.QUOTE_ALL).writerow(header)
     cells = [np.where(np.isfinite(values), values, np.array(None)).tolist() for _, values in columns]
-    csv.writer(text).writerows(zip(numbers.tolist(), study.used.astype(int).tolist(), *cells, strict=True))
+    csv.writer(text).writerows(zip(numbers.tolist(), used.tolist(), *cells, strict=True))
     return text.getvalue()

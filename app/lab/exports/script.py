@@ -1,12 +1,12 @@
-"""A Python script that finds one model's numbers again, with numpy and scipy or statsmodels alone."""
+"""A Python script that reproduces one model's numbers with numpy and scipy or statsmodels alone."""
 
 from collections.abc import Iterator
 from textwrap import dedent, indent
 
 import numpy as np
 
+from whysquared.lab.analysis import FOLDS, FittedModel
 from whysquared.lab.exports.rows import CSV_NAME, FIRST_PREDICTOR
-from whysquared.lab.study import FOLDS, Fitted
 from whysquared.scene import ModelSpec, Points
 from whysquared.stats import Fit
 from whysquared.stats.linear import notices
@@ -76,8 +76,8 @@ def is_inline(points: Points) -> bool:
     return points.x.size + points.y.size <= MAX_INLINE
 
 
-def _data(fitted: Fitted, points: Points) -> Iterator[str]:
-    columns, terms = fitted.candidate.columns, fitted.candidate.terms
+def _data(fitted: FittedModel) -> Iterator[str]:
+    points, columns, terms = fitted.points, fitted.candidate.columns, fitted.candidate.terms
     yield f"# x is {', '.join(repr(points.x_names[column]) for column in columns)}; y is {points.y_name!r}"
     if is_inline(points):
         yield f"x = np.array({fitted.candidate.predictors(points.x).tolist()})"
@@ -133,7 +133,7 @@ def _likelihood(model: ModelSpec, fits: list[Fit]) -> str:
     )
 
 
-def _report(fitted: Fitted) -> Iterator[str]:
+def _report(fitted: FittedModel) -> Iterator[str]:
     model = fitted.candidate.model
     if not fitted.has_maximum:
         yield "# This likelihood grows without limit as the scale shrinks, so a search may stop anywhere."
@@ -155,13 +155,13 @@ def _report(fitted: Fitted) -> Iterator[str]:
         yield _HELD_OUT
 
 
-def _lines(fitted: Fitted, points: Points, refits: list[Fit]) -> Iterator[str]:
+def _lines(fitted: FittedModel, refits: list[Fit]) -> Iterator[str]:
     candidate, model = fitted.candidate, fitted.candidate.model
     is_ols, noise = bool(fitted.fit.least_squares), model.noise.build()
     yield f'"""Model {candidate.letter} of the Why Squared lab."""\n\nimport numpy as np'
     special = ", special" if "special." in noise.snippet else ""
     yield "import statsmodels.api as sm\n" if is_ols else f"from scipy import optimize{special}\n"
-    yield from _data(fitted, points)
+    yield from _data(fitted)
     if max(model.degree, model.log_scale_degree) > 1:
         yield f"\n\n{_POLYNOMIAL}\n"
     yield _design("X", "raw", model.degree, model.intercept)
@@ -186,6 +186,6 @@ def _lines(fitted: Fitted, points: Points, refits: list[Fit]) -> Iterator[str]:
     yield from _report(fitted)
 
 
-def python_script(fitted: Fitted, points: Points, held_out: bool = True) -> str:
+def python_script(fitted: FittedModel, held_out: bool = True) -> str:
     refits = fitted.cross_validate() if held_out else []
-    return "\n".join(_lines(fitted, points, refits)) + "\n"
+    return "\n".join(_lines(fitted, refits)) + "\n"

@@ -20,9 +20,9 @@ from whysquared.stats import Fit, Floats, HeldOut, cross_validate, fit, quietly
 
 LETTERS = "ABCD"
 FOLDS = 5
-HELD_OUT_NUMBERS = 30_000_000
-"""Models larger than this together get no held-out score, as their refits could outlast a request."""
-MID_DRAG_NUMBERS = 50_000
+MAX_CROSS_VALIDATED_SIZE = 30_000_000
+"""Larger scenes get no held-out score, because their refits could outlast a request."""
+MAX_MID_DRAG_SIZE = 50_000
 """During a drag, only least squares is refitted, and only up to this size."""
 
 # A second model of the same family takes one of these colours.
@@ -55,34 +55,32 @@ class Candidate:
         """The data's x as the model takes it."""
         return np.log(self.predictors(x)) if self.terms.log_x else self.predictors(x)
 
-    def response(self, y: Floats) -> Floats:
-        return np.log(y) if self.terms.log_y else y
-
     def back_transformed(self, response: Floats) -> Floats:
-        """Back in the units of y."""
+        """Turns what the model predicts back into the units of y."""
         return np.exp(response) if self.terms.log_y else response
 
     @quietly()
-    def fitted_to(self, points: Points) -> "Fitted":
+    def fitted_to(self, points: Points) -> "FittedModel":
         if not len(points):
             raise InputError("x", "no row has a value for both x and y")
         if not self.columns:
             raise InputError("terms.without", "every predictor is left out")
-        x, y = self.inputs(points.x), self.response(points.y)
+        x, y = self.inputs(points.x), np.log(points.y) if self.terms.log_y else points.y
         for axis, values in (("x", x), ("y", y)):
             if count := int((~np.isfinite(values)).reshape(len(y), -1).any(axis=1).sum()):
                 have = "1 row has" if count == 1 else f"{count:,} rows have"
                 raise InputError("terms", f"log {axis} needs values above 0, and {have} 0 or less")
         best = self.model.fit(x, y)
         # The coefficients are read here because they can overflow, which must count as a refusal.
-        return Fitted(self, x, y, best, best.coefficients, best.log_scale_coefficients)
+        return FittedModel(self, points, x, y, best, best.coefficients, best.log_scale_coefficients)
 
 
 @dataclass
-class Fitted:
-    """`x` and `y` are as the model takes them. The scores are of the data's own y, so any two compare."""
+class FittedModel:
+    """`x` and `y` are the points after any logarithms. Scores are of the untransformed y, so they compare."""
 
     candidate: Candidate
+    points: Points
     x: Floats
     y: Floats
     fit: Fit
@@ -105,16 +103,16 @@ class Fitted:
 
     @property
     def aic(self) -> float:
-        """NaN under a prior: the fit is then not the most likely one, and its parameters are not free."""
+        """It is NaN under a prior, as the fit is then not the most likely and its parameters are not free."""
         return math.nan if self.candidate.model.prior_sd else 2 * (self.fit.parameters + self.nll)
 
     @property
     def held_out_nll(self) -> Floats | None:
-        """Of each point, when it took no part in the fit."""
+        """Each point's NLL under the fit from which it was held out."""
         return self.held_out.point_nll + self.log_jacobian if self.held_out else None
 
     def cross_validate(self, level: float = 0.95) -> list[Fit]:
-        """Finds `held_out` where it exists, and returns the fit made without each fold."""
+        """Sets `held_out` if every refit has a maximum, and returns the fit made without each fold."""
         refits: list[Fit] = []
 
         def refit(x: Floats, y: Floats) -> Fit:
@@ -124,7 +122,7 @@ class Fitted:
         if self.has_maximum:
             with suppress(InputError):
                 scored = cross_validate(refit, self.x, self.y, folds=FOLDS, level=level, regions=1)
-                # A refit with no maximum would score whatever its scale's floor happens to be.
+                # A refit with no maximum stops at an arbitrary smallest scale, so its score means nothing.
                 is_sound = abs(scored.nll) < 1e100 and all(math.isfinite(each.aic) for each in refits)
                 self.held_out = scored if is_sound else None
         return refits
@@ -148,7 +146,7 @@ def _candidates(scene: Scene, slot: int, x_names: tuple[str, ...]) -> list[Candi
     symbols = names.symbols(len(x_names))
     for letter, rival in zip(LETTERS, rivals, strict=False):
         model, taken = rival.model, [candidate.ink for candidate in candidates]
-        if model.log_scale_degree:  # The page keeps an assumed scale for when σ is constant again.
+        if model.log_scale_degree:  # The scene keeps any assumed scale, but a varying σ must ignore it.
             model = model.model_copy(update={"noise": model.noise.model_copy(update={"scale": None})})
         without = rival.terms.without if len(x_names) > 1 else ()
         columns = [index for index, name in enumerate(x_names) if name not in without]
@@ -159,38 +157,38 @@ def _candidates(scene: Scene, slot: int, x_names: tuple[str, ...]) -> list[Candi
     return candidates
 
 
-def affords_held_out(scene: Scene) -> bool:
-    return size_of_scene(scene).numbers <= HELD_OUT_NUMBERS
+def can_cross_validate(scene: Scene) -> bool:
+    return size_of_scene(scene).numbers <= MAX_CROSS_VALIDATED_SIZE
 
 
-def affords_held_out_mid_drag(scene: Scene) -> bool:
+def can_cross_validate_mid_drag(scene: Scene) -> bool:
     size = size_of_scene(scene, FOLDS)
-    return size.is_simple and size.numbers <= MID_DRAG_NUMBERS
+    return size.is_simple and size.numbers <= MAX_MID_DRAG_SIZE
 
 
-class Study:
-    """`everything` includes the rows that the user has excluded; `points` are those that are fitted."""
+class Analysis:
+    """`all_points` includes the rows that the user has excluded; `points` are those that are fitted."""
 
     def __init__(self, scene: Scene, knobs: LabKnobs) -> None:
         whole = unedited(scene.data, scene.variables)
-        self.everything = edited(whole, scene.edits.model_copy(update={"removed": ()}))
-        self.used = ~np.isin(self.everything.ids, scene.edits.removed)
-        self.points, self.excluded = self.everything[self.used], self.everything[~self.used]
+        self.all_points = edited(whole, scene.edits.model_copy(update={"removed": ()}))
+        self.is_used = ~np.isin(self.all_points.ids, scene.edits.removed)
+        self.points, self.excluded = self.all_points[self.is_used], self.all_points[~self.is_used]
         self.candidates = _candidates(scene, knobs.slot, whole.x_names)
         self.chosen = self.candidates[min(knobs.slot, len(scene.rivals))]
-        self.fits: dict[str, Fitted] = {}
-        self.refusals: dict[str, str] = {}
+        self.fits: dict[str, FittedModel] = {}
+        self.errors: dict[str, str] = {}
         for candidate in self.candidates:
             try:
                 self.fits[candidate.letter] = candidate.fitted_to(self.points)
             except InputError as error:
-                self.refusals[candidate.letter] = error.message
-        self.current = self.fits.get(self.chosen.letter)
+                self.errors[candidate.letter] = error.message
+        self.chosen_fit = self.fits.get(self.chosen.letter)
 
     @cached_property
-    def with_every_row(self) -> Fitted | None:
+    def with_every_row(self) -> FittedModel | None:
         """The chosen model as it would be if nothing were excluded."""
         if len(self.excluded):
             with suppress(InputError):
-                return self.chosen.fitted_to(self.everything)
+                return self.chosen.fitted_to(self.all_points)
         return None
