@@ -61,7 +61,7 @@ class Feed:
         self._cache.move_to_end(key)
         if len(self._cache) > MAX_CACHED:
             self._cache.popitem(last=False)
-        # The task is shared, so one request's disconnecting must not cancel it.
+        # The task is shared, so it must not be cancelled when one client disconnects.
         return task.result() if task.done() else await asyncio.shield(task)
 
     async def _draw(self, room: Room) -> bytes:

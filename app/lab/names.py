@@ -27,12 +27,12 @@ def describe(model: ModelSpec, terms: Terms, left_out: Sequence[str]) -> str:
         "log–log" if terms.log_x and terms.log_y else "log x" if terms.log_x else terms.log_y and "log y",
         not model.intercept and "no intercept",
         model.prior_sd and f"prior SD {number(model.prior_sd, 3)}",
-        left_out and f"without {listed(left_out)}",
+        left_out and f"without {join_with_and(left_out)}",
     ]
     return ", ".join(part for part in parts if isinstance(part, str))
 
 
-def listed(items: Sequence[str]) -> str:
+def join_with_and(items: Sequence[str]) -> str:
     *first, last = items
     return f"{', '.join(first)} and {last}" if first else last
 

@@ -8,10 +8,10 @@ from scipy.special import stdtrit
 
 from whysquared.charts.picture import number
 from whysquared.lab.analysis import FittedModel
-from whysquared.lab.names import listed
+from whysquared.lab.names import join_with_and
 
 # These are Burnham and Anderson's rules of thumb for a difference in AIC.
-TIED, STRONG = 2, 10
+AIC_TIE, AIC_STRONG = 2, 10
 _MIXED = "The evidence is mixed."
 
 
@@ -37,35 +37,37 @@ def held_out_difference(best: FittedModel, other: FittedModel) -> HeldOutDiffere
         return None
     gains = other_nll - best_nll
     nats, error = float(gains.sum()), float(gains.std(ddof=1)) * math.sqrt(len(gains))
-    if max(abs(nats), error) < 1e-6:  # The two are the same model, as Laplace and the median are.
+    if max(abs(nats), error) < 1e-6:  # Two names, such as Laplace and median, can mean one model.
         return HeldOutDifference(0.0, 0.0, False)
     critical_t = float(stdtrit(len(gains) - 1, 0.975))
-    return HeldOutDifference(nats, error, abs(nats) > max(TIED / 2, critical_t * error))
+    return HeldOutDifference(nats, error, abs(nats) > max(AIC_TIE / 2, critical_t * error))
 
 
 def _by_aic(best: FittedModel, second: FittedModel) -> tuple[str, str]:
     a, b = best.candidate.letter, second.candidate.letter
     gap, lead = second.aic - best.aic, held_out_difference(best, second)
     aic = f"{a}’s AIC is {gap:.1f} lower than {b}’s"
-    if gap < TIED:
+    if gap < AIC_TIE:
         aic = f"Their AICs differ by only {gap:.1f}"
     if lead is None:
-        headline = f"AIC {'favours' if gap >= STRONG else 'leans towards'} {a}."
-        return _tie(a, b) if gap < TIED else headline, f"{aic}. There is no held-out score to check that by."
+        headline = f"AIC {'favours' if gap >= AIC_STRONG else 'leans towards'} {a}."
+        return _tie(
+            a, b
+        ) if gap < AIC_TIE else headline, f"{aic}. There is no held-out score to check that by."
     winner = a if lead.nats > 0 else b
     if not lead.is_significant:
         chance = f"{winner}’s lead on held-out points, {lead}, is too small to trust"
-        if gap < TIED:
+        if gap < AIC_TIE:
             return _tie(a, b), f"{aic}, and {chance}." if lead.nats else f"{aic}."
-        if lead.nats < -TIED / 2:
+        if lead.nats < -AIC_TIE / 2:
             return _MIXED, f"{aic}, but {b} does better on held-out points, by {lead}."
         return f"The data lean towards {a}.", f"{aic}, but {chance}."
     better = f"{winner} predicts held-out points better, by {lead}"
-    if gap < TIED:
+    if gap < AIC_TIE:
         return f"The data lean towards {winner}.", f"{aic}, but {better}."
     if winner == b:
         return _MIXED, f"{aic}, but {better}."
-    return f"The data {'strongly ' * (gap >= STRONG)}favour {a}.", f"{aic}, and {better}."
+    return f"The data {'strongly ' * (gap >= AIC_STRONG)}favour {a}.", f"{aic}, and {better}."
 
 
 def _by_held_out(best: FittedModel, second: FittedModel) -> tuple[str, str]:
@@ -76,7 +78,7 @@ def _by_held_out(best: FittedModel, second: FittedModel) -> tuple[str, str]:
 
 
 def _tie(*letters: str) -> str:
-    return f"The data cannot choose between {listed(sorted(letters))}."
+    return f"The data cannot choose between {join_with_and(sorted(letters))}."
 
 
 def verdict(fits: Sequence[FittedModel], models: int) -> tuple[str, str]:
@@ -91,7 +93,9 @@ def verdict(fits: Sequence[FittedModel], models: int) -> tuple[str, str]:
         return "Nothing to compare yet.", "It takes two models with a score."
     headline, reason = judge(*ranked[:2])
     if rest := sorted(each.candidate.letter for each in ranked[2:]):
-        reason += f" Models {listed(rest)} rank lower." if rest[1:] else f" Model {rest[0]} ranks lower."
+        reason += (
+            f" Models {join_with_and(rest)} rank lower." if rest[1:] else f" Model {rest[0]} ranks lower."
+        )
     if len(ranked) < models:
         reason += " Models without that score are not ranked."
     return headline, reason

@@ -14,7 +14,7 @@ from whysquared.tables.values.cells import CellKind
 # A header is sought this many rows above the data, and a block of details above it may be as long.
 MAX_ROWS_ABOVE = 100
 MAX_TABLES = 20
-YEAR = re.compile(r"(19|20)\d\d")
+RECENT_YEAR = re.compile(r"(19|20)\d\d")
 UNIT = re.compile(
     r"[(\[].*[)\]]|[-:=_ ]*|in .{1,12}|[%‰$£€¥#]|°.?|deg ?[CF]?|USD|EUR|GBP|units?|count|n/a"
     r"|(?:[nµμumcdhkMG]?(?:m|g|s|l|L|N|J|W|Wh|V|A|K|C|F|T|Pa|Hz|Ω|mol|M|B|eV|bar|cal|ohms?)"
@@ -131,8 +131,8 @@ def _has_numbers_as_names(sheet: Sheet, row: int) -> bool:
     if cells == ["", *map(str, range(len(cells) - 1))]:
         return below[0] == "0"
     places = np.flatnonzero(sheet.kinds[row] == CellKind.VALUE).tolist()
-    years = {cells[place] for place in places if YEAR.fullmatch(cells[place])}
-    years_below = sum(bool(YEAR.fullmatch(below[place])) for place in places)
+    years = {cells[place] for place in places if RECENT_YEAR.fullmatch(cells[place])}
+    years_below = sum(bool(RECENT_YEAR.fullmatch(below[place])) for place in places)
     return len(years) == len(places) > max(1, 2 * years_below)
 
 

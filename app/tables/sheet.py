@@ -41,7 +41,7 @@ class Sheet:
             raise unreadable(NO_NUMBERS)
         self.is_numeric = 4 * values >= values.max()
 
-        # Rows are judged by the numeric columns alone, because the others have text in every row.
+        # Only numeric columns are counted, because text in the others does not mark a header.
         self.n_values = is_value[:, self.is_numeric].sum(axis=1)
         self.n_texts = is_text[:, self.is_numeric].sum(axis=1)
         named = np.count_nonzero(self.kinds[:, self.is_numeric], axis=1)

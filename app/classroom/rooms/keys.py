@@ -3,7 +3,7 @@
 import hashlib
 import secrets
 
-# No vowels, so a code spells nothing; and no 0, 1, B, G, L, S or Z, which are misread from the back row.
+# Without vowels a code spells nothing. 0, 1, B, G, L, S and Z are left out because they are easily misread.
 ALPHABET = "CDFHJKMNPQRTVWX23456789"
 CODE_LENGTH = 6
 

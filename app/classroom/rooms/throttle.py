@@ -15,7 +15,7 @@ from whysquared.classroom.rooms.refusals import TooFastError
 MAX_DELAY_SECONDS = 2
 MAX_REMEMBERED = 20_000
 
-K = TypeVar("K")
+Client = TypeVar("Client")
 
 
 def _network(address: str) -> str:
@@ -24,7 +24,7 @@ def _network(address: str) -> str:
     return str(parsed.ipv4_mapped or int(parsed) >> 64) if isinstance(parsed, IPv6Address) else address
 
 
-def _remember(times: OrderedDict[K, float], key: K, moment: float) -> None:
+def _remember(times: OrderedDict[Client, float], key: Client, moment: float) -> None:
     times[key] = moment
     times.move_to_end(key)
     if len(times) > MAX_REMEMBERED:

@@ -22,7 +22,7 @@ from whysquared.tables.model import (
 )
 from whysquared.tables.report import Report, name_rows
 
-# A spreadsheet can write every one of its rows, empty or not.
+# A spreadsheet may export all of its 2²⁰ rows, even the empty ones.
 MAX_LINES = 2**20 + 1
 LANGUAGES = (
     "Western European", "Central European", "Cyrillic", "Greek", "Turkish", "Hebrew", "Arabic", "Baltic",

@@ -94,7 +94,7 @@ def _read_with_limits(data: bytes, wanted: int, memory: int, seconds: int) -> tu
     """Allows `memory` bytes more than the interpreter has already mapped."""
     import resource
 
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # A panic's message could quote a cell.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # Errors are silenced, as a panic could quote a cell.
     mapped = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
     limits = {resource.RLIMIT_CORE: 0, resource.RLIMIT_CPU: seconds, resource.RLIMIT_AS: mapped + memory}
     for kind, limit in limits.items():

@@ -18,7 +18,7 @@ MAX_RATIO = 200
 DAMAGED = "The workbook is damaged or incomplete. Open it in a spreadsheet and save it again."
 NOT_A_WORKBOOK = "This is an archive or a document, not a workbook. Save the table itself as CSV or xlsx."
 WORKBOOK_PART = re.compile(r"(^|/)workbook\.(xml|bin)$|^content\.xml$", re.IGNORECASE)
-# These patterns find each format's record that a cell is shown as a percentage.
+# In an xlsx or ods file, these patterns mean that some cell is shown as a percentage.
 PERCENT_STYLES = {
     "xl/styles.xml": re.compile(rb'formatCode="[^"]{0,40}0%|<xf numFmtId="(9|10)"[^<>]{0,200}xfId'),
     "content.xml": re.compile(rb"percentage-style|value-type=.percentage"),

@@ -64,7 +64,7 @@ def read_column(column: RawColumn, mark: DecimalMark, order: DateOrder, report: 
     name = quoted(column.name)
     if column.value_type is None:
         return _text_column(column, report)
-    # These notices are held back, by code, because the column may yet turn out to be text.
+    # These notices are held back because the column may yet turn out to be text.
     remarks: dict[str, str] = {}
     values: NDArray[np.float64] | NDArray[np.object_]
     if is_date := column.value_type is DateFormat:

@@ -33,20 +33,21 @@ MONTHS = {
 FIRST_SHORT_YEAR = 1930
 
 WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
-DAY, NAME, YEAR = r"(?P<day>99?)(?:st|nd|rd|th)?", r"(?P<month>[^\W\d_]{3,10})\.?", r"(?P<year>9999|99)"
-TIME = (
+DAY_PART, YEAR_PART = r"(?P<day>99?)(?:st|nd|rd|th)?", r"(?P<year>9999|99)"
+MONTH_PART = r"(?P<month>[^\W\d_]{3,10})\.?"
+TIME_PART = (
     r"(?:(?:T|,? +)(?P<time>99?:99(?::99(?:[.,]9+)?)?) ?(?P<meridiem>[ap]m)?"
     r" ?(?P<zone>Z|UTC|GMT|[-+]99(?::?99)?)?)?"
 )
 PATTERNS = [
-    re.compile(rf"\s*{WEEKDAY}{date}{TIME}\s*", re.IGNORECASE)
+    re.compile(rf"\s*{WEEKDAY}{date}{TIME_PART}\s*", re.IGNORECASE)
     for date in (
         r"(?P<year>9999)[-/.年](?P<month>99?)[-/.月](?P<day>99?)日?",
-        rf"(?P<swappable>)(?P<day>99?)(?P<mark>[-/.]) ?(?P<month>99?)(?P=mark) ?{YEAR}",
-        rf"{DAY}\.?[-/ ]?{NAME},?[-/ ]?{YEAR}",
-        rf"{NAME}[-/ ]{DAY}(?:, ?|[-/ ]){YEAR}",
-        rf"(?P<year>9999)[-/ ]{NAME}(?:[-/ ]{DAY})?",
-        rf"{NAME}[-/ ]{YEAR}",
+        rf"(?P<swappable>)(?P<day>99?)(?P<mark>[-/.]) ?(?P<month>99?)(?P=mark) ?{YEAR_PART}",
+        rf"{DAY_PART}\.?[-/ ]?{MONTH_PART},?[-/ ]?{YEAR_PART}",
+        rf"{MONTH_PART}[-/ ]{DAY_PART}(?:, ?|[-/ ]){YEAR_PART}",
+        rf"(?P<year>9999)[-/ ]{MONTH_PART}(?:[-/ ]{DAY_PART})?",
+        rf"{MONTH_PART}[-/ ]{YEAR_PART}",
         r"(?P<year>9999)[-/](?P<month>99)",
         r"(?P<month>99?)/(?P<year>9999)",
     )

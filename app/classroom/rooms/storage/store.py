@@ -30,7 +30,7 @@ MAX_OPTIONS = 26
 # Answers are read as text, so that a damaged one does not fail the whole query.
 _VALUE = answers.c.value.cast(sa.Text).label("value")
 
-# A whole class runs these statements at once, so they are built only once.
+# These statements run for every student, so they are built in advance.
 _ALIVE = rooms.c.expires > bindparam("now", callable_=lambda: int(time.time()))
 _ROOMS = select(*(rooms.c[field.name] for field in fields(Room))).where(
     rooms.c.code.in_(bindparam("codes", expanding=True)), _ALIVE
@@ -142,7 +142,7 @@ class Store:
             own = connection.execute(_PARTICIPANT, key | {"token_hash": hashed(token)}).first()
             if own is None:
                 raise NotAllowedError("Join the class before you answer.")
-            if _parse_answer(question, own.value) == value:  # It is a retry after a lost acknowledgement.
+            if _parse_answer(question, own.value) == value:  # A client repeats an unacknowledged answer.
                 return
             if (room.question, room.round, room.state) != (question, key["round"], "open"):
                 raise NotNowError("That question is not open.")
