@@ -7,23 +7,23 @@ from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import HTMLResponse
 
 from whysquared.charts import Chart
-from whysquared.lessons import LESSONS
+from whysquared.lessons import LESSONS, NUMBERS, PARTS
 from whysquared.lessons.lesson import Lesson
-from whysquared.web.pages.rendering import render, staged
+from whysquared.web.pages.rendering import render, staged, templates
 
 router = APIRouter(include_in_schema=False)
 
 
 @cache
 def _lesson(slug: str) -> dict[str, Any]:
-    lesson, course = LESSONS[slug], list(LESSONS.values())
-    number = course.index(lesson) + 1
+    lesson, later = LESSONS[slug], list(LESSONS.values())[NUMBERS[slug] :]
+    lesson.check_prose(templates.get_template(lesson.template).blocks)
     return staged(lesson.view, lesson.opening) | {
         "lesson": lesson,
         "facts": lesson.facts,
-        "number": number,
-        "following": course[number] if number < len(course) else None,
-        "onward": lesson.onward(lesson.opening).page,
+        "number": NUMBERS[slug],
+        "following": later[0] if later else None,
+        "onward": lesson.onward(lesson.opening, lesson.view.knobs_of(lesson.opening)).page,
     }
 
 
@@ -34,18 +34,19 @@ def _cover(lesson: Lesson) -> Chart:
 
 
 @cache
-def _covers() -> dict[str, Chart]:
-    return {slug: _cover(lesson) for slug, lesson in LESSONS.items()}
+def _course() -> dict[str, Any]:
+    covers = {slug: _cover(lesson) for slug, lesson in LESSONS.items()}
+    return {"parts": PARTS, "numbers": NUMBERS, "covers": covers}
 
 
 @router.get("/lessons")
 async def course_page(request: Request) -> HTMLResponse:
-    return await render(request, "course.html", lambda: {"lessons": LESSONS, "covers": _covers()})
+    return await render(request, "course.html", _course)
 
 
 @router.get("/derivation")
 async def derivation_page(request: Request) -> HTMLResponse:
-    return await render(request, "derivation.html", lambda: {"slugs": list(LESSONS)})
+    return await render(request, "derivation.html", lambda: {"numbers": NUMBERS})
 
 
 @router.get("/lessons/{slug}")

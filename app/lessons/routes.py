@@ -38,5 +38,4 @@ def judge(slug: Slug, ask: SceneRequest) -> Verdict:
 def onward(slug: Slug, ask: SceneRequest) -> Scene:
     """The lesson's scene, made ready for the explorer or the lab."""
     lesson = _lesson(slug)
-    lesson.view.knobs_of(ask.scene)
-    return lesson.onward(ask.scene)
+    return lesson.onward(ask.scene, lesson.view.knobs_of(ask.scene))
