@@ -41,7 +41,7 @@ class lazy(Generic[Value]):  # noqa: N801
         return value
 
 
-def peak(values: Floats) -> float:
+def max_abs(values: Floats) -> float:
     """The largest magnitude, or NaN if there is one. On short arrays argmax is four times faster than max."""
     return max(values.item(values.argmax()), -values.item(values.argmin()))
 
@@ -66,7 +66,7 @@ def solve_each(matrices: Floats, vectors: Floats) -> Floats:
     return np.asarray(np.linalg.solve(matrices, vectors[..., None])[..., 0], dtype=np.float64)
 
 
-def middle(values: Floats) -> float:
+def upper_median(values: Floats) -> float:
     """The upper median."""
     half = len(values) // 2
     ordered = values.copy()
@@ -74,23 +74,26 @@ def middle(values: Floats) -> float:
     return ordered.item(half)
 
 
-def glimpse(values: Floats) -> Floats:
+def thinned(values: Floats) -> Floats:
     """A few hundred of the values, along the last axis: enough to judge their size."""
     return values[..., :: 1 + 2 * (values.shape[-1] // 512)]
 
 
 def typical_size(sizes: Floats) -> float:
     """A middling one of some magnitudes, and never 0."""
-    return middle(sizes) or (middle(sizes[sizes > 0]) if sizes.any() else 1.0)
+    return upper_median(sizes) or (upper_median(sizes[sizes > 0]) if sizes.any() else 1.0)
 
 
 @lru_cache(maxsize=32)
-def systematic_sample(n: int, count: int) -> Indices:
-    """About `count` of n row numbers, ascending: evenly spread, yet in step with no period in the data."""
-    if count >= n:
-        return np.arange(n)
+def stratified(count: int) -> Floats:
+    """One number in each of `count` equal slices of 0 to 1, in step with no period in the data."""
     places = np.arange(count)
-    return ((places + (places * places * 0.6180339887498949) % 1.0) * (n / count)).astype(np.intp)
+    return (places + (places * places * 0.6180339887498949) % 1.0) / count
+
+
+def systematic_sample(n: int, count: int) -> Indices:
+    """About `count` of n row numbers, ascending and evenly spread."""
+    return np.arange(n) if count >= n else (stratified(count) * n).astype(np.intp)
 
 
 def as_floats(values: object, field: str) -> Floats:
@@ -124,7 +127,7 @@ class Rows:
 
     x: Floats
     y: Floats
-    y_peak: float
+    y_max_abs: float
     kept: NDArray[np.bool_] | None = None
 
     @classmethod
@@ -137,19 +140,19 @@ class Rows:
         if not 1 <= len(ys) <= MAX_ROWS:
             raise InputError("x", f"there must be between 1 and {MAX_ROWS:,} rows")
         kept = None
-        x_peak, y_peak = peak(xs), peak(ys)
-        if x_peak != x_peak or y_peak != y_peak:
+        x_max_abs, y_max_abs = max_abs(xs), max_abs(ys)
+        if x_max_abs != x_max_abs or y_max_abs != y_max_abs:
             kept = ~(np.isnan(xs).any(axis=0) | np.isnan(ys))
             if not kept.any():
                 raise InputError("y", "no row has a value for both x and y")
             xs, ys = xs.compress(kept, axis=1), ys[kept]
-            x_peak, y_peak = peak(xs), peak(ys)
-        for field, size in (("x", x_peak), ("y", y_peak)):
+            x_max_abs, y_max_abs = max_abs(xs), max_abs(ys)
+        for field, size in (("x", x_max_abs), ("y", y_max_abs)):
             if size and not SMALLEST <= size <= LARGEST:
                 raise InputError(
                     field, "the largest value must be between 1e-100 and 1e100 in size; change units"
                 )
-        return cls(xs, ys, y_peak, kept)
+        return cls(xs, ys, y_max_abs, kept)
 
     def line_up(self, values: Floats) -> Floats:
         """One value for each of the user's rows: NaN where the row was left out."""

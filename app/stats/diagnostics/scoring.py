@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from whysquared.errors import InputError
-from whysquared.stats.arrays import LARGEST, SMALLEST, Floats, Rows, as_floats, peak, quietly
+from whysquared.stats.arrays import LARGEST, SMALLEST, Floats, Rows, as_floats, max_abs, quietly
 from whysquared.stats.families import GAUSSIAN, Noise
 from whysquared.stats.linear.basis import MAX_DEGREE
 from whysquared.stats.solvers.scale import best_scale, present
@@ -81,7 +81,7 @@ def _proposal(
     rows, values = Rows.read(x, y), as_floats(coefficients, "coefficients").ravel()
     columns = raw_columns(rows.x, len(values), intercept)
     residuals = rows.y - values.dot(columns)
-    if not peak(residuals) <= LARGEST:
+    if not max_abs(residuals) <= LARGEST:
         raise InputError("coefficients", "this curve is too far from the data to be scored")
     return rows, columns, residuals
 

@@ -6,14 +6,23 @@ from dataclasses import dataclass
 import numpy as np
 
 from whysquared.errors import InputError
-from whysquared.stats.arrays import EPSILON, Floats, Rows, glimpse, middle, peak, quietly, typical_size
+from whysquared.stats.arrays import (
+    EPSILON,
+    Floats,
+    Rows,
+    max_abs,
+    quietly,
+    thinned,
+    typical_size,
+    upper_median,
+)
 from whysquared.stats.families import Noise
 from whysquared.stats.linear import exact
 from whysquared.stats.linear.basis import Basis
 from whysquared.stats.linear.prior import Prior
-from whysquared.stats.solvers.problem import NOTHING, Problem, Solution
+from whysquared.stats.solvers.problem import EMPTY, Minimisation, Solution
 from whysquared.stats.solvers.scale import rough_scale
-from whysquared.stats.solvers.solver import solve
+from whysquared.stats.solvers.solve import solve
 
 # The floor of a varying scale, as a share of the best constant one; and of that, as a share of y's spread.
 VARYING_FLOOR, CONSTANT_FLOOR = 1e-6, 1e-10
@@ -54,20 +63,20 @@ def _least_squares(rows: Rows, basis: Basis, level: float, y: Floats) -> Estimat
     np.subtract(y, residuals, out=residuals)
     spread = math.sqrt(residuals.dot(residuals) / basis.n)
     # Decimals typed for y, and for x, are rounded as they are read.
-    resolution = EPSILON * (rows.y_peak + math.sqrt(theta.dot(theta)) * (4 + min(basis.offset, 1e6)))
+    resolution = EPSILON * (rows.y_max_abs + math.sqrt(theta.dot(theta)) * (4 + min(basis.offset, 1e6)))
     if spread < 1e4 * resolution:  # so close a fit that the rounding of long sums shows
         correction = basis.columns.dot(residuals) / basis.n
         theta += correction
         residuals -= correction.dot(basis.columns)
         spread = math.sqrt(residuals.dot(residuals) / basis.n)
     is_exact = spread <= resolution or basis.n == basis.size
-    return Estimate(basis, level, Solution(theta, NOTHING), residuals, resolution, is_exact)
+    return Estimate(basis, level, Solution(theta, EMPTY), residuals, resolution, is_exact)
 
 
 def _floor(model: Model, y: Floats, start: Estimate) -> float:
     if model.noise.convex and not model.log_scale_degree:
         return 0.0
-    spread = typical_size(np.abs(glimpse(y)))
+    spread = typical_size(np.abs(thinned(y)))
     floor = max(CONSTANT_FLOOR * spread, 100 * EPSILON * abs(start.level))
     floor = min(floor, 0.01 * math.sqrt(start.residuals.dot(start.residuals) / len(y)))
     if model.log_scale_degree:
@@ -80,7 +89,7 @@ def estimate(rows: Rows, model: Model, basis: Basis | None = None) -> Estimate:
     """Repeats at the same x can share one `basis`."""
     basis, noise = basis or Basis(rows.x, model.degree, model.intercept), model.noise
     # Taking a typical y out first keeps the digits of data far from 0, whatever outliers there are.
-    level = middle(glimpse(rows.y)) if model.intercept else 0.0
+    level = upper_median(thinned(rows.y)) if model.intercept else 0.0
     y = rows.y - level
     found = _least_squares(rows, basis, level, y)
     if model.log_scale_degree:
@@ -96,7 +105,11 @@ def estimate(rows: Rows, model: Model, basis: Basis | None = None) -> Estimate:
         return found
 
     theta = found.solution.theta
-    if noise.scale is not None and peak(y) and not 1 / MAX_MISMATCH < noise.scale / peak(y) < MAX_MISMATCH:
+    if (
+        noise.scale is not None
+        and max_abs(y)
+        and not 1 / MAX_MISMATCH < noise.scale / max_abs(y) < MAX_MISMATCH
+    ):
         raise InputError("noise.scale", "is more than 50 powers of ten away from the spread of y")
     if found.scale_basis:
         scale_columns = found.scale_basis.columns
@@ -104,7 +117,7 @@ def estimate(rows: Rows, model: Model, basis: Basis | None = None) -> Estimate:
         scale_columns = (basis.columns if model.intercept else np.ones((1, basis.n)))[
             : int(noise.scale is None)
         ]
-    problem = Problem(
+    problem = Minimisation(
         basis.columns, y, noise, scale_columns, float(noise.scale or 1), None, _floor(model, y, found)
     )
     if prior:
@@ -123,11 +136,11 @@ def fits_one_side(rows: Rows, found: Estimate) -> bool:
     for values in rows.x:
         lean = values - values[0]
         lean -= lean.mean()
-        tolerance = 1e-12 * peak(lean)
+        tolerance = 1e-12 * max_abs(lean)
         for side in (lean >= -tolerance, lean <= tolerance):
             for chosen in (side.nonzero()[0][:64], side):  # a few points nearly always settle it
                 columns, y = found.basis.columns[:, chosen], rows.y[chosen] - found.level
-                if peak(y - np.linalg.lstsq(columns.T, y)[0].dot(columns)) > 100 * found.resolution:
+                if max_abs(y - np.linalg.lstsq(columns.T, y)[0].dot(columns)) > 100 * found.resolution:
                     break
             else:
                 return True
@@ -149,6 +162,6 @@ def raw_coefficients(rows: Rows, model: Model, found: Estimate) -> Floats:
     spread = math.sqrt(found.residuals.dot(found.residuals) / basis.n)
     error = EPSILON * basis.cancellation * (size + spread * basis.cancellation) * (1 + basis.n**0.5 / 100)
     error *= max(1, basis.degree - 3)
-    if not error or peak(reach / coefficients) * error <= exact.GOOD_ENOUGH:
+    if not error or max_abs(reach / coefficients) * error <= exact.GOOD_ENOUGH:
         return coefficients
     return exact.refine(basis, rows, theta, found.level)

@@ -10,7 +10,7 @@ from decimal import Decimal, localcontext
 
 import numpy as np
 
-from whysquared.stats.arrays import EPSILON, Floats, Rows, peak
+from whysquared.stats.arrays import EPSILON, Floats, Rows, max_abs
 from whysquared.stats.linear.basis import Basis
 
 # Refinement is skipped when the plain answer is already this good: 13 digits, with a margin.
@@ -85,8 +85,8 @@ def _centred_columns(basis: Basis, x: Floats, lead: float) -> Pair:
 
 def _imbalance(basis: Basis, x: Floats, y: Floats, lead: float, high: Floats, low: Floats) -> Floats:
     """Aᵀ(y − Ab) for the centred columns A and b = high + low: zero at the least-squares solution."""
-    count = 3 if peak(basis.to_centred) < ILL_CONDITIONED else 5
-    b1, b2, b3 = _slices(high, low, _power_above(peak(high)), 3)
+    count = 3 if max_abs(basis.to_centred) < ILL_CONDITIONED else 5
+    b1, b2, b3 = _slices(high, low, _power_above(max_abs(high)), 3)
     # Products of the same size share a row, and those of the first two rows add up exactly.
     by_size = np.zeros((3, count, basis.size))
     by_size[0, 0], by_size[1, :2], by_size[2, :2], by_size[2, 2:] = b1, (b2, b1), (b3, b2 + b3), high
@@ -101,7 +101,7 @@ def _imbalance(basis: Basis, x: Floats, y: Floats, lead: float, high: Floats, lo
         residuals, first_error = _add(y[block], large)
         residuals, second_error = _add(residuals, medium)
         residuals, rest = _add(residuals, first_error + second_error + small)
-        parts = _slices(residuals, rest, _power_above(peak(residuals)), count)
+        parts = _slices(residuals, rest, _power_above(max_abs(residuals)), count)
         terms.append(sliced.dot(parts.T).reshape(count, basis.size, count))
     by_column = np.concatenate(terms).transpose(1, 0, 2).reshape(basis.size, -1)
     return np.array([math.fsum(column) for column in by_column.tolist()])
@@ -111,7 +111,10 @@ def _to_raw(basis: Basis, level: float, high: Floats, low: Floats) -> Floats:
     """Undo the centring, in 60 digits if it cancels, as it does for years and timestamps."""
     plain: Floats = high.dot(basis.centred_to_raw)
     plain[0] += level
-    if peak(np.abs(high).dot(np.abs(basis.centred_to_raw)) / plain) * basis.size * EPSILON < GOOD_ENOUGH / 2:
+    if (
+        max_abs(np.abs(high).dot(np.abs(basis.centred_to_raw)) / plain) * basis.size * EPSILON
+        < GOOD_ENOUGH / 2
+    ):
         return plain
     with localcontext(prec=60):
         b = [Decimal(a) + Decimal(c) for a, c in zip(high.tolist(), low.tolist(), strict=True)]
@@ -132,7 +135,7 @@ def _to_raw(basis: Basis, level: float, high: Floats, low: Floats) -> Floats:
 def refine(basis: Basis, rows: Rows, theta: Floats, level: float) -> Floats:
     """The raw least-squares coefficients, from the approximate curve `level` + `theta` · columns."""
     y = rows.y - level
-    if not peak(y) < abs(level) / 2:  # only then was that subtraction exact (Sterbenz)
+    if not max_abs(y) < abs(level) / 2:  # only then was that subtraction exact (Sterbenz)
         y, theta = rows.y, theta.copy()
         theta[0], level = theta[0] + level, 0.0
     lead = _power_above(basis.offset) if basis.polynomial and not basis.intercept else 1.0
@@ -144,12 +147,12 @@ def refine(basis: Basis, rows: Rows, theta: Floats, level: float) -> Floats:
     last = math.inf
     for _ in range(MAX_ROUNDS):
         step = to_centred.dot(_imbalance(basis, rows.x, y, lead, high, low)) / basis.n
-        if not peak(step) < last:
+        if not max_abs(step) < last:
             break
-        last = peak(step)
+        last = max_abs(step)
         high, low = _add(high, low + step.dot(to_centred))
         coefficients = _to_raw(basis, level, high / lead, low / lead)
         if (gain * last * reach <= GOOD_ENOUGH * np.abs(coefficients)).all():
             break
-    coefficients[np.abs(coefficients) <= 16 * EPSILON * SLICE**2 * peak(y) * reach] = 0.0
+    coefficients[np.abs(coefficients) <= 16 * EPSILON * SLICE**2 * max_abs(y) * reach] = 0.0
     return coefficients

@@ -55,6 +55,22 @@ UNBOUNDED = Notice(
     "A curve can pass exactly through every point on one side of the mean of x, so the likelihood grows "
     "without limit as the scale there shrinks to 0. The fit shown is only a local maximum.",
 )
+BEATEN_BY_COLLAPSE = Notice(
+    "unbounded_likelihood",
+    "The likelihood is higher still for a curve that passes almost exactly through a few points, with a "
+    "scale of nearly 0 there. That says little about the other points, so a lower peak of the likelihood is "
+    "shown. More points, or a lower degree, would help.",
+)
+DEGENERATE_SCALE = Notice(
+    "degenerate_scale",
+    "The scale is over 1,000 times smaller at a few points than at others, so those few decide the curve. "
+    "They may line up only by chance. More points, or a lower degree, would give a fit that you can trust.",
+)
+SECOND_MAXIMUM = Notice(
+    "second_maximum",
+    "The likelihood has a second peak that is nearly as high: a different fit explains these points almost "
+    "as well. A small change in the data could make the fit jump to it.",
+)
 NOT_CONVERGED = Notice(
     "not_converged",
     "The search stopped before it had settled. This is the best fit it found, and may not be the best.",

@@ -154,7 +154,7 @@ class Fit:
         y = self._rows.y - self._rows.y[0]
         y -= y.sum() / self.n
         total = float(y.dot(y))
-        return total if total > self.n * math.ulp(self._rows.y_peak) ** 2 else 0.0
+        return total if total > self.n * math.ulp(self._rows.y_max_abs) ** 2 else 0.0
 
     @property
     def centred_r_squared(self) -> float:
@@ -169,7 +169,7 @@ class Fit:
         """Centred with an intercept; without one, 1 − SSE / Σy²."""
         if self.intercept:
             return self.centred_r_squared
-        return 1 - self.sse / float(self._rows.y.dot(self._rows.y)) if self._rows.y_peak else math.nan
+        return 1 - self.sse / float(self._rows.y.dot(self._rows.y)) if self._rows.y_max_abs else math.nan
 
     @lazy
     def least_squares(self) -> LeastSquares | None:
@@ -178,10 +178,18 @@ class Fit:
             return None
         return LeastSquares(self._rows, self._found, self._predict_at, self._level)
 
+    @property
+    def _scale_is_degenerate(self) -> bool:
+        """Whether the scale spans three powers of ten, with at most two points a coefficient near its least."""
+        ratios = self._scales / np.min(self._scales)
+        return bool(np.max(ratios) > 1000 and np.count_nonzero(ratios < 10) <= 2 * self._found.basis.size)
+
     @lazy
     def notices(self) -> list[Notice]:
         found, solution, kept = self._found, self._found.solution, self._rows.kept
         varies = bool(self._model.log_scale_degree)
+        at_local_maximum = varies and not (found.is_exact or solution.collapsed)
+        unbounded = at_local_maximum and fits_one_side(self._rows, found)
         said = {
             notices.NO_FREEDOM: found.is_exact and self.n == found.basis.size,
             notices.EXACT_FIT: found.is_exact,
@@ -190,9 +198,10 @@ class Fit:
             notices.UNCENTRED: not self.intercept,
             notices.TIED if self._model.noise.corner and not varies else notices.TIED_MAXIMA: solution.tied,
             notices.COLLAPSED_LOCALLY if varies else notices.COLLAPSED: solution.collapsed,
-            notices.UNBOUNDED: varies
-            and not (found.is_exact or solution.collapsed)
-            and fits_one_side(self._rows, found),
+            notices.UNBOUNDED: unbounded,
+            notices.BEATEN_BY_COLLAPSE: solution.beaten_by_collapse and not unbounded,
+            notices.DEGENERATE_SCALE: at_local_maximum and self._scale_is_degenerate,
+            notices.SECOND_MAXIMUM: solution.has_runner_up and not solution.tied,
             notices.NOT_CONVERGED: not solution.converged,
         }
         left_out = [] if kept is None else [notices.rows_left_out(len(kept) - self.n)]

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtr
 
 from whysquared.errors import InputError
-from whysquared.stats.arrays import Floats, Matrix, Rows, as_floats, check_range, peak, quietly
+from whysquared.stats.arrays import Floats, Matrix, Rows, as_floats, check_range, max_abs, quietly
 from whysquared.stats.diagnostics.checking import QQ, Histogram, histogram, qq
 from whysquared.stats.families import GAUSSIAN, Noise
 from whysquared.stats.linear.basis import Basis
@@ -53,7 +53,7 @@ def refit(x: ArrayLike, ys: ArrayLike, *, noise: Noise = GAUSSIAN, degree: int =
         coefficients, sse = thetas.dot(basis.to_raw), ((repeats - thetas.dot(basis.columns)) ** 2).sum(axis=1)
         scales = np.full(len(sse), noise.scale) if noise.scale else np.sqrt(sse / basis.n)
     else:
-        data = (Rows(xs, y, peak(y)) for y in repeats)
+        data = (Rows(xs, y, max_abs(y)) for y in repeats)
         fits = (Fit(rows, model, estimate(rows, model, basis)) for rows in data)
         table = np.array([(one.scale, one.sse, *one.coefficients) for one in fits])
         scales, sse, coefficients = table[:, 0], table[:, 1], table[:, 2:]
@@ -112,5 +112,5 @@ def sum_effects(
         values += quantile(rng.random(n))
     values /= math.sqrt(dominant**2 + k - 1)
     bars = histogram(values, -4, 4, bins)
-    distance = peak(ndtr(np.sort(values)) - (np.arange(n) + 0.5) / n) + 0.5 / n
+    distance = max_abs(ndtr(np.sort(values)) - (np.arange(n) + 0.5) / n) + 0.5 / n
     return Sums(values, bars, GAUSSIAN.density(bars.centres), qq(values, max_points=200), distance)

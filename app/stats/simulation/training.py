@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from whysquared.errors import InputError
-from whysquared.stats.arrays import LARGEST, Floats, Matrix, Rows, as_floats, check_range, peak, quietly
+from whysquared.stats.arrays import LARGEST, Floats, Matrix, Rows, as_floats, check_range, max_abs, quietly
 from whysquared.stats.diagnostics.scoring import raw_columns
 from whysquared.stats.families import GAUSSIAN, Noise
 from whysquared.stats.linear.basis import Basis
@@ -67,7 +67,7 @@ def gradient_descent(
     xs = rows.x - means[:, None]
     best = fit(xs.T, rows.y, noise=noise.with_scale(scale))
     theta = np.zeros(p) if start is None else as_floats(start, "start")
-    if theta.shape != (p,) or not peak(theta) <= LARGEST:
+    if theta.shape != (p,) or not max_abs(theta) <= LARGEST:
         raise InputError("start", "must hold an intercept and one slope for each predictor")
     columns, z = raw_columns(xs, p, True) / scale, rows.y / scale
     path, losses, gradients = [], [], []
@@ -81,7 +81,7 @@ def gradient_descent(
         theta = theta - step_size * gradients[-1]
 
     least, trail = best.penalty_term / n, np.array(path)
-    sizes = np.linalg.svd(columns / peak(columns), compute_uv=False) * peak(columns)
+    sizes = np.linalg.svd(columns / max_abs(columns), compute_uv=False) * max_abs(columns)
     stable = float(2 * n / sizes[0] ** 2) if noise.quadratic else math.nan
     away = np.flatnonzero(~(np.array(losses) - least <= ARRIVED * (losses[0] - least) + 1e-12 * least))
     arrival = int(away[-1]) + 1 if len(away) else 0
@@ -160,7 +160,7 @@ def train_scale(
         penalties.append(squares.sum() / 2)
         hessian = 2 * (spread.columns * squares).dot(spread.columns.T)
         step = np.linalg.lstsq(hessian, spread.columns.dot(squares - log_term))[0] / 2
-        gamma = gamma + step / max(1.0, 2 * peak(step.dot(spread.columns)))
+        gamma = gamma + step / max(1.0, 2 * max_abs(step.dot(spread.columns)))
     theta_path, gamma_path, penalty = np.array(thetas), np.array(gammas), np.array(penalties)
     logs = mean.n * (gamma_path[:, 0] + GAUSSIAN.log_normaliser)
     grid = rows.x.T if at is None else at

@@ -6,7 +6,7 @@ than it has coefficients. Each step minimises while holding the curve on the poi
 
 import numpy as np
 
-from whysquared.stats.arrays import Floats, peak, typical_size
+from whysquared.stats.arrays import Floats, max_abs, typical_size
 from whysquared.stats.solvers.simplex import JITTERS, jittered
 
 TOLERANCE = 1e-9
@@ -47,7 +47,7 @@ def lowest_with_prior(
         axes, triangle = np.linalg.qr(columns[:, held], mode="complete")
         free = axes[:, len(held) :]
         force = gradient.dot(free)
-        if settled or len(held) == p or peak(force) <= least_force:
+        if settled or len(held) == p or max_abs(force) <= least_force:
             if not held:
                 return theta * units, True
             spanned, square = axes[:, : len(held)], triangle[: len(held)]

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from whysquared.errors import InputError
-from whysquared.stats.arrays import Floats, as_floats, middle, quietly
+from whysquared.stats.arrays import Floats, as_floats, quietly, upper_median
 from whysquared.stats.families import Noise
 from whysquared.stats.solvers.newton import newton
-from whysquared.stats.solvers.problem import NOTHING, Problem
+from whysquared.stats.solvers.problem import EMPTY, Minimisation
 
 
 def rough_scale(noise: Noise, residuals: Floats) -> float:
@@ -23,7 +23,7 @@ def rough_scale(noise: Noise, residuals: Floats) -> float:
     distances = np.abs(residuals)
     if noise.bend:
         return min(spread, 0.85 * noise.bend * float(distances.sum()) / n)
-    return 1.25 * middle(distances) or spread
+    return 1.25 * upper_median(distances) or spread
 
 
 @quietly()
@@ -34,8 +34,8 @@ def best_scale(noise: Noise, residuals: ArrayLike) -> float:
     if noise.corner or noise.quadratic or not scale:
         return scale
     solution = newton(
-        Problem(np.empty((0, len(r))), r, noise, np.ones((1, len(r))), floor=1e-12 * scale),
-        NOTHING,
+        Minimisation(np.empty((0, len(r))), r, noise, np.ones((1, len(r))), floor=1e-12 * scale),
+        EMPTY,
         np.log([scale]),
     )
     return 0.0 if solution.collapsed else math.exp(solution.gamma[0])

@@ -14,13 +14,14 @@ from whysquared.stats.arrays import (
     MAX_ROWS,
     Floats,
     Indices,
-    glimpse,
-    middle,
-    peak,
+    max_abs,
     squared_lengths,
     systematic_sample,
+    thinned,
     typical_size,
+    upper_median,
 )
+from whysquared.stats.solvers.problem import EMPTY, Solution
 
 # A point is let go only if its share of the balance is out of bounds by more than round-off.
 TOLERANCE = 1e-10
@@ -41,7 +42,6 @@ class Vertex:
     theta: Floats
     through: Indices
     margin: float
-    tied: bool = False
 
     @property
     def converged(self) -> bool:
@@ -65,7 +65,7 @@ def jittered(y: Floats, share: float) -> Floats:
 
 def _nearest_independent(columns: Floats, distances: Floats) -> Indices:
     """Points to start from: partial pivoting prefers those near the curve and never takes a dependent one."""
-    padded = distances + typical_size(glimpse(distances)) / len(distances)
+    padded = distances + typical_size(thinned(distances)) / len(distances)
     swaps = dgetrf((columns / padded).T, overwrite_a=True)[1]
     moved: dict[int, int] = {}
     for place, other in enumerate(swaps.tolist()):
@@ -90,7 +90,7 @@ def _approach(columns: Floats, y: Floats, tau: float, theta: Floats, shares: tup
     signs = tau - np.signbit(residuals)
     least = signs.dot(residuals)
     for share in shares:
-        few = np.sort(glimpse(distances))
+        few = np.sort(thinned(distances))
         width = few.item(int(share * len(few)))
         band = columns.compress(distances <= width, axis=1)
         theta = theta + dposv(band.dot(band.T), columns.dot(signs))[1] * (2 * width)
@@ -107,7 +107,7 @@ def _pivot(columns: Floats, y: Floats, tau: float, through: Indices, tilt: Float
     p, n = columns.shape
     through, identity = through.copy(), np.eye(p)
     theta = _curve_through(columns, y, through)
-    residuals, fresh_at = y - theta.dot(columns), peak(theta)
+    residuals, fresh_at = y - theta.dot(columns), max_abs(theta)
     margin, visited = -np.inf, set[bytes]()
     for _ in range(100 * (p + 1)):
         residuals[through] = np.inf
@@ -120,10 +120,10 @@ def _pivot(columns: Floats, y: Floats, tau: float, through: Indices, tilt: Float
         margin = -excess.item(excess.argmax())
         if margin >= -TOLERANCE:
             theta = _curve_through(columns, y, through)
-            if fresh_at <= 100 * peak(theta):
+            if fresh_at <= 100 * max_abs(theta):
                 break
             # The start was so far off that the running residuals have lost digits.
-            residuals, fresh_at = y - theta.dot(columns), peak(theta)
+            residuals, fresh_at = y - theta.dot(columns), max_abs(theta)
             visited.clear()
             continue
         if (place := through.tobytes()) in visited:  # rounding has drowned the jitter
@@ -183,7 +183,7 @@ def _first_vertex(columns: Floats, y: Floats, tau: float, theta: Floats) -> Indi
         if spreads[0] > 1e-6 * spreads[-1]:  # the sample has met every column
             vertex = _descend(sample, few, tau, _first_vertex(sample, few, tau, theta))
             distances = _approach(columns, y, tau, vertex.theta, (0.05, 0.03))
-            near = distances <= glimpse(distances).min()
+            near = distances <= thinned(distances).min()
             near[rows[vertex.through]] = True
             through: Indices = near.nonzero()[0]
             return through[_nearest_independent(columns.take(through, axis=1), distances[through])]
@@ -191,7 +191,7 @@ def _first_vertex(columns: Floats, y: Floats, tau: float, theta: Floats) -> Indi
     return _nearest_independent(columns, _approach(columns, y, tau, theta, shares))
 
 
-def lowest_vertex(columns: Floats, y: Floats, tau: float, start: Floats) -> Vertex:
+def lowest_vertex(columns: Floats, y: Floats, tau: float, start: Floats) -> Solution:
     """Minimise Σ r (tau − [r < 0]) for r = y − theta · columns, beginning near theta = `start`.
 
     Where many curves tie, the answer is midway between two opposite extremes of them. That moves
@@ -202,7 +202,6 @@ def lowest_vertex(columns: Floats, y: Floats, tau: float, start: Floats) -> Vert
         vertex = _descend(columns, nudged, tau, _first_vertex(columns, nudged, tau, start))
         if vertex.converged:
             break
-    vertex.theta = _curve_through(columns, y, vertex.through)
     if vertex.converged and vertex.margin < NEAR_TIE:
         direction = 0.37 ** np.arange(len(columns))[::-1]
         size = np.abs(columns).mean()
@@ -210,6 +209,6 @@ def lowest_vertex(columns: Floats, y: Floats, tau: float, start: Floats) -> Vert
             _descend(columns, nudged, tau, vertex.through, sign * size * direction) for sign in (TILT, -TILT)
         ]
         one, other = (_curve_through(columns, y, end.through) for end in ends)
-        if peak(one - other) * size > 1e-10 * (middle(np.abs(y)) + peak(one) * size):
-            vertex.theta, vertex.tied = (one + other) / 2, True
-    return vertex
+        if max_abs(one - other) * size > 1e-10 * (upper_median(np.abs(y)) + max_abs(one) * size):
+            return Solution((one + other) / 2, EMPTY, tied=True)
+    return Solution(_curve_through(columns, y, vertex.through), EMPTY, vertex.converged)

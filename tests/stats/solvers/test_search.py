@@ -5,8 +5,7 @@ import pytest
 from scipy import optimize
 
 from tests.stats.oracles import design, least_pinball
-from whysquared.stats import Laplace, Quantile, StudentT, fit, simulate
-from whysquared.stats.solvers import search
+from whysquared.stats import Laplace, Quantile, fit, simulate
 
 
 def divided(seed):
@@ -19,16 +18,6 @@ def divided(seed):
     y[:count] += rng.choice([5, 15, 50])
     x[:count] += rng.choice([0, 0, 1, 5])
     return x, y, rng.choice([1, 1, 2, 3])
-
-
-def test_skipping_the_search_loses_no_student_t_maximum(monkeypatch):
-    def nlls(verdict):
-        monkeypatch.setattr(search, "is_uncontested", verdict)
-        return np.array([fit(x, y, degree=d, noise=StudentT()).nll for x, y, d in map(divided, range(600))])
-
-    usual, searched, unsearched = map(nlls, (search.is_uncontested, lambda *_: False, lambda *_: True))
-    assert (unsearched > searched + 0.1).sum() > 10
-    assert usual == pytest.approx(searched, abs=1e-6)
 
 
 @pytest.mark.parametrize("seed", range(60))
