@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from scipy.linalg.lapack import dgesv, dgetrf, dposv, dsyev
+from scipy.linalg.lapack import dgesv, dgetrf, dsyev
 
 from whysquared.stats.arrays import (
     MAX_ROWS,
@@ -31,8 +31,6 @@ NEAR_TIE, TILT = 1e-8, 1e-7
 JITTERS = (2e-13, 1e-10, 1e-7)
 # Above this many rows, only those near the curve take part in the pivots.
 MANY_ROWS = 2500
-# Above this many rows, approaching the minimum first saves more pivots than it costs.
-SOME_ROWS = 400
 
 
 @dataclass(slots=True)
@@ -76,31 +74,6 @@ def _nearest_independent(columns: Floats, distances: Floats) -> Indices:
 def _curve_through(columns: Floats, y: Floats, through: Indices) -> Floats:
     theta: Floats = dgesv(columns.take(through, axis=1).T, y[through])[2]
     return theta
-
-
-def _approach(columns: Floats, y: Floats, tau: float, theta: Floats, shares: tuple[float, ...]) -> Floats:
-    """Each point's distance from the curve after some Newton steps towards the minimum.
-
-    Each step takes its curvature from a share of the points, the nearest.
-    """
-    residuals = y - theta.dot(columns)
-    distances: Floats = np.abs(residuals)
-    if not shares:
-        return distances
-    signs = tau - np.signbit(residuals)
-    least = signs.dot(residuals)
-    for share in shares:
-        few = np.sort(thinned(distances))
-        width = few.item(int(share * len(few)))
-        band = columns.compress(distances <= width, axis=1)
-        theta = theta + dposv(band.dot(band.T), columns.dot(signs))[1] * (2 * width)
-        np.subtract(y, theta.dot(columns), out=residuals)
-        np.subtract(tau, np.signbit(residuals), out=signs)
-        if not (loss := signs.dot(residuals)) <= least * (1 + 1e-13):
-            break
-        least = loss
-        np.abs(residuals, out=distances)
-    return distances
 
 
 def _pivot(columns: Floats, y: Floats, tau: float, through: Indices, tilt: Floats | float) -> Vertex:
@@ -174,21 +147,15 @@ def _descend(columns: Floats, y: Floats, tau: float, through: Indices, tilt: Flo
 
 
 def _first_vertex(columns: Floats, y: Floats, tau: float, theta: Floats) -> Indices:
-    """Points on a curve near the minimum. With very many rows, a sample's minimum shows the way."""
+    """Points near the curve `theta`. With many rows, those of a sample's minimum are a better start."""
     n = len(y)
     if n > 4 * MANY_ROWS:
-        rows = systematic_sample(n, n // 16)
+        rows = systematic_sample(n, n // 12)
         sample, few = columns.take(rows, axis=1), y[rows]
         spreads = dsyev(sample.dot(sample.T), compute_v=False)[0]
-        if spreads[0] > 1e-6 * spreads[-1]:  # the sample has met every column
-            vertex = _descend(sample, few, tau, _first_vertex(sample, few, tau, theta))
-            distances = _approach(columns, y, tau, vertex.theta, (0.05, 0.03))
-            near = distances <= thinned(distances).min()
-            near[rows[vertex.through]] = True
-            through: Indices = near.nonzero()[0]
-            return through[_nearest_independent(columns.take(through, axis=1), distances[through])]
-    shares = (0.5, 0.2, 0.1, 0.05)[: 3 + (n > MANY_ROWS)] if n > SOME_ROWS else ()
-    return _nearest_independent(columns, _approach(columns, y, tau, theta, shares))
+        if spreads[0] > 1e-6 * spreads[-1]:  # the sample has full rank
+            return rows[_descend(sample, few, tau, _first_vertex(sample, few, tau, theta)).through]
+    return _nearest_independent(columns, np.abs(y - theta.dot(columns)))
 
 
 def lowest_vertex(columns: Floats, y: Floats, tau: float, start: Floats) -> Solution:
