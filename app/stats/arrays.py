@@ -67,7 +67,6 @@ def solve_each(matrices: Floats, vectors: Floats) -> Floats:
 
 
 def upper_median(values: Floats) -> float:
-    """The upper median."""
     half = len(values) // 2
     ordered = values.copy()
     ordered.partition(half)
@@ -75,12 +74,12 @@ def upper_median(values: Floats) -> float:
 
 
 def thinned(values: Floats) -> Floats:
-    """A few hundred of the values, along the last axis: enough to judge their size."""
+    """Every kth value along the last axis, leaving a few hundred: enough to judge their size."""
     return values[..., :: 1 + 2 * (values.shape[-1] // 512)]
 
 
 def typical_size(sizes: Floats) -> float:
-    """A middling one of some magnitudes, and never 0."""
+    """The median of some magnitudes; if that is 0, the median of the rest, or failing that 1."""
     return upper_median(sizes) or (upper_median(sizes[sizes > 0]) if sizes.any() else 1.0)
 
 
@@ -97,7 +96,7 @@ def systematic_sample(n: int, count: int) -> Indices:
 
 
 def as_floats(values: object, field: str) -> Floats:
-    """None becomes NaN."""
+    """The values as an array, in which None is NaN."""
     try:
         return np.asarray(values, dtype=np.float64)
     except (TypeError, ValueError, OverflowError):

@@ -84,17 +84,17 @@ class HeldOut:
     point_nll: Floats
 
 
-def _judge(model: Fit, x: Floats, y: Floats, level: float) -> Floats:
+def _score_points(model: Fit, x: Floats, y: Floats, level: float) -> Floats:
     """Three rows: each point's NLL, whether the band holds it, and its predicted y."""
     predicted, (lower, upper) = model.predict(x), model.interval(x, level)
     inside = np.where(np.isnan(lower), np.nan, (lower <= y) & (y <= upper))
     return np.array([model.noise.nll(y - predicted, model.scale_at(x)), inside, predicted])
 
 
-def _summarise(rows: Rows, judged: Floats, level: float, regions: int) -> HeldOut:
+def _summarise(rows: Rows, scored: Floats, level: float, regions: int) -> HeldOut:
     check_range("level", level, 1e-9, 1 - 1e-9)
     check_range("regions", regions, 1, 100)
-    nll, inside, predicted = judged
+    nll, inside, predicted = scored
     along = rows.x[0] if len(rows.x) == 1 else predicted
     ordered = np.sort(along)
     # Equal counts, except that equal x stay together.
@@ -121,7 +121,7 @@ def held_out(model: Fit, x: ArrayLike, y: ArrayLike, *, level: float = 0.95, reg
     The regions hold equal counts of points, along x, or along the prediction if there are several predictors.
     """
     rows = Rows.read(x, y)
-    return _summarise(rows, _judge(model, rows.x.T, rows.y, level), level, regions)
+    return _summarise(rows, _score_points(model, rows.x.T, rows.y, level), level, regions)
 
 
 @quietly()
@@ -143,7 +143,7 @@ def cross_validate(
     rows = Rows.read(x, y)
     n = len(rows.y)
     fold_of = np.random.default_rng(seed).permutation(n) % folds
-    judged = np.empty((3, n))
+    scored = np.empty((3, n))
     for fold in range(min(folds, n)):
         out = fold_of == fold
         try:
@@ -152,5 +152,5 @@ def cross_validate(
             if error.field not in ("x", "degree", "log_scale_degree"):
                 raise
             raise InputError(error.field, f"once some rows are held out, {error.message}") from None
-        judged[:, out] = _judge(model, rows.x[:, out].T, rows.y[out], level)
-    return _summarise(rows, judged, level, regions)
+        scored[:, out] = _score_points(model, rows.x[:, out].T, rows.y[out], level)
+    return _summarise(rows, scored, level, regions)

@@ -8,15 +8,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.polynomial.polynomial import polyvander
 from numpy.typing import ArrayLike
 
 from whysquared.errors import InputError
 from whysquared.stats.arrays import LARGEST, SMALLEST, Floats, Rows, as_floats, max_abs, quietly
 from whysquared.stats.families import GAUSSIAN, Noise
 from whysquared.stats.linear.basis import MAX_DEGREE
-from whysquared.stats.solvers.scale import best_scale, present
+from whysquared.stats.solvers.scale import best_scale, known_residuals
 
-# Residuals held in memory at a time, however large the grid.
+# This many residuals are held in memory at a time, however large the grid.
 BLOCK = 2**15
 
 
@@ -68,10 +69,7 @@ def raw_columns(x: Floats, count: int, intercept: bool) -> Floats:
         return np.vstack((np.ones((int(intercept), x.shape[1])), x))
     if not 1 <= count <= MAX_DEGREE + intercept:
         raise InputError("coefficients", f"must describe a polynomial of degree 0 to {MAX_DEGREE}")
-    columns = np.ones((count + 1, x.shape[1]))
-    for power in range(1, count + 1):
-        np.multiply(columns[power - 1], x[0], out=columns[power])
-    return columns[:-1] if intercept else columns[1:]
+    return polyvander(x[0], count - intercept).T[1 - intercept :]
 
 
 def _proposal(
@@ -136,11 +134,8 @@ def _over_grid(
     _, columns, residuals = _proposal(x, y, coefficients, intercept)
     if not all(0 <= index < len(columns) for index in axes):
         raise InputError("index", f"must number one of the coefficients, from 0 to {len(columns) - 1}")
-    now, n, scale = (
-        as_floats(coefficients, "coefficients").ravel(),
-        len(residuals),
-        _scale_for(noise, residuals),
-    )
+    now = as_floats(coefficients, "coefficients").ravel()
+    n, scale = len(residuals), _scale_for(noise, residuals)
     grids = np.meshgrid(*(as_floats(values, "values") - now[index] for index, values in axes.items()))
     moves, moved = np.column_stack([grid.ravel() for grid in grids]), columns[list(axes)]
     # A triangle with the same inner products gives every sum of squares without another pass over the rows.
@@ -150,9 +145,8 @@ def _over_grid(
     if not noise.quadratic:
         step, z, moved = max(1, BLOCK // n), residuals / scale, moved / scale
         for start in range(0, len(moves), step):
-            penalty[start : start + step] = noise.penalty(z - moves[start : start + step].dot(moved)).sum(
-                axis=1
-            )
+            block = slice(start, start + step)
+            penalty[block] = noise.penalty(z - moves[block].dot(moved)).sum(axis=1)
     shape = grids[0].shape
     log_term = np.full(shape, n * (math.log(scale) + noise.log_normaliser))
     return _losses(sse.reshape(shape), penalty.reshape(shape), log_term, n)
@@ -195,7 +189,7 @@ def loss_surface(
 @quietly()
 def scale_profile(residuals: ArrayLike, scales: ArrayLike, *, noise: Noise = GAUSSIAN) -> Losses:
     """The losses of fixed residuals at each of `scales`. Their NLL is least at `best_scale`."""
-    r, grid = present(residuals), as_floats(scales, "scales").ravel()
+    r, grid = known_residuals(residuals), as_floats(scales, "scales").ravel()
     if not (grid > 0).all():
         raise InputError("scales", "must all be above 0")
     sse = np.full(len(grid), r.dot(r))

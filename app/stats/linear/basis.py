@@ -1,6 +1,7 @@
 """The model's columns, made orthogonal so that no solver ever meets raw powers of years or timestamps."""
 
 import math
+from decimal import Decimal, localcontext
 from itertools import pairwise
 
 import numpy as np
@@ -41,7 +42,7 @@ class Basis:
         if degree > 1:
             self._check_distinct(x[0], field)
         self.cancellation = 1.0
-        """The most that a column shrank when the earlier ones were taken out of it."""
+        """The largest factor by which a column shrank when the earlier ones were taken out of it."""
         self._recipe = np.zeros((self.size, self.size))
         self.columns = self._orthogonalise(x)
         if not self.polynomial and self.cancellation * self.offset > 1e3:
@@ -101,7 +102,7 @@ class Basis:
             raise self._dependent(int(dependent.argmax()))
 
     def _sources(self, x: Floats, columns: Floats) -> Floats:
-        """Fills in the columns that do not wait for earlier ones, and returns t."""
+        """Fills in the centred columns that are not made from earlier ones, and returns t."""
         first = int(self.intercept)
         columns[:first] = 1.0
         if not self.polynomial:
@@ -178,6 +179,22 @@ class Basis:
                 row[0] -= self.centres[j - self.intercept] * row[j]
             rows.append(row)
         return np.array(rows)
+
+    def about(self, origins: list[float], *parts: Floats) -> Floats:
+        """Rewrites centred coefficients, the sum of `parts`, in powers of x − origin, using 60 digits."""
+        with localcontext(prec=60):
+            b = [sum(map(Decimal, terms), Decimal()) for terms in zip(*parts, strict=True)]
+            shifts = [Decimal(c) - Decimal(o) for c, o in zip(self.centres, origins, strict=True)]
+            if self.polynomial:
+                b = [value / Decimal(self.units[0]) ** (j + 1 - self.intercept) for j, value in enumerate(b)]
+                for done in range(self.size - 1):  # Horner's rule shifts a polynomial one power at a time
+                    for j in range(self.size - 2, done - 1, -1):
+                        b[j] -= shifts[0] * b[j + 1]
+            else:
+                for j in range(self.intercept, self.size):
+                    b[j] /= Decimal(self.units[j - self.intercept])
+                    b[0] -= shifts[j - self.intercept] * b[j]
+            return np.array([float(value) for value in b])
 
     @lazy
     def to_raw(self) -> Floats:

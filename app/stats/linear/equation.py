@@ -11,7 +11,7 @@ from whysquared.stats.linear.basis import Basis
 from whysquared.stats.linear.estimate import Estimate
 
 # Terms may be this many times the spread of y before their cancelling costs the reader digits.
-CANCELLING = 30.0
+MAX_TERM_RATIO = 30.0
 # Beyond this many extra digits, the centred form reads better.
 MAX_EXTRA_DIGITS = 2
 
@@ -21,26 +21,13 @@ def _round_centre(centre: float, unit: float) -> float:
     return round(centre, 1 - math.ceil(math.log10(unit)))
 
 
-def _about(basis: Basis, theta: Floats, origins: list[float]) -> list[float]:
-    """The coefficients in powers of x − origin."""
-    b: list[float] = theta.dot(basis.to_centred).tolist()
-    shifts = [(o - c) / u for o, c, u in zip(origins, basis.centres, basis.units, strict=True)]
-    if not basis.polynomial:
-        constant = b[0] + sum(slope * shift for slope, shift in zip(b[1:], shifts, strict=True))
-        return [constant, *(slope / unit for slope, unit in zip(b[1:], basis.units, strict=True))]
-    for done in range(basis.size - 1):
-        for j in range(basis.size - 2, done - 1, -1):
-            b[j] += shifts[0] * b[j + 1]
-    return [value / basis.units[0] ** (j + 1 - basis.intercept) for j, value in enumerate(b)]
-
-
 def _sizes(basis: Basis, origins: list[float]) -> list[float]:
     """About how large each term's variable gets in the data."""
-    reach = [abs(c - o) + u for o, c, u in zip(origins, basis.centres, basis.units, strict=True)]
+    extents = [abs(c - o) + u for o, c, u in zip(origins, basis.centres, basis.units, strict=True)]
     if not basis.polynomial:
-        return ([1.0] * basis.intercept + reach)[: basis.size]
+        return ([1.0] * basis.intercept + extents)[: basis.size]
     first = 1.0 if basis.intercept else abs(basis.centres[0]) + basis.units[0]
-    return [first * float(np.float64(reach[0]) ** j) for j in range(basis.size)]
+    return [first * float(np.float64(extents[0]) ** j) for j in range(basis.size)]
 
 
 def _variables(basis: Basis, names: Sequence[str], origins: list[float]) -> list[str]:
@@ -73,7 +60,7 @@ def write_equation(found: Estimate, raw: Floats, x_names: Sequence[str], y_name:
         return [abs(value) * size for value, size in zip(values, _sizes(basis, origins), strict=True)]
 
     def extra_digits(sizes: list[float]) -> int:
-        excess = max(sizes) / (CANCELLING * spread) if spread else 0.0
+        excess = max(sizes) / (MAX_TERM_RATIO * spread) if spread else 0.0
         return math.ceil(math.log10(min(excess, 1e17))) if excess > 1 else 0
 
     values, origins = raw.tolist(), [0.0] * basis.predictors
@@ -82,8 +69,8 @@ def write_equation(found: Estimate, raw: Floats, x_names: Sequence[str], y_name:
         basis.intercept or basis.polynomial
     ):
         origins = [_round_centre(c, u) for c, u in zip(basis.centres, basis.units, strict=True)]
-        values = _about(basis, theta, origins)
-        values[0] += found.level
+        values = basis.about(origins, theta.dot(basis.to_centred)).tolist()
+        values[0] += found.y_origin
         sizes = terms(values, origins)
     digits = min(digits + extra_digits(sizes), 17)
     rounding = min(8 * found.resolution * (1 + min(basis.offset, 1e6)), 1e-7 * spread)

@@ -24,14 +24,16 @@ from whysquared.stats.solvers.problem import EMPTY, Minimisation, Solution
 from whysquared.stats.solvers.scale import rough_scale
 from whysquared.stats.solvers.solve import solve
 
-# The floor of a varying scale, as a share of the best constant one; and of that, as a share of y's spread.
-VARYING_FLOOR, CONSTANT_FLOOR = 1e-6, 1e-10
+# A varying scale has collapsed below this share of the best constant one.
+VARYING_FLOOR = 1e-6
+# A constant scale has collapsed below this share of the spread of y.
+CONSTANT_FLOOR = 1e-10
 # An assumed scale may differ from the residuals' by this factor before the solvers' products overflow.
 MAX_MISMATCH = 1e50
 
 
 @dataclass(frozen=True, slots=True)
-class Model:
+class LinearModel:
     noise: Noise
     degree: int
     intercept: bool
@@ -45,10 +47,10 @@ class Model:
 
 @dataclass(slots=True)
 class Estimate:
-    """The curve is `level` + `solution.theta` · `basis.columns`. Below `resolution` is rounding."""
+    """The curve is `y_origin` + `solution.theta` · `basis.columns`. Rounding is of size `resolution`."""
 
     basis: Basis
-    level: float
+    y_origin: float
     solution: Solution
     residuals: Floats
     resolution: float
@@ -57,7 +59,7 @@ class Estimate:
     shrunk_coefficients: Floats | None = None
 
 
-def _least_squares(rows: Rows, basis: Basis, level: float, y: Floats) -> Estimate:
+def _least_squares(rows: Rows, basis: Basis, y_origin: float, y: Floats) -> Estimate:
     theta = basis.columns.dot(y) / basis.n
     residuals = theta.dot(basis.columns)
     np.subtract(y, residuals, out=residuals)
@@ -70,14 +72,14 @@ def _least_squares(rows: Rows, basis: Basis, level: float, y: Floats) -> Estimat
         residuals -= correction.dot(basis.columns)
         spread = math.sqrt(residuals.dot(residuals) / basis.n)
     is_exact = spread <= resolution or basis.n == basis.size
-    return Estimate(basis, level, Solution(theta, EMPTY), residuals, resolution, is_exact)
+    return Estimate(basis, y_origin, Solution(theta, EMPTY), residuals, resolution, is_exact)
 
 
-def _floor(model: Model, y: Floats, start: Estimate) -> float:
+def _floor(model: LinearModel, y: Floats, start: Estimate) -> float:
     if model.noise.convex and not model.log_scale_degree:
         return 0.0
     spread = typical_size(np.abs(thinned(y)))
-    floor = max(CONSTANT_FLOOR * spread, 100 * EPSILON * abs(start.level))
+    floor = max(CONSTANT_FLOOR * spread, 100 * EPSILON * abs(start.y_origin))
     floor = min(floor, 0.01 * math.sqrt(start.residuals.dot(start.residuals) / len(y)))
     if model.log_scale_degree:
         return max(floor, VARYING_FLOOR * rough_scale(model.noise, start.residuals))
@@ -85,13 +87,13 @@ def _floor(model: Model, y: Floats, start: Estimate) -> float:
 
 
 @quietly()
-def estimate(rows: Rows, model: Model, basis: Basis | None = None) -> Estimate:
+def estimate(rows: Rows, model: LinearModel, basis: Basis | None = None) -> Estimate:
     """Repeats at the same x can share one `basis`."""
     basis, noise = basis or Basis(rows.x, model.degree, model.intercept), model.noise
     # Taking a typical y out first keeps the digits of data far from 0, whatever outliers there are.
-    level = upper_median(thinned(rows.y)) if model.intercept else 0.0
-    y = rows.y - level
-    found = _least_squares(rows, basis, level, y)
+    y_origin = upper_median(thinned(rows.y)) if model.intercept else 0.0
+    y = rows.y - y_origin
+    found = _least_squares(rows, basis, y_origin, y)
     if model.log_scale_degree:
         shared = model.intercept and model.log_scale_degree == model.degree
         found.scale_basis = (
@@ -105,21 +107,12 @@ def estimate(rows: Rows, model: Model, basis: Basis | None = None) -> Estimate:
         return found
 
     theta = found.solution.theta
-    if (
-        noise.scale is not None
-        and max_abs(y)
-        and not 1 / MAX_MISMATCH < noise.scale / max_abs(y) < MAX_MISMATCH
-    ):
+    if noise.scale and (size := max_abs(y)) and not 1 / MAX_MISMATCH < noise.scale / size < MAX_MISMATCH:
         raise InputError("noise.scale", "is more than 50 powers of ten away from the spread of y")
-    if found.scale_basis:
-        scale_columns = found.scale_basis.columns
-    else:
-        scale_columns = (basis.columns if model.intercept else np.ones((1, basis.n)))[
-            : int(noise.scale is None)
-        ]
-    problem = Minimisation(
-        basis.columns, y, noise, scale_columns, float(noise.scale or 1), None, _floor(model, y, found)
-    )
+    ones = basis.columns[:1] if model.intercept else np.ones((1, basis.n))
+    scale_columns = found.scale_basis.columns if found.scale_basis else ones[:0] if noise.scale else ones
+    floor = _floor(model, y, found)
+    problem = Minimisation(basis.columns, y, noise, scale_columns, noise.scale or 1.0, floor=floor)
     if prior:
         problem.columns, problem.precision = prior.rotation.dot(basis.columns), prior.precision
         theta = prior.rotation.dot(theta)
@@ -131,15 +124,15 @@ def estimate(rows: Rows, model: Model, basis: Basis | None = None) -> Estimate:
     return found
 
 
-def fits_one_side(rows: Rows, found: Estimate) -> bool:
+def scale_can_collapse(rows: Rows, found: Estimate) -> bool:
     """Whether a curve can meet every point on one side of a predictor's mean, so that a scale collapses."""
     for values in rows.x:
-        lean = values - values[0]
-        lean -= lean.mean()
-        tolerance = 1e-12 * max_abs(lean)
-        for side in (lean >= -tolerance, lean <= tolerance):
+        centred = values - values[0]
+        centred -= centred.mean()
+        tolerance = 1e-12 * max_abs(centred)
+        for side in (centred >= -tolerance, centred <= tolerance):
             for chosen in (side.nonzero()[0][:64], side):  # a few points nearly always settle it
-                columns, y = found.basis.columns[:, chosen], rows.y[chosen] - found.level
+                columns, y = found.basis.columns[:, chosen], rows.y[chosen] - found.y_origin
                 if max_abs(y - np.linalg.lstsq(columns.T, y)[0].dot(columns)) > 100 * found.resolution:
                     break
             else:
@@ -147,21 +140,21 @@ def fits_one_side(rows: Rows, found: Estimate) -> bool:
     return False
 
 
-def raw_coefficients(rows: Rows, model: Model, found: Estimate) -> Floats:
+def raw_coefficients(rows: Rows, model: LinearModel, found: Estimate) -> Floats:
     """In the user's units. Least squares is refined if its error bound leaves 13 digits in doubt."""
     basis, theta, shrunk = found.basis, found.solution.theta, found.shrunk_coefficients
     coefficients: Floats = theta.dot(basis.to_raw) if shrunk is None else shrunk.copy()
-    coefficients[0] += found.level
+    coefficients[0] += found.y_origin
     if shrunk is not None:
         return coefficients
-    reach = np.add.reduce(np.abs(basis.to_raw))
+    sensitivity = np.add.reduce(np.abs(basis.to_raw))
     size = math.sqrt(theta.dot(theta))
     if not (model.is_least_squares or found.is_exact):
-        coefficients[np.abs(coefficients) <= 4 * EPSILON * size * reach] = 0.0
+        coefficients[np.abs(coefficients) <= 4 * EPSILON * size * sensitivity] = 0.0
         return coefficients
     spread = math.sqrt(found.residuals.dot(found.residuals) / basis.n)
     error = EPSILON * basis.cancellation * (size + spread * basis.cancellation) * (1 + basis.n**0.5 / 100)
     error *= max(1, basis.degree - 3)
-    if not error or max_abs(reach / coefficients) * error <= exact.GOOD_ENOUGH:
+    if not error or max_abs(sensitivity / coefficients) * error <= exact.TARGET_ERROR:
         return coefficients
-    return exact.refine(basis, rows, theta, found.level)
+    return exact.refine(basis, rows, theta, found.y_origin)

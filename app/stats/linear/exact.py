@@ -6,7 +6,6 @@ adds them without rounding (Ozaki's error-free transformation).
 """
 
 import math
-from decimal import Decimal, localcontext
 
 import numpy as np
 
@@ -14,9 +13,9 @@ from whysquared.stats.arrays import EPSILON, Floats, Rows, max_abs
 from whysquared.stats.linear.basis import Basis
 
 # Refinement is skipped when the plain answer is already this good: 13 digits, with a margin.
-GOOD_ENOUGH = 4e-14
+TARGET_ERROR = 4e-14
 MAX_ROUNDS = 10
-# Rows handled at a time: they stay in the processor's cache, and their sums need only 12 spare bits.
+# This many rows are handled at a time: they stay in the cache, and their sums need only 12 spare bits.
 BLOCK = 4096
 SLICE = 2.0**-20
 # Columns that cancel by more than this need two more slices.
@@ -83,7 +82,7 @@ def _centred_columns(basis: Basis, x: Floats, lead: float) -> Pair:
     return high, low
 
 
-def _imbalance(basis: Basis, x: Floats, y: Floats, lead: float, high: Floats, low: Floats) -> Floats:
+def _normal_residual(basis: Basis, x: Floats, y: Floats, lead: float, high: Floats, low: Floats) -> Floats:
     """Aᵀ(y − Ab) for the centred columns A and b = high + low: zero at the least-squares solution."""
     count = 3 if max_abs(basis.to_centred) < ILL_CONDITIONED else 5
     b1, b2, b3 = _slices(high, low, _power_above(max_abs(high)), 3)
@@ -107,52 +106,39 @@ def _imbalance(basis: Basis, x: Floats, y: Floats, lead: float, high: Floats, lo
     return np.array([math.fsum(column) for column in by_column.tolist()])
 
 
-def _to_raw(basis: Basis, level: float, high: Floats, low: Floats) -> Floats:
+def _to_raw(basis: Basis, y_origin: float, high: Floats, low: Floats) -> Floats:
     """Undo the centring, in 60 digits if it cancels, as it does for years and timestamps."""
     plain: Floats = high.dot(basis.centred_to_raw)
-    plain[0] += level
+    plain[0] += y_origin
     if (
         max_abs(np.abs(high).dot(np.abs(basis.centred_to_raw)) / plain) * basis.size * EPSILON
-        < GOOD_ENOUGH / 2
+        < TARGET_ERROR / 2
     ):
         return plain
-    with localcontext(prec=60):
-        b = [Decimal(a) + Decimal(c) for a, c in zip(high.tolist(), low.tolist(), strict=True)]
-        b[0] += Decimal(level)
-        centres, units = [Decimal(c) for c in basis.centres], [Decimal(u) for u in basis.units]
-        if basis.polynomial:
-            b = [value / units[0] ** (j + 1 - basis.intercept) for j, value in enumerate(b)]
-            for done in range(basis.size - 1):
-                for j in range(basis.size - 2, done - 1, -1):
-                    b[j] -= centres[0] * b[j + 1]
-        else:
-            for j in range(basis.intercept, basis.size):
-                b[j] /= units[j - basis.intercept]
-                b[0] -= centres[j - basis.intercept] * b[j]
-        return np.array([float(value) for value in b])
+    return basis.about([0.0] * basis.predictors, high, low, y_origin * np.eye(basis.size)[0])
 
 
-def refine(basis: Basis, rows: Rows, theta: Floats, level: float) -> Floats:
-    """The raw least-squares coefficients, from the approximate curve `level` + `theta` · columns."""
-    y = rows.y - level
-    if not max_abs(y) < abs(level) / 2:  # only then was that subtraction exact (Sterbenz)
+def refine(basis: Basis, rows: Rows, theta: Floats, y_origin: float) -> Floats:
+    """The raw least-squares coefficients, from the approximate curve `y_origin` + `theta` · columns."""
+    y = rows.y - y_origin
+    if not max_abs(y) < abs(y_origin) / 2:  # only then was that subtraction exact (Sterbenz)
         y, theta = rows.y, theta.copy()
-        theta[0], level = theta[0] + level, 0.0
+        theta[0], y_origin = theta[0] + y_origin, 0.0
     lead = _power_above(basis.offset) if basis.polynomial and not basis.intercept else 1.0
     to_centred = basis.to_centred * lead
-    reach = np.abs(basis.to_raw).sum(axis=0)
+    sensitivity = np.abs(basis.to_raw).sum(axis=0)
     # Each round multiplies the error by about this much.
-    gain = 16 * EPSILON * float(np.abs(to_centred).sum())
+    contraction = 16 * EPSILON * float(np.abs(to_centred).sum())
     high, low = theta.dot(to_centred), np.zeros(basis.size)
     last = math.inf
     for _ in range(MAX_ROUNDS):
-        step = to_centred.dot(_imbalance(basis, rows.x, y, lead, high, low)) / basis.n
+        step = to_centred.dot(_normal_residual(basis, rows.x, y, lead, high, low)) / basis.n
         if not max_abs(step) < last:
             break
         last = max_abs(step)
         high, low = _add(high, low + step.dot(to_centred))
-        coefficients = _to_raw(basis, level, high / lead, low / lead)
-        if (gain * last * reach <= GOOD_ENOUGH * np.abs(coefficients)).all():
+        coefficients = _to_raw(basis, y_origin, high / lead, low / lead)
+        if (contraction * last * sensitivity <= TARGET_ERROR * np.abs(coefficients)).all():
             break
-    coefficients[np.abs(coefficients) <= 16 * EPSILON * SLICE**2 * max_abs(y) * reach] = 0.0
+    coefficients[np.abs(coefficients) <= 16 * EPSILON * SLICE**2 * max_abs(y) * sensitivity] = 0.0
     return coefficients

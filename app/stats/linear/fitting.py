@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 from whysquared.errors import InputError
 from whysquared.stats.arrays import LARGEST, SMALLEST, Rows, check_range
 from whysquared.stats.families import GAUSSIAN, Noise
-from whysquared.stats.linear.estimate import Model, estimate
+from whysquared.stats.linear.estimate import LinearModel, estimate
 from whysquared.stats.linear.result import Fit
 
 MAX_LOG_SCALE_DEGREE = 6
@@ -39,5 +39,5 @@ def fit(
         check_range("prior_sd", prior_sd, SMALLEST, LARGEST)
     if not 0 < level < 1:
         raise InputError("level", "must be between 0 and 1")
-    rows, model = Rows.read(x, y), Model(noise, degree, bool(intercept), log_scale_degree, prior_sd)
+    rows, model = Rows.read(x, y), LinearModel(noise, degree, bool(intercept), log_scale_degree, prior_sd)
     return Fit(rows, model, estimate(rows, model), predict_at, level)

@@ -10,7 +10,7 @@ from whysquared.stats.arrays import Floats, Rows, lazy, quietly, squared_lengths
 from whysquared.stats.linear.estimate import Estimate
 
 # Differences smaller than this share of their terms are found another way, which does not cancel.
-CANCELLING = 1e-4
+CANCELLATION_SHARE = 1e-4
 # A leverage nearer to 1 than this is 1: the point has a coefficient to itself.
 LEAST_SLACK = 1e-22
 
@@ -29,9 +29,9 @@ class LeastSquares:
 
     def _hat_row(self, row: int) -> Floats:
         """How much one point's y moves every other fitted value."""
-        pulls: Floats = self._columns[:, row].dot(self._columns) / self._n
-        pulls[row] = 0.0
-        return pulls
+        hat_row: Floats = self._columns[:, row].dot(self._columns) / self._n
+        hat_row[row] = 0.0
+        return hat_row
 
     @lazy
     def _left_out(self) -> tuple[Floats, Floats, Floats]:
@@ -39,14 +39,14 @@ class LeastSquares:
         leverage = squared_lengths(self._columns)
         leverage /= float(self._n)
         slack = 1.0 - leverage
-        misses = self._found.residuals / slack
-        for row in (slack < CANCELLING).nonzero()[0].tolist():
-            pulls = self._hat_row(row)
-            gap = pulls.dot(pulls) / leverage[row]
+        deleted = self._found.residuals / slack
+        for row in (slack < CANCELLATION_SHARE).nonzero()[0].tolist():
+            hat_row = self._hat_row(row)
+            gap = hat_row.dot(hat_row) / leverage[row]
             slack[row] = gap if gap > LEAST_SLACK else math.nan
-            misses[row] = -pulls.dot(self._found.residuals) / (leverage[row] * slack[row])
+            deleted[row] = -hat_row.dot(self._found.residuals) / (leverage[row] * slack[row])
             leverage[row] = 1.0 - gap
-        return leverage, slack, misses
+        return leverage, slack, deleted
 
     @lazy
     def _sizes(self) -> Floats:
@@ -72,8 +72,8 @@ class LeastSquares:
 
     @lazy
     def cooks_distance(self) -> Floats:
-        leverage, _, misses = self._left_out
-        distances = misses / (self.residual_sd * math.sqrt(len(self._columns)))
+        leverage, _, deleted = self._left_out
+        distances = deleted / (self.residual_sd * math.sqrt(len(self._columns)))
         distances *= distances
         distances *= leverage
         return self._rows.line_up(distances)
@@ -81,19 +81,19 @@ class LeastSquares:
     @lazy
     def studentized_residuals(self) -> Floats:
         """Each residual over its standard error by the other points; undefined if they fit exactly."""
-        _, slack, misses = self._left_out
+        _, slack, deleted = self._left_out
         if self.degrees_of_freedom < 2 or not self._sse:
             return self._rows.line_up(np.full(self._n, math.nan))
-        others = misses * misses
+        others = deleted * deleted
         others *= slack
         np.subtract(self._sse, others, out=others)
-        for row in (others < CANCELLING * self._sse).nonzero()[0].tolist():
-            residuals = self._found.residuals + self._hat_row(row) * misses[row]
+        for row in (others < CANCELLATION_SHARE * self._sse).nonzero()[0].tolist():
+            residuals = self._found.residuals + self._hat_row(row) * deleted[row]
             residuals[row] = 0.0
             sse = residuals.dot(residuals)
             others[row] = sse if sse > self._n * self._found.resolution**2 else math.nan
         ratios = np.sqrt(np.divide(slack, others, out=others), out=others)
-        ratios *= misses
+        ratios *= deleted
         ratios *= math.sqrt(self.degrees_of_freedom - 1)
         return self._rows.line_up(ratios)
 
@@ -114,10 +114,10 @@ class LeastSquares:
     def interval(self, x: ArrayLike, level: float, sigma: float | None = None) -> tuple[Floats, Floats]:
         """The prediction interval at x: Student's with the residual SD, or the normal one if σ is known."""
         columns, tail = self._found.basis.at(x), (1 - level) / 2
-        curve = self._found.solution.theta.dot(columns) + self._found.level
+        curve = self._found.solution.theta.dot(columns) + self._found.y_origin
         width = sigma * ndtri(tail) if sigma else self.residual_sd * stdtrit(self.degrees_of_freedom, tail)
-        reach = -width * np.sqrt(1 + squared_lengths(columns) / self._n)
-        return curve - reach, curve + reach
+        half_width = -width * np.sqrt(1 + squared_lengths(columns) / self._n)
+        return curve - half_width, curve + half_width
 
     @lazy
     def _prediction(self) -> tuple[Floats, Floats] | tuple[None, None]:

@@ -46,9 +46,9 @@ COLLAPSED = Notice(
 )
 COLLAPSED_LOCALLY = Notice(
     "scale_at_floor",
-    "The fit passes through the points in one region of x exactly, so the likelihood keeps growing as the "
-    "scale there shrinks to 0. It is held at a tiny floor, so the NLL cannot be compared with another "
-    "model's.",
+    "The fit passes almost exactly through the points in one region of x, and the likelihood is still "
+    "growing when the scale there has shrunk to nearly 0. It is held at a tiny floor, so the NLL cannot be "
+    "compared with another model's.",
 )
 UNBOUNDED = Notice(
     "unbounded_likelihood",
@@ -59,12 +59,12 @@ BEATEN_BY_COLLAPSE = Notice(
     "unbounded_likelihood",
     "The likelihood is higher still for a curve that passes almost exactly through a few points, with a "
     "scale of nearly 0 there. That says little about the other points, so a lower peak of the likelihood is "
-    "shown. More points, or a lower degree, would help.",
+    "shown. More points, or a simpler model, may help.",
 )
 DEGENERATE_SCALE = Notice(
     "degenerate_scale",
-    "The scale is over 1,000 times smaller at a few points than at others, so those few decide the curve. "
-    "They may line up only by chance. More points, or a lower degree, would give a fit that you can trust.",
+    "The scale is over 1,000 times smaller at a few points than at others, so the curve passes almost "
+    "exactly through those few. They may line up only by chance. More points, or a simpler model, may help.",
 )
 SECOND_MAXIMUM = Notice(
     "second_maximum",

@@ -11,13 +11,19 @@ from whysquared.stats.arrays import EPSILON, SMALLEST, Floats, Rows, as_predicto
 from whysquared.stats.families import Noise, Scale
 from whysquared.stats.linear import notices
 from whysquared.stats.linear.equation import write_equation
-from whysquared.stats.linear.estimate import Estimate, Model, estimate, fits_one_side, raw_coefficients
+from whysquared.stats.linear.estimate import (
+    Estimate,
+    LinearModel,
+    estimate,
+    raw_coefficients,
+    scale_can_collapse,
+)
 from whysquared.stats.linear.inference import LeastSquares
 from whysquared.stats.linear.notices import Notice
 from whysquared.stats.solvers.scale import rough_scale
 
 
-def _best_scale(model: Model, found: Estimate) -> float:
+def _best_scale(model: LinearModel, found: Estimate) -> float:
     """The estimated scale; where it varies, its geometric mean over the rows."""
     if found.is_exact:
         return 0.0
@@ -35,7 +41,7 @@ class Fit:
     def __init__(
         self,
         rows: Rows,
-        model: Model,
+        model: LinearModel,
         found: Estimate,
         predict_at: ArrayLike | None = None,
         level: float = 0.95,
@@ -58,17 +64,12 @@ class Fit:
     @lazy
     def fitted(self) -> Floats:
         found = self._found
-        return self._rows.line_up(found.solution.theta.dot(found.basis.columns) + found.level)
+        return self._rows.line_up(found.solution.theta.dot(found.basis.columns) + found.y_origin)
 
     @lazy
     def noise(self) -> Noise:
         """The noise model with its scale filled in: never 0, and the typical one where it varies."""
-        noise = self._model.noise
-        return (
-            noise
-            if noise.scale
-            else noise.with_scale(self._typical_scale or self._found.resolution or SMALLEST)
-        )
+        return self._model.noise.with_scale(self._typical_scale or self._found.resolution or SMALLEST)
 
     @lazy
     def ml_scale(self) -> float:
@@ -83,14 +84,10 @@ class Fit:
 
     @lazy
     def log_scale_coefficients(self) -> Floats | None:
-        basis = self._found.scale_basis
+        basis, gamma = self._found.scale_basis, self._found.solution.gamma
         if basis is None:
             return None
-        return (
-            np.full(basis.size, np.nan)
-            if self._found.is_exact
-            else self._found.solution.gamma.dot(basis.to_raw)
-        )
+        return np.full(basis.size, np.nan) if self._found.is_exact else gamma.dot(basis.to_raw)
 
     @lazy
     def _scales(self) -> Scale:
@@ -130,10 +127,8 @@ class Fit:
     @property
     def parameters(self) -> int:
         """How many numbers were estimated, those of the scale included."""
-        scale_basis = self._found.scale_basis
-        return self._found.basis.size + (
-            scale_basis.size if scale_basis else int(self._model.noise.scale is None)
-        )
+        scale_basis, estimated = self._found.scale_basis, self._model.noise.scale is None
+        return self._found.basis.size + (scale_basis.size if scale_basis else estimated)
 
     @property
     def aic(self) -> float:
@@ -180,7 +175,7 @@ class Fit:
 
     @property
     def _scale_is_degenerate(self) -> bool:
-        """Whether the scale spans three powers of ten, with at most two points a coefficient near its least."""
+        """Whether the scale spans three powers of ten, and only a few points are near its least."""
         ratios = self._scales / np.min(self._scales)
         return bool(np.max(ratios) > 1000 and np.count_nonzero(ratios < 10) <= 2 * self._found.basis.size)
 
@@ -188,9 +183,9 @@ class Fit:
     def notices(self) -> list[Notice]:
         found, solution, kept = self._found, self._found.solution, self._rows.kept
         varies = bool(self._model.log_scale_degree)
-        at_local_maximum = varies and not (found.is_exact or solution.collapsed)
-        unbounded = at_local_maximum and fits_one_side(self._rows, found)
-        said = {
+        has_maximum = varies and not (found.is_exact or solution.collapsed)
+        unbounded = has_maximum and scale_can_collapse(self._rows, found)
+        applicable = {
             notices.NO_FREEDOM: found.is_exact and self.n == found.basis.size,
             notices.EXACT_FIT: found.is_exact,
             notices.PRIOR_OVERRULED: found.is_exact and self._model.prior_sd is not None,
@@ -200,16 +195,16 @@ class Fit:
             notices.COLLAPSED_LOCALLY if varies else notices.COLLAPSED: solution.collapsed,
             notices.UNBOUNDED: unbounded,
             notices.BEATEN_BY_COLLAPSE: solution.beaten_by_collapse and not unbounded,
-            notices.DEGENERATE_SCALE: at_local_maximum and self._scale_is_degenerate,
+            notices.DEGENERATE_SCALE: has_maximum and self._scale_is_degenerate,
             notices.SECOND_MAXIMUM: solution.has_runner_up and not solution.tied,
             notices.NOT_CONVERGED: not solution.converged,
         }
         left_out = [] if kept is None else [notices.rows_left_out(len(kept) - self.n)]
-        return left_out + [notice for notice, applies in said.items() if applies]
+        return left_out + [notice for notice, applies in applicable.items() if applies]
 
     @quietly()
     def _curve(self, x: ArrayLike, field: str) -> Floats:
-        curve: Floats = self._found.solution.theta.dot(self._found.basis.at(x, field)) + self._found.level
+        curve: Floats = self._found.solution.theta.dot(self._found.basis.at(x, field)) + self._found.y_origin
         return curve
 
     def predict(self, x: ArrayLike) -> Floats:

@@ -13,7 +13,7 @@ from whysquared.stats.arrays import Floats, Matrix, Rows, as_floats, check_range
 from whysquared.stats.diagnostics.checking import QQ, Histogram, histogram, qq
 from whysquared.stats.families import GAUSSIAN, Noise
 from whysquared.stats.linear.basis import Basis
-from whysquared.stats.linear.estimate import Model, estimate
+from whysquared.stats.linear.estimate import LinearModel, estimate
 from whysquared.stats.linear.result import Fit
 
 MAX_EFFECTS = 1000
@@ -47,7 +47,7 @@ def refit(x: ArrayLike, ys: ArrayLike, *, noise: Noise = GAUSSIAN, degree: int =
     xs = Rows.read(x, np.abs(repeats).max(axis=0)).x
     if xs.shape[1] != repeats.shape[1]:
         raise InputError("x", "must have no value missing")
-    basis, model = Basis(xs, degree, True), Model(noise, degree, True, 0, None)
+    basis, model = Basis(xs, degree, True), LinearModel(noise, degree, True, 0, None)
     if model.is_least_squares:
         thetas = repeats.dot(basis.columns.T) / basis.n
         coefficients, sse = thetas.dot(basis.to_raw), ((repeats - thetas.dot(basis.columns)) ** 2).sum(axis=1)

@@ -11,7 +11,6 @@ from whysquared.errors import InputError
 from whysquared.stats.arrays import LARGEST, MAX_PREDICTORS, MAX_ROWS, Floats, Matrix, check_range, quietly
 
 Generator = np.random.Generator
-Size = tuple[int, ...]
 
 CORRELATION = 0.9
 CONTAMINATED_SHARE, CONTAMINATED_WIDTH = 0.1, 8.0
@@ -24,21 +23,21 @@ class Shape:
 
     label: str
     description: str
-    draw: Callable[[Generator, Size], Floats]
+    draw: Callable[[Generator, tuple[int, ...]], Floats]
     spread: Callable[[Floats], Floats] = np.ones_like
     """The factor on sigma at each position, from 0 at the left of the x range to 1 at the right."""
 
 
-def _gaussian(rng: Generator, size: Size) -> Floats:
+def _gaussian(rng: Generator, size: tuple[int, ...]) -> Floats:
     return rng.standard_normal(size)
 
 
-def _contaminated(rng: Generator, size: Size) -> Floats:
+def _contaminated(rng: Generator, size: tuple[int, ...]) -> Floats:
     noise = rng.standard_normal(size)
     return np.where(rng.random(size) < CONTAMINATED_SHARE, CONTAMINATED_WIDTH * noise, noise)
 
 
-def _correlated(rng: Generator, size: Size) -> Floats:
+def _correlated(rng: Generator, size: tuple[int, ...]) -> Floats:
     """A stationary first-order autoregression, summed by doubling the lag rather than point by point."""
     noise = rng.standard_normal(size)
     noise[..., 1:] *= math.sqrt(1 - CORRELATION**2)

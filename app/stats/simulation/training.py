@@ -72,15 +72,15 @@ def gradient_descent(
     columns, z = raw_columns(xs, p, True) / scale, rows.y / scale
     path, losses, gradients = [], [], []
     for _ in range(steps + 1):
-        misses = z - theta.dot(columns)
+        residuals = z - theta.dot(columns)
         path.append(theta)
-        losses.append(float(np.add.reduce(noise.penalty(misses))) / n)
-        gradients.append(columns.dot(noise.slope(misses)) / -n)
+        losses.append(float(np.add.reduce(noise.penalty(residuals))) / n)
+        gradients.append(columns.dot(noise.slope(residuals)) / -n)
         if not losses[-1] <= RUNAWAY * losses[0]:
             break
         theta = theta - step_size * gradients[-1]
 
-    least, trail = best.penalty_term / n, np.array(path)
+    least, points = best.penalty_term / n, np.array(path)
     sizes = np.linalg.svd(columns / max_abs(columns), compute_uv=False) * max_abs(columns)
     stable = float(2 * n / sizes[0] ** 2) if noise.quadratic else math.nan
     away = np.flatnonzero(~(np.array(losses) - least <= ARRIVED * (losses[0] - least) + 1e-12 * least))
@@ -89,10 +89,10 @@ def gradient_descent(
         status = "converged"
     else:
         status = "diverged" if step_size > stable or len(losses) <= steps else "unfinished"
-    lines = trail.copy()
-    lines[:, 0] -= trail[:, 1:].dot(means)
+    lines = points.copy()
+    lines[:, 0] -= points[:, 1:].dot(means)
     return Descent(
-        path=trail,
+        path=points,
         lines=lines,
         losses=np.array(losses),
         gradients=np.array(gradients),

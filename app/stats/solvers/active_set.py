@@ -7,27 +7,28 @@ than it has coefficients. Each step minimises while holding the curve on the poi
 import numpy as np
 
 from whysquared.stats.arrays import Floats, max_abs, typical_size
-from whysquared.stats.solvers.simplex import JITTERS, jittered
+from whysquared.stats.solvers.simplex import DUAL_TOLERANCE, JITTERS, jittered
 
-TOLERANCE = 1e-9
-# Stands in for the curvature of a direction that has no prior, where the next point ends the step.
-SLIGHT = 1e-10
+# A direction with no prior is given this curvature, so that a step along it runs to the next point.
+LEAST_CURVATURE = 1e-10
 
 
-def _slide(residuals: Floats, rates: Floats, slope: float, bend: float) -> tuple[float, int | None, bool]:
+def _line_search(
+    residuals: Floats, rates: Floats, slope: float, curvature: float
+) -> tuple[float, int | None, bool]:
     """How far the loss falls along a line, the point that stops it if any, and whether any was passed."""
     ahead = (rates / residuals > 0).nonzero()[0]
     times = residuals[ahead] / rates[ahead]
     order = times.argsort()
     ahead, times = ahead[order], times[order]
     slopes = slope + np.append(0.0, np.abs(rates[ahead]).cumsum())
-    passed = int((slopes[1:] + bend * times).searchsorted(0.0))
-    if passed < len(ahead) and slopes[passed] + bend * times[passed] <= 0:
+    passed = int((slopes[1:] + curvature * times).searchsorted(0.0))
+    if passed < len(ahead) and slopes[passed] + curvature * times[passed] <= 0:
         return times[passed], int(ahead[passed]), True
-    return (-slopes[passed] / bend if bend else 0.0), None, passed > 0
+    return (-slopes[passed] / curvature if curvature else 0.0), None, passed > 0
 
 
-def lowest_with_prior(
+def active_set(
     columns: Floats, y: Floats, tau: float, precision: Floats, start: Floats
 ) -> tuple[Floats, bool]:
     """Minimise Σ r (tau − [r < 0]) + ½ Σ precision · theta²; also says whether the method converged."""
@@ -36,36 +37,40 @@ def lowest_with_prior(
     typical = typical_size(np.abs(y))
     units = 1 / np.sqrt(np.einsum("ij,ij->i", columns, columns) / typical + precision)
     columns, precision, theta = columns * units[:, None], precision * units * units, start / units
-    nudged, least_force = jittered(y, JITTERS[0]), 1e-13 * np.abs(columns).sum(axis=1).max()
-    residuals = nudged - theta.dot(columns)
-    held: list[int] = []
+    jittered_y, negligible = jittered(y, JITTERS[0]), 1e-13 * np.abs(columns).sum(axis=1).max()
+    residuals = jittered_y - theta.dot(columns)
+    active: list[int] = []
     settled = False
     for _ in range(200 * (p + 1)):
         signs = tau - np.signbit(residuals)
-        signs[held] = 0.0
+        signs[active] = 0.0
         gradient = precision * theta - columns.dot(signs)
-        axes, triangle = np.linalg.qr(columns[:, held], mode="complete")
-        free = axes[:, len(held) :]
-        force = gradient.dot(free)
-        if settled or len(held) == p or max_abs(force) <= least_force:
-            if not held:
+        axes, triangle = np.linalg.qr(columns[:, active], mode="complete")
+        if not triangle.diagonal().all():  # rounding has made two of the active points coincide
+            break
+        free = axes[:, len(active) :]
+        projected = gradient.dot(free)
+        if settled or len(active) == p or max_abs(projected) <= negligible:
+            if not active:
                 return theta * units, True
-            spanned, square = axes[:, : len(held)], triangle[: len(held)]
-            lean = np.linalg.solve(square, gradient.dot(spanned)) - (tau - 0.5)
-            leaving = int(np.abs(lean).argmax())
-            if abs(lean[leaving]) <= 0.5 + TOLERANCE:
-                theta = theta + spanned.dot(np.linalg.solve(square.T, y[held] - theta.dot(columns[:, held])))
-                return theta * units, True
-            residuals[held.pop(leaving)] = np.copysign(0.0, lean[leaving])
+            spanned, square = axes[:, : len(active)], triangle[: len(active)]
+            duals = np.linalg.solve(square, gradient.dot(spanned)) - (tau - 0.5)
+            leaving = int(np.abs(duals).argmax())
+            if abs(duals[leaving]) <= 0.5 + DUAL_TOLERANCE:
+                jitter = y[active] - theta.dot(columns[:, active])
+                return (theta + spanned.dot(np.linalg.solve(square.T, jitter))) * units, True
+            residuals[active.pop(leaving)] = np.copysign(0.0, duals[leaving])
             settled = False
             continue
-        step = -free.dot(np.linalg.solve((free.T * np.maximum(precision, SLIGHT)).dot(free), force))
+        hessian = (free.T * np.maximum(precision, LEAST_CURVATURE)).dot(free)
+        step = -free.dot(np.linalg.solve(hessian, projected))
         rates = step.dot(columns)
-        rates[held] = 0.0
-        distance, met, crossed = _slide(residuals, rates, gradient.dot(step), (precision * step).dot(step))
+        rates[active] = 0.0
+        curvature = (precision * step).dot(step)
+        distance, met, crossed = _line_search(residuals, rates, gradient.dot(step), curvature)
         theta = theta + distance * step
         residuals -= distance * rates
         settled = not crossed
         if met is not None:
-            held.append(met)
+            active.append(met)
     return theta * units, False

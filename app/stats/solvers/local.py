@@ -3,10 +3,10 @@
 import numpy as np
 
 from whysquared.stats.arrays import Floats, max_abs
-from whysquared.stats.solvers.active_set import lowest_with_prior
+from whysquared.stats.solvers.active_set import active_set
 from whysquared.stats.solvers.newton import newton
 from whysquared.stats.solvers.problem import EMPTY, Minimisation, Solution
-from whysquared.stats.solvers.simplex import lowest_vertex
+from whysquared.stats.solvers.simplex import simplex
 
 MAX_ALTERNATIONS = 100
 
@@ -37,8 +37,8 @@ def _best_mean(problem: Minimisation, corner: tuple[float, float], theta: Floats
     left, right = corner
     columns, y, tau = problem.columns * (left + right), problem.y * (left + right), right / (left + right)
     if problem.precision is None:
-        return lowest_vertex(columns, y, tau, theta)
-    theta, converged = lowest_with_prior(columns, y, tau, problem.precision, theta)
+        return simplex(columns, y, tau, theta)
+    theta, converged = active_set(columns, y, tau, problem.precision, theta)
     tied = bool(problem.precision[0] == 0) and _centre_intercept(columns, y, tau, theta)
     return Solution(theta, EMPTY, converged, tied=tied)
 

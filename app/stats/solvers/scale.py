@@ -29,19 +29,17 @@ def rough_scale(noise: Noise, residuals: Floats) -> float:
 @quietly()
 def best_scale(noise: Noise, residuals: ArrayLike) -> float:
     """The scale that makes these residuals most likely; 0 if the likelihood has no maximum."""
-    r = present(residuals)
+    r = known_residuals(residuals)
     scale = rough_scale(noise, r)
     if noise.corner or noise.quadratic or not scale:
         return scale
-    solution = newton(
-        Minimisation(np.empty((0, len(r))), r, noise, np.ones((1, len(r))), floor=1e-12 * scale),
-        EMPTY,
-        np.log([scale]),
-    )
+    problem = Minimisation(np.empty((0, len(r))), r, noise, np.ones((1, len(r))), floor=1e-12 * scale)
+    solution = newton(problem, EMPTY, np.log([scale]))
     return 0.0 if solution.collapsed else math.exp(solution.gamma[0])
 
 
-def present(residuals: ArrayLike) -> Floats:
+def known_residuals(residuals: ArrayLike) -> Floats:
+    """Those that are not NaN, as a flat array."""
     r = as_floats(residuals, "residuals").ravel()
     r = r[~np.isnan(r)]
     if not len(r):

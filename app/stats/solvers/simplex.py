@@ -23,19 +23,19 @@ from whysquared.stats.arrays import (
 )
 from whysquared.stats.solvers.problem import EMPTY, Solution
 
-# A point is let go only if its share of the balance is out of bounds by more than round-off.
-TOLERANCE = 1e-10
-# A share this near its bound may mean a tie, and a tilt this small picks one end of a tie.
-NEAR_TIE, TILT = 1e-8, 1e-7
+# A point is let go only if its dual variable is out of bounds by more than round-off.
+DUAL_TOLERANCE = 1e-10
+# A dual variable this near its bound may mean a tie, and a linear term this small picks one end of a tie.
+NEAR_TIE, TIE_BREAK = 1e-8, 1e-7
 # The larger jitters are for when rounding in a steep curve has drowned the smaller.
 JITTERS = (2e-13, 1e-10, 1e-7)
-# Above this many rows, only those near the curve take part in the pivots.
-MANY_ROWS = 2500
+# Above this many rows, only those near the curve take part in the pivots one by one.
+MAX_UNPOOLED_ROWS = 2500
 
 
 @dataclass(slots=True)
 class Vertex:
-    """`through` lists the points on the curve. `margin` is how far the vertex is from losing its place."""
+    """`through` lists the points on the curve. `margin` is the least slack in their dual variables."""
 
     theta: Floats
     through: Indices
@@ -43,7 +43,7 @@ class Vertex:
 
     @property
     def converged(self) -> bool:
-        return self.margin >= -TOLERANCE
+        return self.margin >= -DUAL_TOLERANCE
 
 
 @cache
@@ -54,11 +54,7 @@ def _fixed_noise() -> Floats:
 def jittered(y: Floats, share: float) -> Floats:
     """y moved in its last digits, so that no curve meets more points than it must and pivots cannot cycle."""
     sizes = np.abs(y)
-    sizes += typical_size(sizes)
-    sizes *= _fixed_noise()[: len(y)]
-    sizes *= share
-    sizes += y
-    return sizes
+    return y + share * (sizes + typical_size(sizes)) * _fixed_noise()[: len(y)]
 
 
 def _nearest_independent(columns: Floats, distances: Floats) -> Indices:
@@ -76,27 +72,29 @@ def _curve_through(columns: Floats, y: Floats, through: Indices) -> Floats:
     return theta
 
 
-def _pivot(columns: Floats, y: Floats, tau: float, through: Indices, tilt: Floats | float) -> Vertex:
+def _pivot(columns: Floats, y: Floats, tau: float, through: Indices, linear: Floats | float) -> Vertex:
+    """Pivots to the minimum of the pinball loss − `linear` · theta, from the curve `through` some points."""
     p, n = columns.shape
     through, identity = through.copy(), np.eye(p)
     theta = _curve_through(columns, y, through)
-    residuals, fresh_at = y - theta.dot(columns), max_abs(theta)
+    residuals, size_at_refresh = y - theta.dot(columns), max_abs(theta)
     margin, visited = -np.inf, set[bytes]()
     for _ in range(100 * (p + 1)):
         residuals[through] = np.inf
         signs = tau - np.signbit(residuals)
         signs[through] = 0.0
         edges = dgesv(columns.take(through, axis=1), identity)[2]
-        # At the minimum the points on the curve can balance the rest, each with a share in [tau − 1, tau].
-        lean = edges.dot(columns.dot(signs) + tilt) + (tau - 0.5)
-        excess = np.abs(lean) - 0.5
+        # At the minimum the points on the curve balance the rest with dual variables in [tau − 1, tau].
+        # Here those are shifted to lie within ±½.
+        duals = edges.dot(columns.dot(signs) + linear) + (tau - 0.5)
+        excess = np.abs(duals) - 0.5
         margin = -excess.item(excess.argmax())
-        if margin >= -TOLERANCE:
+        if margin >= -DUAL_TOLERANCE:
             theta = _curve_through(columns, y, through)
-            if fresh_at <= 100 * max_abs(theta):
+            if size_at_refresh <= 100 * max_abs(theta):
                 break
             # The start was so far off that the running residuals have lost digits.
-            residuals, fresh_at = y - theta.dot(columns), max_abs(theta)
+            residuals, size_at_refresh = y - theta.dot(columns), max_abs(theta)
             visited.clear()
             continue
         if (place := through.tobytes()) in visited:  # rounding has drowned the jitter
@@ -104,10 +102,10 @@ def _pivot(columns: Floats, y: Floats, tau: float, through: Indices, tilt: Float
         visited.add(place)
         leaving = (excess / np.hypot.reduce(edges, axis=1)).argmax() if p > 2 else excess.argmax()
         rates = edges[leaving].dot(columns)
-        if lean[leaving] > 0:
+        if duals[leaving] > 0:
             rates = -rates
         order = (rates / residuals).argsort()
-        crossed = np.abs(rates[order]).cumsum().searchsorted(excess[leaving] - TOLERANCE / 2)
+        crossed = np.abs(rates[order]).cumsum().searchsorted(excess[leaving] - DUAL_TOLERANCE / 2)
         entering = order[min(crossed, n - 1)]
         distance = -residuals[entering] / rates[entering]
         if not 0 <= distance < np.inf:
@@ -118,62 +116,66 @@ def _pivot(columns: Floats, y: Floats, tau: float, through: Indices, tilt: Float
     return Vertex(theta, through, margin)
 
 
-def _descend(columns: Floats, y: Floats, tau: float, through: Indices, tilt: Floats | float = 0.0) -> Vertex:
-    """Among many rows, those far above the curve pull as one, as do those below (Portnoy and Koenker)."""
+def _pivot_pooled(
+    columns: Floats, y: Floats, tau: float, through: Indices, linear: Floats | float = 0.0
+) -> Vertex:
+    """Sums the rows far above the curve into one, and those far below too (Portnoy and Koenker)."""
     p, n = columns.shape
     count = int(2 * (n * p) ** 0.5) + 30 * p
-    if n <= MANY_ROWS or 2 * count > n:
-        return _pivot(columns, y, tau, through, tilt)
-    reach = np.sqrt(squared_lengths(columns)) + 1e-300
+    if n <= MAX_UNPOOLED_ROWS or 2 * count > n:
+        return _pivot(columns, y, tau, through, linear)
+    row_lengths = np.sqrt(squared_lengths(columns)) + 1e-300
     while 2 * count <= n:
         residuals = y - _curve_through(columns, y, through).dot(columns)
-        distance = np.abs(residuals) / reach
+        distance = np.abs(residuals) / row_lengths
         near = distance <= np.partition(distance, count)[count]
         near[through], above = True, residuals > 0
         for _ in range(4):
             rows = near.nonzero()[0]
             sides = np.array([above & ~near, ~(above | near)], dtype=np.float64)
             pooled = np.hstack((columns.take(rows, axis=1), np.vecdot(columns[:, None], sides)))
-            vertex = _pivot(pooled, np.append(y[rows], sides.dot(y)), tau, rows.searchsorted(through), tilt)
+            vertex = _pivot(pooled, np.append(y[rows], sides.dot(y)), tau, rows.searchsorted(through), linear)
             if vertex.through.max() >= len(rows):
                 break
             vertex.through = through = rows[vertex.through]
-            strays = ((y > vertex.theta.dot(columns)) != above) & ~near
-            if not strays.any():
+            crossed = ((y > vertex.theta.dot(columns)) != above) & ~near
+            if not crossed.any():
                 return vertex
-            near |= strays
+            near |= crossed
         count = max(2 * count, int((3 * n * p**0.5) ** (2 / 3)))
-    return _pivot(columns, y, tau, through, tilt)
+    return _pivot(columns, y, tau, through, linear)
 
 
 def _first_vertex(columns: Floats, y: Floats, tau: float, theta: Floats) -> Indices:
     """Points near the curve `theta`. With many rows, those of a sample's minimum are a better start."""
     n = len(y)
-    if n > 4 * MANY_ROWS:
+    if n > 4 * MAX_UNPOOLED_ROWS:
         rows = systematic_sample(n, n // 12)
-        sample, few = columns.take(rows, axis=1), y[rows]
+        sample, sample_y = columns.take(rows, axis=1), y[rows]
         spreads = dsyev(sample.dot(sample.T), compute_v=False)[0]
         if spreads[0] > 1e-6 * spreads[-1]:  # the sample has full rank
-            return rows[_descend(sample, few, tau, _first_vertex(sample, few, tau, theta)).through]
+            start = _first_vertex(sample, sample_y, tau, theta)
+            return rows[_pivot_pooled(sample, sample_y, tau, start).through]
     return _nearest_independent(columns, np.abs(y - theta.dot(columns)))
 
 
-def lowest_vertex(columns: Floats, y: Floats, tau: float, start: Floats) -> Solution:
+def simplex(columns: Floats, y: Floats, tau: float, start: Floats) -> Solution:
     """Minimise Σ r (tau − [r < 0]) for r = y − theta · columns, beginning near theta = `start`.
 
     Where many curves tie, the answer is midway between two opposite extremes of them. That moves
     continuously with y, so a dragged line does not flicker, and for a constant it is the usual median.
     """
     for share in JITTERS:
-        nudged = jittered(y, share)
-        vertex = _descend(columns, nudged, tau, _first_vertex(columns, nudged, tau, start))
+        jittered_y = jittered(y, share)
+        vertex = _pivot_pooled(columns, jittered_y, tau, _first_vertex(columns, jittered_y, tau, start))
         if vertex.converged:
             break
     if vertex.converged and vertex.margin < NEAR_TIE:
         direction = 0.37 ** np.arange(len(columns))[::-1]
         size = np.abs(columns).mean()
         ends = [
-            _descend(columns, nudged, tau, vertex.through, sign * size * direction) for sign in (TILT, -TILT)
+            _pivot_pooled(columns, jittered_y, tau, vertex.through, sign * size * direction)
+            for sign in (TIE_BREAK, -TIE_BREAK)
         ]
         one, other = (_curve_through(columns, y, end.through) for end in ends)
         if max_abs(one - other) * size > 1e-10 * (upper_median(np.abs(y)) + max_abs(one) * size):

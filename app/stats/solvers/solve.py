@@ -11,7 +11,7 @@ from whysquared.stats.solvers.multistart import multistart
 from whysquared.stats.solvers.newton import newton
 from whysquared.stats.solvers.problem import EMPTY, Minimisation, Solution
 from whysquared.stats.solvers.scale import rough_scale
-from whysquared.stats.solvers.simplex import lowest_vertex
+from whysquared.stats.solvers.simplex import simplex
 
 # A penalty is all but absolute error once its bend is this small a share of a typical residual.
 SHARP_BEND = 0.1
@@ -22,9 +22,7 @@ def solve(problem: Minimisation, theta: Floats, residuals: Floats) -> Solution:
     noise, n, q = problem.noise, len(problem.y), len(problem.scale_columns)
     if noise.corner and q <= 1 and problem.precision is None:  # the scale does not move the curve
         left, right = noise.corner
-        return _with_rough_scale(
-            problem, lowest_vertex(problem.columns, problem.y, right / (left + right), theta)
-        )
+        return _with_rough_scale(problem, simplex(problem.columns, problem.y, right / (left + right), theta))
     scale, gamma = problem.scale, np.zeros(q)
     if q:
         scale = max(rough_scale(noise, thinned(residuals)) or rough_scale(noise, residuals), problem.floor)
@@ -66,7 +64,7 @@ def _solve_with_bend(problem: Minimisation, bend: float, start: Solution, residu
     if reach(start) > SHARP_BEND * upper_median(np.abs(thinned(residuals))):
         solution = newton(problem, start.theta, start.gamma, max_steps=30)
     if not solution.converged:
-        vertex = _with_rough_scale(problem, lowest_vertex(problem.columns, problem.y, 0.5, start.theta))
+        vertex = _with_rough_scale(problem, simplex(problem.columns, problem.y, 0.5, start.theta))
         if problem.precision is None and reach(vertex) < 1e-13 * max_abs(vertex.theta):
             return vertex
         solution = newton(problem, vertex.theta, vertex.gamma, max_steps=2000)

@@ -10,11 +10,12 @@ from whysquared.stats.solvers.problem import Minimisation
 
 # This many elemental fits (curves through as many points as coefficients) are scored, and the best are kept.
 # Very heavy tails, or an assumed scale, allow many more maxima and so need more.
-ELEMENTAL_FITS, MORE_ELEMENTAL_FITS = (48, 6), (400, 16)
+ELEMENTAL_FITS, MORE_ELEMENTAL_FITS = (24, 12), (200, 48)
 # A varying log scale starts with each of these slopes, either way, for each standard deviation of a column.
 LOG_SCALE_SLOPES = np.outer((0.7, 1.5, 2.5, 4.0, 6.0, 9.0), (-1, 1)).ravel()
 # Reweighting is slow to move a curve across corners, so they get extra rounds before the scales move.
-ROUNDS, EXTRA_ROUNDS_AT_CORNERS = 3, 4
+# It is also slow when a log scale has several slopes, as each start sets only one.
+ROUNDS, EXTRA_ROUNDS_AT_CORNERS, EXTRA_ROUNDS_FOR_SLOPES = 3, 4, 2
 
 
 def importance_sample(problem: Minimisation, residuals: Floats) -> tuple[Minimisation, Floats]:
@@ -53,16 +54,25 @@ def _subsets(n: int, p: int, count: int) -> Floats:
     return (np.random.default_rng(0).random((count, n)).argsort(axis=1) < p).astype(np.float64)
 
 
+def _median_distance(residuals: Floats, p: int) -> Floats:
+    """The median |r| in each row, leaving out the p least, which a curve can make 0."""
+    n = residuals.shape[1]
+    return np.sort(np.abs(residuals))[:, min((n + p) // 2, n - 1), None]
+
+
 def _elemental_fits(sample: Minimisation, counts: Floats, theta: Floats) -> tuple[Floats, Floats]:
     """Wherever the outliers lie, some of these curves pass through none of them."""
     (p, n), q = sample.columns.shape, len(sample.scale_columns)
     scored, kept = ELEMENTAL_FITS if q and sample.noise.is_mild else MORE_ELEMENTAL_FITS
     subsets = _subsets(n, p, scored)
-    thetas = _weighted_step(replace(sample, precision=None), subsets, sample.residuals(theta), theta)
+    unshrunk = replace(sample, precision=None)
+    thetas = _weighted_step(unshrunk, subsets, sample.residuals(theta), theta)
     gammas = np.zeros((len(thetas), q))
-    if q:  # the scale starts at the median distance of the other points
-        distances = np.sort(np.abs(sample.residuals(thetas)))
-        gammas[:, 0] = np.log(np.maximum(distances[:, min((n + p) // 2, n - 1)], sample.floor))
+    if q:  # as in least trimmed squares, each curve is refitted to the half of the points nearest to it
+        residuals = sample.residuals(thetas)
+        nearer = (np.abs(residuals) <= _median_distance(residuals, p)).astype(np.float64)
+        thetas = _weighted_step(unshrunk, nearer, residuals, thetas)
+        gammas[:, :1] = np.log(np.maximum(_median_distance(sample.residuals(thetas), p), sample.floor))
     best = sample.objective(thetas, gammas, counts).argsort()[:kept]
     return thetas[best], gammas[best]
 
@@ -72,7 +82,8 @@ def _reweight(sample: Minimisation, counts: Floats, thetas: Floats, gammas: Floa
     noise, q = sample.noise, gammas.shape[1]
     averaging = (sample.scale_columns * (counts / counts.sum())).T
     residuals = sample.residuals(thetas)
-    for turn in range(-EXTRA_ROUNDS_AT_CORNERS if noise.corner else 0, ROUNDS):
+    rounds = ROUNDS + (EXTRA_ROUNDS_FOR_SLOPES if q > 2 else 0)
+    for turn in range(-EXTRA_ROUNDS_AT_CORNERS if noise.corner else 0, rounds):
         scales = sample.scales(gammas)
         z = residuals / scales
         if noise.corner:  # a point on the curve would have infinite weight, and never let the curve go

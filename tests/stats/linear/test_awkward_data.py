@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 
 from tests.stats.oracles import cloud, codes
 from whysquared.errors import InputError
-from whysquared.stats import FAMILIES, Gaussian, StudentT, fit
+from whysquared.stats import FAMILIES, Gaussian, Laplace, StudentT, fit
 
 every_family = pytest.mark.parametrize("family", FAMILIES.values())
 Y = [3, 1, 4, 1.5, 9]
@@ -125,6 +125,12 @@ def test_a_varying_scale_that_can_collapse_says_so(family, x):
     result = fit(x, [3, 1, 4, 1.5, 9, 2], noise=family(), log_scale_degree=1)
     assert codes(result) & {"scale_at_floor", "unbounded_likelihood"}
     assert np.isfinite([result.nll, *result.coefficients, *result.log_scale_coefficients]).all()
+
+
+@pytest.mark.parametrize("seed", [40, 116])
+def test_absolute_error_with_a_prior_survives_points_that_rounding_makes_equal(seed):
+    x, y = np.random.default_rng(seed).choice([0, 1, -1, 2, 0.1, 1e9, -1e90], (2, 200))
+    assert np.isfinite(fit(x, y, noise=Laplace(), prior_sd=1).coefficients).all()
 
 
 values = st.sampled_from([0, 1, -1, 2, 0.1, 1e-30, 1e9, 1e9 + 1, -1e90]) | st.floats(-10, 10)

@@ -1,12 +1,14 @@
 """Each solver reaches the optimum that an independent method finds."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from scipy import optimize
+from scipy import optimize, special, stats
 
 from tests.stats.oracles import cloud, codes, design, least_pinball
-from whysquared.stats import FAMILIES, Gaussian, Huber, Laplace, Quantile, StudentT, fit
+from whysquared.stats import FAMILIES, Gaussian, Huber, Laplace, Noise, Quantile, StudentT, fit
 
 
 @pytest.mark.parametrize("tau", [0.02, 0.25, 0.5, 0.9])
@@ -143,3 +145,47 @@ def test_a_robust_fit_keeps_its_digits_beside_an_absurd_outlier(noise):
 def test_the_ml_scale_is_the_one_that_would_be_estimated(family):
     x, y = cloud(8)
     assert fit(x, y, noise=family(7)).ml_scale == pytest.approx(fit(x, y, noise=family()).scale)
+
+
+@dataclass(frozen=True)
+class SkewLogistic(Noise):
+    """A family that no solver has heard of: the generalised logistic, moved so that its mode is 0."""
+
+    shape: float = 3.0
+
+    family = "skew_logistic"
+    label = "Skew logistic"
+
+    def penalty(self, z):
+        return z + (self.shape + 1) * (np.logaddexp(np.log(self.shape), -z) - np.log1p(self.shape))
+
+    def slope(self, z):
+        return 1 - (self.shape + 1) * special.expit(-z - np.log(self.shape))
+
+    def curvature(self, z):
+        share = special.expit(-z - np.log(self.shape))
+        return (self.shape + 1) * share * (1 - share)
+
+    @property
+    def log_normaliser(self):
+        return -stats.genlogistic.logpdf(np.log(self.shape), self.shape)
+
+    def standard_quantile(self, p):
+        return stats.genlogistic.ppf(p, self.shape) - np.log(self.shape)
+
+
+@pytest.mark.parametrize("n", [30, 500])
+@pytest.mark.parametrize("log_scale_degree", [0, 1])
+@pytest.mark.parametrize("prior_sd", [None, 0.5])
+def test_a_new_smooth_family_matches_scipy(n, log_scale_degree, prior_sd):
+    x, y = cloud(9, n)
+
+    def cost(v):
+        scales = np.exp(design(x, log_scale_degree) @ v[2:])
+        nll = -stats.genlogistic.logpdf(y, 3, design(x) @ v[:2] - np.log(3) * scales, scales).sum()
+        return nll + (v[1] / (prior_sd or np.inf)) ** 2 / 2
+
+    want = optimize.minimize(cost, np.zeros(3 + log_scale_degree)).x
+    result = fit(x, y, noise=SkewLogistic(), log_scale_degree=log_scale_degree, prior_sd=prior_sd)
+    assert_allclose(result.coefficients, want[:2], atol=1e-5)
+    assert not result.notices
