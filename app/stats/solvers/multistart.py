@@ -29,9 +29,9 @@ def _cost(problem: Minimisation, solution: Solution) -> float:
     return np.inf if np.isnan(objective) else objective
 
 
-def _local_minima(problem: Minimisation, theta: Floats, gamma: Floats, residuals: Floats) -> list[Solution]:
+def _local_minima(problem: Minimisation, theta: Floats, gamma: Floats) -> list[Solution]:
     """The minimum, on every row, below the best start of each basin that could hold the lowest."""
-    sample, counts = importance_sample(problem, residuals)
+    sample, counts = importance_sample(problem)
     thetas, gammas = starts(sample, counts, theta, gamma)
     costs = sample.objective(thetas, gammas, counts)
     sampling_error = 0.0 if sample is problem else len(problem.y) / len(counts) ** 0.5
@@ -70,13 +70,13 @@ def _best_neighbour(problem: Minimisation, best: Solution) -> Solution:
     return best
 
 
-def multistart(problem: Minimisation, theta: Floats, gamma: Floats, residuals: Floats) -> Solution:
+def multistart(problem: Minimisation, theta: Floats, gamma: Floats) -> Solution:
     """The lowest minimum found, marked with what the other minima say about it.
 
     A varying scale can collapse on a handful of points, which says nothing about the rest, so any true
     minimum is preferred to that. A constant scale collapses only on a curve that most of the points obey.
     """
-    minima = _local_minima(problem, theta, gamma, residuals)
+    minima = _local_minima(problem, theta, gamma)
     if problem.noise.corner:
         minima.sort(key=lambda minimum: (minimum.collapsed, _cost(problem, minimum)))
         minima[0] = _best_neighbour(problem, minima[0])

@@ -32,7 +32,7 @@ def solve(problem: Minimisation, theta: Floats, residuals: Floats) -> Solution:
         if noise.quadratic and not q:
             return Solution(theta, EMPTY)
     if not noise.convex or q > 1 or (q and problem.precision is not None):
-        solution = multistart(problem, theta, gamma, residuals)
+        solution = multistart(problem, theta, gamma)
         return _held_at_floor(problem, solution, gamma) if solution.collapsed else solution
     if noise.bend:
         return _solve_with_bend(problem, noise.bend, Solution(theta, gamma, converged=False), residuals)

@@ -10,7 +10,7 @@ from whysquared.stats.solvers.problem import Minimisation
 
 # This many elemental fits (curves through as many points as coefficients) are scored, and the best are kept.
 # Very heavy tails, or an assumed scale, allow many more maxima and so need more.
-ELEMENTAL_FITS, MORE_ELEMENTAL_FITS = (24, 12), (200, 48)
+ELEMENTAL_FITS, MORE_ELEMENTAL_FITS = (40, 12), (200, 48)
 # A varying log scale starts with each of these slopes, either way, for each standard deviation of a column.
 LOG_SCALE_SLOPES = np.outer((0.7, 1.5, 2.5, 4.0, 6.0, 9.0), (-1, 1)).ravel()
 # Reweighting is slow to move a curve across corners, so they get extra rounds before the scales move.
@@ -18,18 +18,16 @@ LOG_SCALE_SLOPES = np.outer((0.7, 1.5, 2.5, 4.0, 6.0, 9.0), (-1, 1)).ravel()
 ROUNDS, EXTRA_ROUNDS_AT_CORNERS, EXTRA_ROUNDS_FOR_SLOPES = 3, 4, 2
 
 
-def importance_sample(problem: Minimisation, residuals: Floats) -> tuple[Minimisation, Floats]:
+def importance_sample(problem: Minimisation) -> tuple[Minimisation, Floats]:
     """The problem on a sample of its rows, and how many rows each of those stands for.
 
-    A row of high leverage, or with a large residual, can make a maximum alone, so it is likelier to be drawn.
+    A row of high leverage can make a maximum alone, so it is likelier to be drawn.
     """
     (p, n), q = problem.columns.shape, len(problem.scale_columns)
     size = 60 + 15 * (p + q) + n // 400
     if n <= size:
         return problem, np.ones(n)
-    importance = squared_lengths(problem.columns)
-    importance += np.square(residuals * np.sqrt(p * n / (residuals.dot(residuals) or 1.0)))
-    importance += p
+    importance = squared_lengths(problem.columns) + p
     cumulative = importance.cumsum()
     rows = cumulative.searchsorted(stratified(size) * cumulative[-1])
     columns, scale_columns = problem.columns.take(rows, axis=1), problem.scale_columns.take(rows, axis=1)
@@ -70,7 +68,7 @@ def _elemental_fits(sample: Minimisation, counts: Floats, theta: Floats) -> tupl
     gammas = np.zeros((len(thetas), q))
     if q:  # as in least trimmed squares, each curve is refitted to the half of the points nearest to it
         residuals = sample.residuals(thetas)
-        nearer = (np.abs(residuals) <= _median_distance(residuals, p)).astype(np.float64)
+        nearer = counts * (np.abs(residuals) <= _median_distance(residuals, p))
         thetas = _weighted_step(unshrunk, nearer, residuals, thetas)
         gammas[:, :1] = np.log(np.maximum(_median_distance(sample.residuals(thetas), p), sample.floor))
     best = sample.objective(thetas, gammas, counts).argsort()[:kept]
