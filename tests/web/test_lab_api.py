@@ -6,7 +6,7 @@ import shlex
 import numpy as np
 import pytest
 
-from tests.lab.scenes import built_in, model, scene, study, table
+from tests.lab.scenes import analysed, built_in, model, scene, table
 from whysquared.lessons import LESSONS
 
 pytestmark = pytest.mark.anyio
@@ -71,7 +71,7 @@ async def test_the_curl_call_gives_the_numbers_on_screen(client, parts):
     if code["request"]:
         assert body == f"@{code['request']['name']}"
         body = code["request"]["text"]
-    answer, fitted = (await client.post(address, json=json.loads(body))).json(), study(shown).current
+    answer, fitted = (await client.post(address, json=json.loads(body))).json(), analysed(shown).chosen_fit
     added = float(code["curl"].split(" add ")[1].split()[0]) if shown.terms.log_y else 0
     assert answer["coefficients"] == pytest.approx(fitted.coefficients)
     assert answer["nll"] + added == pytest.approx(fitted.nll, abs=1e-4)
