@@ -115,7 +115,6 @@ def rows():
     with asyncio.Runner() as runner, threadpool_limits(1):
         for kind in (pages, lesson_steps, fits, long_bodies):
             times = [(runner.run(loop_time(app, path, body)), name) for name, path, body in kind()]
-            print([(round(t * 1e3), n) for t, n in sorted(times)[::-1][:12]])
             seconds, name = max(times)
             yield kind.__name__.replace("_", " "), len(times), f"{seconds * 1e3:.0f}", name
     app.state.pools.stop()
