@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from whysquared.charts import Axis, Chart, Handle, Picture, number
-from whysquared.charts.chart import Anchor
+from whysquared.charts.marks import Anchor
 from whysquared.stats import Floats, Noise
 from whysquared.stats.arrays import Indices
 

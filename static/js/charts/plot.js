@@ -1,6 +1,10 @@
 /** The mapping between a chart's data and its pixels. */
 
-/** @typedef {{title: string, low: number, high: number, kind: string, ticks: [number, string][] | null}} Axis */
+import { clamp } from "../core/numbers.js";
+
+/** @import { Axis } from "../types.js" */
+
+/** @typedef {[number, number]} Pair An x and a y, in data units or in pixels. */
 
 export class Scale {
   /** @param {Axis} axis @param {number} from Pixel of the low end. @param {number} to Pixel of the high end. */
@@ -8,32 +12,29 @@ export class Scale {
     this.axis = axis;
     this.from = from;
     this.log = axis.kind === "log";
-    this.origin = this.warp(axis.low);
-    this.stretch = (to - from) / (this.warp(axis.high) - this.origin);
+    this.origin = this.transform(axis.low);
+    this.pixelsPerUnit = (to - from) / (this.transform(axis.high) - this.origin);
   }
 
   /** @param {number} value */
-  warp(value) {
+  transform(value) {
     return this.log ? Math.log10(value) : value;
   }
 
   /** @param {number | null} value */
   pixel(value) {
-    return value === null ? Number.NaN : this.from + (this.warp(value) - this.origin) * this.stretch;
+    return value === null ? Number.NaN : this.from + (this.transform(value) - this.origin) * this.pixelsPerUnit;
   }
 
   /** Kept on the axis, and rounded to a fraction of a pixel so that links stay short. @param {number} pixel */
   value(pixel) {
-    const warped = this.origin + (pixel - this.from) / this.stretch;
-    const decimals = Math.ceil(Math.log10(Math.abs(this.stretch))) + 1;
-    const exact = this.log ? 10 ** warped : warped;
+    const transformed = this.origin + (pixel - this.from) / this.pixelsPerUnit;
+    const decimals = Math.ceil(Math.log10(Math.abs(this.pixelsPerUnit))) + 1;
+    const exact = this.log ? 10 ** transformed : transformed;
     const tidy = this.log || decimals < 0 || decimals > 100 ? exact : Number(exact.toFixed(decimals));
     return clamp(tidy, this.axis.low, this.axis.high);
   }
 }
-
-/** @param {number} value @param {number} low @param {number} high */
-export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 
 /** Roughly the longest tick label, in characters. @param {Axis} axis */
 function tickLength({ low, high, kind, ticks }) {
@@ -65,7 +66,12 @@ export class Plot {
     this.y = new Scale(y, this.bottom, this.top);
   }
 
-  /** The nearest place inside the axes. @param {number} x @param {number} y @returns {[number, number]} */
+  /** Where a place in data units is drawn. @param {number[]} place */
+  pixelsOf([x, y]) {
+    return this.inside(this.x.pixel(x), this.y.pixel(y));
+  }
+
+  /** The nearest place inside the axes. @param {number} x @param {number} y @returns {Pair} */
   inside(x, y) {
     return [clamp(x, this.left, this.right), clamp(y, this.top, this.bottom)];
   }

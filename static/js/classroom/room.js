@@ -1,30 +1,39 @@
-/** This tab's line to its class: one long poll, which mends itself after sleep, a lost network or a restart. */
+/** This tab's connection to its class: one long poll, which reconnects after sleep, a lost network or a restart. */
 
-import { Away, backOff, call, ROOT } from "../core/server.js";
-import { chooseForThisTab, forget, save, seatOfThisTab, stored } from "../storage/seats.js";
+import { backOff, call, causeOf, isRefusal, ROOT, Unavailable } from "../core/server.js";
+import { chooseForThisTab, forget, membershipOfThisTab, save, stored } from "../storage/memberships.js";
 
-/** @import { Role, Seat } from "../storage/seats.js" */
+/** @import { Method, News, Sent } from "../types.js" */
+/** @import { Role, Membership } from "../storage/memberships.js" */
 
 export const EYE_FIT = "eye-fit";
-export const BOARD = new URL("class", ROOT).href;
+export const CLASS_SCREEN = new URL("class", ROOT).href;
 /** The server answers a poll within 20 s, so a longer silence is a dead connection. */
 const SILENCE_MS = 30_000;
 const BRIEFLY_MS = 10_000;
-/** The parts of a seat that must be the same in every tab. */
-const SHARED_BY_TABS = ["answer", "refused", "leader", "sharedColumns"];
+
+/** @type {News} Stands in until the server has answered. */
+const NO_NEWS = {
+  revision: 0,
+  expires: 0,
+  question: { name: "", round: 0, state: "closed", html: null, counts: null, picture: null },
+  answered_questions: [],
+  follow_me: false,
+  lead: null,
+};
 
 /** @type {Room | null} */
 let entered = null;
 
-export const onBoard = () => document.body.dataset.script === "class";
+export const onClassScreen = () => document.body.dataset.script === "class";
 
-/** By the server's own words, since a proxy can answer 404 in passing. @param {any} error */
-export const isGone = (error) => /^No class has that code/.test(error.message);
+/** By the code, since a proxy can answer 404 in passing. @param {unknown} error */
+export const isGone = (error) => isRefusal(error, "no_room");
 
-/** @param {Seat} seat */
-export function enter(seat) {
+/** @param {Membership} membership */
+export function enter(membership) {
   entered?.leave();
-  const current = { ...seat, left: false, used: Date.now() };
+  const current = { ...membership, left: false, used: Date.now() };
   save(current);
   chooseForThisTab(current);
   entered = new Room(current);
@@ -33,17 +42,17 @@ export function enter(seat) {
 
 /** @param {Role[]} [roles] Those that a new tab may take up. */
 export function currentRoom(roles) {
-  const seat = entered ? null : seatOfThisTab(roles);
-  return seat ? enter(seat) : entered;
+  const membership = entered ? null : membershipOfThisTab(roles);
+  return membership ? enter(membership) : entered;
 }
 
 /** Fires `news` when anything that it holds has changed, and `leave` when this tab is no longer in the class. */
 export class Room extends EventTarget {
-  /** @type {any} What the server last said; null until it has. */ news = null;
+  /** What the server last said. */ news = NO_NEWS;
   joined = 0;
   answered = 0;
   /** Why there is no connection to the class; empty while there is one. */
-  away = "";
+  outage = "";
   ended = false;
   /** What last went wrong, for whoever is looking. */
   trouble = "";
@@ -51,13 +60,13 @@ export class Room extends EventTarget {
   #poll = new AbortController();
   #left = new AbortController();
 
-  /** @param {Seat} seat */
-  constructor(seat) {
+  /** @param {Membership} membership */
+  constructor(membership) {
     super();
-    this.seat = seat;
-    this.teaching = seat.role === "teacher";
-    addEventListener("storage", () => this.#hearOtherTabs(), { signal: this.signal });
-    this.#listen();
+    this.membership = membership;
+    this.teaching = membership.role === "teacher";
+    addEventListener("storage", () => this.#syncWithOtherTabs(), { signal: this.signal });
+    this.#keepPolling();
   }
 
   /** Aborted when this tab leaves the class. */
@@ -69,24 +78,30 @@ export class Room extends EventTarget {
     return !this.#left.signal.aborted;
   }
 
-  /** Names the round that is before the class. */
+  get hasNews() {
+    return this.news !== NO_NEWS;
+  }
+
+  /** Identifies the current question and round. */
   get asked() {
     return `${this.news.question.name} ${this.news.question.round}`;
   }
 
   /** Calls `show` now, if there is news, and again at each change. @param {() => void} show @param {AbortSignal} signal */
   watch(show, signal) {
-    const shown = () => this.news && this.open && !signal.aborted && show();
+    const shown = () => this.hasNews && this.open && !signal.aborted && show();
     this.addEventListener("news", shown, { signal });
     shown();
   }
 
-  /** @param {Record<string, any>} changes */
+  /** @param {Partial<Membership>} changes */
   remember(changes) {
-    if (!this.open || Object.entries(changes).every(([name, value]) => this.seat[name] === value)) return;
-    this.seat = { ...this.seat, ...changes };
-    if (stored(this.seat)) save({ ...stored(this.seat), ...changes });
-    queueMicrotask(() => this.#tell());
+    const names = /** @type {(keyof Membership)[]} */ (Object.keys(changes));
+    if (!this.open || names.every((name) => this.membership[name] === changes[name])) return;
+    this.membership = { ...this.membership, ...changes };
+    const saved = stored(this.membership);
+    if (saved) save({ ...saved, ...changes });
+    queueMicrotask(() => this.#notify());
   }
 
   /** @param {string} trouble @param {boolean} [briefly] For an event, which needs no later call to take it down. */
@@ -94,31 +109,35 @@ export class Room extends EventTarget {
     this.trouble = trouble;
     clearTimeout(this.#troubleTimer);
     if (briefly) this.#troubleTimer = setTimeout(() => this.report(""), BRIEFLY_MS);
-    this.#tell();
+    this.#notify();
   }
 
   get headers() {
-    return { Authorization: `Bearer ${this.seat.token}`, "Content-Type": "application/json" };
+    return { Authorization: `Bearer ${this.membership.token}`, "Content-Type": "application/json" };
   }
 
-  /** @param {string} method @param {string} path @param {unknown} [body] @param {RequestInit} [options] */
+  /**
+   * @template {Method} M @template {string} Path
+   * @param {M} method @param {Path} path @param {Sent<M, `rooms/${string}${Path}`>} [body]
+   * @param {import("../core/server.js").CallOptions} [options]
+   */
   request(method, path, body, options) {
-    return call(`rooms/${this.seat.code}${path}`, {
-      method,
-      headers: this.headers,
-      body: JSON.stringify(body),
-      ...options,
-    });
+    const sent = { headers: this.headers, body: JSON.stringify(body), ...options };
+    return call(method, `rooms/${this.membership.code}${path}`, sent);
   }
 
-  /** A request whose failure is only reported. @param {string} method @param {string} path @param {unknown} [body] */
+  /**
+   * A request whose failure is only reported.
+   * @template {Method} M @template {string} Path
+   * @param {M} method @param {Path} path @param {Sent<M, `rooms/${string}${Path}`>} [body]
+   */
   async attempt(method, path, body) {
     try {
       await this.request(method, path, body);
       this.report("");
       return true;
     } catch (error) {
-      this.report(/** @type {Error} */ (error).message, true);
+      this.report(causeOf(error), true);
       return false;
     }
   }
@@ -135,45 +154,47 @@ export class Room extends EventTarget {
 
   /** A teacher's key stays, in case the server has only been started on another database. */
   end() {
-    if (!this.teaching) forget(this.seat);
+    if (!this.teaching) forget(this.membership);
     this.ended = true;
     this.leave();
   }
 
-  #hearOtherTabs() {
-    const seat = stored(this.seat);
-    // Without a seat, the next poll tells whether the class has ended or only its key was removed.
-    if (!seat) return this.#poll.abort();
-    this.seat = { ...this.seat, ...Object.fromEntries(SHARED_BY_TABS.map((name) => [name, seat[name]])) };
-    this.#tell();
+  #syncWithOtherTabs() {
+    const membership = stored(this.membership);
+    // Without a membership, the next poll tells whether the class has ended or only its key was removed.
+    if (!membership) return this.#poll.abort();
+    // These parts must be the same in every tab.
+    const { answer, refused, leader, sharedColumns } = membership;
+    this.membership = { ...this.membership, answer, refused, leader, sharedColumns };
+    this.#notify();
   }
 
-  #tell() {
+  #notify() {
     this.dispatchEvent(new Event("news"));
   }
 
-  async #listen() {
-    const afresh = () => this.#poll.abort();
-    document.addEventListener("visibilitychange", afresh, { signal: this.#left.signal });
-    addEventListener("online", afresh, { signal: this.#left.signal });
+  async #keepPolling() {
+    const restartPoll = () => this.#poll.abort();
+    document.addEventListener("visibilitychange", restartPoll, { signal: this.#left.signal });
+    addEventListener("online", restartPoll, { signal: this.#left.signal });
     let after = 0;
     while (this.open) {
       // A browser has six connections to a host, and hidden tabs must not hold them.
-      if (document.hidden && this.news) {
+      if (document.hidden && this.hasNews) {
         await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
         continue;
       }
       this.#poll = new AbortController();
-      const silence = setTimeout(afresh, SILENCE_MS);
+      const silence = setTimeout(restartPoll, SILENCE_MS);
       try {
-        after = await this.#hear(after);
+        after = await this.#pollOnce(after);
       } catch (error) {
         after = 0;
         if (this.#poll.signal.aborted) continue;
         if (isGone(error)) return this.end();
-        this.away = /** @type {Away} */ (error).detail ?? "Reconnecting to the class…";
-        this.#tell();
-        await backOff(error instanceof Away ? error : new Away());
+        this.outage = (error instanceof Unavailable && error.reason) || "Reconnecting to the class…";
+        this.#notify();
+        await backOff(error);
       } finally {
         clearTimeout(silence);
       }
@@ -181,14 +202,17 @@ export class Room extends EventTarget {
   }
 
   /** @param {number} after @returns {Promise<number>} What to wait after next. */
-  async #hear(after) {
-    const path = `${this.teaching ? "/progress" : ""}?after=${after}`;
-    const heard = await this.request("GET", path, undefined, { signal: this.#poll.signal });
-    const { joined = 0, answered = 0, news = heard } = heard;
-    if (!stored(this.seat)) this.leave();
-    Object.assign(this, { joined, answered, news, away: "" });
+  async #pollOnce(after) {
+    const options = { query: { after: String(after) }, signal: this.#poll.signal };
+    const progress = this.teaching ? await this.request("GET", "/progress", undefined, options) : null;
+    const news = progress?.news ?? (await this.request("GET", "", undefined, options));
+    if (!stored(this.membership)) this.leave();
+    this.joined = progress?.joined ?? 0;
+    this.answered = progress?.answered ?? 0;
+    this.news = news;
+    this.outage = "";
     this.remember({ expires: news.expires });
-    this.#tell();
-    return heard.activity ?? heard.revision;
+    this.#notify();
+    return progress?.activity ?? news.revision;
   }
 }

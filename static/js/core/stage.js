@@ -8,11 +8,11 @@ import { embedded, one, setText } from "./dom.js";
 import { Loop } from "./loop.js";
 import { valueAt } from "./paths.js";
 import { bindReadouts } from "./readouts.js";
-import { Away, causeOf, post } from "./server.js";
+import { withoutSpareColumns } from "./scene-table.js";
+import { causeOf, post, Unavailable } from "./server.js";
 import { Store } from "./store.js";
-import { withoutSpareColumns } from "./table.js";
 
-/** @import { Changes, Scene } from "./paths.js" */
+/** @import { Changes, Picture, Scene, Sent } from "../types.js" */
 
 const ANNOUNCE_AFTER_MS = 500;
 const NOT_KEPT = "This browser could not store your work, so a reload will lose it. Use Share to save it.";
@@ -29,23 +29,25 @@ export class Stage extends EventTarget {
   #notice = null;
   /** @type {Scene | null} The opening scene from which the picture on screen descends. */
   #drawnFrom = null;
-  /** @type {() => Promise<any>} */
+  /** @type {() => Promise<Picture | null>} */
   #borrowedPicture = async () => null;
 
   /**
    * @param {AbortSignal} signal Aborted when the page is left.
-   * @param {() => Scene} [resetTo] The scene that Reset gives, if it is not the opening one.
+   * @param {object} [options]
+   * @param {() => Scene} [options.resetTo] The scene that Reset gives, if it is not the opening one.
+   * @param {(id: number) => void} [options.onPick] What picking a point does, where a chart allows only that.
    */
-  constructor(signal, resetTo) {
+  constructor(signal, { resetTo, onPick } = {}) {
     super();
     const { scene, picture } = embedded("opening");
     this.signal = signal;
     this.page = scene.page;
-    this.blank = scene;
+    this.defaultScene = scene;
     this.picture = picture;
     this.store = new Store(scene);
     this.resetTo = resetTo ?? (() => this.store.present.opening);
-    this.figure = new Figure(one(".figure"), this.store, signal);
+    this.figure = new Figure(one(".figure"), this.store, signal, onPick);
     this.showControls = bindControls(this);
     this.showReadouts = bindReadouts();
     this.status = one(".status");
@@ -71,11 +73,11 @@ export class Stage extends EventTarget {
 
   /** Shows the scene of a link, or else the user's earlier work here, or else the page's own scene. */
   async start() {
-    const kept = await recall(this.page, this.blank);
+    const kept = await recall(this.page, this.defaultScene);
     if (this.signal.aborted) return this;
     if (kept) this.store.restore({ ...kept, present: { ...kept.present, scene: this.#filled(kept.present.scene) } });
     await openLinks(this);
-    this.#showBlankIfUntouched();
+    this.#showDefaultIfUntouched();
     return this;
   }
 
@@ -84,7 +86,7 @@ export class Stage extends EventTarget {
     this.store.open(this.#filled(scene));
   }
 
-  /** @param {Scene} scene The teacher's. @param {() => Promise<any>} picture Gives null if the stage must ask for it. */
+  /** @param {Scene} scene The teacher's. @param {() => Promise<Picture | null>} picture Gives null if the stage must ask for it. */
   borrow(scene, picture) {
     this.#borrowedPicture = picture;
     this.store.borrow(this.#filled(scene));
@@ -94,9 +96,9 @@ export class Stage extends EventTarget {
     this.store.replace(this.resetTo());
   }
 
-  /** Posts the scene. @param {string} path @param {object} [more] */
+  /** Posts the scene. @template {string} Path @param {Path} path @param {Sent<"POST", Path>} [more] */
   ask(path, more) {
-    return post(path, { scene: withoutSpareColumns(this.store.scene), ...more });
+    return post(path, Object.assign({ scene: withoutSpareColumns(this.store.scene) }, more));
   }
 
   /** Presses a button whose effect the server computes. Presses take turns. @param {string} action */
@@ -115,7 +117,7 @@ export class Stage extends EventTarget {
 
   /** Shows what went wrong until the user next changes something. @param {Error | string} trouble */
   warn(trouble) {
-    this.#showBlankIfUntouched();
+    this.#showDefaultIfUntouched();
     this.tell(trouble instanceof Error ? causeOf(trouble) : trouble, true);
   }
 
@@ -127,7 +129,7 @@ export class Stage extends EventTarget {
 
   /** A stored scene may be older than some of the page's knobs. @param {Scene} scene */
   #filled(scene) {
-    return { ...scene, knobs: { ...this.blank.knobs, ...scene.knobs } };
+    return { ...scene, knobs: { ...this.defaultScene.knobs, ...scene.knobs } };
   }
 
   #keep() {
@@ -139,7 +141,7 @@ export class Stage extends EventTarget {
   }
 
   async #askForPicture() {
-    const held = this.figure.frames(this.store.inGesture);
+    const held = this.figure.heldAxes(this.store.inGesture);
     return (this.store.isBorrowed && (await this.#borrowedPicture())) || this.ask(`views/${this.page}`, { held });
   }
 
@@ -155,11 +157,11 @@ export class Stage extends EventTarget {
   }
 
   /** The page arrives with the picture of its own scene, which so needs no request. */
-  #showBlankIfUntouched() {
-    if (!this.#drawnFrom && this.store.scene === this.blank && !this.signal.aborted) this.#show(this.picture);
+  #showDefaultIfUntouched() {
+    if (!this.#drawnFrom && this.store.scene === this.defaultScene && !this.signal.aborted) this.#show(this.picture);
   }
 
-  /** @param {any} picture */
+  /** @param {Picture} picture */
   #show(picture) {
     this.#drawnFrom = this.store.present.opening;
     this.figure.show(picture);
@@ -175,20 +177,20 @@ export class Stage extends EventTarget {
   /** What is on screen describes an earlier scene, so it fades; if it is of other data altogether, it goes. @param {Error} error */
   #showFailure(error) {
     const isUnrelated = this.#drawnFrom !== this.store.present.opening;
-    if (isUnrelated) this.figure.show({ layout: "", charts: [] });
-    if (isUnrelated || !(error instanceof Away)) {
+    if (isUnrelated) this.figure.clear();
+    if (isUnrelated || !(error instanceof Unavailable)) {
       const values = Object.fromEntries(Object.keys(this.picture.values).map((name) => [name, "–"]));
       this.#showNumbers({ ...this.picture, values, tables: {} });
     }
     this.figure.showOutdated();
     const message =
-      error instanceof Away
+      error instanceof Unavailable
         ? `${error.state} Your changes are kept, and the charts will catch up.`
         : `This scene cannot be drawn. ${causeOf(error)}`;
     this.#say({ message, isTrouble: true });
   }
 
-  /** @param {any} picture */
+  /** @param {Picture} picture */
   #showNumbers(picture) {
     this.picture = picture;
     this.showReadouts(picture);

@@ -2,7 +2,7 @@
 
 import { changed } from "./paths.js";
 
-/** @import { Changes, Scene } from "./paths.js" */
+/** @import { Changes, Scene } from "../types.js" */
 
 /**
  * What one Undo brings back.
@@ -12,7 +12,7 @@ import { changed } from "./paths.js";
  * @property {Record<string, Scene>} [steps] In a lesson, each step that the user changed, as they left it.
  * @property {State} [own] The user's own work, if this scene came from their teacher.
  */
-/** @typedef {{past: State[], present: State, future: State[]}} History */
+/** @typedef {{past: State[], present: State, future: State[]}} SceneHistory */
 
 const MAX_UNDO = 200;
 
@@ -91,9 +91,11 @@ export class Store extends EventTarget {
     this.#arrive({ scene, opening: scene, steps: withStep(isSame ? replaced.steps : {}, scene) });
   }
 
-  /** Continues from an earlier visit. @param {History} history */
+  /** Continues from an earlier visit. @param {SceneHistory} history */
   restore({ past, present, future }) {
-    Object.assign(this, { past: [...past], present, future: [...future] });
+    this.past = [...past];
+    this.present = present;
+    this.future = [...future];
     this.#fire("change");
   }
 
@@ -117,15 +119,15 @@ export class Store extends EventTarget {
   }
 
   undo() {
-    this.#travel("past", "future");
+    this.#step("past", "future");
   }
 
   redo() {
-    this.#travel("future", "past");
+    this.#step("future", "past");
   }
 
   /** @param {"past" | "future"} from @param {"past" | "future"} to */
-  #travel(from, to) {
+  #step(from, to) {
     this.end();
     if (this.#displaced && this.#displaced !== this.#untouched) return this.#arrive(this.#displaced);
     if (!this[from].length) return;

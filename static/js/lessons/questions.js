@@ -1,7 +1,7 @@
 /** A lesson's questions and its challenge. */
 
 import { all, element, one } from "../core/dom.js";
-import { persistently } from "../core/server.js";
+import { withRetries } from "../core/server.js";
 import { progressOf, record } from "./progress.js";
 
 /** @import { Stage } from "../core/stage.js" */
@@ -25,7 +25,7 @@ function showAnswer(question, chosen) {
 
 /** @param {Record<string, number>} answers */
 export function showAnswers(answers) {
-  for (const question of all("[data-question]")) showAnswer(question, answers[question.dataset.question]);
+  for (const question of all("[data-question]")) showAnswer(question, answers[question.dataset.question ?? ""]);
 }
 
 /** @param {string} slug */
@@ -33,7 +33,7 @@ export function bindQuestions(slug) {
   for (const question of all("[data-question]")) {
     all(".option", question).forEach((option, chosen) => {
       option.addEventListener("click", () => {
-        record(slug, { answers: { ...progressOf(slug).answers, [question.dataset.question]: chosen } });
+        record(slug, { answers: { ...progressOf(slug).answers, [question.dataset.question ?? ""]: chosen } });
         reveal(showAnswer(question, chosen));
       });
     });
@@ -53,7 +53,7 @@ export function bindChallenge(stage) {
   store.addEventListener("change", () => reply.toggleAttribute("hidden", true));
   one(".challenge button").addEventListener("click", async () => {
     const { scene } = store;
-    const verdict = await persistently(
+    const verdict = await withRetries(
       () => stage.ask(`lessons/${page}/challenge`),
       () => store.scene === scene && !signal.aborted,
       (message) => say("waiting", message),

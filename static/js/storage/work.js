@@ -7,33 +7,36 @@
 
 import { withRecords } from "./database.js";
 import { browserNotes, LOAD_ID, tabNotes } from "./notes.js";
-import { deleteUnusedTables, Tables } from "./tables.js";
+import { deleteUnusedTables, TablePacker } from "./packing.js";
 
-/** @import { Scene } from "../core/paths.js" */
-/** @import { History, State } from "../core/store.js" */
+/** @import { Scene } from "../types.js" */
+/** @import { SceneHistory, State } from "../core/store.js" */
 /** @import { Records } from "./database.js" */
+
+/** @import { PackedScene, RecordWithTables } from "./packing.js" */
+
+/** @typedef {{scene: PackedScene, opening: PackedScene, steps?: State["steps"]}} PackedState */
+/** @typedef {{past?: PackedState[], future?: PackedState[], key: string, saved: number, continued?: boolean}} Saving */
+/** @typedef {PackedState & Saving & RecordWithTables} Work */
 
 /** A record that another has continued is kept for a while, since its tab may still be open. */
 const MOST_CONTINUED = 5;
 /** The stored history ends where it would refer to more tables than this. */
 const MOST_TABLES = 10;
 
-/** @type {Map<string, History>} By page. This serves even where the browser forbids storage. */
+/** @type {Map<string, SceneHistory>} By page. This serves even where the browser forbids storage. */
 const inMemory = new Map();
-/** @type {Map<string, any[]>} By page, the records that were recalled and are not yet marked as continued. */
+/** @type {Map<string, Work[]>} By page, the records that were recalled and are not yet marked as continued. */
 const recalled = new Map();
-
-/** @param {State} state @param {(scene: Scene) => Scene} convert @returns {State} */
-const converted = ({ scene, opening, steps }, convert) => ({ scene: convert(scene), opening: convert(opening), steps });
 
 /** Newest first. @param {Records} records @param {string} page */
 async function recordsOf(records, page) {
   const keys = await records.keys(page);
-  const found = await Promise.all(keys.map(async (key) => ({ ...(await records.get(key)), key })));
+  const found = await Promise.all(keys.map(async (key) => ({ .../** @type {Work} */ (await records.get(key)), key })));
   return found.sort((a, b) => b.saved - a.saved);
 }
 
-/** @param {Records} records @param {string} page @param {any[]} sources */
+/** @param {Records} records @param {string} page @param {Work[]} sources */
 async function markContinued(records, page, sources) {
   const all = await recordsOf(records, page);
   for (const record of all) {
@@ -45,12 +48,12 @@ async function markContinued(records, page, sources) {
   await deleteUnusedTables(records);
 }
 
-/** Rejects if the browser could not store it. @param {string} page @param {History} history */
+/** Rejects if the browser could not store it. @param {string} page @param {SceneHistory} history */
 export function keep(page, history) {
   inMemory.set(page, history);
-  const [key, tables] = [`${LOAD_ID} ${page}`, new Tables()];
-  /** @param {State} state */
-  const packed = (state) => converted(state, (scene) => tables.pack(scene));
+  const [key, tables] = [`${LOAD_ID} ${page}`, new TablePacker()];
+  /** @param {State} state @returns {PackedState} */
+  const packed = ({ scene, opening, steps }) => ({ scene: tables.pack(scene), opening: tables.pack(opening), steps });
   /** The end of the list is nearest to the present. @param {State[]} states */
   function nearest(states) {
     const kept = [];
@@ -67,26 +70,30 @@ export function keep(page, history) {
   });
 }
 
-/** @param {string} page @param {Scene} blank The page's own opening scene. @returns {Promise<History | null>} */
-export async function recall(page, blank) {
-  return inMemory.get(page) ?? withRecords((records) => read(records, page, blank)).catch(() => null);
+/** @param {string} page @param {Scene} defaultScene The page's own opening scene. @returns {Promise<SceneHistory | null>} */
+export async function recall(page, defaultScene) {
+  return inMemory.get(page) ?? withRecords((records) => read(records, page, defaultScene)).catch(() => null);
 }
 
-/** @param {Records} records @param {string} page @param {Scene} blank @returns {Promise<History | null>} */
-async function read(records, page, blank) {
+/** @param {Records} records @param {string} page @param {Scene} defaultScene @returns {Promise<SceneHistory | null>} */
+async function read(records, page, defaultScene) {
   const all = await recordsOf(records, page);
   const own = all.find(({ key }) => key === tabNotes.get(`work.${page}`));
   const sources = own ? [own] : all.filter(({ continued }) => !continued);
   if (!sources.length) return null;
   recalled.set(page, sources);
-  const tables = new Tables();
+  const tables = new TablePacker();
   for (const record of sources) await tables.load(records, record);
-  /** @param {State} state */
-  const unpacked = (state) => converted(state, (scene) => tables.unpack(scene));
+  /** @param {PackedState} state @returns {State} */
+  const unpacked = ({ scene, opening, steps }) => ({
+    scene: tables.unpack(scene),
+    opening: tables.unpack(opening),
+    steps,
+  });
   const [latest, ...others] = sources;
   const present = unpacked(latest);
   // In a new tab, Reset should not lead to a link that was opened long ago, unless its exercise is still on.
-  if (!own && !present.scene.exercise.prompt && !present.scene.exercise.hidden.length) present.opening = blank;
+  if (!own && !present.scene.exercise.prompt && !present.scene.exercise.hidden.length) present.opening = defaultScene;
   const different = others.filter(({ scene }) => JSON.stringify(scene) !== JSON.stringify(latest.scene));
   const past = [...(latest.past ?? []), ...different.reverse()];
   return { present, past: past.map(unpacked), future: (latest.future ?? []).map(unpacked) };

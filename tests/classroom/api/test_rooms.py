@@ -279,5 +279,6 @@ async def test_with_nowhere_to_write_only_rooms_are_lost(tmp_path):
     async with serving(database=f"sqlite:///{tmp_path / 'absent' / 'rooms.db'}") as client:
         reply = await client.post("/rooms")
         assert reply.status_code == 503 and "--database" in reply.json()["detail"]
+        assert reply.json()["code"] == "no_storage"
         assert (await client.get("http://test/class")).is_success
         assert (await client.post("/views/explorer", json={"scene": {}})).is_success

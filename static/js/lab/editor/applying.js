@@ -1,15 +1,15 @@
 /** Turns a finished draft into changes to the scene. */
 
-import { variablesOf, withData } from "../data.js";
-import { everyModel, unitless } from "../lineup.js";
-import { counted, setup } from "../page.js";
+import { counted, setup } from "../common.js";
+import { variablesOf, withData } from "../data/variables.js";
+import { everyModel, withoutUnitSettings } from "../model-list.js";
 import { filledRows, isDraftOf, namesOf, usedRows } from "./draft.js";
 
-/** @import { Changes, Scene } from "../../core/paths.js" */
+/** @import { Changes, Scene, SceneTable } from "../../types.js" */
 /** @import { Draft } from "./draft.js" */
 /** @import { Readings } from "./readings.js" */
 
-/** @param {Draft} draft @param {Readings} readings */
+/** @param {Draft} draft @param {Readings} readings @returns {SceneTable} */
 function tableOf(draft, readings) {
   const length = filledRows(draft);
   const columns = namesOf(draft).map((name, index) => {
@@ -60,7 +60,7 @@ export function changesFor(draft, readings, scene) {
 
   const models = everyModel(scene, ({ model, terms }) => {
     const without = variables.x.length > 1 ? renamed(terms.without).filter((name) => variables.x.includes(name)) : [];
-    return { model: keptY ? model : unitless(model), terms: { ...terms, without } };
+    return { model: keptY ? model : withoutUnitSettings(model), terms: { ...terms, without } };
   });
   return { data, variables, edits, ...models };
 }

@@ -1,16 +1,16 @@
 /** A table while it is being edited. A draft never changes: each edit gives a new one that shares the rest. */
 
-import { fingerprint } from "../../core/table.js";
-import { distinct } from "../columns.js";
-import { variablesOf } from "../data.js";
+import { fingerprint } from "../../core/scene-table.js";
+import { distinct } from "../data/columns.js";
+import { variablesOf } from "../data/variables.js";
 
-/** @import { Scene } from "../../core/paths.js" */
+/** @import { Scene, SceneTable } from "../../types.js" */
 /** @import { Place } from "./keys.js" */
 
 /**
  * @typedef {number | string | null} Cell A number came from the table. A string was typed, and the server reads it.
  *
- * @typedef {object} Column
+ * @typedef {object} DraftColumn
  * @property {string} key Stays the same through every edit.
  * @property {string} name As typed.
  * @property {string | null} oldName In the table that the draft came from.
@@ -30,11 +30,9 @@ import { variablesOf } from "../data.js";
  * @property {Place} place Of the latest edit.
  * @property {string} name
  * @property {Origin | null} origin Null for a new table.
- * @property {Column[]} columns
+ * @property {DraftColumn[]} columns
  * @property {(boolean | number)[]} uses For each row, its tick, or else its row in the origin, whose tick it follows.
  */
-
-export const LONGEST_NAME = 200;
 
 export const newId = () => Math.random().toString(36).slice(2);
 
@@ -45,7 +43,7 @@ const keyOf = ({ data, edits }) =>
 /** @param {Draft} draft @param {Scene} scene */
 export const isDraftOf = ({ origin }, scene) => origin?.key === keyOf(scene);
 
-/** @param {string} name @param {Cell[]} [cells] @param {string | null} [oldName] @returns {Column} */
+/** @param {string} name @param {Cell[]} [cells] @param {string | null} [oldName] @returns {DraftColumn} */
 function columnOf(name, cells = [], oldName = null) {
   const hasPoints = cells.some((cell) => cell !== null && !Number.isInteger(cell));
   return { key: newId(), name, oldName, cells, hasPoints, decimal: null };
@@ -57,14 +55,14 @@ export function blankDraft() {
   return { id: null, edited: 0, place: { row: 0, column: 0 }, name: "My data", origin: null, columns, uses: [] };
 }
 
-/** @param {Scene} scene @param {any} table The scene's data as columns. @param {string} label @returns {Draft} */
+/** @param {Scene} scene @param {SceneTable} table The scene's data as columns. @param {string} label @returns {Draft} */
 export function draftOf(scene, { name, columns }, label) {
   const { removed } = scene.edits;
   return {
     ...blankDraft(),
     name: scene.data.source === "table" ? scene.data.name : name,
     origin: { key: keyOf(scene), label, variables: variablesOf(scene), removed },
-    columns: columns.map((/** @type {any} */ column) => columnOf(column.name, column.values, column.name)),
+    columns: columns.map((column) => columnOf(column.name, column.values, column.name)),
     uses: [...columns[0].values.keys()],
   };
 }
@@ -81,12 +79,12 @@ export const filledRows = (draft) => draft.uses.findLastIndex((_, row) => !isEmp
 
 /** A different name for each column, none of them blank. @param {Draft} draft */
 export function namesOf({ columns }) {
-  /** @type {any[]} */
+  /** @type {{name: string}[]} */
   const named = [];
   for (const { name, oldName } of columns) {
     named.push({ name: distinct(name.trim() || oldName || `column ${named.length + 1}`, named) });
   }
-  return named.map(({ name }) => /** @type {string} */ (name));
+  return named.map(({ name }) => name);
 }
 
 /** Rows excluded on the chart while the draft waited stay excluded. @param {Draft} draft @param {Scene} scene */
@@ -101,7 +99,7 @@ export function usedRows(draft, scene) {
 /** @template T @param {T[]} list @param {number} length @param {T} filler @returns {T[]} A copy. */
 const padded = (list, length, filler) => list.concat(Array(Math.max(0, length - list.length)).fill(filler));
 
-/** @param {Draft} draft @param {number} index @param {Partial<Column>} changes @returns {Draft} */
+/** @param {Draft} draft @param {number} index @param {Partial<DraftColumn>} changes @returns {Draft} */
 export const withColumn = (draft, index, changes) => ({
   ...draft,
   columns: draft.columns.with(index, { ...draft.columns[index], ...changes }),

@@ -7,14 +7,16 @@
 
 import { withRecords } from "../../storage/database.js";
 import { browserNotes } from "../../storage/notes.js";
-import { History } from "./history.js";
+import { DraftHistory } from "./draft-history.js";
 
 /**
- * @typedef {object} Entry
+ * @typedef {object} SaveState
  * @property {Set<string>} keys Under which this draft or its earlier versions may be stored.
  * @property {boolean} isDropped
  * @property {"due" | "stored" | "failed"} state
  */
+
+/** @typedef {ReturnType<DraftHistory["snapshot"]>} Snapshot */
 
 const KIND = "draft";
 /** Writing this note tells the other tabs to look again. */
@@ -22,15 +24,15 @@ const SIGNAL = "drafts-changed";
 /** A draft is stored at every key, so the steps of undo that go with it hold about this many cells. */
 const MOST_CELLS = 50_000;
 
-/** @param {History} history */
+/** @param {DraftHistory} history */
 const keyOf = ({ draft }) => `${draft.id} ${KIND}`;
 
-/** @param {History} history */
+/** @param {DraftHistory} history */
 const sizeOf = ({ draft }) => 1 + draft.uses.length * draft.columns.length;
 
 /** Fires `change` when the list may be different. */
 class Unfinished extends EventTarget {
-  /** @type {Map<History, Entry>} */ #entries = new Map();
+  /** @type {Map<DraftHistory, SaveState>} */ #entries = new Map();
   #queue = Promise.resolve();
 
   constructor() {
@@ -52,17 +54,17 @@ class Unfinished extends EventTarget {
     return waiting.sort((first, second) => second.draft.edited - first.draft.edited);
   }
 
-  /** Whether the browser refused to store it. @param {History} history */
+  /** Whether the browser refused to store it. @param {DraftHistory} history */
   isAtRisk(history) {
     return this.#entries.get(history)?.state === "failed";
   }
 
-  /** @param {History} history */
+  /** @param {DraftHistory} history */
   keep(history) {
     this.#mark(history, false);
   }
 
-  /** @param {History} history */
+  /** @param {DraftHistory} history */
   drop(history) {
     this.#mark(history, true);
   }
@@ -71,9 +73,10 @@ class Unfinished extends EventTarget {
   refresh() {
     return this.#inTurn(async () => {
       for (const key of browserNotes.names().filter((name) => name.endsWith(` ${KIND}`) && !this.#knows(name))) {
+        /** @type {(Snapshot & {keys: string[]}) | null} */
         const note = browserNotes.get(key);
         if (!note) continue;
-        this.#entries.set(new History(note.draft, note.past), {
+        this.#entries.set(new DraftHistory(note.draft, note.past), {
           keys: new Set(note.keys),
           isDropped: false,
           state: "due",
@@ -84,7 +87,7 @@ class Unfinished extends EventTarget {
     });
   }
 
-  /** @param {History} history */
+  /** @param {DraftHistory} history */
   #isWaiting(history) {
     return history.draft.id !== null && !this.#entries.get(history)?.isDropped;
   }
@@ -94,7 +97,7 @@ class Unfinished extends EventTarget {
     return [...this.#entries.values()].some(({ keys }) => keys.has(key));
   }
 
-  /** @param {History} history @param {boolean} isDropped */
+  /** @param {DraftHistory} history @param {boolean} isDropped */
   #mark(history, isDropped) {
     const keys = this.#entries.get(history)?.keys ?? new Set();
     this.#entries.set(history, { keys, isDropped, state: "due" });
@@ -140,8 +143,9 @@ class Unfinished extends EventTarget {
         if (state === "stored" && !stored.includes(keyOf(history))) this.#entries.delete(history);
       }
       for (const key of stored.filter((each) => !this.#knows(each))) {
+        /** @type {Snapshot} */
         const { draft, past } = await records.get(key);
-        this.#entries.set(new History(draft, past), { keys: new Set([key]), isDropped: false, state: "stored" });
+        this.#entries.set(new DraftHistory(draft, past), { keys: new Set([key]), isDropped: false, state: "stored" });
       }
     });
   }

@@ -1,19 +1,19 @@
 /** The controls that choose, add and remove models, and those of a model that depend on the data. */
 
-import { all, element, one } from "../core/dom.js";
+import { all, element, inputOf, one, targetOf } from "../core/dom.js";
 import { valueAt } from "../core/paths.js";
-import { variablesOf } from "./data.js";
-import { editing, lineupOf, slotOf, straightened, withoutRepeats } from "./lineup.js";
-import { button, follow, onPress, rebuild, setup, symbol } from "./page.js";
+import { button, onPress, onScene, rebuild, setup, symbol } from "./common.js";
+import { variablesOf } from "./data/variables.js";
+import { editing, modelsOf, slotOf, withoutPowers, withoutRepeats } from "./model-list.js";
 
-/** @import { Changes, Scene } from "../core/paths.js" */
+/** @import { Changes, Scene } from "../types.js" */
 /** @import { Stage } from "../core/stage.js" */
 
 /** @param {Scene} scene @returns {Changes} */
-function adding(scene) {
-  const lineup = lineupOf(scene);
-  const added = withoutRepeats([...lineup, lineup[slotOf(scene)]]).slice(-1);
-  return editing([...lineup, ...added], lineup.length);
+function addingModel(scene) {
+  const models = modelsOf(scene);
+  const added = withoutRepeats([...models, models[slotOf(scene)]]).slice(-1);
+  return editing([...models, ...added], models.length);
 }
 
 /** @param {Stage} stage */
@@ -21,11 +21,11 @@ function bindList(stage) {
   const { store } = stage;
   const tabs = one(".lab-models .tabs div");
   /** @param {number} slot */
-  const choose = (slot) => store.set(editing(lineupOf(store.scene), slot));
-  tabs.addEventListener("change", (/** @type {any} */ { target }) => choose(Number(target.value)));
-  one("[data-table=comparison]").addEventListener("click", (/** @type {any} */ { target }) => {
-    const row = target.closest("tbody tr")?.sectionRowIndex;
-    if (row <= store.scene.rivals.length && getSelection()?.isCollapsed) choose(row);
+  const choose = (slot) => store.set(editing(modelsOf(store.scene), slot));
+  tabs.addEventListener("change", (event) => choose(Number(inputOf(event).value)));
+  one("[data-table=comparison]").addEventListener("click", (event) => {
+    const row = all("[data-table=comparison] tbody tr").findIndex((each) => each.contains(targetOf(event)));
+    if (row >= 0 && row <= store.scene.rivals.length && getSelection()?.isCollapsed) choose(row);
   });
   // Either button may hide itself, and the focus must not be lost with it.
   /** @param {Changes} changes */
@@ -33,9 +33,9 @@ function bindList(stage) {
     store.set(changes);
     one(":checked", tabs).focus();
   }
-  onPress("add", () => rearrange(adding(store.scene)));
+  onPress("add", () => rearrange(addingModel(store.scene)));
   onPress("remove", () => rearrange(editing(store.scene.rivals, Math.max(0, slotOf(store.scene) - 1))));
-  follow(stage, (scene) => {
+  onScene(stage, (scene) => {
     const letters = [...setup().letters.slice(0, scene.rivals.length + 1)];
     rebuild(tabs, letters, () =>
       letters.map((letter, slot) => {
@@ -57,9 +57,9 @@ function bindUses(stage) {
     const boxes = all("input", field);
     const { model } = store.scene;
     const without = variablesOf(store.scene).x.filter((_, index) => !boxes[index].checked);
-    store.set({ "terms.without": without, model: boxes.length - without.length > 1 ? straightened(model) : model });
+    store.set({ "terms.without": without, model: boxes.length - without.length > 1 ? withoutPowers(model) : model });
   });
-  follow(stage, (scene) => {
+  onScene(stage, (scene) => {
     const { x } = variablesOf(scene);
     const uses = x.map((name) => !scene.terms.without.includes(name));
     const count = uses.filter(Boolean).length;
@@ -72,7 +72,7 @@ function bindUses(stage) {
     all("input", field).forEach((box, index) => {
       Object.assign(box, { checked: uses[index], disabled: uses[index] && count === 1 });
     });
-    for (const option of all('[data-path$="degree"] option')) option.disabled = count > 1 && option.value > 1;
+    for (const option of all('[data-path$="degree"] option')) option.disabled = count > 1 && Number(option.value) > 1;
   });
 }
 
@@ -83,7 +83,7 @@ function bindOptional(stage, field) {
   box.addEventListener("change", () =>
     stage.store.set({ [path]: box.checked ? stage.picture.sliders[path].value : null }),
   );
-  follow(stage, (scene) => {
+  onScene(stage, (scene) => {
     box.checked = valueAt(scene, path) !== null;
     // A setting that arrives in force must not be hidden from view.
     if (box.checked) one(".panel details").open = true;

@@ -1,40 +1,48 @@
 /** The choice of variables, and what new data do to the models. */
 
-import { element, newButton, one } from "../core/dom.js";
-import { chosenAmong, columnNames } from "../core/table.js";
-import { editing, everyModel, lineupOf, slotOf, straightened, unitless, withoutRepeats } from "./lineup.js";
-import { follow, rebuild, setup, symbol } from "./page.js";
+import { element, newButton, one } from "../../core/dom.js";
+import { chosenAmong, columnNames } from "../../core/scene-table.js";
+import { onScene, rebuild, setup, symbol } from "../common.js";
+import {
+  editing,
+  everyModel,
+  modelsOf,
+  slotOf,
+  withoutPowers,
+  withoutRepeats,
+  withoutUnitSettings,
+} from "../model-list.js";
 
-/** @import { Changes, Scene } from "../core/paths.js" */
-/** @import { Stage } from "../core/stage.js" */
+/** @import { Changes, Rival, Scene } from "../../types.js" */
+/** @import { Stage } from "../../core/stage.js" */
 
 /** @param {Scene} scene @returns {string[]} */
 function namesIn(scene) {
-  const { source, name } = scene.data;
-  if (source === "table") return columnNames(scene);
-  return source === "built_in" ? setup().columns[name] : ["x", "y"];
+  const { data } = scene;
+  if (data.source === "table") return columnNames(scene);
+  return data.source === "built_in" ? setup().columns[data.name] : ["x", "y"];
 }
 
 /** With the defaults filled in. @param {Scene} scene */
 export const variablesOf = (scene) =>
   chosenAmong(namesIn(scene), scene.data.source === "simulated" ? {} : scene.variables);
 
-/** New data under the same models. @param {Scene} scene @param {object} data @param {string[]} [x] @returns {Changes} */
+/** New data under the same models. @param {Scene} scene @param {Scene["data"]} data @param {string[]} [x] @returns {Changes} */
 export function withData(scene, data, x = []) {
   const terms = { log_x: false, log_y: false, without: [] };
-  const lineup = withoutRepeats(lineupOf(scene).map(({ model }) => ({ model: unitless(model), terms })));
+  const models = withoutRepeats(modelsOf(scene).map(({ model }) => ({ model: withoutUnitSettings(model), terms })));
   const edits = { moved: {}, removed: [], added: [] };
-  return { data, variables: { x, y: null }, edits, ...editing(lineup, slotOf(scene)) };
+  return { data, variables: { x, y: null }, edits, ...editing(models, slotOf(scene)) };
 }
 
 /** @param {Scene} scene @param {string[]} x @param {string} y @returns {Changes} */
 function withVariables(scene, x, y) {
   const sameY = y === variablesOf(scene).y;
-  /** @param {any} entry */
+  /** @param {Rival} entry */
   function adapted({ model, terms }) {
-    const without = x.length > 1 ? terms.without.filter((/** @type {string} */ name) => x.includes(name)) : [];
-    const allowed = x.length - without.length > 1 ? straightened(model) : model;
-    return { model: sameY ? allowed : unitless(allowed), terms: { ...terms, without } };
+    const without = x.length > 1 ? terms.without.filter((name) => x.includes(name)) : [];
+    const allowed = x.length - without.length > 1 ? withoutPowers(model) : model;
+    return { model: sameY ? allowed : withoutUnitSettings(allowed), terms: { ...terms, without } };
   }
   return { variables: { x, y }, "edits.moved": {}, "edits.added": [], ...everyModel(scene, adapted) };
 }
@@ -73,8 +81,8 @@ function variableControls({ store }, names, { x, y }) {
 }
 
 /** @param {Stage} stage */
-export function bindData(stage) {
-  follow(stage, (scene) => {
+export function bindVariables(stage) {
+  onScene(stage, (scene) => {
     const [names, variables] = [namesIn(scene), variablesOf(scene)];
     rebuild(one(".lab-variables"), [names, variables], () => variableControls(stage, names, variables));
   });
