@@ -39,7 +39,7 @@ class Feed:
         return await self._cached(room, "news", room.revision, build)
 
     async def scene(self, room: Room) -> bytes:
-        build = partial(self.rooms.read, lambda store: (_scene(store, room.code)[1] or "null").encode())
+        build = partial(self.rooms.read, lambda store: (_scene(store, room.code)[2] or "null").encode())
         return await self._cached(room, "scene", room.scene_revision, build)
 
     async def picture(self, room: Room) -> bytes:
@@ -65,21 +65,21 @@ class Feed:
         return task.result() if task.done() else await asyncio.shield(task)
 
     async def _draw(self, room: Room) -> bytes:
-        revision, scene = await self.rooms.read(lambda store: _scene(store, room.code))
+        revision, _, scene = await self.rooms.read(lambda store: _scene(store, room.code))
         drawn = None if scene is None or scene == PAUSED else await _picture(self._pools, scene)
         return to_json({"revision": revision, "picture": drawn})
 
 
-def _scene(store: "Store", code: str) -> tuple[int, str | None]:
+def _scene(store: "Store", code: str) -> tuple[int, str, str | None]:
     """With a damaged scene, students wait for the teacher's next one and the rest of the class goes on."""
-    revision, scene = store.scene(code)
+    revision, tab, scene = store.scene(code)
     if scene is None or scene == PAUSED:
-        return revision, scene
+        return revision, tab, scene
     try:
-        return revision, Scene.model_validate_json(scene).model_dump_json()
+        return revision, tab, Scene.model_validate_json(scene).model_dump_json()
     except ValidationError:
         log.error("The database of classes holds a damaged scene")
-        return revision, PAUSED
+        return revision, tab, PAUSED
 
 
 async def _picture(pools: Pools, scene: str) -> orjson.Fragment | None:
@@ -96,13 +96,14 @@ def _news(store: "Store", room: Room) -> dict[str, object]:
     numbers = range(max(1, room.round - 1), room.round + 1) if room.state == "revealed" else ()
     answers = store.answers(room.code, room.question, numbers) if numbers else []
     rounds = [[answer.value for answer in answers if answer.round == number] for number in numbers]
-    revision, scene = _scene(store, room.code)
+    revision, tab, scene = _scene(store, room.code)
     return {
         "revision": room.revision,
         "expires": room.expires,
         "question": questions.shown(room, rounds),
         "answered_questions": store.answered_questions(room.code),
         "follow_me": scene is not None,
+        "leading_tab": tab,
         "lead": None if scene is None or scene == PAUSED else _lead(revision, orjson.loads(scene)),
     }
 

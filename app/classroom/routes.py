@@ -212,7 +212,9 @@ async def follow_me(request: Request, code: Code, token: Token, sent: schema.Lea
     if sent.scene:
         view_named(sent.scene.page).knobs_of(sent.scene)
     scene = sent.scene.model_dump_json() if sent.scene else PAUSED
-    await _feed(request).rooms.write(code, lambda store: store.lead(code, token, scene, sent.start))
+    await _feed(request).rooms.write(
+        code, lambda store: store.lead(code, token, scene, sent.tab, sent.start, sent.take_over)
+    )
 
 
 @router.get("/rooms/{code}/scene", response_model=Scene | None)

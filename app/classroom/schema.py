@@ -9,6 +9,7 @@ from whysquared.classroom.questions import NAMES
 from whysquared.classroom.rooms import EYE_FIT, LARGEST_COEFFICIENT, State, Value, limits
 from whysquared.scene import Scene
 from whysquared.scene.data import Part
+from whysquared.scene.scene import Word
 
 Coefficient = Annotated[float, Field(strict=True, ge=-LARGEST_COEFFICIENT, le=LARGEST_COEFFICIENT)]
 
@@ -52,6 +53,10 @@ class LeadRequest(Part):
     model_config = ConfigDict(json_schema_extra={"examples": [{"scene": {"page": "explorer"}}]})
     scene: Scene | None = Field(description="With null, Follow me is on and students wait for a scene.")
     start: bool = Field(True, description="If false, nothing is stored while Follow me is off.")
+    tab: Word = Field("", description="Any name that tells the teacher's tabs and browsers apart.")
+    take_over: bool = Field(
+        True, description="If false, nothing is stored unless this tab is the one leading."
+    )
 
 
 class ShownQuestion(BaseModel):
@@ -75,6 +80,7 @@ class News(BaseModel):
     question: ShownQuestion
     answered_questions: list[str] = Field(description="Those that had answers at this revision.")
     follow_me: bool
+    leading_tab: str = Field(description="The `tab` that last set the scene.")
     lead: Lead | None = Field(description="The teacher's scene, while Follow me is on and there is one.")
 
 

@@ -14,6 +14,7 @@ from tests.browser.driving import (
     enter,
     forgive,
     go_to,
+    hold_back,
     link_of,
     paste_table,
     press,
@@ -228,6 +229,10 @@ def test_a_lesson_reopens_where_it_was_left_with_its_answers(page, server):
     press(page, "Projector")
 
     page.get_by_role("button", name="Step 3").click()
+    page.once("dialog", lambda dialog: dialog.dismiss())
+    press(page, "Start again")
+    assert step_of(page) == "squares"
+    page.once("dialog", lambda dialog: dialog.accept())
     press(page, "Start again")
     assert step_of(page) == "predict"
     expect(page.locator(".reply:visible")).to_have_count(0)
@@ -272,3 +277,53 @@ def test_all_work_can_be_deleted_from_a_shared_computer(lab):
             count.onsuccess = () => resolve(count.result);
         };
     })""")
+
+
+def test_a_tab_left_open_keeps_its_scene_while_others_come_and_go(page, server):
+    visit(page, server.url)
+    enter(page, "data.sigma", 1.11)
+    line = coefficients(page)
+    for sigma in range(2, 9):
+        tab = another_tab(page, server.url)
+        enter(tab, "data.sigma", sigma)
+        tab.close()
+    reload(page)
+    assert coefficients(page) == line
+
+
+def test_loading_a_listed_table_again_keeps_its_arrangement(lab):
+    lab.locator("[name=source]").select_option("nile")
+    paste_table(lab, SPRINGS)
+    shows(lab, "4 rows fitted")
+    assert coefficients(lab) == lab.line
+
+
+@pytest.mark.parametrize("interruption", ["reload", "another page", "share"])
+def test_an_interrupted_animation_ends_where_it_was_going(page, server, interruption):
+    lesson = LESSONS["other-gaussian"]
+    target = lesson.step("tame").glides["width"]
+    page.emulate_media(reduced_motion="no-preference")
+    visit(page, f"{server.url}/lessons/other-gaussian?step=degree")
+    page.get_by_role("button", name="Next").click()
+    expect(current(page)).to_have_attribute("data-step", "tame")
+    if interruption == "reload":
+        expect(page.locator(".slider:visible [type=text]").last).not_to_have_value("1000")
+        reload(page)
+    elif interruption == "another page":
+        go_to(page, "Lessons")
+        page.go_back()
+    press(page, "Share")
+    assert from_fragment(link_of(page).partition("#")[2]).knobs["width"] == target
+
+
+def test_a_slow_link_still_opens_after_a_change_and_says_that_it_is_coming(page, server):
+    visit(page, server.url)
+    release = hold_back(page, "**/links/open")
+    page.goto(f"{server.url}/#{ENGEL}")
+    shows(page, "Opening the link")
+    press(page, "add-outlier")
+    line = coefficients(page)
+    release()
+    shows(page, "y = 147.4754")
+    press(page, "Undo")
+    assert coefficients(page) == line

@@ -230,3 +230,8 @@ def test_a_file_that_is_no_scene_is_called_what_it_is(explorer, content, cause):
     explorer.locator("#share [type=file]").set_input_files({"name": "a", "mimeType": "", "buffer": content})
     expect(explorer.locator("#share [role=status]")).to_contain_text(cause)
     forgive(explorer, "422")
+
+
+def test_a_count_may_be_typed_with_a_thousands_mark(explorer):
+    enter(explorer, "data.n", "1,000")
+    expect(explorer.locator('[data-path="data.n"] [type=range]')).to_have_attribute("aria-valuetext", "1000")

@@ -23,7 +23,7 @@ def test_a_stored_version_1_database_carries_on(database, engine):
     prepare(engine)
     store = Store(engine)
     assert store.answers("KM7PXC") == [Answer("by-eye.why", 1, 1, 2), Answer(EYE_FIT, 1, 1, [2.5, 0.75])]
-    assert store.scene("KM7PXC") == (2, '{"version":1}')
+    assert store.scene("KM7PXC") == (2, "", '{"version":1}')
     store.ask("KM7PXC", "teacher", EYE_FIT, "open", again=True)
     store.answer("KM7PXC", "student", EYE_FIT, [2.0, 0.8])
     store.answer("KM7PXC", store.join("KM7PXC"), EYE_FIT, [1.0, 1.0])

@@ -3,7 +3,6 @@
 import { element, newButton, one, setText } from "../core/dom.js";
 import { CLASS_SCREEN, onClassScreen } from "./room.js";
 import { ownAnswer } from "./student/answering.js";
-import { returnToOwnWork } from "./student/following.js";
 import { ask, questionControls, withCooldown } from "./teacher/asking.js";
 import { Consent, mayShare } from "./teacher/consent.js";
 import { codeElement, headCount, invitation } from "./teacher/invitation.js";
@@ -59,7 +58,7 @@ export function teacherBar(room, stage, signal) {
     const focused = document.activeElement === asking;
     controls.hidden = name !== room.news.question.name;
     asking.hidden = !name || !controls.hidden;
-    setText(asking, room.news.answered_questions.includes(name) ? "Return to its answers" : "Ask the class");
+    setText(asking, room.news.answered_questions.includes(name) ? "Back to this question’s answers" : "Ask the class");
     if (focused && !controls.hidden) one(".tally", controls).focus();
   }
   watchPage(room, stage, show, signal);
@@ -78,7 +77,7 @@ function followingStatus({ news, membership, outage }, stage) {
 /** @param {Room} room @param {Stage | null} stage @param {AbortSignal} signal */
 export function studentBar(room, stage, signal) {
   const where = element("p", { class: "where", role: "status" });
-  const own = newButton("My work", "quiet own-work", () => stage && returnToOwnWork(stage));
+  const own = newButton("My work", "quiet own-work", () => stage?.returnToOwnWork());
   const rejoin = newButton("Rejoin the teacher", "primary", () => room.remember({ alone: false }));
   const answer = element("a", { href: CLASS_SCREEN, class: "button" }, "Answer");
   own.hidden = rejoin.hidden = answer.hidden = true;

@@ -31,7 +31,7 @@ export class EyeFit {
   /** @param {Room} room @param {HTMLElement} root @param {AbortSignal} signal */
   constructor(room, root, signal) {
     const { scene, picture } = embedded("attempt");
-    const last = room.membership.line ?? room.membership.answer?.knobs;
+    const last = room.membership.line;
     this.room = room;
     this.attempt = picture;
     this.store = new Store({ ...scene, knobs: last ?? scene.knobs });

@@ -19,6 +19,7 @@ const NO_NEWS = {
   question: { name: "", round: 0, state: "closed", html: null, counts: null, picture: null },
   answered_questions: [],
   follow_me: false,
+  leading_tab: "",
   lead: null,
 };
 
@@ -101,7 +102,7 @@ export class Room extends EventTarget {
     this.membership = { ...this.membership, ...changes };
     const saved = stored(this.membership);
     if (saved) save({ ...saved, ...changes });
-    queueMicrotask(() => this.#notify());
+    queueMicrotask(() => this.notify());
   }
 
   /** @param {string} trouble @param {boolean} [briefly] For an event, which needs no later call to take it down. */
@@ -109,7 +110,7 @@ export class Room extends EventTarget {
     this.trouble = trouble;
     clearTimeout(this.#troubleTimer);
     if (briefly) this.#troubleTimer = setTimeout(() => this.report(""), BRIEFLY_MS);
-    this.#notify();
+    this.notify();
   }
 
   get headers() {
@@ -164,12 +165,13 @@ export class Room extends EventTarget {
     // Without a membership, the next poll tells whether the class has ended or only its key was removed.
     if (!membership) return this.#poll.abort();
     // These parts must be the same in every tab.
-    const { answer, refused, leader, sharedColumns } = membership;
-    this.membership = { ...this.membership, answer, refused, leader, sharedColumns };
-    this.#notify();
+    const { answers, refused, sharedColumns } = membership;
+    this.membership = { ...this.membership, answers, refused, sharedColumns };
+    this.notify();
   }
 
-  #notify() {
+  /** Has every watcher look again. */
+  notify() {
     this.dispatchEvent(new Event("news"));
   }
 
@@ -193,7 +195,7 @@ export class Room extends EventTarget {
         if (this.#poll.signal.aborted) continue;
         if (isGone(error)) return this.end();
         this.outage = (error instanceof Unavailable && error.reason) || "Reconnecting to the class…";
-        this.#notify();
+        this.notify();
         await backOff(error);
       } finally {
         clearTimeout(silence);
@@ -212,7 +214,7 @@ export class Room extends EventTarget {
     this.news = news;
     this.outage = "";
     this.remember({ expires: news.expires });
-    this.#notify();
+    this.notify();
     return progress?.activity ?? news.revision;
   }
 }

@@ -49,7 +49,9 @@ function bindSlider(slider, stage) {
 
   typed.addEventListener("input", () => typed.setCustomValidity(""));
   typed.addEventListener("change", () => {
-    const value = typed.value.trim() ? Number(typed.value.replace(",", ".").replace("−", "-")) : Number.NaN;
+    // In a count, a mark before three digits can only separate thousands.
+    const text = whole ? typed.value.replace(/[,. ](?=\d{3}\b)/g, "") : typed.value;
+    const value = text.trim() ? Number(text.replace(",", ".").replace("−", "-")) : Number.NaN;
     const beyond = !slider.dataset.low && log ? TYPED_BEYOND : 1;
     const [low, high] = [ends().low / beyond, ends().high * beyond];
     if (value >= low && value <= high) {
@@ -116,14 +118,19 @@ function bindChoice(field, { store }) {
  * Moves numbers smoothly to their targets, until the user takes over.
  * @param {Stage} stage @param {Changes} targets @param {{ms?: number, scripted?: boolean}} options
  */
-export function glide({ store, signal }, targets, { ms = GLIDE_MS, scripted }) {
+export function glide(stage, targets, { ms = GLIDE_MS, scripted }) {
+  const { store, signal } = stage;
   if (matchMedia("(prefers-reduced-motion: reduce)").matches) return store.set(targets, scripted);
   const start = store.scene;
   const began = performance.now();
   let expected = start;
+  const destination = { changes: targets, scripted };
   store.begin();
+  store.destination = destination;
+  if (!store.isBorrowed) stage.keep();
   requestAnimationFrame(function move() {
-    if (signal.aborted || store.scene !== expected) return store.end();
+    if (store.scene !== expected) return store.end();
+    if (signal.aborted) return store.finish();
     const time = Math.min(1, (performance.now() - began) / ms);
     const share = (1 - Math.cos(Math.PI * time)) / 2;
     const between = Object.entries(targets).map(([path, to]) => {
@@ -132,6 +139,7 @@ export function glide({ store, signal }, targets, { ms = GLIDE_MS, scripted }) {
       return [path, find(`.slider[data-path="${path}"][data-whole]`) ? Math.round(Number(value)) : value];
     });
     store.begin(); // Again, since an earlier glide ends the gesture as it gives way.
+    store.destination = destination;
     store.set(Object.fromEntries(between), scripted);
     expected = store.scene;
     if (time < 1) requestAnimationFrame(move);

@@ -2,11 +2,12 @@
 
 import { Figure } from "../charts/figure.js";
 import { openLinks } from "../sharing/links.js";
+import { membershipOfThisTab } from "../storage/memberships.js";
 import { keep, recall } from "../storage/work.js";
 import { bindControls, glide } from "./controls.js";
 import { embedded, one, setText } from "./dom.js";
 import { Loop } from "./loop.js";
-import { valueAt } from "./paths.js";
+import { changed, valueAt } from "./paths.js";
 import { bindReadouts } from "./readouts.js";
 import { withoutSpareColumns } from "./scene-table.js";
 import { causeOf, post, Unavailable } from "./server.js";
@@ -67,7 +68,7 @@ export class Stage extends EventTarget {
       // The axes were held during the gesture, and may now need to move.
       queueMicrotask(() => this.figure.wasHeld && this.loop.want());
       this.showControls();
-      this.#keep();
+      this.keep();
     });
   }
 
@@ -76,6 +77,8 @@ export class Stage extends EventTarget {
     const kept = await recall(this.page, this.defaultScene);
     if (this.signal.aborted) return this;
     if (kept) this.store.restore({ ...kept, present: { ...kept.present, scene: this.#filled(kept.present.scene) } });
+    // The class may have ended while the student was on another page.
+    if (!membershipOfThisTab()?.led) this.returnToOwnWork();
     await openLinks(this);
     this.#showDefaultIfUntouched();
     return this;
@@ -90,6 +93,12 @@ export class Stage extends EventTarget {
   borrow(scene, picture) {
     this.#borrowedPicture = picture;
     this.store.borrow(this.#filled(scene));
+  }
+
+  returnToOwnWork() {
+    if (!this.store.present.own) return;
+    this.store.returnToOwn();
+    this.tell("This is your own work again. Undo brings back the scene from the class.");
   }
 
   reset() {
@@ -132,9 +141,11 @@ export class Stage extends EventTarget {
     return { ...scene, knobs: { ...this.defaultScene.knobs, ...scene.knobs } };
   }
 
-  #keep() {
-    const { past, present, future } = this.store;
-    keep(this.page, { past, present, future }).catch(() => {
+  /** Stores the work as it will be once any animation has ended. */
+  keep() {
+    const { past, present, future, destination } = this.store;
+    const scene = changed(present.scene, destination?.changes ?? {});
+    keep(this.page, { past, present: { ...present, scene }, future }).catch(() => {
       if (!saidNotKept) this.warn(NOT_KEPT);
       saidNotKept = true;
     });
@@ -185,7 +196,7 @@ export class Stage extends EventTarget {
     this.figure.showOutdated();
     const message =
       error instanceof Unavailable
-        ? `${error.state} Your changes are kept, and the charts will catch up.`
+        ? `${error.state} Your changes are kept, and the charts will update when it answers.`
         : `This scene cannot be drawn. ${causeOf(error)}`;
     this.#say({ message, isTrouble: true });
   }

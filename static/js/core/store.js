@@ -24,6 +24,8 @@ export class Store extends EventTarget {
   /** @type {State | null} The user's state, for as long as the teacher's scene is shown in its place. */
   #displaced = null;
   #untouched;
+  /** @type {{changes: Changes, scripted?: boolean} | null} Where an animation that is under way will end. */
+  destination = null;
 
   /** @param {Scene} scene */
   constructor(scene) {
@@ -52,10 +54,16 @@ export class Store extends EventTarget {
 
   end() {
     const before = this.#beforeGesture;
-    this.#beforeGesture = null;
+    this.#beforeGesture = this.destination = null;
     if (!before || before === this.present) return;
     this.#remember(before);
     this.#fire("settle");
+  }
+
+  /** Ends a gesture, and jumps to the end of any animation. */
+  finish() {
+    if (this.destination) this.set(this.destination.changes, this.destination.scripted);
+    this.end();
   }
 
   /** @param {Changes} changes @param {boolean} [scripted] True if a lesson makes the change, not the user. */
@@ -66,8 +74,15 @@ export class Store extends EventTarget {
   /** @param {Scene} scene @param {boolean} [scripted] */
   replace(scene, scripted) {
     if (scene === this.scene) return;
-    const { steps } = this.present;
-    this.become({ ...this.present, scene, steps: scripted ? steps : withStep(steps, scene) });
+    const { opening, steps, own } = this.present;
+    // A table that a student brings during a class is their own work from then on.
+    const isNewTable = scene.data.source === "table" && scene.data !== this.scene.data;
+    this.become({
+      scene,
+      opening,
+      steps: scripted ? steps : withStep(steps, scene),
+      own: isNewTable ? undefined : own,
+    });
   }
 
   /** @param {State} state */
@@ -88,7 +103,7 @@ export class Store extends EventTarget {
     const replaced = this.#displaced ?? this.present;
     const isSame = JSON.stringify(replaced.scene) === JSON.stringify(scene);
     if (replaced !== this.#untouched && !isSame) this.#remember(replaced);
-    this.#arrive({ scene, opening: scene, steps: withStep(isSame ? replaced.steps : {}, scene) });
+    this.#arrive({ scene, opening: scene, steps: withStep(replaced.steps, scene) });
   }
 
   /** Continues from an earlier visit. @param {SceneHistory} history */
@@ -104,7 +119,7 @@ export class Store extends EventTarget {
     this.end();
     this.#displaced ??= this.present;
     const own = this.#displaced.own ?? this.#displaced;
-    this.present = { scene, opening: scene, own: own === this.#untouched ? undefined : own };
+    this.present = { scene, opening: scene, steps: own.steps, own: own === this.#untouched ? undefined : own };
     this.#fire("change");
   }
 
@@ -114,7 +129,9 @@ export class Store extends EventTarget {
     const { own, ...shown } = this.present;
     if (!own) return;
     if (this.#displaced && this.#displaced !== own) this.#remember(this.#displaced);
-    this.#remember({ ...shown, own });
+    this.#remember(shown);
+    // A scene from the class that Undo brings back is one that the user wants to keep.
+    this.past = this.past.map((state) => ({ ...state, own: undefined }));
     this.#arrive(own);
   }
 

@@ -61,7 +61,7 @@ export class Steps extends EventTarget {
   open(index) {
     const section = this.sections[index];
     const { step, sets } = stepOf(section);
-    this.store.end();
+    this.store.finish();
     const left = this.store.present.steps?.[step];
     if (left) this.store.replace({ ...left, exercise: this.store.scene.exercise }, true);
     else this.store.set({ ...JSON.parse(sets), step, line: 0 }, true);
@@ -91,7 +91,7 @@ export class Steps extends EventTarget {
 
   /** @param {number} line */
   #unfold(line) {
-    this.store.end();
+    this.store.finish();
     this.store.set({ line }, true);
     this.#glideFor(this.#lines[line]);
     this.#lines[line]?.scrollIntoView({ block: "nearest" });

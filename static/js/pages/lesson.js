@@ -25,6 +25,9 @@ export async function mount(signal) {
       .catch((error) => stage.warn(error)),
   );
   one("[data-restarts]").addEventListener("click", () => {
+    // Undo brings back the scene, but not the answers.
+    if (progressOf(page).answers && !confirm("Start this lesson again, and delete your answers to its questions?"))
+      return;
     record(page, { answers: undefined });
     showAnswers({});
     store.become({ scene: defaultScene, opening: defaultScene });

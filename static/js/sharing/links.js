@@ -6,8 +6,13 @@ import { call, causeOf, post, Unavailable, withRetries } from "../core/server.js
 /** @import { Scene } from "../types.js" */
 /** @import { Stage } from "../core/stage.js" */
 
+const SLOW_MS = 500;
+
 /** @type {Scene | null} On its way to its own page. */
 let handedOver = null;
+
+/** A change made while a link is on its way must not drop the link. */
+let linksOnTheirWay = 0;
 
 const isLink = () => location.hash.startsWith("#scene=");
 
@@ -34,11 +39,18 @@ export async function openSceneFile(stage, file, sayWaiting) {
 /** @param {Stage} stage */
 async function openLink(stage) {
   const { href, search, hash } = location;
+  linksOnTheirWay++;
+  const slow = setTimeout(() => stage.tell("Opening the link…"), SLOW_MS);
   const scene = await withRetries(
     () => post("links/open", { fragment: hash.slice(1) }),
     () => !stage.signal.aborted && location.href === href,
-    (message) => stage.warn(`The link is not open yet. ${message}`),
+    (message) => {
+      clearTimeout(slow);
+      stage.warn(`The link is not open yet. ${message}`);
+    },
   ).catch((error) => stage.warn(`The link could not be opened. ${causeOf(error)}`));
+  linksOnTheirWay--;
+  clearTimeout(slow);
   if (scene?.page === stage.page) {
     stage.open(scene);
     history.replaceState(null, "", href);
@@ -51,7 +63,8 @@ export async function openLinks(stage) {
   addEventListener("hashchange", () => isLink() && openLink(stage), { signal });
   store.addEventListener("settle", () => {
     // The link no longer describes the screen, and a reload must not go back to it.
-    if (location.hash && !signal.aborted) history.replaceState(null, "", location.pathname + location.search);
+    if (location.hash && !signal.aborted && !linksOnTheirWay)
+      history.replaceState(null, "", location.pathname + location.search);
   });
   if (handedOver?.page === stage.page) stage.open(handedOver);
   else if (isLink()) await openLink(stage);

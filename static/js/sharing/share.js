@@ -69,6 +69,7 @@ class Share {
   }
 
   #open() {
+    this.stage.store.finish();
     const shown = columnNames(this.#scene(false));
     const spare = columnNames(this.#scene(true)).filter((name) => !shown.includes(name));
     one(".spare", this.dialog).hidden = !spare.length;

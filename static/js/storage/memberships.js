@@ -25,15 +25,14 @@ import { browserNotes, tabNotes } from "./notes.js";
  * @property {number} [expires] In seconds.
  * @property {boolean} [left] The user has left the class.
  * @property {string} [page] Where a teacher was before the class screen.
- * @property {string | null} [leader] The `LOAD_ID` of the teacher's tab that the class follows.
  * @property {Record<string, string[]>} [sharedColumns] Those that a teacher agreed to show, by table.
  * @property {boolean} [led] Whether Follow me was on when a student last looked.
  * @property {boolean} [alone] A student has stopped following.
  * @property {string} [asked] The round that a student last saw.
  * @property {Scene["knobs"]} [line] A student's handles, sent or not.
  * @property {Answer | null} [sending] On its way to the server.
- * @property {Answer} [answer] The last that the server stored.
- * @property {{message: string} | null} [refused] Why the last answer was not counted.
+ * @property {Record<string, Answer>} [answers] Those that the server stored, by `asked`.
+ * @property {{message: string, asked: string} | null} [refused] Why the last answer was not counted.
  */
 
 /** @param {{role: Role, code: string}} membership */

@@ -15,12 +15,13 @@ import { deleteUnusedTables, TablePacker } from "./packing.js";
 
 /** @import { PackedScene, RecordWithTables } from "./packing.js" */
 
-/** @typedef {{scene: PackedScene, opening: PackedScene, steps?: State["steps"]}} PackedState */
-/** @typedef {{past?: PackedState[], future?: PackedState[], key: string, saved: number, continued?: boolean}} Saving */
+/** @typedef {{scene: PackedScene, opening: PackedScene, steps?: State["steps"], own?: PackedState}} PackedState */
+/** @typedef {"reload" | "tab"} Continuation By a reload of the record's own tab, or by another tab. */
+/** @typedef {{past?: PackedState[], future?: PackedState[], key: string, saved: number, continued?: Continuation}} Saving */
 /** @typedef {PackedState & Saving & RecordWithTables} Work */
 
-/** A record that another has continued is kept for a while, since its tab may still be open. */
-const MOST_CONTINUED = 5;
+/** This many continued records are kept. One that another tab continued may belong to a tab that is still open. */
+const MOST_CONTINUED = { reload: 5, tab: 40 };
 /** The stored history ends where it would refer to more tables than this. */
 const MOST_TABLES = 10;
 
@@ -41,10 +42,12 @@ async function markContinued(records, page, sources) {
   const all = await recordsOf(records, page);
   for (const record of all) {
     if (!sources.some(({ key, saved }) => key === record.key && saved === record.saved)) continue;
-    record.continued = true;
+    record.continued = record.key === tabNotes.get(`work.${page}`) ? "reload" : "tab";
     records.set(record.key, record);
   }
-  for (const { key } of all.filter(({ continued }) => continued).slice(MOST_CONTINUED)) records.delete(key);
+  for (const [how, most] of Object.entries(MOST_CONTINUED)) {
+    for (const { key } of all.filter(({ continued }) => continued === how).slice(most)) records.delete(key);
+  }
   await deleteUnusedTables(records);
 }
 
@@ -53,7 +56,12 @@ export function keep(page, history) {
   inMemory.set(page, history);
   const [key, tables] = [`${LOAD_ID} ${page}`, new TablePacker()];
   /** @param {State} state @returns {PackedState} */
-  const packed = ({ scene, opening, steps }) => ({ scene: tables.pack(scene), opening: tables.pack(opening), steps });
+  const packed = ({ scene, opening, steps, own }) => ({
+    scene: tables.pack(scene),
+    opening: tables.pack(opening),
+    steps,
+    own: own && packed(own),
+  });
   /** The end of the list is nearest to the present. @param {State[]} states */
   function nearest(states) {
     const kept = [];
@@ -85,10 +93,11 @@ async function read(records, page, defaultScene) {
   const tables = new TablePacker();
   for (const record of sources) await tables.load(records, record);
   /** @param {PackedState} state @returns {State} */
-  const unpacked = ({ scene, opening, steps }) => ({
+  const unpacked = ({ scene, opening, steps, own }) => ({
     scene: tables.unpack(scene),
     opening: tables.unpack(opening),
     steps,
+    own: own && unpacked(own),
   });
   const [latest, ...others] = sources;
   const present = unpacked(latest);

@@ -14,6 +14,7 @@ from tests.browser.driving import (
     centre,
     coefficients,
     drag,
+    enter,
     forgive,
     go_to,
     paste_table,
@@ -237,8 +238,9 @@ def test_an_earlier_question_comes_back_with_its_answers(teacher, student, serve
     shows(teacher, "Reopen")
     press(teacher, "Reveal")
     expect(teacher.locator(".share")).to_have_text(["0% (0)", "100% (1)", "0% (0)"])
+    expect(student.locator(".vote .option").nth(1)).to_have_attribute("aria-pressed", "true")
     visit(teacher, f"{site(server)}/lessons/by-eye?step=check")
-    press(teacher, "Return to its answers")
+    press(teacher, "Back to this question’s answers")
     press(teacher, "Reveal")
     expect(teacher.locator(".share")).to_have_text(["100% (1)", "0% (0)", "0% (0)"])
 
@@ -344,3 +346,77 @@ def test_a_networks_sign_in_page_is_not_taken_for_the_servers_receipt(teacher, s
     )
     vote(student, 0)
     shows(teacher, "1 answered")
+
+
+@pytest.mark.parametrize("ending", ["closing the tab", "removing the key"])
+def test_a_table_is_no_longer_served_once_its_tab_stops_teaching(teacher, student, server, ending):
+    lab = another_tab(teacher, f"{site(server)}/lab")
+    paste_table(lab, MARKS)
+    follow_me(lab)
+    press(lab, "Show it to the class")
+    shows(student, "3 rows fitted")
+    lab.wait_for_timeout(500)  # The tab is then idle, and no longer between two scenes.
+    if ending == "closing the tab":
+        lab.close(run_before_unload=True)
+    else:
+        press(teacher, "Teacher’s link")
+        teacher.once("dialog", lambda dialog: dialog.accept())
+        press(teacher, "Remove from this browser")
+    shows(student, "Waiting for the teacher")
+    student.wait_for_timeout(500)
+    assert httpx.get(f"{teacher.room}/scene").json() is None
+
+
+def test_two_browsers_of_one_teacher_do_not_fight_over_the_class(teacher, student, person, server):
+    go_to(teacher, "Explorer")
+    follow_me(teacher)
+    following(student, f"{site(server)}/")
+    other = person(PROJECTOR)
+    visit(other, f"{teacher.link}.{key_of(teacher, teacher.code)}")
+    ask_from_the_menu(other, "by-eye.why")
+    shows(student, "Choose one")
+    shows(teacher, "Lead from this tab")
+
+    go_to(other, "Lab")
+    following(student, "**/lab")
+    visit(other, f"{site(server)}/derivation")
+    shows(student, "Waiting for the teacher")
+    reload(teacher)
+    shows(teacher, "Lead from this tab")
+    assert httpx.get(teacher.room).json()["lead"] is None
+
+
+def test_own_work_comes_back_after_a_touch_and_a_reload_and_never_replaces_later_work(
+    teacher, student, server
+):
+    def sigma():
+        return student.locator('.slider[data-path="data.sigma"] [type=text]')
+
+    go_to(student, "Explorer")
+    go_to(teacher, "Explorer")
+    for own in ("1.11", "3.33"):
+        enter(student, "data.sigma", own)
+        follow_me(teacher)
+        expect(sigma()).to_have_value("1.2")
+        enter(student, "data.sigma", 2)
+        reload(student)
+        shows(student, "My work")
+        follow_me(teacher, on=False)
+        expect(sigma()).to_have_value(own)
+    press(student, "Undo")
+    reload(student)
+    expect(sigma()).to_have_value("2")
+
+
+def test_own_work_comes_back_on_a_page_that_was_out_of_sight_when_the_class_ended(teacher, student, server):
+    go_to(student, "Explorer")
+    press(student, "add-outlier")
+    own = coefficients(student)
+    go_to(teacher, "Explorer")
+    follow_me(teacher)
+    following(student, f"{site(server)}/")
+    press(student, "new-sample")
+    go_to(student, "Lessons")
+    press(student, "Leave")
+    visit(student, site(server))
+    assert coefficients(student) == own

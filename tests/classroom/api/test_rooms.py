@@ -275,6 +275,20 @@ async def test_follow_me_can_wait_and_a_late_scene_does_not_turn_it_back_on(room
     assert await after("PUT", scene=None, start=False) == (False, False)
 
 
+async def test_only_the_leading_tab_goes_on_without_taking_over(room):
+    async def leader_after(tab, **body):
+        (await room.call("PUT", "/scene", {"scene": {}, "tab": tab, **body})).raise_for_status()
+        return (await room.news())["leading_tab"]
+
+    assert await leader_after("a_b", take_over=False) == ""
+    assert await leader_after("a_b") == "a_b"
+    assert await leader_after("acb", start=False) == "acb"
+    for other in ("a_b", "a", ""):
+        assert await leader_after(other, take_over=False) == "acb"
+    await leader_after("acb", scene=None, take_over=False)
+    assert (await room.news())["lead"] is None
+
+
 async def test_with_nowhere_to_write_only_rooms_are_lost(tmp_path):
     async with serving(database=f"sqlite:///{tmp_path / 'absent' / 'rooms.db'}") as client:
         reply = await client.post("/rooms")

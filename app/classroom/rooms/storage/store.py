@@ -165,15 +165,29 @@ class Store:
             changes = {"question": question, "round": round, "state": state, "revision": room.revision + 1}
             connection.execute(update(rooms).filter_by(code=code).values(changes))
 
-    def lead(self, code: str, token: str, scene: str | None, start: bool = True) -> None:
-        """Set the scene to follow; None turns Follow me off. Only with `start` can this turn it on."""
+    def lead(
+        self,
+        code: str,
+        token: str,
+        scene: str | None,
+        tab: str = "",
+        start: bool = True,
+        take_over: bool = True,
+    ) -> None:
+        """Set the scene to follow; None turns Follow me off.
+
+        Only with `start` can this turn it on, and only with `take_over` can it replace another tab's scene.
+        The name of the tab is stored on a line before the scene.
+        """
+        replacing = delete(scenes).filter_by(code=code)
+        if not take_over:
+            replacing = replacing.where(scenes.c.scene.startswith(f"{tab}\n", autoescape=True))
         with self._lock_room(code) as (connection, room):
             _check_teacher(room, token)
-            was_following = connection.execute(delete(scenes).filter_by(code=code)).rowcount
-            if not (start or was_following):
+            if not (connection.execute(replacing).rowcount or (start and take_over)):
                 return
             if scene is not None:
-                connection.execute(insert(scenes).values(code=code, scene=scene))
+                connection.execute(insert(scenes).values(code=code, scene=f"{tab}\n{scene}"))
             changes = {"revision": room.revision + 1, "scene_revision": room.revision + 1}
             connection.execute(update(rooms).filter_by(code=code).values(changes))
 
@@ -189,11 +203,12 @@ class Store:
     def rooms(self, codes: Collection[str]) -> dict[str, Room]:
         return {row.code: Room(*row) for row in self._fetch(_ROOMS, codes=list(codes))}
 
-    def scene(self, code: str) -> tuple[int, str | None]:
-        """The revision at which the teacher's scene was set, and the scene."""
+    def scene(self, code: str) -> tuple[int, str, str | None]:
+        """The revision at which the teacher's scene was set, the tab that set it, and the scene."""
         query = select(rooms.c.scene_revision, scenes.c.scene).outerjoin_from(rooms, scenes)
         row = _one_room(self._fetch(query.where(rooms.c.code == code, _ALIVE)))
-        return row.scene_revision, row.scene
+        tab, _, scene = (row.scene or "").rpartition("\n")
+        return row.scene_revision, tab, None if row.scene is None else scene
 
     def answered(self, room: Room) -> int:
         current = {"code": room.code, "question": room.question, "round": room.round}

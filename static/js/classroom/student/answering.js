@@ -14,7 +14,7 @@ export const pictureOfLine = (knobs) => post("questions/eye-fit/attempt", knobs)
 
 /** This round's answer: the one on its way, or else the one stored. @param {Room} room */
 export const ownAnswer = ({ membership, asked }) =>
-  [membership.sending, membership.answer].find((answer) => answer?.asked === asked);
+  membership.sending?.asked === asked ? membership.sending : membership.answers?.[asked];
 
 /** @param {Room} room @param {{choice: number} | {knobs: Scene["knobs"]}} content */
 export function send(room, content) {
@@ -29,22 +29,27 @@ export function answerStatus(room, prompt) {
   const { sending, refused } = room.membership;
   if (sending?.asked === room.asked) return room.outage ? "Not sent yet. It will go by itself." : "Sending…";
   const counted = ownAnswer(room);
-  if (refused?.message) {
-    const next = counted ? "Your earlier answer counts." : state === "open" ? "You can answer now." : "";
-    return `${refused.message} ${next}`.trim();
+  if (refused && refused.asked !== room.asked) {
+    return `Your answer to an earlier question was not counted. ${refused.message} ${state === "open" ? prompt : ""}`;
+  }
+  if (refused) {
+    const next = counted ? "Your earlier answer counts." : state === "open" ? "You can answer again." : "";
+    return `Your last answer was not counted. ${refused.message} ${next}`;
   }
   if (state === "revealed") return "";
   if (state === "closed") return "Answers are closed. Watch the screen.";
   return counted ? "Your answer is in. You can still change it." : prompt;
 }
 
-/** The message stays beside the questions until the student answers again. @param {Room} room @param {unknown} error */
-function noteRefusal(room, error) {
-  const message = isRefusal(error, "not_now")
-    ? "Your last answer arrived after its question had closed, and was not counted."
-    : `Your last answer was not counted. ${causeOf(error)}`;
-  room.remember({ refused: { message } });
-  if (!all(".answer-status").some((line) => line.offsetParent)) room.report(message, true);
+/**
+ * The message stays beside the questions until the student answers again.
+ * @param {Room} room @param {string} asked @param {unknown} error
+ */
+function noteRefusal(room, asked, error) {
+  const message = isRefusal(error, "not_now") ? "It arrived after the question had closed." : causeOf(error);
+  room.remember({ refused: { message, asked } });
+  const isInSight = all(".answer-status").some((line) => line.offsetParent);
+  if (!isInSight) room.report(`Your last answer was not counted. ${message}`, true);
 }
 
 /** @param {Room} room */
@@ -57,13 +62,14 @@ export async function deliver(room) {
       const chart = sending.knobs && (await pictureOfLine(sending.knobs)).charts[0];
       const value = chart?.coefficients ?? sending.choice;
       await room.request("PUT", `/answers/${sending.name}`, { value, round: sending.round });
-      room.remember({ answer: { ...sending, line: chart?.marks.find((mark) => mark.kind === "line") } });
+      const answer = { ...sending, line: chart?.marks.find((mark) => mark.kind === "line") };
+      room.remember({ answers: { ...room.membership.answers, [sending.asked]: answer } });
     } catch (error) {
       if (error instanceof Unavailable) {
         await backOff(error);
         continue;
       }
-      if (room.membership.sending === sending) noteRefusal(room, error);
+      if (room.membership.sending === sending) noteRefusal(room, sending.asked, error);
     }
     if (room.membership.sending === sending) room.remember({ sending: null });
   }

@@ -67,20 +67,13 @@ function mirror(room, stage) {
   };
 }
 
-/** @param {Stage} stage */
-export function returnToOwnWork(stage) {
-  if (!stage.store.present.own) return;
-  stage.store.returnToOwn();
-  stage.tell("This is your own work again. Undo brings back the scene from the class.");
-}
-
 /** @param {Room} room @param {Stage | null} stage @param {AbortSignal} signal */
 export function follow(room, stage, signal) {
   if (before === room && !navigating) room.remember({ alone: true });
   [before, navigating] = [room, false];
   const show = stage && mirror(room, stage);
   const holdAnswers = () => document.body.classList.toggle("answers-held", room.open && Boolean(room.membership.led));
-  const stopFollowing = () => stage?.store.isBorrowed && returnToOwnWork(stage);
+  const stopFollowing = () => stage?.returnToOwnWork();
 
   function update() {
     // A student who is busy in a dialog is not pulled out of it.

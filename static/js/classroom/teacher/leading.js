@@ -1,8 +1,8 @@
 /**
  * Follow me: sends the teacher's scene whenever it stops changing.
  *
- * The server knows whether Follow me is on, so every tab shows the same. The class follows the tab in which the
- * teacher last changed something.
+ * The server knows whether Follow me is on and which tab is leading, so every tab and browser shows the same. The
+ * class follows the tab in which the teacher last changed something.
  */
 
 import { withoutSpareColumns } from "../../core/scene-table.js";
@@ -28,7 +28,9 @@ class Leader {
   /** @type {Scene | null} What this tab shows. On a page without a figure, the class waits. */ #scene = null;
   /** @type {Scene | null | undefined} What this tab last sent. */ #sent;
   /** @type {WeakSet<Scene>} */ #refused = new WeakSet();
-  #lastRevision = 0;
+  /** Whether the next scene should replace that of any other tab. */
+  #takingOver = false;
+  #closing = false;
   #sending = false;
   #trouble = "";
 
@@ -37,49 +39,51 @@ class Leader {
     const { signal } = room;
     this.room = room;
     leaders.set(room, this);
-    // A tab that was leading goes on leading after a reload.
-    if (room.membership.leader === tabNotes.get("leader") && room.membership.leader) this.leadFromThisTab();
     room.watch(() => this.#sendChanges(), signal);
-    addEventListener("pagehide", () => this.#stopLeading(), { signal });
-    document.addEventListener("visibilitychange", () => this.#sendChanges(), { signal });
+    // These two events bracket a page's stay in the browser's back-forward cache.
+    for (const type of ["pagehide", "pageshow"]) {
+      addEventListener(type, () => this.#setClosing(type === "pagehide"), { signal });
+    }
+    room.addEventListener("leave", () => this.#setClosing(true));
   }
 
   get isThisTab() {
-    return this.room.membership.leader === LOAD_ID;
+    return this.#takingOver || this.#sending || this.room.news.leading_tab === LOAD_ID;
   }
 
-  /** @param {Scene | null} scene */
-  show(scene) {
+  /** @param {Scene | null} scene @param {boolean} [takeOver] */
+  show(scene, takeOver = false) {
     this.#scene = scene;
+    this.#takingOver ||= takeOver;
     this.#sendChanges();
   }
 
   leadFromThisTab() {
-    if (this.isThisTab) return;
-    this.#sent = undefined;
-    tabNotes.set("leader", LOAD_ID);
-    this.room.remember({ leader: LOAD_ID });
+    this.show(this.#scene, true);
   }
 
-  async toggle() {
+  toggle() {
     const { room } = this;
     if (room.news.follow_me) return room.attempt("DELETE", "/scene");
-    this.leadFromThisTab();
-    await room.attempt("PUT", "/scene", { scene: null });
+    tabNotes.set("leader", LOAD_ID);
+    this.#sent = undefined;
+    return room.attempt("PUT", "/scene", { scene: null, tab: LOAD_ID });
   }
 
   /** Makes the class wait, whichever tab it was following. */
-  async pause() {
-    this.leadFromThisTab();
-    await this.room.attempt("PUT", "/scene", { scene: null, start: false });
+  pause() {
+    tabNotes.set("leader", LOAD_ID);
+    return this.room.attempt("PUT", "/scene", { scene: null, tab: LOAD_ID, start: false });
   }
 
-  #stopLeading() {
-    if (!this.isThisTab) return;
-    this.room.remember({ leader: null });
-    if (!this.room.news.follow_me) return;
+  /** @param {boolean} closing */
+  #setClosing(closing) {
+    this.#closing = closing;
+    this.#sent = undefined;
+    if (!closing || this.room.ended || !this.room.news.follow_me) return;
+    const waiting = { scene: null, tab: LOAD_ID, take_over: false };
     // The page is closing, so there is nobody left to tell of a failure.
-    this.room.request("PUT", "/scene", { scene: null, start: false }, { keepalive: true }).catch(() => {});
+    this.room.request("PUT", "/scene", waiting, { keepalive: true }).catch(() => {});
   }
 
   /** @returns {Scene | null} */
@@ -91,33 +95,38 @@ class Leader {
   async #sendChanges() {
     const { room } = this;
     if (!room.news.follow_me) {
-      this.#sent = undefined;
+      [this.#sent, this.#takingOver] = [undefined, false];
       return this.#report("");
     }
-    // A closing page's request to make the class wait can overtake the next page's scene.
-    if (room.news.revision !== this.#lastRevision && !room.news.lead && this.#sent) this.#sent = undefined;
-    this.#lastRevision = room.news.revision;
-    if (!room.membership.leader && this.#scene && !document.hidden) this.leadFromThisTab();
-    if (this.#sending) return;
+    // A tab that was leading goes on leading after a reload.
+    const earlier = tabNotes.get("leader");
+    this.#takingOver ||= earlier !== LOAD_ID && earlier === room.news.leading_tab;
+    if (this.#sending || this.#closing || !this.isThisTab) return;
     this.#sending = true;
-    while (room.open && room.news.follow_me && this.isThisTab && this.#showable !== this.#sent) {
+    const hasMore = () => this.#takingOver || this.#showable !== this.#sent;
+    while (!this.#closing && room.news.follow_me && hasMore()) {
       await this.#send(this.#showable);
     }
     this.#sending = false;
+    // Another tab may have taken over meanwhile, which the bar must show.
+    if (room.news.leading_tab !== LOAD_ID) room.notify();
   }
 
   /** @param {Scene | null} whole */
   async #send(whole) {
     const scene = whole && withoutSpareColumns(whole);
-    this.#sent = whole;
+    const takeOver = this.#takingOver;
+    [this.#sent, this.#takingOver] = [whole, false];
+    tabNotes.set("leader", LOAD_ID);
     try {
       if (new Blob([JSON.stringify(scene)]).size > MOST_BYTES) throw new Error(TOO_LARGE);
       // Without `start`, a scene that was on its way could turn Follow me back on.
-      await this.room.request("PUT", "/scene", { scene, start: false });
+      await this.room.request("PUT", "/scene", { scene, tab: LOAD_ID, start: false, take_over: takeOver });
       if (!this.#scene || !this.#refused.has(this.#scene)) this.#report("");
       await pause(SPACING_MS);
     } catch (error) {
       this.#sent = undefined;
+      this.#takingOver ||= takeOver;
       if (error instanceof Unavailable || !whole) return backOff(error);
       this.#refused.add(whole);
       this.#report(`The class cannot follow this scene. ${causeOf(error)}`);
@@ -136,9 +145,5 @@ class Leader {
 export function lead(room, stage, signal) {
   const leader = leaderOf(room);
   leader.show(stage?.store.scene ?? null);
-  function changed() {
-    leader.leadFromThisTab();
-    leader.show(stage?.store.scene ?? null);
-  }
-  stage?.store.addEventListener("settle", changed, { signal });
+  stage?.store.addEventListener("settle", () => leader.show(stage.store.scene, true), { signal });
 }

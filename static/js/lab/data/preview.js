@@ -1,10 +1,12 @@
 /** Shows what the table reader made of a file, and puts it in the scene only once the user agrees. */
 
 import { all, element, inputOf, one, setText } from "../../core/dom.js";
+import { fingerprint } from "../../core/scene-table.js";
 import { call, causeOf, withRetries } from "../../core/server.js";
 import { button, counted, onPress, rebuild, setup } from "../common.js";
 import { PagedTable } from "../paged-table.js";
 import { numeric } from "./columns.js";
+import { listed, sceneOf } from "./own-tables.js";
 import { withData } from "./variables.js";
 
 /** @import { ReadTable } from "../../types.js" */
@@ -68,9 +70,14 @@ export class Preview {
       const answers = { ...(target.name !== "sheet" && this.#reading.answers), [target.name]: target.value };
       this.#read({ ...this.#reading, answers });
     });
-    onPress("accept", () => {
+    onPress("accept", async () => {
       const { columns, x } = this.#found;
-      store.set(withData(store.scene, { source: "table", name: this.#reading.name, columns }, x));
+      /** @type {import("../../types.js").SceneTable} */
+      const table = { source: "table", name: this.#reading.name, columns };
+      // A table that is already listed comes back as it was arranged.
+      const known = listed().some(([id]) => id === fingerprint(table)) && (await sceneOf(fingerprint(table)));
+      if (known) store.replace({ ...known, exercise: store.scene.exercise });
+      else store.set(withData(store.scene, table, x));
       for (const dialog of all("dialog[open]")) dialog.close();
     });
   }
