@@ -27,12 +27,12 @@ def describe(model: ModelSpec, terms: Terms, left_out: Sequence[str]) -> str:
         "log–log" if terms.log_x and terms.log_y else "log x" if terms.log_x else terms.log_y and "log y",
         not model.intercept and "no intercept",
         model.prior_sd and f"prior SD {number(model.prior_sd, 3)}",
-        left_out and f"without {listed(left_out)}",
+        left_out and f"without {join_with_and(left_out)}",
     ]
     return ", ".join(part for part in parts if isinstance(part, str))
 
 
-def listed(items: Sequence[str]) -> str:
+def join_with_and(items: Sequence[str]) -> str:
     *first, last = items
     return f"{', '.join(first)} and {last}" if first else last
 
@@ -46,7 +46,7 @@ def symbols(count: int) -> list[str]:
 
 
 def powers(variables: Sequence[str], degree: int) -> list[str]:
-    """The terms after the intercept."""
+    """The names of a polynomial's terms after the intercept."""
     higher = [f"({variables[0]})" if " " in variables[0] else variables[0]] * (degree - 1)
     raised = [base + superscript(power) for power, base in enumerate(higher, 2)]
     return [*variables, *raised] if degree else []

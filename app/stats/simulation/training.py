@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from whysquared.errors import InputError
-from whysquared.stats.arrays import LARGEST, Floats, Matrix, Rows, as_floats, check_range, peak, quietly
+from whysquared.stats.arrays import LARGEST, Floats, Matrix, Rows, as_floats, check_range, max_abs, quietly
 from whysquared.stats.diagnostics.scoring import raw_columns
 from whysquared.stats.families import GAUSSIAN, Noise
 from whysquared.stats.linear.basis import Basis
@@ -67,21 +67,21 @@ def gradient_descent(
     xs = rows.x - means[:, None]
     best = fit(xs.T, rows.y, noise=noise.with_scale(scale))
     theta = np.zeros(p) if start is None else as_floats(start, "start")
-    if theta.shape != (p,) or not peak(theta) <= LARGEST:
+    if theta.shape != (p,) or not max_abs(theta) <= LARGEST:
         raise InputError("start", "must hold an intercept and one slope for each predictor")
     columns, z = raw_columns(xs, p, True) / scale, rows.y / scale
     path, losses, gradients = [], [], []
     for _ in range(steps + 1):
-        misses = z - theta.dot(columns)
+        residuals = z - theta.dot(columns)
         path.append(theta)
-        losses.append(float(np.add.reduce(noise.penalty(misses))) / n)
-        gradients.append(columns.dot(noise.slope(misses)) / -n)
+        losses.append(float(np.add.reduce(noise.penalty(residuals))) / n)
+        gradients.append(columns.dot(noise.slope(residuals)) / -n)
         if not losses[-1] <= RUNAWAY * losses[0]:
             break
         theta = theta - step_size * gradients[-1]
 
-    least, trail = best.penalty_term / n, np.array(path)
-    sizes = np.linalg.svd(columns / peak(columns), compute_uv=False) * peak(columns)
+    least, points = best.penalty_term / n, np.array(path)
+    sizes = np.linalg.svd(columns / max_abs(columns), compute_uv=False) * max_abs(columns)
     stable = float(2 * n / sizes[0] ** 2) if noise.quadratic else math.nan
     away = np.flatnonzero(~(np.array(losses) - least <= ARRIVED * (losses[0] - least) + 1e-12 * least))
     arrival = int(away[-1]) + 1 if len(away) else 0
@@ -89,10 +89,10 @@ def gradient_descent(
         status = "converged"
     else:
         status = "diverged" if step_size > stable or len(losses) <= steps else "unfinished"
-    lines = trail.copy()
-    lines[:, 0] -= trail[:, 1:].dot(means)
+    lines = points.copy()
+    lines[:, 0] -= points[:, 1:].dot(means)
     return Descent(
-        path=trail,
+        path=points,
         lines=lines,
         losses=np.array(losses),
         gradients=np.array(gradients),
@@ -160,7 +160,7 @@ def train_scale(
         penalties.append(squares.sum() / 2)
         hessian = 2 * (spread.columns * squares).dot(spread.columns.T)
         step = np.linalg.lstsq(hessian, spread.columns.dot(squares - log_term))[0] / 2
-        gamma = gamma + step / max(1.0, 2 * peak(step.dot(spread.columns)))
+        gamma = gamma + step / max(1.0, 2 * max_abs(step.dot(spread.columns)))
     theta_path, gamma_path, penalty = np.array(thetas), np.array(gammas), np.array(penalties)
     logs = mean.n * (gamma_path[:, 0] + GAUSSIAN.log_normaliser)
     grid = rows.x.T if at is None else at
