@@ -50,6 +50,6 @@ def _lab() -> dict[str, Any]:
 
 @router.get("/lab")
 async def lab_page(request: Request) -> HTMLResponse:
-    request.app.state.pools.medium.warm()
-    request.app.state.pools.small_files.warm()
+    for pool in request.app.state.pools:
+        pool.warm()
     return await render(request, "lab/templates/page.html", _lab)

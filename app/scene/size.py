@@ -19,12 +19,18 @@ class Size:
 
 
 def size_of_fit(model: ModelSpec, rows: int, predictors: int = 1, fits: int = 1) -> Size:
-    """Rows × coefficients × fits. Least squares is simple, and so is a straight line under any noise."""
+    """Rows × coefficients × fits.
+
+    Least squares is simple. So is one straight line under any noise, or under Gaussian noise of log-linear σ.
+    """
     coefficients = 1 + (model.degree + model.log_scale_degree) * predictors
-    if model.log_scale_degree or model.prior_sd:
-        return Size(rows * coefficients * fits * SEARCH_STARTS, is_simple=False)
-    is_simple = model.noise.family == "gaussian" or (coefficients <= 2 and fits == 1)
-    return Size(rows * coefficients * fits, is_simple)
+    searches = bool(model.log_scale_degree or model.prior_sd)
+    is_line = fits == predictors == 1 and model.degree <= 1 and not model.prior_sd
+    if model.noise.family == "gaussian":
+        is_simple = not searches or (is_line and model.log_scale_degree == 1)
+    else:
+        is_simple = is_line and not searches
+    return Size(rows * coefficients * fits * (SEARCH_STARTS if searches else 1), is_simple)
 
 
 def rows_of(scene: Scene) -> int:

@@ -68,7 +68,8 @@ def files_of_the_explorer(url):
     )
     paths = ["/"]
     for path in paths:
-        text = httpx.get(url + path).raise_for_status().text
+        # A comment can name a module for its types alone, which no browser fetches.
+        text = re.sub(r"(?s)/\*\*.*?\*/", "", httpx.get(url + path).raise_for_status().text)
         found = [] if path.endswith((".min.js", ".woff2")) else named.findall(text)
         paths += [new for new in dict.fromkeys(urljoin(path, name) for name in found) if new not in paths]
     return paths

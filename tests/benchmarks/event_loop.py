@@ -62,6 +62,8 @@ def fits():
             yield f"explorer, {family}, {rows} rows", "/api/v1/views/explorer", {"scene": scene}
             for path in ("fit", "qq", "held-out"):
                 yield f"/{path}, {family}, {rows} rows", f"/api/v1/{path}", points(rows) | model
+    for rows in (5, 12, most // 15):
+        yield f"/fit, varying σ, {rows} rows", "/api/v1/fit", points(rows) | {"log_scale_degree": 1}
     yield "/fit, degree 12", "/api/v1/fit", points(limits.SMALL_NUMBERS // 13) | {"degree": 12}
     yield "/held-out, degree 12", "/api/v1/held-out", points(34) | {"degree": 12, "folds": 10}
     yield "/sums", "/api/v1/sums", {"k": 1000, "n": 5}

@@ -94,7 +94,7 @@ async def test_drags_and_small_files_are_answered_while_every_fit_waits(client, 
 @pytest.mark.parametrize(
     ("path", "body"),
     [
-        ("fit", {"x": [1, 2, 3, 4, 5, 6], "y": [2, 1, 4, 3, 9, 5], "log_scale_degree": 1}),
+        ("fit", {"x": [1, 2, 3, 4, 5, 6], "y": [2, 1, 4, 3, 9, 5], "log_scale_degree": 2}),
         (
             "fit",
             {"x": [1, 2, 3, 4, 5, 6], "y": [2, 1, 4, 3, 9, 5], "degree": 2, "noise": {"family": "student_t"}},

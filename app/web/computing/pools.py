@@ -1,5 +1,7 @@
 """Where work runs: on the event loop if it is small and simple, and otherwise in one of three pools."""
 
+from collections.abc import Iterator
+
 from whysquared.scene.size import Size
 from whysquared.web import limits
 from whysquared.web.computing.pool import Pool
@@ -14,6 +16,9 @@ class Pools:
         self.large = Pool(1, limits.LARGE_QUEUE_LENGTH, NICENESS, "whysquared.web.app")
         # Small files have a process of their own, so that they never wait for a fit.
         self.small_files = Pool(1, limits.QUEUE_LENGTH, 0, "whysquared.web.computing.uploads")
+
+    def __iter__(self) -> Iterator[Pool]:
+        return iter((self.medium, self.large, self.small_files))
 
     def for_size(self, size: Size) -> Pool | None:
         if size.is_simple and size.numbers <= limits.SMALL_NUMBERS:
@@ -33,5 +38,5 @@ class Pools:
         return self.large
 
     def stop(self) -> None:
-        for pool in (self.medium, self.large, self.small_files):
+        for pool in self:
             pool.stop()

@@ -46,8 +46,6 @@ def prepare_pool_process(niceness: int, module: str) -> None:
     """Lets the event loop go first for the processor and, where the system enforces it, for memory."""
     os.environ.update(ONE_BLAS_THREAD)
     keep_data_out_of_logs()
-    import_module(module)
-    end_with_parent()
     if sys.platform != "win32":
         os.nice(niceness)
     elif niceness:
@@ -58,6 +56,8 @@ def prepare_pool_process(niceness: int, module: str) -> None:
         soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
         if not 0 <= soft <= limits.JOB_MEMORY_BYTES:
             resource.setrlimit(resource.RLIMIT_DATA, (limits.JOB_MEMORY_BYTES, hard))
+    import_module(module)
+    end_with_parent()
     # At the usual thresholds, the collector would go over a large table again and again while it is read.
     gc.freeze()
     gc.set_threshold(1_000_000)
