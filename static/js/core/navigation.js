@@ -1,6 +1,6 @@
 /** Moves between pages by swapping the body, so that Plotly is parsed once for the whole visit. */
 
-import { one, setText, targetOf } from "./dom.js";
+import { all, one, setText, targetOf } from "./dom.js";
 import { ROOT } from "./server.js";
 
 const UNREACHED = "That page did not open, because the server did not answer. Try again.";
@@ -53,6 +53,9 @@ export async function go(address, how = "push") {
   if (how !== "arrived") history[`${how}State`](null, "", address);
   shown = location.pathname;
   document.title = page.title;
+  // The new page's modules are then fetched together, and not one level of imports after another.
+  for (const link of all("link[rel=modulepreload]", document.head)) link.remove();
+  document.head.append(...all("link[rel=modulepreload]", page.head));
   document.body = page.body;
   scrollTo(0, history.state?.scrollY ?? 0);
   one("main").focus({ preventScroll: true });

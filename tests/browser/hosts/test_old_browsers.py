@@ -71,7 +71,7 @@ def test_every_part_works_without_newer_features(old, person, server):
     reload(old)
     assert coefficients(old) == pytest.approx([11, -2.5])
     press(old, "Edit table")
-    old.keyboard.type("0\t")
+    old.keyboard.type("0")
     press(old, "Use this table")
     expect(old.locator("#editor")).to_be_hidden()
 
