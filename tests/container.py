@@ -4,8 +4,9 @@
 
 It needs buildah, debootstrap, util-linux and Python 3.11. A COMMAND is run against the container, with its
 address as the last argument. The base is Debian's Python 3.11, standing in for python:3.11-slim. The image
-runs as process 1 of its own namespace, as its own user, on a read-only root. Left untested: the real base,
-port publishing, and an engine's handling of volumes and health checks.
+runs as process 1 of its own namespace, as its own user, on a read-only root with the /dev/shm that
+every engine provides. Left untested: the real base, port publishing, and an engine's handling of volumes and
+health checks.
 """
 
 import argparse
@@ -30,6 +31,7 @@ BASE, IMAGE = "localhost/whysquared-base", "localhost/whysquared"
 ENTER = """
 root=$1 volume=$2 user=$3; shift 3
 mount --bind "$root" "$root" && mount -o remount,bind,ro "$root" && mount --bind "$volume" "$root/data" &&
+mount -t tmpfs shm "$root/dev/shm" &&
 mount -t proc proc "$root/proc" && exec chroot --userspec="$user:$user" "$root" env -i "$@"
 """
 
