@@ -85,6 +85,11 @@ export class Store extends EventTarget {
     });
   }
 
+  /** Goes back to a scene that was put aside, within the present exercise. @param {Scene} scene @param {boolean} [scripted] */
+  resume(scene, scripted) {
+    this.replace({ ...scene, exercise: this.scene.exercise }, scripted);
+  }
+
   /** @param {State} state */
   become(state) {
     const alone = !this.inGesture;

@@ -63,7 +63,7 @@ export class Steps extends EventTarget {
     const { step, sets } = stepOf(section);
     this.store.finish();
     const left = this.store.present.steps?.[step];
-    if (left) this.store.replace({ ...left, exercise: this.store.scene.exercise }, true);
+    if (left) this.store.resume(left, true);
     else this.store.set({ ...JSON.parse(sets), step, line: 0 }, true);
     one("h2", section).focus({ preventScroll: true });
     scrollTo(0, 0);

@@ -76,7 +76,7 @@ export class Preview {
       const table = { source: "table", name: this.#reading.name, columns };
       // A table that is already listed comes back as it was arranged.
       const known = listed().some(([id]) => id === fingerprint(table)) && (await sceneOf(fingerprint(table)));
-      if (known) store.replace({ ...known, exercise: store.scene.exercise });
+      if (known) store.resume(known);
       else store.set(withData(store.scene, table, x));
       for (const dialog of all("dialog[open]")) dialog.close();
     });

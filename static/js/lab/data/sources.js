@@ -36,7 +36,7 @@ export function bindSources(stage) {
     if (data) return store.set(withData(store.scene, JSON.parse(data)));
     const scene = await sceneOf(value);
     if (menu.value !== value) return;
-    if (scene) return store.replace({ ...scene, exercise: store.scene.exercise });
+    if (scene) return store.resume(scene);
     await readList().then(show);
     stage.warn("That table has been removed in another tab.");
   });
