@@ -85,6 +85,12 @@ class Chart:
     """Of the fit that the chart draws."""
     editing: Literal["move", "all", "pick"] | None = None
     """What the user may do to points with ids: move them; also add and delete; or only pick one."""
+    inspectable: bool = False
+    """Whether a point with an id shows its row, its mark's label and its values when pointed at."""
+    zoomable: bool = False
+    """Whether the user may zoom and pan. That sets the knobs `zoom_chart` and `zoom_x_low` to `zoom_y_high`."""
+    zoomed: bool = False
+    """Whether the axes are the ones that the user chose. Points beyond them are then not drawn."""
 
     def line(self, x: Values, y: Values, **style: Unpack[Style]) -> None:
         """NaN breaks the line. Rows of 2-D arrays are separate lines."""
@@ -123,7 +129,7 @@ class Chart:
     ) -> None:
         """Points with the same id are marked together in every chart. `size` is a radius in pixels.
 
-        A point beyond the axes is drawn as an arrowhead at the edge.
+        A point beyond the axes is drawn as an arrowhead at the edge, unless the chart is zoomed.
         """
         self.marks.append(
             {"kind": "points", "x": x, "y": y, "ids": ids, "size": size, "symbol": symbol, **style}

@@ -27,6 +27,28 @@ const DIMMED = 0.18;
 /** Browsers drop or crawl over paths with coordinates far beyond the screen. */
 const FAR = 1e5;
 
+/** Repeats corners evenly round a circle. @param {number} times @param {number} start In turns. @param {number[][]} corners */
+const around = (times, start, ...corners) =>
+  Array.from({ length: times + 1 }, (_, i) => 2 * Math.PI * (start + i / times)).flatMap((angle, i) =>
+    corners
+      .slice(0, i < times ? undefined : 1)
+      .flatMap(([x, y]) => [x * Math.cos(angle) - y * Math.sin(angle), x * Math.sin(angle) + y * Math.cos(angle)]),
+  );
+const ARM = [
+  [1.35, -0.36],
+  [1.35, 0.36],
+  [0.36, 0.36],
+];
+/** @type {Record<string, number[] | undefined>} The corners of each symbol that covers about as much as a dot of radius 1. */
+const OUTLINES = {
+  diamond: around(4, 0, [1.4, 0]),
+  square: around(4, 1 / 8, [1.25, 0]),
+  triangle: around(3, -1 / 4, [1.45, 0]),
+  wedge: around(3, 1 / 4, [1.45, 0]),
+  plus: around(4, 0, ...ARM),
+  cross: around(4, 1 / 8, ...ARM),
+};
+
 /** A single number stands for itself at every index. @param {Coordinates} values @param {number} index */
 const at = (values, index) => (Array.isArray(values) ? values[index] : values);
 
@@ -78,7 +100,7 @@ function arrowhead(x, y, angle, size) {
 }
 
 /** @param {{x: Curves, y: Curves}} mark @param {PaintContext} context */
-function outline({ x, y }, { pen, plot }) {
+function curves({ x, y }, { pen, plot }) {
   for (const run of runs(plot, x, y)) pen.path(run);
 }
 
@@ -86,6 +108,7 @@ function outline({ x, y }, { pen, plot }) {
 function points({ x, y, ids, size, symbol }, { pen, plot, theme, paint, skip }) {
   const count = lengthOf(x, y);
   const usual = symbol === "diamond" ? 5 : clamp(10 / count ** 0.24, 1.6, 5);
+  const outline = OUTLINES[symbol];
   const crowded = count > 300;
   const fill = paint.fill * (crowded ? 0.6 : 1);
   const ring = { ...paint, fill: 0, width: paint.width || 2 * theme.weight };
@@ -104,9 +127,8 @@ function points({ x, y, ids, size, symbol }, { pen, plot, theme, paint, skip }) 
       pen.path(arrowhead(across, down, Math.atan2(trueY - down, trueX - across), 2.6 * Math.max(r, 3)));
     } else if (symbol === "tick") {
       pen.box(across - 0.75 * theme.weight, down - 6, 1.5 * theme.weight, 12);
-    } else if (symbol === "diamond") {
-      const d = 1.4 * r;
-      pen.path([across - d, down, across, down - d, across + d, down, across, down + d, across - d, down]);
+    } else if (outline) {
+      pen.path(outline.map((offset, axis) => (axis % 2 ? down : across) + r * offset));
     } else if (r < 2) {
       pen.box(across - 0.85 * r, down - 0.85 * r, 1.7 * r, 1.7 * r);
     } else {
@@ -117,8 +139,8 @@ function points({ x, y, ids, size, symbol }, { pen, plot, theme, paint, skip }) 
 
 /** @type {{[Kind in Mark["kind"]]: (mark: MarkOf<Kind>, context: PaintContext) => void}} */
 const PAINTERS = {
-  line: outline,
-  shape: outline,
+  line: curves,
+  shape: curves,
   points,
 
   band({ x, y, y2 }, context) {
@@ -128,7 +150,7 @@ const PAINTERS = {
     pen.use({ ...paint, width: 0 });
     pen.path(runs(plot, [...x, ...[...x].reverse()], [...spread(y), ...spread(y2).reverse()]).flat());
     pen.use({ ...paint, fill: 0 });
-    outline({ x, y }, context);
+    curves({ x, y }, context);
   },
 
   segments(mark, { pen, plot, theme }) {
