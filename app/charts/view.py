@@ -29,6 +29,8 @@ class View(Generic[K]):
     """Buttons whose effect takes computing. Each returns changes to the scene."""
     is_slow: Callable[[Scene], bool] = lambda _: False
     """True where drawing does more than fit the scene's models once, and must leave the event loop."""
+    size_mid_drag: Callable[[Scene], Size] | None = None
+    """For a figure that does less work while something is being dragged."""
     max_rows: int = 2_000
     max_predictors: int = 1
     steps: Mapping[str, Draw[K]] = field(default_factory=dict)
@@ -57,7 +59,9 @@ class View(Generic[K]):
                 raise InputError("knobs", "this figure has no such knob") from None
             raise InputError(".".join(["knobs", *map(str, first["loc"][:1])]), first["msg"]) from None
 
-    def size(self, scene: Scene) -> Size:
+    def size(self, scene: Scene, mid_drag: bool = False) -> Size:
+        if mid_drag and self.size_mid_drag:
+            return self.size_mid_drag(scene)
         size = size_of_scene(scene)
         return Size(size.numbers, size.is_simple and not self.is_slow(scene))
 

@@ -47,8 +47,8 @@ class SiteRequest(Part):
     )
 
 
-def picture_size(name: str, ask: SceneRequest) -> Size:
-    return view_named(name).size(ask.scene)
+def picture_size(name: str, ask: PictureRequest) -> Size:
+    return view_named(name).size(ask.scene, mid_drag=bool(ask.held))
 
 
 @computed(router, "/views/{name}", picture_size, response_model=Picture)
@@ -58,7 +58,7 @@ def picture(name: ViewName, ask: PictureRequest) -> object:
 
 
 def _action_size(name: str, _: str, ask: SceneRequest) -> Size:
-    return picture_size(name, ask)
+    return view_named(name).size(ask.scene)
 
 
 @computed(router, "/views/{name}/actions/{action}", _action_size, response_model=Changes)
