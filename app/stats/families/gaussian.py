@@ -19,7 +19,8 @@ class Gaussian(Noise):
     family = "gaussian"
     label = "Gaussian"
     colours = "var(--fit)", "var(--fit)"
-    formula = r"\sum \frac{r_i^2}{2\sigma^2}", r"\frac{n}{2} \log 2\pi\sigma^2"
+    scale_symbol, scale_name = "σ", "standard deviation"
+    formula = r"\sum \frac{r_i^2}{2\sigma^2}", r"\frac{n}{2} \log(2\pi\sigma^2)"
     snippet = "return z**2 / 2 + np.log(2 * np.pi) / 2, z"
     quadratic = homogeneous = True
 

@@ -13,9 +13,9 @@ from whysquared.stats.families.noise import Noise, Parameter
 
 DELTA = Parameter(
     symbol="δ",
-    description="the loss turns linear at delta × scale.",
+    description="the loss is a parabola up to a residual of delta × scale, and a straight line beyond.",
     limits=(SMALLEST, LARGEST),
-    slider_label="Turns linear at δ scales",
+    slider_label="Threshold δ, in units of s",
     slider_range=(0.2, 5),
 )
 
@@ -29,7 +29,8 @@ class Huber(Noise):
     family = "huber"
     label = "Huber"
     colours = "#9c2f92", "#ec8fe2"
-    formula = r"\sum \text{huber}_\delta\!\left(\frac{r_i}{\sigma}\right)", r"n \log c_\delta \sigma"
+    scale_name = "Huber scale"
+    formula = r"\sum \text{huber}_\delta\!\left(\frac{r_i}{s}\right)", r"n \log(c_\delta s)"
     snippet = """
         slope = z.clip(-delta, delta)
         area = np.sqrt(2 * np.pi) * special.erf(delta / np.sqrt(2)) + 2 * np.exp(-delta**2 / 2) / delta

@@ -16,7 +16,8 @@ class Laplace(Noise):
     family = "laplace"
     label = "Laplace"
     colours = "#8a6100", "#e8c255"
-    formula = r"\sum \frac{|r_i|}{\sigma}", r"n \log 2\sigma"
+    scale_symbol, scale_name = "b", "Laplace scale"
+    formula = r"\sum \frac{|r_i|}{b}", r"n \log(2b)"
     snippet = """
         size = np.hypot(z, rounding)  # |z|
         return size + np.log(2), z / (size + 1e-300)"""

@@ -40,6 +40,10 @@ class Noise(ABC):
     label: ClassVar[str]
     colours: ClassVar[tuple[str, str]]
     """For the light theme and the dark one, as #rrggbb."""
+    scale_symbol: ClassVar[str] = "s"
+    """The letter for the scale, in labels and in `formula`. σ is kept for a standard deviation."""
+    scale_name: ClassVar[str] = "scale"
+    """As it is written in the middle of a sentence."""
     formula: ClassVar[tuple[str, str]]
     """The NLL of n residuals in LaTeX: the sum of the penalties, and the log term."""
     snippet: ClassVar[str]

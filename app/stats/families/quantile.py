@@ -11,9 +11,9 @@ from whysquared.stats.families.noise import Noise, Parameter
 
 TAU = Parameter(
     symbol="τ",
-    description="the share of points below the fit.",
+    description="the quantile level, which is the share of points that the fit aims to have below it.",
     limits=(1e-6, 1 - 1e-6),
-    slider_label="Quantile τ",
+    slider_label="Quantile level τ",
     slider_range=(0.05, 0.95),
     slider_step=0.01,
 )
@@ -28,7 +28,7 @@ class Quantile(Noise):
     family = "quantile"
     label = "Quantile"
     colours = "#4b4fc4", "#a3a7ff"
-    formula = r"\sum \frac{\text{pinball}_\tau(r_i)}{\sigma}", r"n \log \frac{\sigma}{\tau(1 - \tau)}"
+    formula = r"\sum \frac{\text{pinball}_\tau(r_i)}{s}", r"n \log \frac{s}{\tau(1 - \tau)}"
     snippet = """
         size = np.hypot(z, rounding)  # |z|
         return size / 2 + (tau - 0.5) * z - np.log(tau * (1 - tau)), z / (2 * size + 1e-300) + tau - 0.5"""

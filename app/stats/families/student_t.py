@@ -12,7 +12,7 @@ from whysquared.stats.families.noise import Noise, Parameter
 
 DF = Parameter(
     symbol="ν",
-    description="degrees of freedom.",
+    description="the degrees of freedom. Fewer give heavier tails.",
     limits=(0.1, 1e12),
     slider_label="Degrees of freedom ν",
     slider_range=(1, 50),
@@ -28,9 +28,10 @@ class StudentT(Noise):
     family = "student_t"
     label = "Student-t"
     colours = "#3f7215", "#9fd36c"
+    scale_name = "Student-t scale"
     formula = (
-        r"\tfrac{\nu + 1}{2} \sum \log\!\left(1 + \tfrac{r_i^2}{\nu\sigma^2}\right)",
-        r"n \log c_\nu \sigma",
+        r"\tfrac{\nu + 1}{2} \sum \log\!\left(1 + \tfrac{r_i^2}{\nu s^2}\right)",
+        r"n \log(c_\nu s)",
     )
     snippet = """
         area = np.sqrt(df) * special.beta(0.5, df / 2)
