@@ -54,6 +54,8 @@ class Step:
     """For a step that does not show the lesson's usual figure."""
     slow: bool = False
     """Whether drawing does more than fit the scene once, and so must leave the event loop."""
+    core: bool = False
+    """Whether the short route through the course includes it."""
 
     @property
     def block(self) -> str:
@@ -61,9 +63,9 @@ class Step:
         return f"step_{self.name.replace('-', '_')}"
 
 
-def remember(sets: Settings | None = None, draw: Draw[Any] | None = None) -> Step:
+def remember(sets: Settings | None = None, draw: Draw[Any] | None = None, core: bool = False) -> Step:
     """The last step. Its prose is the items of a list."""
-    return Step("remember", "Remember", "What to take away", sets or {}, draw=draw)
+    return Step("remember", "Remember", "What to remember", sets or {}, draw=draw, core=core)
 
 
 @dataclass(frozen=True)
