@@ -16,6 +16,7 @@ from markupsafe import Markup
 
 from whysquared.charts import View
 from whysquared.datasets import DATASETS
+from whysquared.glossary import TERMS
 from whysquared.scene import Scene
 from whysquared.stats import FAMILIES, SHAPES
 from whysquared.web.pages.assets import PLOTLY, asset_path, assets
@@ -67,7 +68,7 @@ def modules(script: str) -> list[str]:
 
 templates.filters.update(embedded=embedded, formula=formula, labelled=labelled, prose=prose)
 templates.globals.update(asset_path=asset_path, modules=modules, plotly=PLOTLY)
-templates.globals.update(datasets=DATASETS, families=FAMILIES, shapes=SHAPES)
+templates.globals.update(datasets=DATASETS, families=FAMILIES, glossary=TERMS, shapes=SHAPES)
 
 
 # A page's first visit compiles its template and computes its content. One thread does that only once.
