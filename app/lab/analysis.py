@@ -14,7 +14,7 @@ from whysquared.errors import InputError
 from whysquared.lab import names
 from whysquared.scene import ModelSpec, Points, Rival, Scene, Terms
 from whysquared.scene.points import edited, unedited
-from whysquared.scene.scene import MAX_RIVALS
+from whysquared.scene.scene import MAX_RIVALS, Word
 from whysquared.scene.size import size_of_scene
 from whysquared.stats import Fit, Floats, HeldOut, cross_validate, fit, quietly
 
@@ -35,6 +35,12 @@ class LabKnobs(Knobs):
     plot: Literal["residuals", "qq", "spread", "influence", "all"] = "residuals"
     band: bool = True
     level: float = Field(0.95, ge=0.5, le=0.999)
+    zoom_chart: Word = ""
+    """The chart that is drawn on the axes below, if any."""
+    zoom_x_low: float = 0
+    zoom_x_high: float = 0
+    zoom_y_low: float = 0
+    zoom_y_high: float = 0
 
 
 @dataclass(frozen=True)

@@ -7,18 +7,27 @@ from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
 from whysquared import lab
-from whysquared.datasets import DATASETS
+from whysquared.datasets import DATASETS, Dataset
 from whysquared.lab import names
 from whysquared.lab.analysis import FOLDS, LETTERS
 from whysquared.lab.checks import CHECKS
 from whysquared.lessons import LESSONS
 from whysquared.scene import Simulated
 from whysquared.scene.data import MAX_EDITS
+from whysquared.scene.points import MAX_GROUPS
 from whysquared.sizes import MAX_COLUMNS
 from whysquared.stats import FAMILIES, LARGEST, MAX_DEGREE, MAX_LOG_SCALE_DEGREE, MAX_PREDICTORS, MAX_ROWS
 from whysquared.web.pages.rendering import render, staged
 
 router = APIRouter(include_in_schema=False)
+
+
+def _columns(dataset: Dataset) -> list[dict[str, str]]:
+    """Built-in data stay on the server, so the page is told only the names and kinds of their columns."""
+    return [
+        {"name": name, "kind": "text" if name in dataset.text_columns else "number"}
+        for name in dataset.columns
+    ]
 
 
 @cache
@@ -36,12 +45,13 @@ def _lab() -> dict[str, Any]:
         "setup": {
             "letters": LETTERS,
             "families": list(FAMILIES),
-            "columns": {name: list(dataset.columns) for name, dataset in DATASETS.items()},
+            "columns": {name: _columns(dataset) for name, dataset in DATASETS.items()},
             "most": {
                 "rows": MAX_ROWS,
                 "columns": MAX_COLUMNS,
                 "predictors": MAX_PREDICTORS,
                 "edits": MAX_EDITS,
+                "groups": MAX_GROUPS,
                 "size": LARGEST,
             },
         },

@@ -1,6 +1,6 @@
 """The validated, versioned description of what is on screen: the request, the link and the file."""
 
-from whysquared.scene.data import BuiltIn, Column, Edits, Simulated, Table, Terms, Variables
+from whysquared.scene.data import BuiltIn, Column, Edits, Simulated, Table, Terms, TextColumn, Variables
 from whysquared.scene.model import ModelSpec, NoiseSpec
 from whysquared.scene.points import Points, points_of
 from whysquared.scene.scene import Changes, Rival, Scene
@@ -18,6 +18,7 @@ __all__ = [
     "Simulated",
     "Table",
     "Terms",
+    "TextColumn",
     "Variables",
     "points_of",
 ]

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag
 
 from whysquared.datasets import DATASETS
 from whysquared.scene.model import one_of
@@ -42,27 +42,53 @@ class Column(Part):
     values: list[Number | None] = Field(max_length=MAX_ROWS, fail_fast=True)
 
 
+class TextColumn(Part):
+    """Text cannot be fitted, but it can sort the rows into groups."""
+
+    name: Name
+    kind: Literal["text"]
+    values: list[Name | None] = Field(max_length=MAX_ROWS, fail_fast=True)
+
+
+def _kind(column: object) -> str:
+    is_text = "kind" in column if isinstance(column, dict) else isinstance(column, TextColumn)
+    return "text" if is_text else "number"
+
+
+AnyColumn = Annotated[
+    Annotated[Column, Tag("number")] | Annotated[TextColumn, Tag("text")], Discriminator(_kind)
+]
+
+
 class Table(Part):
-    """The user's own numbers, carried in the scene because the server stores nothing."""
+    """The user's own data, carried in the scene because the server stores nothing."""
 
     source: Literal["table"] = "table"
     name: Name = "My data"
-    columns: list[Column] = Field(min_length=1, max_length=MAX_COLUMNS, fail_fast=True)
+    columns: list[AnyColumn] = Field(min_length=1, max_length=MAX_COLUMNS, fail_fast=True)
 
 
 class Variables(Part):
-    """The columns to fit. Left empty, y is the last column and x the first."""
+    """The columns to fit. Left empty, y is the last column of numbers and x the first."""
 
     x: tuple[Name, ...] = Field((), max_length=MAX_PREDICTORS)
     y: Name | None = None
+    group: Name | None = Field(None, description="A column whose values sort the rows into groups.")
+    weights: Name | None = Field(None, description="A column that says how precise each row's y is.")
+    weights_are: Literal["error_bars", "weights"] = Field(
+        "error_bars", description="An error bar is a standard deviation, and gives the weight 1 / error²."
+    )
 
 
 class Terms(Part):
-    """How one model takes the variables: as they are or as natural logs, and without which predictors."""
+    """How one model takes the variables: as they are or as natural logs, and which of them it leaves out."""
 
     log_x: bool = False
     log_y: bool = False
     without: tuple[Name, ...] = Field((), max_length=MAX_PREDICTORS)
+    ignore_groups: bool = False
+    ignore_weights: bool = False
+    rescale_errors: bool = Field(False, description="Fits one factor that multiplies every error bar.")
 
 
 class Edits(Part):

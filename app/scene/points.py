@@ -2,33 +2,44 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from whysquared.datasets import DATASETS
 from whysquared.errors import InputError
-from whysquared.scene.data import BuiltIn, Edits, Simulated, Table, Variables
+from whysquared.scene.data import BuiltIn, Edits, Simulated, Table, TextColumn, Variables
 from whysquared.scene.scene import Scene
 from whysquared.stats import simulate
 from whysquared.stats.arrays import Floats, Indices
 
+MAX_GROUPS = 20
+"""A legend cannot tell more groups apart."""
+
 
 @dataclass(frozen=True)
 class Points:
-    """Complete rows. `ids` are row numbers from 0; points that the user added count down from −1."""
+    """Complete rows. `ids` are row numbers from 0; points that the user added count down from −1.
+
+    `weights` holds the column as the user gave it, which may be of error bars.
+    """
 
     x: Floats
     y: Floats
     ids: Indices
     x_names: tuple[str, ...] = ("x",)
     y_name: str = "y"
+    groups: NDArray[np.str_] | None = None
+    weights: Floats | None = None
 
     def __len__(self) -> int:
         return len(self.y)
 
     def __getitem__(self, rows: slice | NDArray[np.bool_] | Indices) -> "Points":
-        return Points(self.x[rows], self.y[rows], self.ids[rows], self.x_names, self.y_name)
+        groups = None if self.groups is None else self.groups[rows]
+        weights = None if self.weights is None else self.weights[rows]
+        return Points(self.x[rows], self.y[rows], self.ids[rows], self.x_names, self.y_name, groups, weights)
 
 
 def points_of(scene: Scene) -> Points:
@@ -40,19 +51,45 @@ def unedited(data: Simulated | BuiltIn | Table, variables: Variables) -> Points:
     if isinstance(data, Simulated):
         return _simulated(data)
     columns = columns_of(data)
-    names = list(columns)
-    x_names, y_name = variables.x or (names[0],), variables.y or names[-1]
-    if not {*x_names, y_name} <= columns.keys():
+    numeric = [name for name, values in columns.items() if values.dtype == float]
+    if not numeric:
+        raise InputError("data.columns", "the table has no column of numbers")
+    x_names, y_name = variables.x or (numeric[0],), variables.y or numeric[-1]
+    measured = {*x_names, y_name, variables.weights} - {None}
+    if not {*measured, variables.group} - {None} <= columns.keys():
         raise InputError("variables", "a chosen column is not in the data")
-    x, y = np.array([columns[name] for name in x_names]), columns[y_name]
-    rows = np.flatnonzero(~(np.isnan(x).any(axis=0) | np.isnan(y)))
-    return Points(x.T[rows] if len(x) > 1 else x[0][rows], y[rows], rows, x_names, y_name)
+    if not measured <= set(numeric):
+        raise InputError("variables", "a column of text can be used only for the groups")
+    x = np.array([columns[name] for name in x_names])
+    groups = None if variables.group is None else _labels(columns[variables.group])
+    weights = None if variables.weights is None else columns[variables.weights]
+    rows = np.arange(x.shape[1])
+    missing = np.logical_or.reduce([np.isnan(columns[name]) for name in numeric if name in measured])
+    points = Points(x.T if len(x) > 1 else x[0], columns[y_name], rows, x_names, y_name, groups, weights)
+    return points[~missing if groups is None else ~missing & (groups != "")]
 
 
-def columns_of(data: BuiltIn | Table) -> dict[str, Floats]:
+def _labels(column: NDArray[Any]) -> NDArray[np.str_]:
+    """Each row's group as text, which is empty where the cell is."""
+    is_known = ~np.isnan(column) if column.dtype == float else column != ""
+    values = set(column[is_known].tolist())
+    if len(values) > MAX_GROUPS:
+        cause = f"the column of groups has {len(values):,} different values, and the limit is {MAX_GROUPS}"
+        raise InputError("variables.group", cause)
+    names = {value: repr(value).removesuffix(".0") if isinstance(value, float) else value for value in values}
+    return np.array([names.get(cell, "") for cell in column.tolist()], dtype=str)
+
+
+def columns_of(data: BuiltIn | Table) -> dict[str, NDArray[Any]]:
+    """Numbers as floats, with NaN in an empty cell, and text as Python strings."""
     if isinstance(data, BuiltIn):
         return DATASETS[data.name].columns
-    columns = {column.name: np.array(column.values, dtype=float) for column in data.columns}
+    columns = {
+        column.name: np.array([(cell or "").strip() for cell in column.values], dtype=object)
+        if isinstance(column, TextColumn)
+        else np.array(column.values, dtype=float)
+        for column in data.columns
+    }
     if len(columns) < len(data.columns):
         raise InputError("data.columns", "two columns have the same name")
     if len({len(values) for values in columns.values()}) > 1:
@@ -71,13 +108,15 @@ def _simulated(data: Simulated) -> Points:
 def edited(points: Points, edits: Edits) -> Points:
     if (edits.moved or edits.added) and points.x.ndim > 1:
         raise InputError("edits", "points can be moved or added only when there is one predictor")
+    if edits.added and not (points.groups is None and points.weights is None):
+        raise InputError("edits", "an added point has no group and no weight; add a row to the table instead")
     if edits.moved:
         x, y = points.x.copy(), points.y.copy()
         for row, place in edits.moved.items():
             index = points.ids.searchsorted(row)
             if index < len(points) and points.ids[index] == row:
                 x[index], y[index] = place
-        points = Points(x, y, points.ids, points.x_names, points.y_name)
+        points = replace(points, x=x, y=y)
     if edits.removed:
         points = points[~np.isin(points.ids, edits.removed)]
     if edits.added:

@@ -7,6 +7,7 @@ type Schemas = components["schemas"];
 export type Scene = Schemas["Scene-Output"];
 export type SceneTable = Extract<Scene["data"], { source: "table" }>;
 export type SceneColumn = SceneTable["columns"][number];
+export type Variables = Scene["variables"] & { y: string };
 export type Model = Scene["model"];
 export type Rival = Schemas["Rival"];
 export type Exercise = Schemas["Exercise"];
@@ -66,8 +67,8 @@ export interface Embedded {
   "lab-setup": {
     letters: string;
     families: Model["noise"]["family"][];
-    columns: Record<string, string[]>;
-    most: Record<"rows" | "columns" | "predictors" | "edits" | "size", number>;
+    columns: Record<string, { name: string; kind: string }[]>;
+    most: Record<"rows" | "columns" | "predictors" | "edits" | "groups" | "size", number>;
   };
 }
 

@@ -87,7 +87,7 @@ def test_every_curve_and_transform(family, options, terms):
 )
 @pytest.mark.parametrize("left_out", [0, 1, 2])
 def test_several_predictors(spec, left_out):
-    x = list(DATASETS["penguins"].columns)[:3]
+    x = list(DATASETS["penguins"].columns)[1:4]
     check(data="penguins", variables={"x": x}, model=spec, terms={"without": x[:left_out]})
 
 

@@ -4,6 +4,8 @@ stored.json is a record of what users hold: add to it, and never regenerate it.
 """
 
 import json
+import re
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
@@ -12,6 +14,20 @@ from whysquared.lessons import LESSONS
 from whysquared.scene.links import from_fragment
 
 STORED = json.loads(Path(__file__).with_name("stored.json").read_text(encoding="utf-8"))
+
+
+NUMBER = re.compile(r"−?\d+(?:\.\d+)?")
+
+
+def numbers_in(text):
+    return [Decimal(number.replace("−", "-")) for number in NUMBER.findall(text)]
+
+
+def assert_same_numbers(shown, stored):
+    """A later release may show more digits, which must round to the stored ones."""
+    for now, then in zip(numbers_in(shown), numbers_in(stored), strict=True):
+        assert now.as_tuple().exponent <= then.as_tuple().exponent, (shown, stored)
+        assert abs(now - then) <= Decimal("0.5").scaleb(then.as_tuple().exponent), (shown, stored)
 
 
 def test_every_page_has_a_stored_link():
@@ -24,6 +40,7 @@ async def test_a_stored_link_shows_what_it_showed(client, link):
     scene = (await client.post("/api/v1/links/open", json={"fragment": link["fragment"]})).json()
     assert scene == from_fragment(link["fragment"]).model_dump(mode="json")
     values = (await client.post(f"/api/v1/views/{scene['page']}", json={"scene": scene})).json()["values"]
-    assert {name: values[name] for name in link["values"]} == link["values"]
+    for name, stored in link["values"].items():
+        assert_same_numbers(values[name], stored)
     for step in link["steps"]:
         assert LESSONS[scene["page"]].step(step)

@@ -6,7 +6,7 @@ import io
 import numpy as np
 
 from whysquared.lab.analysis import Analysis
-from whysquared.scene import Column, Scene, Simulated, Table
+from whysquared.scene import Column, Scene, Simulated, Table, TextColumn
 from whysquared.scene.points import columns_of, unedited
 from whysquared.stats import Floats, quietly
 
@@ -20,7 +20,7 @@ def as_table(scene: Scene) -> Table:
     points = unedited(scene.data, scene.variables)
     columns = {"x": points.x, "y": points.y} if isinstance(scene.data, Simulated) else columns_of(scene.data)
     cells = {
-        name: [None if value != value else value for value in values.tolist()]
+        name: [None if value != value or value == "" else value for value in values.tolist()]
         for name, values in columns.items()
     }
     if points.x.ndim == 1:
@@ -31,7 +31,12 @@ def as_table(scene: Scene) -> Table:
             for name, values in cells.items():
                 values.append(dict(zip((x, y), place, strict=True)).get(name))
     return Table.model_construct(
-        columns=[Column.model_construct(name=name, values=values) for name, values in cells.items()]
+        columns=[
+            Column.model_construct(name=name, values=values)
+            if columns[name].dtype == float
+            else TextColumn.model_construct(name=name, kind="text", values=values)
+            for name, values in cells.items()
+        ]
     )
 
 

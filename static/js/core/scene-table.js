@@ -1,12 +1,16 @@
 /** A user's own table inside a scene. */
 
-/** @import { Scene, SceneTable } from "../types.js" */
+/** @import { Scene, SceneTable, Variables } from "../types.js" */
 
-/** The chosen columns, with the defaults filled in. @param {string[]} names @param {Partial<Scene["variables"]>} variables @returns {{x: string[], y: string}} */
-export const chosenAmong = (names, { x = [], y }) => ({
-  x: x.length ? x : [names[0]],
-  y: y ?? names[names.length - 1],
-});
+/** @param {{name: string, kind?: string}} column */
+export const isText = ({ kind }) => kind === "text";
+
+/** The chosen columns, with the defaults filled in.
+ * @param {{name: string, kind?: string}[]} columns @param {Partial<Scene["variables"]>} variables @returns {Variables} */
+export function chosenAmong(columns, { x = [], y, group = null, weights = null, weights_are = "error_bars" }) {
+  const names = columns.filter((column) => !isText(column)).map(({ name }) => name);
+  return { x: x.length ? x : [names[0]], y: y ?? names[names.length - 1], group, weights, weights_are };
+}
 
 /** @param {Scene} scene @returns {string[]} Empty unless the scene holds a table. */
 export const columnNames = ({ data }) => (data.source === "table" ? data.columns.map(({ name }) => name) : []);
@@ -14,9 +18,10 @@ export const columnNames = ({ data }) => (data.source === "table" ? data.columns
 /** The scene without the columns that are not on screen. @param {Scene} scene @returns {Scene} */
 export function withoutSpareColumns(scene) {
   if (scene.data.source !== "table") return scene;
-  const { x, y } = chosenAmong(columnNames(scene), scene.variables);
-  const columns = scene.data.columns.filter(({ name }) => name === y || x.includes(name));
-  return { ...scene, variables: { x, y }, data: { ...scene.data, columns } };
+  const variables = chosenAmong(scene.data.columns, scene.variables);
+  const used = [...variables.x, variables.y, variables.group, variables.weights];
+  const columns = scene.data.columns.filter(({ name }) => used.includes(name));
+  return { ...scene, variables, data: { ...scene.data, columns } };
 }
 
 /** @type {WeakMap<SceneTable, string>} */

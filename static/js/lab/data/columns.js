@@ -1,6 +1,7 @@
-/** Turns what the table reader found into a scene's columns, which hold only numbers. */
+/** Turns what the table reader found into a scene's columns: numbers and text. */
 
-import { LONGEST_NAME } from "../common.js";
+import { isText } from "../../core/scene-table.js";
+import { LONGEST_NAME, setup } from "../common.js";
 
 /** @import { ReadTable, SceneColumn } from "../../types.js" */
 
@@ -28,28 +29,58 @@ export function distinct(name, others) {
   return unused;
 }
 
+/** @type {WeakMap<unknown[], boolean>} */
+const groupable = new WeakMap();
+
+/** Whether a column has a few values that repeat. @param {{name: string, kind?: string, values?: unknown[]}} column */
+export function canGroup(column) {
+  const { values } = column;
+  if (!values) return isText(column);
+  if (!groupable.has(values)) {
+    const known = values.filter((value) => value !== null);
+    const { size } = new Set(known);
+    groupable.set(values, size > 1 && size <= Math.min(setup().most.groups, known.length / 2));
+  }
+  return Boolean(groupable.get(values));
+}
+
+/** @param {string} text */
+export const shortened = (text) => (text.length > LONGEST_NAME ? [...text].slice(0, LONGEST_NAME).join("") : text);
+
+/** @param {SceneColumn[]} columns */
+const quotedNames = (columns) => columns.map(({ name }) => `“${name}”`).join(", ");
+
 /** @param {ReadTable} table @returns {{columns: SceneColumn[], x: string[], notes: string[]}} */
 export function numeric(table) {
   /** @type {SceneColumn[]} */
   const columns = [];
   const notes = [];
-  for (const column of table.columns.filter(({ kind }) => kind !== "text")) {
+  for (const column of table.columns) {
+    const texts = /** @type {(string | null)[]} */ (column.values);
+    if (isText(column)) {
+      const values = texts.map((text) => text && shortened(text));
+      columns.push({ name: distinct(shortened(column.name), columns), kind: "text", values });
+      continue;
+    }
     const { unit, values } =
       column.kind === "date"
-        ? sinceFirst(/** @type {(string | null)[]} */ (column.values))
+        ? sinceFirst(texts)
         : { unit: column.unit, values: /** @type {(number | null)[]} */ (column.values) };
     const name = unit && !column.name.includes(`(${unit})`) ? `${column.name} (${unit})` : column.name;
-    columns.push({ name: distinct([...name].slice(0, LONGEST_NAME).join(""), columns), values });
+    columns.push({ name: distinct(shortened(name), columns), values });
     if (column.kind === "date") notes.push(`The dates in “${column.name}” are fitted as ${unit}.`);
   }
-  const texts = table.columns.filter(({ kind }) => kind === "text");
-  if (texts.length)
-    notes.push(`Text cannot be fitted, and is left out: ${texts.map(({ name }) => `“${name}”`).join(", ")}.`);
-  if (columns.length === 1) {
-    columns.unshift({ name: distinct("row", columns), values: columns[0].values.map((_, row) => row + 1) });
-    notes.push("There is only one column to fit, so x is its row number.");
+  const texts = columns.filter(isText);
+  const [groups, others] = [texts.filter(canGroup), texts.filter((column) => !canGroup(column))];
+  if (groups.length) notes.push(`To colour the points by ${quotedNames(groups)}, use the Groups menu.`);
+  if (others.length) notes.push(`Text cannot be x or y, so this is kept but not fitted: ${quotedNames(others)}.`);
+  const numbers = columns.filter((column) => !isText(column));
+  if (numbers.length === 1) {
+    numbers.unshift({ name: distinct("row", columns), values: numbers[0].values.map((_, row) => row + 1) });
+    columns.unshift(numbers[0]);
+    notes.push("There is only one column of numbers, so x is the row number.");
   }
   // A first column that only counts the rows is seldom the predictor.
-  const counts = columns.length > 2 && columns[0].values.every((value, row) => value === row + 1);
-  return { columns, x: [columns[Number(counts)].name], notes };
+  const counts = numbers.length > 2 && numbers[0].values.every((value, row) => value === row + 1);
+  return { columns, x: [numbers[Number(counts)].name], notes };
 }

@@ -1,7 +1,7 @@
 /** The choice of variables, and what new data do to the models. */
 
 import { element, newButton, one } from "../../core/dom.js";
-import { chosenAmong, columnNames } from "../../core/scene-table.js";
+import { chosenAmong, isText } from "../../core/scene-table.js";
 import { onScene, rebuild, setup, symbol } from "../common.js";
 import {
   editing,
@@ -12,47 +12,71 @@ import {
   withoutRepeats,
   withoutUnitSettings,
 } from "../model-list.js";
+import { canGroup } from "./columns.js";
 
-/** @import { Changes, Rival, Scene } from "../../types.js" */
+/** @import { Changes, Rival, Scene, Variables } from "../../types.js" */
 /** @import { Stage } from "../../core/stage.js" */
 
-/** @param {Scene} scene @returns {string[]} */
-function namesIn(scene) {
-  const { data } = scene;
-  if (data.source === "table") return columnNames(scene);
-  return data.source === "built_in" ? setup().columns[data.name] : ["x", "y"];
+/** @typedef {{name: string, kind?: string, values?: unknown[]}} KnownColumn Only a user's own table has its values here. */
+
+const NONE = "None";
+const MEANINGS = /** @type {const} */ ({ error_bars: "Error bars (one σ each)", weights: "Weights (1 ÷ variance)" });
+
+/** @param {Scene} scene @returns {KnownColumn[]} */
+function columnsIn({ data }) {
+  if (data.source === "table") return data.columns;
+  return data.source === "built_in" ? setup().columns[data.name] : [{ name: "x" }, { name: "y" }];
 }
 
 /** With the defaults filled in. @param {Scene} scene */
 export const variablesOf = (scene) =>
-  chosenAmong(namesIn(scene), scene.data.source === "simulated" ? {} : scene.variables);
+  chosenAmong(columnsIn(scene), scene.data.source === "simulated" ? {} : scene.variables);
 
 /** New data under the same models. @param {Scene} scene @param {Scene["data"]} data @param {string[]} [x] @returns {Changes} */
 export function withData(scene, data, x = []) {
-  const terms = { log_x: false, log_y: false, without: [] };
+  const terms = {
+    log_x: false,
+    log_y: false,
+    without: [],
+    ignore_groups: false,
+    ignore_weights: false,
+    rescale_errors: false,
+  };
   const models = withoutRepeats(modelsOf(scene).map(({ model }) => ({ model: withoutUnitSettings(model), terms })));
   const edits = { moved: {}, removed: [], added: [] };
-  return { data, variables: { x, y: null }, edits, ...editing(models, slotOf(scene)) };
+  return {
+    data,
+    variables: { x, y: null, group: null, weights: null, weights_are: "error_bars" },
+    edits,
+    ...editing(models, slotOf(scene)),
+  };
 }
 
-/** @param {Scene} scene @param {string[]} x @param {string} y @returns {Changes} */
-function withVariables(scene, x, y) {
-  const sameY = y === variablesOf(scene).y;
+/** @param {Scene} scene @param {Partial<Variables>} changes @returns {Changes} */
+function withVariables(scene, changes) {
+  const before = variablesOf(scene);
+  const variables = { ...before, ...changes };
+  const { x } = variables;
+  const sameUnits = /** @type {const} */ (["y", "weights", "weights_are"]).every(
+    (key) => variables[key] === before[key],
+  );
   /** @param {Rival} entry */
   function adapted({ model, terms }) {
     const without = x.length > 1 ? terms.without.filter((name) => x.includes(name)) : [];
     const allowed = x.length - without.length > 1 ? withoutPowers(model) : model;
-    return { model: sameY ? allowed : withoutUnitSettings(allowed), terms: { ...terms, without } };
+    return { model: sameUnits ? allowed : withoutUnitSettings(allowed), terms: { ...terms, without } };
   }
-  return { variables: { x, y }, "edits.moved": {}, "edits.added": [], ...everyModel(scene, adapted) };
+  const moved = "x" in changes ? {} : scene.edits.moved;
+  return { variables, "edits.moved": moved, "edits.added": [], ...everyModel(scene, adapted) };
 }
 
-/** @param {string} label @param {string[]} names @param {string} chosen @param {(name: string) => void} choose */
-function columnMenu(label, names, chosen, choose) {
-  const select = element("select", {}, ...names.map((name) => element("option", {}, name)));
-  select.selectedIndex = names.indexOf(chosen);
-  select.addEventListener("change", () => choose(names[select.selectedIndex]));
-  return element("label", { class: "menu" }, element("span", {}, label), select);
+/** @template {string | null} T
+ * @param {string} label @param {T[]} values @param {T} chosen @param {(value: T) => void} choose @param {(value: T) => string} [text] */
+function menuRow(label, values, chosen, choose, text = (value) => value ?? NONE) {
+  const select = element("select", {}, ...values.map((value) => element("option", {}, text(value))));
+  select.selectedIndex = values.indexOf(chosen);
+  select.addEventListener("change", () => choose(values[select.selectedIndex]));
+  return element("div", {}, element("label", { class: "menu" }, element("span", {}, label), select));
 }
 
 /** @param {string} text @param {string} label @param {() => void} work */
@@ -60,30 +84,72 @@ function quietButton(text, label, work) {
   return Object.assign(newButton(text, "quiet", work), { ariaLabel: label });
 }
 
-/** @param {Stage} stage @param {string[]} names @param {{x: string[], y: string}} variables */
-function variableControls({ store }, names, { x, y }) {
-  /** @param {string[]} newX @param {string} newY */
-  const choose = (newX, newY = y) => store.set(withVariables(store.scene, newX, newY));
-  /** A column that is already in use changes places with the one it replaces. @param {string} old */
+/** @param {Choices} choices @param {Variables} variables @param {(changes: Partial<Variables>) => void} choose */
+function curveControls({ numbers, spare }, { x, y, group, weights }, choose) {
+  /** A column that is x or y changes places with the one it replaces, and one with another role gives that up.
+   * @param {string} old */
   const swap = (old) => (/** @type {string} */ name) => {
     const [newY, ...newX] = [y, ...x].map((each) => (each === old ? name : each === name ? old : each));
-    choose(newX, newY);
+    choose({ x: newX, y: newY, group: group === name ? null : group, weights: weights === name ? null : weights });
   };
   const predictors = x.map((name, index) => {
-    const row = element("div", {}, columnMenu(symbol(index, x.length), names, name, swap(name)));
-    if (x.length > 1) row.append(quietButton("×", `Remove ${name}`, () => choose(x.toSpliced(index, 1))));
+    const row = menuRow(symbol(index, x.length), numbers, name, swap(name));
+    if (x.length > 1) row.append(quietButton("×", `Remove ${name}`, () => choose({ x: x.toSpliced(index, 1) })));
     return row;
   });
-  const spare = names.find((name) => name !== y && !x.includes(name));
-  const canAdd = spare !== undefined && x.length < setup().most.predictors;
-  const add = canAdd ? [quietButton("+ Add a predictor", "Add a predictor", () => choose([...x, spare]))] : [];
-  return [element("div", {}, columnMenu("y", names, y, swap(y))), ...predictors, ...add];
+  const canAdd = spare.length && x.length < setup().most.predictors;
+  const add = () => choose({ x: [...x, spare[0]] });
+  return [
+    menuRow("y", numbers, y, swap(y)),
+    ...predictors,
+    ...(canAdd ? [quietButton("+ Add a predictor", "Add a predictor", add)] : []),
+  ];
+}
+
+/** Each menu appears only if some column could fill it.
+ * @param {Choices} choices @param {Variables} variables @param {(changes: Partial<Variables>) => void} choose */
+function roleControls({ groups, errors }, { group, weights, weights_are }, choose) {
+  const meanings = /** @type {(keyof MEANINGS)[]} */ (Object.keys(MEANINGS));
+  /** @param {keyof MEANINGS} meaning */
+  const mean = (meaning) => choose({ weights_are: meaning });
+  const rows = [
+    groups.length && menuRow("Groups", [null, ...groups], group, (name) => choose({ group: name })),
+    errors.length && menuRow("Error bars or weights", [null, ...errors], weights, (name) => choose({ weights: name })),
+    weights !== null && menuRow("It holds", meanings, weights_are, mean, (meaning) => MEANINGS[meaning]),
+  ].filter((row) => row instanceof HTMLElement);
+  for (const row of rows) row.classList.add("lab-role");
+  return rows;
+}
+
+/** @typedef {ReturnType<typeof choicesIn>} Choices The columns that each menu offers. */
+
+/** @param {KnownColumn[]} columns @param {Variables} variables */
+function choicesIn(columns, { x, y, group, weights }) {
+  /** @param {(column: KnownColumn) => boolean} test */
+  const names = (test) => columns.filter(test).map(({ name }) => name);
+  /** @param {KnownColumn} column */
+  const isFree = ({ name }) => ![y, ...x, group, weights].includes(name);
+  /** @param {KnownColumn} column */
+  const isSpare = (column) => isFree(column) && !isText(column);
+  return {
+    numbers: names((column) => !isText(column)),
+    spare: names(isSpare),
+    groups: names((column) => column.name === group || (isFree(column) && canGroup(column))),
+    errors: names((column) => column.name === weights || (isSpare(column) && Boolean(column.values))),
+  };
 }
 
 /** @param {Stage} stage */
 export function bindVariables(stage) {
+  const { store } = stage;
+  /** @param {Partial<Variables>} changes */
+  const choose = (changes) => store.set(withVariables(store.scene, changes));
   onScene(stage, (scene) => {
-    const [names, variables] = [namesIn(scene), variablesOf(scene)];
-    rebuild(one(".lab-variables"), [names, variables], () => variableControls(stage, names, variables));
+    const variables = variablesOf(scene);
+    const choices = choicesIn(columnsIn(scene), variables);
+    rebuild(one(".lab-variables"), [choices, variables], () => [
+      ...curveControls(choices, variables, choose),
+      ...roleControls(choices, variables, choose),
+    ]);
   });
 }

@@ -1,6 +1,8 @@
 /** Turns a finished draft into changes to the scene. */
 
+import { isText } from "../../core/scene-table.js";
 import { counted, setup } from "../common.js";
+import { shortened } from "../data/columns.js";
 import { variablesOf, withData } from "../data/variables.js";
 import { everyModel, withoutUnitSettings } from "../model-list.js";
 import { filledRows, isDraftOf, namesOf, usedRows } from "./draft.js";
@@ -14,6 +16,10 @@ function tableOf(draft, readings) {
   const length = filledRows(draft);
   const columns = namesOf(draft).map((name, index) => {
     const column = draft.columns[index];
+    if (column.isText) {
+      const values = Array.from({ length }, (_, row) => shortened(String(column.cells[row] ?? "").trim()) || null);
+      return { name, kind: /** @type {const} */ ("text"), values };
+    }
     const typed = readings.of(column)?.values;
     /** @param {unknown} _ @param {number} row */
     function value(_, row) {
@@ -38,9 +44,11 @@ function completed(names, x, y) {
  * @param {Draft} draft @param {Readings} readings Up to date. @param {Scene} scene @returns {Changes} */
 export function changesFor(draft, readings, scene) {
   const data = tableOf(draft, readings);
-  if (data.columns.every(({ values }) => values.every((value) => value === null))) {
+  const numbers = data.columns.filter((column) => !isText(column));
+  if (numbers.every(({ values }) => values.every((value) => value === null))) {
     throw new Error("The table has no numbers yet.");
   }
+  if (numbers.length < 2) throw new Error("The table needs two columns of numbers, one for x and one for y.");
   const isUsed = usedRows(draft, scene);
   const removed = [...data.columns[0].values.keys()].filter((row) => !isUsed(row));
   const { edits: most } = setup().most;
@@ -53,8 +61,19 @@ export function changesFor(draft, readings, scene) {
     oldNames.flatMap((old) => names[draft.columns.findIndex(({ oldName }) => oldName === old)] ?? []);
   const isOnScreen = isDraftOf(draft, scene);
   const before = isOnScreen ? variablesOf(scene) : draft.origin?.variables;
-  const [keptY] = renamed(before ? [before.y] : []);
-  const variables = completed(names, renamed(before?.x ?? []), keptY);
+  const numeric = numbers.map(({ name }) => name);
+  /** @param {string[]} oldNames */
+  const stillNumeric = (oldNames) => renamed(oldNames).filter((name) => numeric.includes(name));
+  const [keptY] = stillNumeric(before ? [before.y] : []);
+  const curve = completed(numeric, stillNumeric(before?.x ?? []), keptY);
+  /** @param {string[]} found */
+  const ifFree = ([name]) => (name === undefined || [curve.y, ...curve.x].includes(name) ? null : name);
+  const variables = {
+    ...curve,
+    group: ifFree(renamed(before?.group ? [before.group] : [])),
+    weights: ifFree(stillNumeric(before?.weights ? [before.weights] : [])),
+    weights_are: before?.weights_are ?? "error_bars",
+  };
   // The models' logs and scales belong to the table on screen, so another table arrives as new data.
   if (!isOnScreen) return { ...withData(scene, data), variables, edits };
 

@@ -1,27 +1,28 @@
 /** A table while it is being edited. A draft never changes: each edit gives a new one that shares the rest. */
 
-import { fingerprint } from "../../core/scene-table.js";
+import { fingerprint, isText } from "../../core/scene-table.js";
 import { distinct } from "../data/columns.js";
 import { variablesOf } from "../data/variables.js";
 
-/** @import { Scene, SceneTable } from "../../types.js" */
+/** @import { Scene, SceneTable, Variables } from "../../types.js" */
 /** @import { Place } from "./keys.js" */
 
 /**
- * @typedef {number | string | null} Cell A number came from the table. A string was typed, and the server reads it.
+ * @typedef {number | string | null} Cell A number came from the table. In a column of numbers, a string was typed, and the server reads it.
  *
  * @typedef {object} DraftColumn
  * @property {string} key Stays the same through every edit.
  * @property {string} name As typed.
  * @property {string | null} oldName In the table that the draft came from.
  * @property {Cell[]} cells Those past the end are empty.
+ * @property {boolean} [isText] Whether its cells are kept as text.
  * @property {boolean} hasPoints Whether the table's own numbers in it are shown with a decimal point.
  * @property {"point" | "comma" | null} decimal The user's choice for numbers such as 1,125.
  *
  * @typedef {object} Origin The data that a draft came from.
  * @property {string} key See `keyOf`.
  * @property {string} label
- * @property {{x: string[], y: string}} variables
+ * @property {Variables} variables
  * @property {number[]} removed
  *
  * @typedef {object} Draft
@@ -45,7 +46,7 @@ export const isDraftOf = ({ origin }, scene) => origin?.key === keyOf(scene);
 
 /** @param {string} name @param {Cell[]} [cells] @param {string | null} [oldName] @returns {DraftColumn} */
 function columnOf(name, cells = [], oldName = null) {
-  const hasPoints = cells.some((cell) => cell !== null && !Number.isInteger(cell));
+  const hasPoints = cells.some((cell) => typeof cell === "number" && !Number.isInteger(cell));
   return { key: newId(), name, oldName, cells, hasPoints, decimal: null };
 }
 
@@ -62,7 +63,10 @@ export function draftOf(scene, { name, columns }, label) {
     ...blankDraft(),
     name: scene.data.source === "table" ? scene.data.name : name,
     origin: { key: keyOf(scene), label, variables: variablesOf(scene), removed },
-    columns: columns.map((column) => columnOf(column.name, column.values, column.name)),
+    columns: columns.map((column) => ({
+      ...columnOf(column.name, column.values, column.name),
+      isText: isText(column),
+    })),
     uses: [...columns[0].values.keys()],
   };
 }

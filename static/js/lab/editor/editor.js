@@ -213,7 +213,8 @@ class Editor {
   async #apply() {
     this.#commit();
     const isAwaited = this.#await();
-    const doubts = () => this.#remarks().flatMap(({ other }) => (other ? `${other.column} ${other.decimal}` : []));
+    const doubts = () =>
+      this.#remarks().flatMap(({ other }) => (other ? `${other.column} ${other.changes.decimal}` : []));
     const seen = doubts();
     this.#readings.forgetFailures();
     await this.#readings.update();
@@ -290,8 +291,8 @@ class Editor {
   #showRemarks(remarks) {
     const root = one(".lab-remarks", this.dialog);
     const { key } = root.dataset;
-    showRemarks(root, remarks, ({ column, decimal }) =>
-      this.#change(drafts.withColumn(this.#draft, column, { decimal }), { row: NAMES, column }),
+    showRemarks(root, remarks, ({ column, changes }) =>
+      this.#change(drafts.withColumn(this.#draft, column, changes), { row: NAMES, column }),
     );
     if (root.dataset.key !== key) this.#grid.keepFocusInView();
   }

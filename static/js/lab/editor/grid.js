@@ -19,7 +19,7 @@ import { COLUMN_BUTTONS, destination, NAMES, USE } from "./keys.js";
 
 const FEWEST_ROWS = 12;
 const FEWEST_COLUMNS = 2;
-const CELL = { inputmode: "decimal", enterkeyhint: "enter", autocomplete: "off", spellcheck: "false" };
+const CELL = { enterkeyhint: "enter", autocomplete: "off", spellcheck: "false" };
 
 /** @param {HTMLElement} control @returns {Place | undefined} */
 export const placeOf = ({ dataset }) =>
@@ -121,7 +121,8 @@ export class Grid {
     this.place = place;
     this.#home = place.column;
     if (control.type === "text") control.select();
-    if (control.inputMode) control.after(this.#sign);
+    if (control.inputMode === "decimal") control.after(this.#sign);
+    else this.#sign.remove();
   }
 
   /** @param {KeyboardEvent} event */
@@ -204,9 +205,11 @@ export class Grid {
       set("title", this.#names[column]);
       write(draft.columns[column].name);
     } else {
-      const cell = draft.columns[column].cells[row];
+      const { cells, isText } = draft.columns[column];
+      const cell = cells[row];
+      set("inputmode", isText ? "text" : "decimal");
       set("aria-label", `${this.#names[column]}, row ${row + 1}`);
-      set("aria-invalid", String(typeof cell === "string" && isRefused(column, cell)));
+      set("aria-invalid", String(typeof cell === "string" && !isText && isRefused(column, cell)));
       write(String(cell ?? ""));
     }
     return control;

@@ -25,7 +25,7 @@ const emptyReading = (column) => ({ column, values: new Map(), causes: new Map()
 
 /** @param {DraftColumn} column @returns {Promise<Reading>} */
 async function read(column) {
-  const cells = column.cells.filter(isTyped);
+  const cells = column.isText ? [] : column.cells.filter(isTyped);
   const reading = emptyReading(column);
   if (!cells.length) return reading;
   const request = { cells, decimal: column.decimal, beside_points: column.hasPoints };
@@ -59,7 +59,7 @@ export class Readings {
   /** @param {DraftColumn} column */
   isRead(column) {
     const known = this.of(column)?.column;
-    return known?.cells === column.cells && known.decimal === column.decimal;
+    return known?.cells === column.cells && known.decimal === column.decimal && known.isText === column.isText;
   }
 
   /** Resolves once the wanted draft is read, however often it changes meanwhile. */

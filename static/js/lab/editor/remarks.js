@@ -8,7 +8,7 @@ import { namesOf } from "./draft.js";
 /** @import { Place } from "./keys.js" */
 /** @import { Reading, Readings } from "./readings.js" */
 
-/** @typedef {{label: string, column: number, decimal: "point" | "comma"}} Other Another way to read a column. */
+/** @typedef {{label: string, column: number, changes: Partial<DraftColumn>}} Other Another way to read a column. */
 
 /**
  * @typedef {object} Remark
@@ -29,7 +29,7 @@ export function remarksOn(draft, committed, readings) {
   /** @type {Remark[]} */
   const remarks = draft.columns.flatMap((each, column) => {
     const reading = readings.of(each);
-    if (!reading) return [];
+    if (!reading || each.isText) return [];
     const isFresh = !readings.delay || readings.isRead(committed.columns[column] ?? each);
     return [
       ...refusals(each, column, names[column], reading),
@@ -47,7 +47,10 @@ function refusals({ cells }, column, name, { causes }) {
   const cell = /** @type {string} */ (cells[row]);
   const more = rows.length > 1 ? ` This column has ${counted(rows.length - 1, "more cell")} to correct.` : "";
   const text = `Row ${row + 1} of ${name}: ${quoted(cell)} ${causes.get(cell)}${more}`;
-  return [{ text, level: "trouble", place: { row, column } }];
+  // A column in which no cell starts like a number is more likely to name groups than to hold mistakes.
+  const isWords = !cells.some((each) => /^\P{L}*\d/u.test(String(each)));
+  const other = isWords ? { label: "Keep this column as text", column, changes: { isText: true } } : undefined;
+  return [{ text, level: "trouble", place: { row, column }, other }];
 }
 
 /** @param {number} column @param {string} name @param {Reading} reading @returns {Remark[]} */
@@ -56,7 +59,7 @@ function guesses(column, name, { doubt, examples, failure }) {
   const remarks = [];
   if (failure) remarks.push({ text: `${name} could not be read. ${failure}`, level: "trouble" });
   if (doubt) {
-    const other = { label: `Read it as ${doubt.other_value}`, column, decimal: doubt.other_mark };
+    const other = { label: `Read it as ${doubt.other_value}`, column, changes: { decimal: doubt.other_mark } };
     remarks.push({ text: `In ${name}, ${quoted(doubt.text)} is read as ${doubt.value}.`, level: "doubt", other });
   }
   if (examples.length) remarks.push({ text: `In ${name}, ${examples.join(", and ")}.`, level: "info" });
