@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, create_mod
 from pydantic_core.core_schema import literal_schema
 
 from whysquared.stats import FAMILIES, LARGEST, MAX_DEGREE, MAX_LOG_SCALE_DEGREE, SMALLEST, Fit, Noise, fit
+from whysquared.stats.groups import Labels
 
 Positive = Annotated[float, Field(ge=SMALLEST, le=LARGEST)]
 
@@ -62,7 +63,14 @@ class ModelSpec(BaseModel):
     )
 
     def fit(
-        self, x: ArrayLike, y: ArrayLike, predict_at: ArrayLike | None = None, level: float = 0.95
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        predict_at: ArrayLike | None = None,
+        level: float = 0.95,
+        *,
+        weights: ArrayLike | None = None,
+        groups: Labels | None = None,
     ) -> Fit:
         return fit(
             x,
@@ -74,4 +82,6 @@ class ModelSpec(BaseModel):
             prior_sd=self.prior_sd,
             predict_at=predict_at,
             level=level,
+            weights=weights,
+            groups=groups,
         )

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from whysquared.errors import InputError
 from whysquared.sizes import MAX_ROWS as MAX_ROWS
+from whysquared.stats.groups import MAX_GROUPS, MISSING, Groups
 
 Floats = NDArray[np.float64]
 Matrix = Annotated[Floats, "one row for each item"]
@@ -21,6 +22,8 @@ MAX_PREDICTORS = 20
 # Squares and products of numbers between these stay far from overflow and underflow.
 LARGEST = 1e100
 SMALLEST = 1e-100
+# Beyond this, the rows of least weight are lost in the rounding of the others.
+MAX_WEIGHT_RATIO = 1e16
 
 
 def quietly() -> np.errstate:
@@ -120,6 +123,18 @@ def check_range(field: str, value: float, low: float, high: float) -> None:
         raise InputError(field, f"must be between {low:g} and {high:g}")
 
 
+def as_weights(values: object, field: str = "weights") -> Floats:
+    """Positive numbers, with NaN for one that is missing."""
+    weights = as_floats(values, field)
+    if weights.ndim > 1:
+        raise InputError(field, "must be a list of numbers")
+    if (weights <= 0).any():
+        raise InputError(field, "every weight must be greater than 0; a missing weight leaves its row out")
+    if ((weights < SMALLEST) | (weights > LARGEST)).any():
+        raise InputError(field, "every weight must be between 1e-100 and 1e100; change units")
+    return weights.ravel()
+
+
 @dataclass(frozen=True)
 class Rows:
     """The complete rows of a data set. `kept` marks them among the user's, or is None if all are complete."""
@@ -128,9 +143,11 @@ class Rows:
     y: Floats
     y_max_abs: float
     kept: NDArray[np.bool_] | None = None
+    weights: Floats | None = None
+    groups: Groups | None = None
 
     @classmethod
-    def read(cls, x: ArrayLike, y: ArrayLike) -> "Rows":
+    def read(cls, x: ArrayLike, y: ArrayLike, weights: object = None, groups: object = None) -> "Rows":
         xs, ys = as_predictors(x), as_floats(y, "y")
         if ys.ndim != 1:
             raise InputError("y", "must be a list of numbers")
@@ -138,20 +155,30 @@ class Rows:
             raise InputError("y", f"x has {xs.shape[1]} rows and y has {len(ys)}; each x needs one y")
         if not 1 <= len(ys) <= MAX_ROWS:
             raise InputError("x", f"there must be between 1 and {MAX_ROWS:,} rows")
-        kept = None
+        ws = None if weights is None else as_weights(weights)
+        labelled = None if groups is None else Groups.read(groups)
+        gaps = {}
         x_max_abs, y_max_abs = max_abs(xs), max_abs(ys)
         if x_max_abs != x_max_abs or y_max_abs != y_max_abs:
-            kept = ~(np.isnan(xs).any(axis=0) | np.isnan(ys))
-            if not kept.any():
-                raise InputError("y", "no row has a value for both x and y")
-            xs, ys = xs.compress(kept, axis=1), ys[kept]
-            x_max_abs, y_max_abs = max_abs(xs), max_abs(ys)
+            gaps["y", "a value for both x and y"] = np.isnan(xs).any(axis=0) | np.isnan(ys)
+        if ws is not None:
+            gaps["weights", "a weight as well as x and y"] = np.isnan(ws)
+        if labelled:
+            gaps["groups", "a group as well as its other values"] = labelled.codes == MISSING
+        kept = _complete(len(ys), gaps) if gaps else None
+        if kept is not None:
+            xs, ys, ws = xs.compress(kept, axis=1), ys[kept], None if ws is None else ws[kept]
+            labelled, x_max_abs, y_max_abs = labelled and labelled.subset(kept), max_abs(xs), max_abs(ys)
         for field, size in (("x", x_max_abs), ("y", y_max_abs)):
             if size and not SMALLEST <= size <= LARGEST:
                 raise InputError(
                     field, "the largest value must be between 1e-100 and 1e100 in size; change units"
                 )
-        return cls(xs, ys, y_max_abs, kept)
+        if ws is not None and ws.max() > MAX_WEIGHT_RATIO * ws.min():
+            raise InputError("weights", "the largest weight can be at most 1e16 times the smallest")
+        if labelled and (count := len(labelled.labels)) > MAX_GROUPS:
+            raise InputError("groups", f"there can be at most {MAX_GROUPS} groups, and there are {count:,}")
+        return cls(xs, ys, y_max_abs, kept, ws, labelled)
 
     def line_up(self, values: Floats) -> Floats:
         """One value for each of the user's rows: NaN where the row was left out."""
@@ -160,3 +187,15 @@ class Rows:
         lined_up = np.full(len(self.kept), np.nan)
         lined_up[self.kept] = values
         return lined_up
+
+
+def _complete(n: int, gaps: dict[tuple[str, str], NDArray[np.bool_]]) -> NDArray[np.bool_] | None:
+    """The rows with no gap, or None if that is all of them. A key names a field and what its gaps lack."""
+    kept = np.ones(n, dtype=np.bool_)
+    for (field, needed), missing in gaps.items():
+        if len(missing) != n:
+            raise InputError(field, f"y has {n} rows and {field} has {len(missing)}; each row needs one")
+        kept &= ~missing
+        if not kept.any():
+            raise InputError(field, f"no row has {needed}")
+    return None if kept.all() else kept

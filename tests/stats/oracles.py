@@ -12,11 +12,13 @@ def design(x, degree=1, intercept=True):
     return np.column_stack([np.ones(len(x), dtype=x.dtype)] * intercept + columns)
 
 
-def exact_least_squares(x, y, degree=1, intercept=True, ridge=0):
+def exact_least_squares(x, y, degree=1, intercept=True, ridge=0, weights=1.0):
     """The normal equations solved in fractions, and rounded once at the end."""
     fractions = np.vectorize(Fraction, otypes=[object])
     columns = design(fractions(np.asarray(x, dtype=float)), degree, intercept)
-    system = columns.T @ np.column_stack((columns, fractions(np.asarray(y, dtype=float))))
+    system = (columns.T * fractions(weights)) @ np.column_stack(
+        (columns, fractions(np.asarray(y, dtype=float)))
+    )
     for j in range(intercept, len(system)):
         system[j, j] += Fraction(ridge)
     for j in range(len(system)):

@@ -10,6 +10,7 @@ from scipy.linalg.lapack import dtrtri
 
 from whysquared.errors import InputError
 from whysquared.stats.arrays import EPSILON, Floats, as_predictors, lazy
+from whysquared.stats.groups import Groups
 
 MAX_DEGREE = 12
 # A column with less than this share left once the earlier ones are taken out holds only round-off.
@@ -25,13 +26,29 @@ class Basis:
     - centred: the same in t = (x − centre) / unit, where the unit is a power of two and so costs no digit;
     - `columns`: the centred ones after Gram-Schmidt. A polynomial's next column is t times its last one,
       which never forms the ill-conditioned powers at all (the Arnoldi process).
+
+    The first `terms` columns depend on x. After them comes an indicator for each group but the first.
+    With weights, each data row of `columns` is multiplied by its `root_weights`, which have mean square 1.
+    Multiplying y by them too leaves a problem with no weights.
     """
 
-    def __init__(self, x: Floats, degree: int, intercept: bool, field: str = "degree") -> None:
+    def __init__(
+        self,
+        x: Floats,
+        degree: int,
+        intercept: bool,
+        field: str = "degree",
+        weights: Floats | None = None,
+        groups: Groups | None = None,
+    ) -> None:
         self.predictors, self.n = x.shape
         self.degree, self.intercept = degree, intercept
         self.polynomial = self.predictors == 1
-        self.size: int = intercept + degree * self.predictors
+        self.terms: int = intercept + degree * self.predictors
+        self.groups = groups
+        self.size: int = self.terms + (len(groups.labels) - 1 if groups else 0)
+        self.mean_weight = 1.0 if weights is None else float(weights.mean())
+        self.root_weights = None if weights is None else np.sqrt(weights / self.mean_weight)
         self._check_shape(field)
         self.centres: list[float] = []
         self.units: list[float] = []
@@ -45,7 +62,7 @@ class Basis:
         """The largest factor by which a column shrank when the earlier ones were taken out of it."""
         self._recipe = np.zeros((self.size, self.size))
         self.columns = self._orthogonalise(x)
-        if not self.polynomial and self.cancellation * self.offset > 1e3:
+        if degree == 1 and (groups or not self.polynomial) and self.cancellation * self.offset > 1e3:
             self._check_above_rounding()
 
     def _check_shape(self, field: str) -> None:
@@ -53,12 +70,11 @@ class Basis:
             raise InputError(field, f"must be between 0 and {MAX_DEGREE}")
         if self.degree > 1 and not self.polynomial:
             raise InputError(field, "a degree above 1 needs a single predictor")
-        if self.size == 0:
+        if self.terms == 0:
             raise InputError("intercept", "degree 0 without an intercept leaves nothing to fit")
         if self.n < self.size:
-            model = (
-                "a line" if self.polynomial and self.degree == 1 else f"a model with {self.size} coefficients"
-            )
+            is_line = self.polynomial and self.degree == 1 and self.size == self.terms
+            model = "a line" if is_line else f"a model with {self.size} coefficients"
             raise InputError("x", f"{model} needs at least {self.size} points, and the data have {self.n}")
 
     def _locate(self, values: Floats, index: int) -> None:
@@ -75,16 +91,22 @@ class Basis:
         self.offset = max(self.offset, size / unit)
 
     def _check_distinct(self, x: Floats, field: str) -> None:
-        if len(set(x[:40].tolist())) > self.size:
+        if len(set(x[:40].tolist())) > self.terms:
             return
         distinct = len(np.unique(x if self.intercept else x[x != 0]))
-        if distinct < self.size:
+        if distinct < self.terms:
             kind = "distinct x values" if self.intercept else "distinct x values other than 0"
             raise InputError(
-                field, f"degree {self.degree} needs {self.size} {kind}, and the data have {distinct}"
+                field, f"degree {self.degree} needs {self.terms} {kind}, and the data have {distinct}"
             )
 
     def _dependent(self, column: int) -> InputError:
+        if column >= self.terms:
+            return InputError(
+                "groups",
+                "x does not vary enough within the groups, so the effect of x cannot be told apart from "
+                "the shifts between the groups",
+            )
         if self.polynomial:
             return InputError("x", f"the x values are bunched too closely for degree {self.degree}")
         return InputError(
@@ -96,17 +118,20 @@ class Basis:
     def _check_above_rounding(self) -> None:
         """Far from 0, rounding alone can make collinear columns look different."""
         sizes = np.abs(self.centres) + self.units
-        rounding = EPSILON * np.abs(self.to_raw[:, self.intercept :]).dot(sizes)
-        combined = np.abs(self.to_centred[:, self.intercept :]).sum(axis=1) > 100
+        slopes = slice(self.intercept, self.terms)
+        rounding = EPSILON * np.abs(self.to_raw[:, slopes]).dot(sizes)
+        combined = np.abs(self.to_centred[:, slopes]).sum(axis=1) > 100
         if (dependent := combined & (rounding > 0.05)).any():
             raise self._dependent(int(dependent.argmax()))
 
-    def _sources(self, x: Floats, columns: Floats) -> Floats:
+    def _sources(self, x: Floats, groups: Groups | None, columns: Floats) -> Floats:
         """Fills in the centred columns that are not made from earlier ones, and returns t."""
         first = int(self.intercept)
         columns[:first] = 1.0
+        if self.size > self.terms:
+            columns[self.terms :] = groups.indicators() if groups else 0.0
         if not self.polynomial:
-            t: Floats = columns[first:]
+            t: Floats = columns[first : self.terms]
             np.subtract(x[: len(t)], np.array(self.centres)[: len(t), None], out=t)
             t /= np.array(self.units)[: len(t), None]
             return t
@@ -118,16 +143,20 @@ class Basis:
 
     def _orthogonalise(self, x: Floats) -> Floats:
         n, columns = self.n, np.empty((self.size, self.n))
-        t = self._sources(x, columns)
+        t = self._sources(x, self.groups, columns)
+        if self.root_weights is not None:
+            columns[: 1 if self.polynomial else self.terms] *= self.root_weights
+            columns[self.terms :] *= self.root_weights
         self._recipe[0, 0] = 1.0
         for j in range(self.intercept, self.size):
             column, earlier = columns[j], columns[:j]
-            if j and self.polynomial:
+            if self.polynomial and 0 < j < self.terms:
                 np.multiply(t, columns[j - 1], out=column)
             before = left = float(column.dot(column))
             for again in range(2 if j else 0):
                 shares = earlier.dot(column) / float(n)
-                column -= shares.item() if j == 1 and self.intercept else shares.dot(earlier)
+                is_constant = j == 1 and self.intercept and self.root_weights is None
+                column -= shares.item() if is_constant else shares.dot(earlier)
                 self._recipe[j, :j] = self._recipe[j, :j] + shares if again else shares
                 left = float(column.dot(column))
                 if left > 0.1 * before:  # little cancelled, so one pass has left it orthogonal
@@ -139,17 +168,23 @@ class Basis:
             column /= size
         return columns
 
-    def at(self, x: ArrayLike, field: str = "x") -> Floats:
-        """The columns at new x, given as the user gives x."""
+    def weighted(self, values: Floats) -> Floats:
+        return values if self.root_weights is None else values * self.root_weights
+
+    def unweighted(self, values: Floats) -> Floats:
+        return values if self.root_weights is None else values / self.root_weights
+
+    def at(self, x: ArrayLike, field: str = "x", groups: Groups | None = None) -> Floats:
+        """The columns at new x, given as the user gives x, unweighted and by default in the first group."""
         values = as_predictors(x, field)
         if values.size == 0:
             return np.empty((self.size, 0))
         if len(values) != self.predictors:
             raise InputError(field, f"each row needs one number for each of the {self.predictors} predictors")
         columns = np.empty((self.size, values.shape[1]))
-        t = self._sources(values, columns)
+        t = self._sources(values, groups, columns)
         for j, recipe in enumerate(self._recipe):
-            source = t * columns[j - 1] if j and self.polynomial else columns[j]
+            source = t * columns[j - 1] if self.polynomial and 0 < j < self.terms else columns[j]
             columns[j] = (source - recipe[:j].dot(columns[:j]) if j else source) / recipe[j]
         return columns
 
@@ -160,8 +195,8 @@ class Basis:
         if self.degree > 1:  # the recipe multiplies by t, so each power follows from the one before
             in_columns = in_columns.copy()
             in_columns[1] *= in_columns[0, 0]
-            for j in range(2, self.size):
-                in_columns[j] = in_columns[j - 1, :-1].dot(self._recipe[1:])
+            for j in range(2, self.terms):
+                in_columns[j] = in_columns[j - 1, :j].dot(self._recipe[1 : j + 1])
         matrix: Floats = dtrtri(in_columns, lower=True)[0]
         return matrix
 
@@ -170,7 +205,9 @@ class Basis:
         """Row j holds the coefficients of centred column j in the raw columns."""
         rows = [[1.0 if self.intercept else 1 / self.units[0]] + [0.0] * (self.size - 1)]
         for j in range(1, self.size):
-            if self.polynomial:
+            if j >= self.terms:
+                row = [float(place == j) for place in range(self.size)]
+            elif self.polynomial:
                 centre, unit = self.centres[0], self.units[0]
                 row = [(left - centre * right) / unit for left, right in pairwise([0.0, *rows[-1]])]
             else:
@@ -186,12 +223,13 @@ class Basis:
             b = [sum(map(Decimal, terms), Decimal()) for terms in zip(*parts, strict=True)]
             shifts = [Decimal(c) - Decimal(o) for c, o in zip(self.centres, origins, strict=True)]
             if self.polynomial:
-                b = [value / Decimal(self.units[0]) ** (j + 1 - self.intercept) for j, value in enumerate(b)]
-                for done in range(self.size - 1):  # Horner's rule shifts a polynomial one power at a time
-                    for j in range(self.size - 2, done - 1, -1):
+                for j in range(self.terms):
+                    b[j] /= Decimal(self.units[0]) ** (j + 1 - self.intercept)
+                for done in range(self.terms - 1):  # Horner's rule shifts a polynomial one power at a time
+                    for j in range(self.terms - 2, done - 1, -1):
                         b[j] -= shifts[0] * b[j + 1]
             else:
-                for j in range(self.intercept, self.size):
+                for j in range(self.intercept, self.terms):
                     b[j] /= Decimal(self.units[j - self.intercept])
                     b[0] -= shifts[j - self.intercept] * b[j]
             return np.array([float(value) for value in b])

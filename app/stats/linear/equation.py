@@ -25,9 +25,9 @@ def _sizes(basis: Basis, origins: list[float]) -> list[float]:
     """About how large each term's variable gets in the data."""
     extents = [abs(c - o) + u for o, c, u in zip(origins, basis.centres, basis.units, strict=True)]
     if not basis.polynomial:
-        return ([1.0] * basis.intercept + extents)[: basis.size]
+        return ([1.0] * basis.intercept + extents)[: basis.terms]
     first = 1.0 if basis.intercept else abs(basis.centres[0]) + basis.units[0]
-    return [first * float(np.float64(extents[0]) ** j) for j in range(basis.size)]
+    return [first * float(np.float64(extents[0]) ** j) for j in range(basis.terms)]
 
 
 def _variables(basis: Basis, names: Sequence[str], origins: list[float]) -> list[str]:
@@ -36,11 +36,11 @@ def _variables(basis: Basis, names: Sequence[str], origins: list[float]) -> list
         for name, origin in zip(names, origins, strict=True)
     ]
     if not basis.polynomial:
-        return ([""] * basis.intercept + shifted)[: basis.size]
+        return ([""] * basis.intercept + shifted)[: basis.terms]
     base = f"({shifted[0]})" if " " in names[0] and not origins[0] else shifted[0]
     powers = ["", shifted[0], *(base + superscript(power) for power in range(2, basis.degree + 1))]
     if basis.intercept:
-        return powers[: basis.size]
+        return powers[: basis.terms]
     return [f"{names[0]} {power}".strip() for power in powers[:-1]] if origins[0] else powers[1:]
 
 
@@ -49,15 +49,19 @@ def _written(value: float, digits: int) -> str:
     return format_number(value, digits - 1 if abs(value) < 1 and digits > 4 else digits)
 
 
-def write_equation(found: Estimate, raw: Floats, x_names: Sequence[str], y_name: str, digits: int) -> str:
+def write_equation(
+    found: Estimate, raw: Floats, x_names: Sequence[str], y_name: str, group_name: str, digits: int
+) -> str:
     basis, theta = found.basis, found.solution.theta
     if len(x_names) != basis.predictors:
         x_names = [f"x{index + 1}" for index in range(basis.predictors)]
+    shifts = [f"[{group_name} = {label}]" for label in basis.groups.labels[1:]] if basis.groups else []
     variance = theta[1:].dot(theta[1:]) if basis.intercept else theta.dot(basis.columns).var()
     spread = math.sqrt(variance + found.residuals.dot(found.residuals) / basis.n)
 
     def terms(values: list[float], origins: list[float]) -> list[float]:
-        return [abs(value) * size for value, size in zip(values, _sizes(basis, origins), strict=True)]
+        sizes = _sizes(basis, origins) + [1.0] * len(shifts)
+        return [abs(value) * size for value, size in zip(values, sizes, strict=True)]
 
     def extra_digits(sizes: list[float]) -> int:
         excess = max(sizes) / (MAX_TERM_RATIO * spread) if spread else 0.0
@@ -65,7 +69,7 @@ def write_equation(found: Estimate, raw: Floats, x_names: Sequence[str], y_name:
 
     values, origins = raw.tolist(), [0.0] * basis.predictors
     sizes = terms(values, origins)
-    if extra_digits([0.0, *sizes[basis.intercept :]]) > MAX_EXTRA_DIGITS and (
+    if extra_digits([0.0, *sizes[basis.intercept : basis.terms]]) > MAX_EXTRA_DIGITS and (
         basis.intercept or basis.polynomial
     ):
         origins = [_round_centre(c, u) for c, u in zip(basis.centres, basis.units, strict=True)]
@@ -75,7 +79,9 @@ def write_equation(found: Estimate, raw: Floats, x_names: Sequence[str], y_name:
     digits = min(digits + extra_digits(sizes), 17)
     rounding = min(8 * found.resolution * (1 + min(basis.offset, 1e6)), 1e-7 * spread)
     text = ""
-    for value, size, variable in zip(values, sizes, _variables(basis, x_names, origins), strict=True):
+    for value, size, variable in zip(
+        values, sizes, _variables(basis, x_names, origins) + shifts, strict=True
+    ):
         shown = value if size > rounding else 0.0
         number = (
             f" {MINUS if shown < 0 else '+'} {_written(abs(shown), digits)}"

@@ -47,7 +47,10 @@ class LinearModel:
 
 @dataclass(slots=True)
 class Estimate:
-    """The curve is `y_origin` + `solution.theta` · `basis.columns`. Rounding is of size `resolution`."""
+    """The curve is `y_origin` + `solution.theta` · `basis.columns`. Rounding is of size `resolution`.
+
+    With weights, the residuals and the scale are those of the weighted rows, whose weights average 1.
+    """
 
     basis: Basis
     y_origin: float
@@ -89,13 +92,16 @@ def _floor(model: LinearModel, y: Floats, start: Estimate) -> float:
 @quietly()
 def estimate(rows: Rows, model: LinearModel, basis: Basis | None = None) -> Estimate:
     """Repeats at the same x can share one `basis`."""
-    basis, noise = basis or Basis(rows.x, model.degree, model.intercept), model.noise
+    basis = basis or Basis(rows.x, model.degree, model.intercept, weights=rows.weights, groups=rows.groups)
+    noise, is_weighted = model.noise, rows.weights is not None
     # Taking a typical y out first keeps the digits of data far from 0, whatever outliers there are.
     y_origin = upper_median(thinned(rows.y)) if model.intercept else 0.0
-    y = rows.y - y_origin
+    y = basis.weighted(rows.y - y_origin)
     found = _least_squares(rows, basis, y_origin, y)
     if model.log_scale_degree:
-        shared = model.intercept and model.log_scale_degree == model.degree
+        shared = (
+            model.intercept and model.log_scale_degree == model.degree and not (is_weighted or rows.groups)
+        )
         found.scale_basis = (
             basis if shared else Basis(rows.x, model.log_scale_degree, True, "log_scale_degree")
         )
@@ -106,13 +112,13 @@ def estimate(rows: Rows, model: LinearModel, basis: Basis | None = None) -> Esti
     if model.is_least_squares:
         return found
 
-    theta = found.solution.theta
-    if noise.scale and (size := max_abs(y)) and not 1 / MAX_MISMATCH < noise.scale / size < MAX_MISMATCH:
+    theta, scale = found.solution.theta, (noise.scale or 1.0) / math.sqrt(basis.mean_weight)
+    if noise.scale and (size := max_abs(y)) and not 1 / MAX_MISMATCH < scale / size < MAX_MISMATCH:
         raise InputError("noise.scale", "is more than 50 powers of ten away from the spread of y")
-    ones = basis.columns[:1] if model.intercept else np.ones((1, basis.n))
+    ones = basis.columns[:1] if model.intercept and not is_weighted else np.ones((1, basis.n))
     scale_columns = found.scale_basis.columns if found.scale_basis else ones[:0] if noise.scale else ones
     floor = _floor(model, y, found)
-    problem = Minimisation(basis.columns, y, noise, scale_columns, noise.scale or 1.0, floor=floor)
+    problem = Minimisation(basis.columns, y, noise, scale_columns, scale, floor=floor)
     if prior:
         problem.columns, problem.precision = prior.rotation.dot(basis.columns), prior.precision
         theta = prior.rotation.dot(theta)
@@ -126,13 +132,14 @@ def estimate(rows: Rows, model: LinearModel, basis: Basis | None = None) -> Esti
 
 def scale_can_collapse(rows: Rows, found: Estimate) -> bool:
     """Whether a curve can meet every point on one side of a predictor's mean, so that a scale collapses."""
+    weighted_y = found.basis.weighted(rows.y - found.y_origin)
     for values in rows.x:
         centred = values - values[0]
         centred -= centred.mean()
         tolerance = 1e-12 * max_abs(centred)
         for side in (centred >= -tolerance, centred <= tolerance):
             for chosen in (side.nonzero()[0][:64], side):  # a few points nearly always settle it
-                columns, y = found.basis.columns[:, chosen], rows.y[chosen] - found.y_origin
+                columns, y = found.basis.columns[:, chosen], weighted_y[chosen]
                 if max_abs(y - np.linalg.lstsq(columns.T, y)[0].dot(columns)) > 100 * found.resolution:
                     break
             else:

@@ -38,6 +38,12 @@ def _halves(a: Floats) -> Pair:
     return high, a - high
 
 
+def _multiply(a: Floats, b: Floats) -> Pair:
+    """a · b as its rounded value and the rounding error (Dekker)."""
+    (a1, a2), (b1, b2), product = _halves(a), _halves(b), a * b
+    return product, ((a1 * b1 - product) + a1 * b2 + a2 * b1) + a2 * b2
+
+
 def _slices(high: Floats, low: Floats, bound: float, count: int) -> Floats:
     """Parts that sum to high + low. All but the last hold 20 bits each, below the power of two `bound`."""
     parts = np.empty((count, *high.shape))
@@ -57,53 +63,55 @@ def _power_above(value: float) -> float:
     return math.ldexp(1.0, math.frexp(value)[1])
 
 
-def _centred_columns(basis: Basis, x: Floats, lead: float) -> Pair:
+def _centred_columns(basis: Basis, x: Floats, block: slice, lead: float) -> Pair:
     """The centred columns, all within ±1; without an intercept a polynomial's are divided by `lead`."""
+    x = x[:, block]
     high, low = np.ones((basis.size, x.shape[1])), np.zeros((basis.size, x.shape[1]))
+    if basis.groups:
+        high[basis.terms :] = basis.groups.indicators(block) / lead
     if basis.degree == 0:
         return high, low
     units = np.array(basis.units)[:, None]
     t, t_low = _add(x / units, np.array(basis.centres)[:, None] / -units)
     if not basis.polynomial:
-        high[basis.intercept :], low[basis.intercept :] = t, t_low
+        high[basis.intercept : basis.terms], low[basis.intercept : basis.terms] = t, t_low
         return high, low
     t, t_low = t[0], t_low[0]
     if basis.intercept:
         high[1], low[1] = t, t_low
     else:
         high[0] = x[0] / (basis.units[0] * lead)
-    if basis.degree > 1:
-        t1, t2 = _halves(t)
-        for j in range(1 + basis.intercept, basis.size):
-            last = high[j - 1]
-            a1, a2 = _halves(last)
-            high[j] = product = last * t
-            low[j] = (((a1 * t1 - product) + a1 * t2 + a2 * t1) + a2 * t2) + (last * t_low + low[j - 1] * t)
+    for j in range(1 + basis.intercept, basis.terms):
+        high[j], error = _multiply(high[j - 1], t)
+        low[j] = error + (high[j - 1] * t_low + low[j - 1] * t)
     return high, low
 
 
-def _normal_residual(basis: Basis, x: Floats, y: Floats, lead: float, high: Floats, low: Floats) -> Floats:
-    """Aᵀ(y − Ab) for the centred columns A and b = high + low: zero at the least-squares solution."""
+def _normal_residual(basis: Basis, rows: Rows, y: Floats, lead: float, high: Floats, low: Floats) -> Floats:
+    """AᵀW(y − Ab) for the centred columns A, weights W and b = high + low: zero at the solution."""
     count = 3 if max_abs(basis.to_centred) < ILL_CONDITIONED else 5
     b1, b2, b3 = _slices(high, low, _power_above(max_abs(high)), 3)
     # Products of the same size share a row, and those of the first two rows add up exactly.
     by_size = np.zeros((3, count, basis.size))
     by_size[0, 0], by_size[1, :2], by_size[2, :2], by_size[2, 2:] = b1, (b2, b1), (b3, b2 + b3), high
-    weights = -by_size.reshape(3, -1)
+    factors = -by_size.reshape(3, -1)
     terms = []
     for start in range(0, basis.n, BLOCK):
         block = slice(start, start + BLOCK)
-        sliced = _slices(*_centred_columns(basis, x[:, block], lead), 1.0, count).reshape(
+        sliced = _slices(*_centred_columns(basis, rows.x, block, lead), 1.0, count).reshape(
             count * basis.size, -1
         )
-        large, medium, small = weights.dot(sliced)
+        large, medium, small = factors.dot(sliced)
         residuals, first_error = _add(y[block], large)
         residuals, second_error = _add(residuals, medium)
         residuals, rest = _add(residuals, first_error + second_error + small)
+        if rows.weights is not None:
+            residuals, error = _multiply(residuals, rows.weights[block])
+            rest = rest * rows.weights[block] + error
         parts = _slices(residuals, rest, _power_above(max_abs(residuals)), count)
         terms.append(sliced.dot(parts.T).reshape(count, basis.size, count))
     by_column = np.concatenate(terms).transpose(1, 0, 2).reshape(basis.size, -1)
-    return np.array([math.fsum(column) for column in by_column.tolist()])
+    return np.array([math.fsum(column) / basis.mean_weight for column in by_column.tolist()])
 
 
 def _to_raw(basis: Basis, y_origin: float, high: Floats, low: Floats) -> Floats:
@@ -132,7 +140,7 @@ def refine(basis: Basis, rows: Rows, theta: Floats, y_origin: float) -> Floats:
     high, low = theta.dot(to_centred), np.zeros(basis.size)
     last = math.inf
     for _ in range(MAX_ROUNDS):
-        step = to_centred.dot(_normal_residual(basis, rows.x, y, lead, high, low)) / basis.n
+        step = to_centred.dot(_normal_residual(basis, rows, y, lead, high, low)) / basis.n
         if not max_abs(step) < last:
             break
         last = max_abs(step)

@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 from whysquared.errors import InputError
 from whysquared.stats.arrays import LARGEST, SMALLEST, Rows, check_range
 from whysquared.stats.families import GAUSSIAN, Noise
+from whysquared.stats.groups import Labels
 from whysquared.stats.linear.estimate import LinearModel, estimate
 from whysquared.stats.linear.result import Fit
 
@@ -22,13 +23,16 @@ def fit(
     prior_sd: float | None = None,
     predict_at: ArrayLike | None = None,
     level: float = 0.95,
+    weights: ArrayLike | None = None,
+    groups: Labels | None = None,
 ) -> Fit:
     """The most likely curve under `noise`, or with `prior_sd` the most probable one.
 
     `x` is a list of numbers, or of rows for several predictors; rows with None or NaN are left out.
     Above 0, `log_scale_degree` makes the log of the scale a polynomial in x, fitted jointly with the curve.
     `prior_sd` puts a N(0, prior_sd²) prior on each coefficient but the intercept. `predict_at` and `level`
-    give `predicted` and its intervals. Raises InputError where no fit exists.
+    give `predicted` and its intervals. Row i has the scale `scale / √weights[i]`. `groups` labels each row,
+    and each label after the first, in sorted order, adds a shift. Raises InputError where no fit exists.
     """
     check_range("log_scale_degree", log_scale_degree, 0, MAX_LOG_SCALE_DEGREE)
     if log_scale_degree and noise.scale is not None:
@@ -39,5 +43,6 @@ def fit(
         check_range("prior_sd", prior_sd, SMALLEST, LARGEST)
     if not 0 < level < 1:
         raise InputError("level", "must be between 0 and 1")
-    rows, model = Rows.read(x, y), LinearModel(noise, degree, bool(intercept), log_scale_degree, prior_sd)
+    rows = Rows.read(x, y, weights, groups)
+    model = LinearModel(noise, degree, bool(intercept), log_scale_degree, prior_sd)
     return Fit(rows, model, estimate(rows, model), predict_at, level)

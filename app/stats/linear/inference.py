@@ -3,11 +3,11 @@
 import math
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.special import chdtrc, ndtri, stdtrit
 
 from whysquared.stats.arrays import Floats, Rows, lazy, quietly, squared_lengths
 from whysquared.stats.linear.estimate import Estimate
+from whysquared.stats.linear.points import Points
 
 # Differences smaller than this share of their terms are found another way, which does not cancel.
 CANCELLATION_SHARE = 1e-4
@@ -18,14 +18,14 @@ LEAST_SLACK = 1e-22
 class LeastSquares:
     """Each quantity is computed when first asked for, and is NaN where it is undefined."""
 
-    def __init__(self, rows: Rows, found: Estimate, predict_at: ArrayLike | None, level: float) -> None:
+    def __init__(self, rows: Rows, found: Estimate, predict_at: Points | None, level: float) -> None:
         self._rows, self._found, self._predict_at, self._level = rows, found, predict_at, level
         self._columns, self._n = found.basis.columns, found.basis.n
         self._sse = float(found.residuals.dot(found.residuals))
         self.degrees_of_freedom = self._n - found.basis.size
-        self.residual_sd = (
-            math.sqrt(self._sse / self.degrees_of_freedom) if self.degrees_of_freedom else math.nan
-        )
+        self._sd = math.sqrt(self._sse / self.degrees_of_freedom) if self.degrees_of_freedom else math.nan
+        self.residual_sd = self._sd * math.sqrt(found.basis.mean_weight)
+        """With weights, that of a row of weight 1."""
 
     def _hat_row(self, row: int) -> Floats:
         """How much one point's y moves every other fitted value."""
@@ -56,7 +56,7 @@ class LeastSquares:
 
     @lazy
     def standard_errors(self) -> Floats:
-        return self._sizes * (self.residual_sd / math.sqrt(self._n))
+        return self._sizes * (self._sd / math.sqrt(self._n))
 
     @lazy
     def robust_standard_errors(self) -> Floats:
@@ -73,7 +73,7 @@ class LeastSquares:
     @lazy
     def cooks_distance(self) -> Floats:
         leverage, _, deleted = self._left_out
-        distances = deleted / (self.residual_sd * math.sqrt(len(self._columns)))
+        distances = deleted / (self._sd * math.sqrt(len(self._columns)))
         distances *= distances
         distances *= leverage
         return self._rows.line_up(distances)
@@ -103,21 +103,25 @@ class LeastSquares:
         basis = self._found.basis
         if not (basis.intercept and basis.size > 1 and self._sse):
             return math.nan
-        squares = (self._found.residuals / self.residual_sd) ** 2
+        squares = (self._found.residuals / self._sd) ** 2
         squares -= self.degrees_of_freedom / self._n
-        total, explained = squares.dot(squares), self._columns[1:].dot(squares)
-        if total <= self._n * (8 * self._found.resolution / self.residual_sd) ** 2:
+        columns = self._columns
+        if basis.root_weights is not None:
+            columns = np.linalg.qr(basis.unweighted(columns).T)[0].T * math.sqrt(self._n)
+        total, explained = squares.dot(squares), columns[1:].dot(squares)
+        if total <= self._n * (8 * self._found.resolution / self._sd) ** 2:
             return math.nan
         return float(chdtrc(basis.size - 1, explained.dot(explained) / total))
 
     @quietly()
-    def interval(self, x: ArrayLike, level: float, sigma: float | None = None) -> tuple[Floats, Floats]:
-        """The prediction interval at x: Student's with the residual SD, or the normal one if σ is known."""
-        columns, tail = self._found.basis.at(x), (1 - level) / 2
-        curve = self._found.solution.theta.dot(columns) + self._found.y_origin
+    def interval(self, at: Points, level: float, sigma: float | None = None) -> tuple[Floats, Floats]:
+        """The prediction interval: Student's with the residual SD, or the Gaussian one if σ is known."""
+        tail = (1 - level) / 2
         width = sigma * ndtri(tail) if sigma else self.residual_sd * stdtrit(self.degrees_of_freedom, tail)
-        half_width = -width * np.sqrt(1 + squared_lengths(columns) / self._n)
-        return curve - half_width, curve + half_width
+        half_width = -width * np.sqrt(
+            1 / at.weights + squared_lengths(at.columns) / (self._n * self._found.basis.mean_weight)
+        )
+        return at.curve - half_width, at.curve + half_width
 
     @lazy
     def _prediction(self) -> tuple[Floats, Floats] | tuple[None, None]:

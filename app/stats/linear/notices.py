@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from whysquared.stats.arrays import Rows
+
 
 @dataclass(frozen=True)
 class Notice:
@@ -9,9 +11,12 @@ class Notice:
     message: str
 
 
-def rows_left_out(count: int) -> Notice:
-    rows = "1 row was" if count == 1 else f"{count:,} rows were"
-    return Notice("rows_left_out", f"{rows} left out because x or y is missing.")
+def rows_left_out(count: int, rows: Rows) -> Notice:
+    how_many = "1 row was" if count == 1 else f"{count:,} rows were"
+    *others, last = (
+        ["x", "y"] + ["the weight"] * (rows.weights is not None) + ["the group"] * bool(rows.groups)
+    )
+    return Notice("rows_left_out", f"{how_many} left out because {', '.join(others)} or {last} is missing.")
 
 
 NO_FREEDOM = Notice(

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from whysquared.stats.arrays import EPSILON, SMALLEST, Floats, Rows, as_predictors, lazy, quietly
+from whysquared.errors import InputError
+from whysquared.stats.arrays import EPSILON, SMALLEST, Floats, Rows, as_floats, lazy, quietly
 from whysquared.stats.families import Noise, Scale
+from whysquared.stats.groups import Labels
 from whysquared.stats.linear import notices
 from whysquared.stats.linear.equation import write_equation
 from whysquared.stats.linear.estimate import (
@@ -20,22 +22,24 @@ from whysquared.stats.linear.estimate import (
 )
 from whysquared.stats.linear.inference import LeastSquares
 from whysquared.stats.linear.notices import Notice
+from whysquared.stats.linear.points import Points
 from whysquared.stats.solvers.scale import rough_scale
 
 
 def _best_scale(model: LinearModel, found: Estimate) -> float:
-    """The estimated scale; where it varies, its geometric mean over the rows."""
+    """The estimated scale at weight 1; where it varies, its geometric mean over the rows."""
     if found.is_exact:
         return 0.0
-    if len(found.solution.gamma):
-        return math.exp(found.solution.gamma[0])
-    return rough_scale(model.noise, found.residuals)
+    gamma = found.solution.gamma
+    scale = math.exp(gamma[0]) if len(gamma) else rough_scale(model.noise, found.residuals)
+    return scale * math.sqrt(found.basis.mean_weight)
 
 
 class Fit:
     """The answer of `fit`. Each quantity is computed when first asked for, and is NaN where undefined.
 
     Per-row arrays line up with the rows given, with NaN for a row that was left out.
+    Only `x`, `y`, `weights`, `groups` and `design` hold the fitted rows alone.
     """
 
     def __init__(
@@ -47,24 +51,57 @@ class Fit:
         level: float = 0.95,
     ) -> None:
         self._rows, self._model, self._found = rows, model, found
-        self._predict_at, self._level = predict_at, level
+        self._level = level
+        fields = "predict_at", "groups", "weights"
+        self._predict_at = None if predict_at is None else Points.read(found, predict_at, fields=fields)
         self._typical_scale = model.noise.scale or _best_scale(model, found)
         self.n: int = found.basis.n
         self.degree, self.intercept = model.degree, model.intercept
-        self.residuals = rows.line_up(found.residuals)
+        self._residuals = found.basis.unweighted(found.residuals)
+        self.residuals = rows.line_up(self._residuals)
+        self.y, self.weights = rows.y, rows.weights
+        self.group_labels = rows.groups.labels if rows.groups else ()
         self.scale = None if model.log_scale_degree else self._typical_scale
-        """The scale assumed or estimated: 0 for an exact fit, None where it varies with x."""
-        self.predicted = None if predict_at is None else self._curve(predict_at, "predict_at")
+        """The scale assumed or estimated, at weight 1: 0 for an exact fit, None where it varies with x."""
+        self.predicted = self._predict_at.curve if self._predict_at else None
+
+    @property
+    def x(self) -> Floats:
+        """A number for each row, or a row of numbers if there are several predictors."""
+        x: Floats = self._rows.x[0] if len(self._rows.x) == 1 else self._rows.x.T
+        return x
+
+    @lazy
+    def groups(self) -> NDArray[np.str_] | None:
+        groups = self._rows.groups
+        return np.array(groups.labels)[groups.codes] if groups else None
+
+    @lazy
+    def design(self) -> Floats:
+        """n × k columns that span the model's. Times √weights, they are orthogonal and of equal length."""
+        return self._found.basis.unweighted(self._found.basis.columns).T
+
+    def refit(self, rows: ArrayLike | None = None, y: ArrayLike | None = None) -> "Fit":
+        """The same model on some fitted `rows` (a mask or indices), or on another `y` for each fitted row."""
+        ys = self.y if y is None else as_floats(y, "y")
+        if ys.shape != self.y.shape:
+            raise InputError("y", f"needs one value for each of the {self.n:,} fitted rows")
+        chosen = slice(None) if rows is None else np.asarray(rows)
+        weights, groups = (None if one is None else one[chosen] for one in (self.weights, self.groups))
+        data = Rows.read(self.x[chosen], ys[chosen], weights, groups)
+        basis = self._found.basis if rows is None and data.kept is None else None
+        return Fit(data, self._model, estimate(data, self._model, basis), level=self._level)
 
     @lazy
     def coefficients(self) -> Floats:
-        """The intercept (if any), then ascending powers or the predictors in order, in the user's units."""
+        """The intercept (if any), ascending powers or the predictors in order, then the groups' shifts."""
         return raw_coefficients(self._rows, self._model, self._found)
 
     @lazy
     def fitted(self) -> Floats:
         found = self._found
-        return self._rows.line_up(found.solution.theta.dot(found.basis.columns) + found.y_origin)
+        curve = found.basis.unweighted(found.solution.theta.dot(found.basis.columns))
+        return self._rows.line_up(curve + found.y_origin)
 
     @lazy
     def noise(self) -> Noise:
@@ -84,18 +121,34 @@ class Fit:
 
     @lazy
     def log_scale_coefficients(self) -> Floats | None:
-        basis, gamma = self._found.scale_basis, self._found.solution.gamma
+        basis = self._found.scale_basis
         if basis is None:
             return None
-        return np.full(basis.size, np.nan) if self._found.is_exact else gamma.dot(basis.to_raw)
+        return np.full(basis.size, np.nan) if self._found.is_exact else self._gamma.dot(basis.to_raw)
+
+    @property
+    def _gamma(self) -> Floats:
+        """The coefficients of the log scale at weight 1."""
+        return np.append(math.log(self._typical_scale), self._found.solution.gamma[1:])
+
+    def _scale_of(self, scale_columns: Floats | None) -> Scale:
+        if scale_columns is None or self._found.is_exact:
+            return self._typical_scale
+        scales: Floats = np.exp(self._gamma.dot(scale_columns))
+        return scales
+
+    @lazy
+    def _unweighted_scales(self) -> Scale:
+        basis = self._found.scale_basis
+        return self._scale_of(basis.columns if basis else None)
 
     @lazy
     def _scales(self) -> Scale:
-        basis = self._found.scale_basis
-        if basis is None or self._found.is_exact:
-            return self._typical_scale
-        scales: Floats = np.exp(self._found.solution.gamma.dot(basis.columns))
-        return scales
+        return (
+            self._unweighted_scales
+            if self.weights is None
+            else self._unweighted_scales / np.sqrt(self.weights)
+        )
 
     @lazy
     def scales(self) -> Floats:
@@ -105,19 +158,20 @@ class Fit:
     @lazy
     def standardised_residuals(self) -> Floats:
         """Each residual over its scale. `qq(these, fit.noise.with_scale(1))` checks the assumed noise."""
-        return self._rows.line_up(self._found.residuals / self._scales)
+        return self._rows.line_up(self._residuals / self._scales)
 
     @lazy
     def penalty_term(self) -> float:
         """Σ penalty(r / scale): the part of the NLL that depends on the residuals."""
-        return self._model.noise.total(self._found.residuals / self._scales)
+        return self._model.noise.total(self._residuals / self._scales)
 
     @property
     def log_term(self) -> float:
         """Σ log scale plus the constants: the rest of the NLL."""
         if not self._typical_scale:
             return math.nan
-        return self.n * (math.log(self._typical_scale) + self._model.noise.log_normaliser)
+        by_weights = 0.0 if self.weights is None else float(np.log(self.weights).sum()) / 2
+        return self.n * (math.log(self._typical_scale) + self._model.noise.log_normaliser) - by_weights
 
     @property
     def nll(self) -> float:
@@ -137,7 +191,11 @@ class Fit:
 
     @lazy
     def sse(self) -> float:
-        return float(self._found.residuals.dot(self._found.residuals))
+        """Σ weight · r². R² weights its sums of squares in the same way."""
+        return self._sum_of_squares(self._residuals)
+
+    def _sum_of_squares(self, values: Floats) -> float:
+        return float(values.dot(values if self.weights is None else values * self.weights))
 
     @property
     def mse(self) -> float:
@@ -147,9 +205,9 @@ class Fit:
     def _variation(self) -> float:
         """The sum of squares of y about its mean; 0 if that is only rounding."""
         y = self._rows.y - self._rows.y[0]
-        y -= y.sum() / self.n
-        total = float(y.dot(y))
-        return total if total > self.n * math.ulp(self._rows.y_max_abs) ** 2 else 0.0
+        y -= y.sum() / self.n if self.weights is None else np.average(y, weights=self.weights)
+        total, weight = self._sum_of_squares(y), self.n * self._found.basis.mean_weight
+        return total if total > weight * math.ulp(self._rows.y_max_abs) ** 2 else 0.0
 
     @property
     def centred_r_squared(self) -> float:
@@ -164,7 +222,7 @@ class Fit:
         """Centred with an intercept; without one, 1 − SSE / Σy²."""
         if self.intercept:
             return self.centred_r_squared
-        return 1 - self.sse / float(self._rows.y.dot(self._rows.y)) if self._rows.y_max_abs else math.nan
+        return 1 - self.sse / self._sum_of_squares(self.y) if self._rows.y_max_abs else math.nan
 
     @lazy
     def least_squares(self) -> LeastSquares | None:
@@ -176,7 +234,7 @@ class Fit:
     @property
     def _scale_is_degenerate(self) -> bool:
         """Whether the scale spans three powers of ten, and only a few points are near its least."""
-        ratios = self._scales / np.min(self._scales)
+        ratios = self._unweighted_scales / np.min(self._unweighted_scales)
         return bool(np.max(ratios) > 1000 and np.count_nonzero(ratios < 10) <= 2 * self._found.basis.size)
 
     @lazy
@@ -199,43 +257,63 @@ class Fit:
             notices.SECOND_MAXIMUM: solution.has_runner_up and not solution.tied,
             notices.NOT_CONVERGED: not solution.converged,
         }
-        left_out = [] if kept is None else [notices.rows_left_out(len(kept) - self.n)]
+        left_out = [] if kept is None else [notices.rows_left_out(len(kept) - self.n, self._rows)]
         return left_out + [notice for notice, applies in applicable.items() if applies]
 
-    @quietly()
-    def _curve(self, x: ArrayLike, field: str) -> Floats:
-        curve: Floats = self._found.solution.theta.dot(self._found.basis.at(x, field)) + self._found.y_origin
-        return curve
+    def predict(self, x: ArrayLike, groups: Labels | None = None) -> Floats:
+        """The curve at new x, from the stable basis and not from the raw coefficients.
 
-    def predict(self, x: ArrayLike) -> Floats:
-        """The curve at new x, from the stable basis and not from the raw coefficients."""
-        return self._curve(x, "x")
-
-    @quietly()
-    def scale_at(self, x: ArrayLike) -> Floats:
-        basis = self._found.scale_basis
-        if basis is None or self._found.is_exact:
-            return np.full(as_predictors(x).shape[1], self._typical_scale)
-        scales: Floats = np.exp(self._found.solution.gamma.dot(basis.at(x)))
-        return scales
-
-    @quietly()
-    def interval(self, x: ArrayLike, level: float = 0.95) -> tuple[Floats, Floats]:
-        """The band that the model expects to hold the share `level` of new points at x.
-
-        For least squares it is exact, and allows for the uncertainty of the curve and of an estimated σ.
-        Otherwise it runs between two quantiles of the fitted noise, as if the fit were the truth.
+        Here and below, one label or weight serves for every x. The defaults are the first group and 1.
         """
-        noise = self._model.noise
-        if self.least_squares:
-            return self.least_squares.interval(x, level, noise.scale)
-        curve, scales = self.predict(x), self.scale_at(x)
+        return Points.read(self._found, x, groups).curve
+
+    @quietly()
+    def _scale_at(self, at: Points) -> Floats:
+        return np.full(len(at.curve), self._scale_of(at.scale_columns) / np.sqrt(at.weights))
+
+    def scale_at(self, x: ArrayLike, weights: ArrayLike | None = None) -> Floats:
+        return self._scale_at(Points.read(self._found, x, None, weights))
+
+    @quietly()
+    def noise_band(
+        self,
+        x: ArrayLike,
+        level: float = 0.95,
+        groups: Labels | None = None,
+        weights: ArrayLike | None = None,
+    ) -> tuple[Floats, Floats]:
+        """The middle share `level` of the fitted noise. Unlike `interval`, it takes the fit as the truth."""
+        at, noise = Points.read(self._found, x, groups, weights), self._model.noise
+        scales = self._scale_at(at)
         if self._found.is_exact and self.n == self._found.basis.size and noise.scale is None:
             scales = scales * math.nan
         lower, upper = noise.quantile([(1 - level) / 2, (1 + level) / 2], 1.0)
-        return curve + lower * scales, curve + upper * scales
+        return at.curve + lower * scales, at.curve + upper * scales
+
+    def interval(
+        self,
+        x: ArrayLike,
+        level: float = 0.95,
+        groups: Labels | None = None,
+        weights: ArrayLike | None = None,
+    ) -> tuple[Floats, Floats]:
+        """The band that the model expects to hold the share `level` of new points at x."""
+        if self.least_squares:
+            at = Points.read(self._found, x, groups, weights)
+            return self.least_squares.interval(at, level, self._model.noise.scale)
+        return self.noise_band(x, level, groups, weights)
 
     @quietly()
-    def equation(self, x_names: Sequence[str] = ("x",), y_name: str = "y", *, digits: int = 7) -> str:
-        """The curve as plain text, with more than `digits` digits only if it takes more to reproduce it."""
-        return write_equation(self._found, self.coefficients, x_names, y_name, digits)
+    def equation(
+        self,
+        x_names: Sequence[str] = ("x",),
+        y_name: str = "y",
+        *,
+        group_name: str = "group",
+        digits: int = 7,
+    ) -> str:
+        """The curve as plain text, with more than `digits` digits only if it takes more to reproduce it.
+
+        A shift multiplies `[group = label]`, which is 1 in that group and 0 in the others.
+        """
+        return write_equation(self._found, self.coefficients, x_names, y_name, group_name, digits)

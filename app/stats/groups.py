@@ -1,0 +1,57 @@
+"""A label for each row, such as a species. Each label after the first adds a shift to the curve."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from whysquared.errors import InputError
+
+Labels = ArrayLike | Sequence[str | float | None]
+
+MAX_GROUPS = 50
+MISSING = -1
+
+
+def _as_list(values: object, field: str) -> list[object]:
+    array = values if isinstance(values, np.ndarray) else np.asarray(values, dtype=object)
+    if array.ndim > 1:
+        raise InputError(field, "must be a list of labels")
+    labels: list[object] = array.ravel().tolist()
+    return labels
+
+
+@dataclass(frozen=True)
+class Groups:
+    """The sorted `labels`, and each row's place among them. None, NaN and "" have the code MISSING."""
+
+    labels: tuple[str, ...]
+    codes: NDArray[np.intp]
+
+    @classmethod
+    def read(cls, values: object, field: str = "groups", known: tuple[str, ...] | None = None) -> "Groups":
+        """With `known` labels, any other is refused."""
+        given = _as_list(values, field)
+        try:
+            texts = {one: str(one) for one in set(given) if one is not None and one == one and one != ""}
+        except TypeError:
+            raise InputError(field, "must be a list of labels") from None
+        labels = tuple(sorted(set(texts.values()))) if known is None else known
+        places = {label: place for place, label in enumerate(labels)}
+        if not places.keys() >= set(texts.values()):
+            raise InputError(field, "has a label that none of the fitted rows has")
+        codes = {one: places[text] for one, text in texts.items()}
+        return cls(labels, np.array([codes.get(one, MISSING) for one in given], dtype=np.intp))
+
+    def subset(self, rows: NDArray[np.bool_] | NDArray[np.intp]) -> "Groups":
+        """Of some rows that all have a label. Labels that no longer occur are dropped."""
+        codes = self.codes[rows]
+        occurs = np.bincount(codes, minlength=len(self.labels)) > 0
+        labels = tuple(label for label, kept in zip(self.labels, occurs, strict=True) if kept)
+        return Groups(labels, (occurs.cumsum() - 1)[codes])
+
+    def indicators(self, rows: slice = slice(None)) -> NDArray[np.float64]:
+        """For each label after the first, 1 in its rows and 0 in the others; NaN in a row with no label."""
+        codes = self.codes[rows]
+        return np.where(codes == MISSING, np.nan, codes == np.arange(1, len(self.labels))[:, None])
