@@ -83,8 +83,9 @@ def test_the_three_losses_and_their_slopes_are_those_of_the_prose():
 
 
 def test_a_further_outlier_carries_off_only_the_squared_error_line():
+    clean = np.polyfit(POINTS.x, POINTS.y, 1)[::-1]
     near, far = (
-        {name: after_outlier(POINTS, y, noise)[-1] for name, noise in LOSSES.items()} for y in (14, 19)
+        {name: after_outlier(POINTS, clean, y, noise, 50) for name, noise in LOSSES.items()} for y in (14, 19)
     )
     refit = np.polyfit([*POINTS.x, OUTLIER_X], [*POINTS.y, 19], 1)[::-1]
     assert far["Squared"] == pytest.approx(refit, abs=0.01)

@@ -2,6 +2,7 @@
 
 import math
 from functools import partial
+from itertools import islice
 
 import numpy as np
 from pydantic import Field
@@ -11,6 +12,8 @@ from whysquared.charts.parts import draw_bowl, draw_points
 from whysquared.lessons.shared import draw_line
 from whysquared.scene import Points, Scene, points_of
 from whysquared.stats import Descent, Floats, Gaussian, Huber, Laplace, Noise, fit, gradient_descent
+from whysquared.stats.arrays import quietly
+from whysquared.stats.simulation.training import descend
 
 MAX_STEPS = 50
 SQUARED = Gaussian(math.sqrt(0.5))
@@ -125,23 +128,23 @@ def _draw_losses(picture: Picture, run: Descent, now: int) -> None:
     chart.summary = f"It began at {number(excess[0], 3)} and is now {number(excess[-1], 3)}."
 
 
-def after_outlier(points: Points, height: float, noise: Noise) -> Floats:
-    """The lines of a descent from the least-squares line, once one more point has arrived."""
+@quietly()
+def after_outlier(points: Points, clean: Floats, height: float, noise: Noise, steps: int) -> Floats:
+    """The line after some steps of descent from the line `clean`, once one more point has been added."""
     x, y = np.append(points.x, OUTLIER_X), np.append(points.y, height)
-    clean = fit(points.x, points.y)
-    start = (clean.predict([x.mean()])[0], clean.coefficients[1])
-    return gradient_descent(
-        x, y, step_size=OUTLIER_RATE, steps=MAX_STEPS, start=start, noise=noise, centre=True
-    ).lines
+    middle, (intercept, slope) = x.mean(), clean
+    columns, start = np.array([np.ones(len(x)), x - middle]), np.array([intercept + slope * middle, slope])
+    (level, slope), _ = next(islice(descend(columns, y, noise, start, OUTLIER_RATE), steps, None))
+    return np.array([level - slope * middle, slope])
 
 
 def draw_outlier(scene: Scene, knobs: DescentKnobs, picture: Picture) -> None:
     points, data = points_of(scene), picture.chart("data", "A stray point arrives", X, Y)
     axes = RESIDUALS, Axis("slope of the loss in f", -22, 22)
     slopes = picture.chart("slopes", "How hard it pulls", *axes)
+    clean = fit(points.x, points.y).coefficients
     for label, noise in LOSSES.items():
-        lines = after_outlier(points, knobs.outlier, noise)
-        intercept, slope = lines[min(knobs.steps, len(lines) - 1)]
+        intercept, slope = after_outlier(points, clean, knobs.outlier, noise, knobs.steps)
         residual = knobs.outlier - intercept - slope * OUTLIER_X
         dash = _DASHES.get(label)
         draw_line(data, (intercept, slope), ink=noise.family, width=3, dash=dash, label=label)

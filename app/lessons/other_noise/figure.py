@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -10,10 +11,10 @@ from pydantic import Field
 from whysquared.charts import Axis, Chart, Dash, Handle, Knobs, Picture, View, number
 from whysquared.charts.parts import draw_fit, draw_points
 from whysquared.lessons.other_noise import repeats
-from whysquared.lessons.other_noise.repeats import INTERCEPT, SLOPE, Estimates, SpreadComparison, draw_rows
+from whysquared.lessons.other_noise.repeats import INTERCEPT, SLOPE, SpreadComparison, draw_rows, estimates_of
 from whysquared.lessons.shared import draw_line, sample_of
 from whysquared.scene import NoiseSpec, Scene, Simulated
-from whysquared.stats import SHAPES, Gaussian, Huber, Laplace, Noise, StudentT, fit
+from whysquared.stats import SHAPES, Floats, Gaussian, Huber, Laplace, Noise, StudentT, fit
 
 ASSUMED = ("gaussian", "laplace", "huber", "student_t")
 DASHES: dict[str, Dash] = {"huber": "dash", "student_t": "dot"}
@@ -50,6 +51,12 @@ class NoiseKnobs(Knobs):
     def data(self, earlier: int = 0) -> Simulated:
         seed = FIRST_SEED + self.sample - earlier
         return FEW.model_copy(update={"n": repeats.POINTS, "seed": seed, "shape": self.truth})
+
+
+@lru_cache(maxsize=1024)
+def _line(data: Simulated, noise: Noise) -> Floats:
+    points = sample_of(data)
+    return fit(points.x, points.y, noise=noise).coefficients
 
 
 def _draw_truth(chart: Chart) -> None:
@@ -108,19 +115,21 @@ def draw(_: Scene, knobs: NoiseKnobs, picture: Picture) -> None:
 
 
 def draw_scaled(_: Scene, knobs: NoiseKnobs, picture: Picture) -> None:
-    points = sample_of(knobs.data())
+    data = knobs.data()
     chart = picture.chart("data", "Four assumptions, four lines", X, Y)
     said = []
     for family in ASSUMED:
         dash = DASHES.get(family)
-        line = fit(points.x, points.y, noise=knobs.spec(family, knobs.scale).build())
-        draw_fit(chart, line, ink=family, width=3 if dash else 2, dash=dash, label=line.noise.label)
+        # The scale does not move the Gaussian or the Laplace line, so those are fitted only once.
+        noise = knobs.spec(family, knobs.scale if dash else None).build()
+        line = _line(data, noise)
+        draw_line(chart, line, ink=family, width=3 if dash else 2, dash=dash, label=noise.label)
         if not dash:
             above = 1 if family == "laplace" else -2
-            chart.text(X.high, line.predict([X.high])[0], line.noise.label, offset=(0, above), ink=family)
-        picture.say(**{family: f"{line.coefficients[1]:.3f}"})
-        said.append(f"{line.noise.label} {number(line.coefficients[1], 3)}")
-    draw_points(chart, points)
+            chart.text(X.high, line[0] + line[1] * X.high, noise.label, offset=(0, above), ink=family)
+        picture.say(**{family: f"{line[1]:.3f}"})
+        said.append(f"{noise.label} {number(line[1], 3)}")
+    draw_points(chart, sample_of(data))
     chart.summary = f"The slopes are: {', '.join(said)}."
 
 
@@ -145,21 +154,20 @@ def draw_derivation(_: Scene, knobs: NoiseKnobs, picture: Picture) -> None:
 
 def draw_sample(_: Scene, knobs: NoiseKnobs, picture: Picture) -> None:
     noise = knobs.spec().build()
-    samples = [sample_of(knobs.data(earlier)) for earlier in range(1 + min(TRAIL, knobs.sample))]
-    line, *trail = (fit(points.x, points.y, noise=noise) for points in samples)
+    line, *trail = (_line(knobs.data(earlier), noise) for earlier in range(1 + min(TRAIL, knobs.sample)))
     chart = picture.chart("data", f"{SHAPES[knobs.truth].label} noise, taken for {noise.label}", X, Y)
     for other in trail:
         label = "Earlier samples" if other is trail[0] else ""
-        draw_fit(chart, other, ink=noise.family, width=1, opacity=0.55, label=label)
+        draw_line(chart, other, ink=noise.family, width=1, opacity=0.55, label=label)
     _draw_truth(chart)
-    draw_fit(chart, line, ink=noise.family, width=3, label=f"Fit, slope {number(line.coefficients[1], 3)}")
-    draw_points(chart, samples[0])
-    chart.coefficients = line.coefficients
-    chart.summary = f"This sample gives a slope of {number(line.coefficients[1], 3)}; the truth is {SLOPE}."
+    draw_line(chart, line, ink=noise.family, width=3, label=f"Fit, slope {number(line[1], 3)}")
+    draw_points(chart, sample_of(knobs.data()))
+    chart.coefficients = line
+    chart.summary = f"This sample gives a slope of {number(line[1], 3)}; the truth is {SLOPE}."
 
 
 def draw_repeats(_: Scene, knobs: NoiseKnobs, picture: Picture) -> None:
-    rows = [Estimates(knobs.truth, knobs.spec(family).build(), knobs.what) for family in ASSUMED]
+    rows = [estimates_of(knobs.truth, knobs.spec(family).build(), knobs.what) for family in ASSUMED]
     across = repeats.SLOPES if knobs.what == "slope" else repeats.HEIGHTS
     title = f"{repeats.REPEATS:,} {knobs.what}s for each assumption"
     picture.layout = "hero"

@@ -6,7 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from whysquared.charts import Axis, Chart
-from whysquared.stats import Floats, Gaussian, Noise, histogram, refit, simulate
+from whysquared.stats import Floats, Gaussian, Noise, histogram, simulate
+from whysquared.stats.simulation.experiments import refit_lines
 
 REPEATS, POINTS, SIGMA = 1_000, 30, 1.0
 INTERCEPT, SLOPE = 2.0, 0.7
@@ -24,7 +25,7 @@ def fitted_lines(truth: str, noise: Noise) -> Floats:
     """An intercept and a slope for each repeat. Every assumption meets the same samples."""
     line = (INTERCEPT, SLOPE)
     samples = simulate(n=POINTS, seed=1, sigma=SIGMA, shape=truth, coefficients=line, repeats=REPEATS)
-    return refit(samples.x, samples.y, noise=noise).coefficients
+    return refit_lines(samples.x, samples.y, noise)
 
 
 class Estimates:
@@ -36,13 +37,18 @@ class Estimates:
         self.centre = float(self.values.mean())
         self.ends = np.quantile(self.values, ((1 - COVERED) / 2, (1 + COVERED) / 2))
         self.spread = float(np.ptp(self.ends))
+        across = SLOPES if what == "slope" else HEIGHTS
+        self.bars = histogram(self.values, across.low, across.high, 45)
+
+
+estimates_of = lru_cache(maxsize=128)(Estimates)
 
 
 class SpreadComparison:
     """The spread of an assumption's slopes beside that of least squares, under one truth."""
 
     def __init__(self, truth: str, noise: Noise) -> None:
-        self.plain, self.yours = Estimates(truth, Gaussian()), Estimates(truth, noise)
+        self.plain, self.yours = estimates_of(truth, Gaussian()), estimates_of(truth, noise)
         self.wider = round(100 * (self.yours.spread / self.plain.spread - 1))
         """In whole per cent, as shown, so that the verdict agrees with the chart."""
 
@@ -56,12 +62,11 @@ def rows_axis(count: int) -> Axis:
 
 def draw_rows(chart: Chart, rows: Sequence[Estimates], captions: Sequence[Sequence[str]]) -> None:
     """From the top down, on one scale, each with a bar under its spread and a dot at its centre."""
-    bins = [histogram(row.values, chart.x.low, chart.x.high, 45) for row in rows]
-    tallest = max(bars.density.max() for bars in bins)
+    tallest = max(row.bars.density.max() for row in rows)
     chart.vline(chart.x.low + chart.x.span / 2, ink="truth", dash="dash", width=1.5, label="Truth")
-    for index, (row, bars, caption) in enumerate(zip(rows, bins, captions, strict=True)):
-        floor, ink, edges = len(rows) - index - 0.84, row.noise.family, bars.edges.round(4)
-        chart.bars(edges[:-1], floor, edges[1:], (floor + 0.72 * bars.density / tallest).round(3), ink=ink)
+    for index, (row, caption) in enumerate(zip(rows, captions, strict=True)):
+        floor, ink, edges = len(rows) - index - 0.84, row.noise.family, row.bars.edges
+        chart.bars(edges[:-1], floor, edges[1:], floor + 0.72 / tallest * row.bars.density, ink=ink)
         chart.line(row.ends, floor - 0.08, ink=ink, width=3)
         chart.points(row.centre, floor - 0.08, ink=ink, size=4.5, fill=1)
         chart.text(chart.x.low, floor + 0.5, row.noise.label, ink=ink)

@@ -12,7 +12,9 @@ from whysquared.charts.parts import draw_histogram
 from whysquared.lessons.shared import even_shares
 from whysquared.scene import Scene
 from whysquared.scene.model import one_of
-from whysquared.stats import EFFECTS, Floats, Gaussian, Histogram, Sums, histogram, qq, sum_effects
+from whysquared.stats import EFFECTS, QQ, Floats, Gaussian, Histogram, histogram, qq
+from whysquared.stats.arrays import lazy
+from whysquared.stats.simulation.experiments import distance_from_gaussian
 
 SEED, ROWS, MAX_K = 2, 10_000, 40
 EDGE = 4.0
@@ -54,13 +56,44 @@ class BellKnobs(Knobs):
         return self.dominant + self.k - 1 if self.cauchy else math.sqrt(self.variance)
 
 
-@lru_cache(maxsize=48)
-def sums_of(knobs: BellKnobs) -> Sums:
-    return sum_effects(k=knobs.k, effect=knobs.kind, n=knobs.rows, seed=SEED, dominant=knobs.dominant)
+@lru_cache(maxsize=len(EFFECTS))
+def _draws(kind: str, count: int) -> Floats:
+    return EFFECTS[kind].quantile(np.random.default_rng(SEED).random(count))
+
+
+@lru_cache(maxsize=16)
+def _first_and_others(kind: str, k: int, rows: int) -> tuple[Floats, Floats]:
+    """Each row's first effect, and the sum of its others. The draws are those of `stats.sum_effects`."""
+    count = MAX_K * ROWS * math.ceil(k * rows / (MAX_K * ROWS))
+    effects = _draws(kind, count)[: k * rows].reshape(k, rows)
+    return effects[0].copy(), np.ones(k - 1).dot(effects[1:])
+
+
+class Sums:
+    """The sums for one setting of the knobs. Each summary is computed when it is first needed."""
+
+    def __init__(self, knobs: BellKnobs) -> None:
+        first, others = _first_and_others(knobs.kind, knobs.k, knobs.rows)
+        self.knobs, self.values = knobs, (knobs.dominant * first + others) / knobs.divisor
+
+    @lazy
+    def distance(self) -> float:
+        return distance_from_gaussian(np.sort(self.values))
+
+    @lazy
+    def qq(self) -> QQ:
+        return qq(self.values, max_points=70 if self.knobs.cauchy else 200)
+
+    @lazy
+    def bars(self) -> tuple[Histogram, float]:
+        return _binned(self.knobs, self.values)
+
+
+sums_of = lru_cache(maxsize=64)(Sums)
 
 
 def noise_of(knobs: BellKnobs) -> Floats:
-    return sums_of(knobs).values * (math.sqrt(knobs.variance) / knobs.divisor)
+    return sums_of(knobs).values
 
 
 @cache
@@ -112,13 +145,13 @@ def _draw_sums(picture: Picture, knobs: BellKnobs, noise: Floats) -> None:
     combined = "averaged" if knobs.cauchy else "added up"
     title = "One effect" if knobs.k == 1 else f"{knobs.k} effects, {combined}"
     chart = picture.chart("sums", title, _ACROSS, Axis("", 0, _PATH_TOP + 0.03, "bare"))
-    bars, half = _binned(knobs, noise)
+    bars, half = sums_of(knobs).bars
     left, right = bars.centres - half, bars.centres + half
     chart.bars(left, 0, right, bars.density, ink="residual", fill=0.45, label=f"{knobs.rows:,} sums")
     chart.line(_Z, _BELL, ink="density", width=3, label="Bell")
     _draw_paths(chart, knobs, landing=min(max(0.55, bars.density.max() + 0.05), 1.0))
 
-    beyond, gap = np.mean(np.abs(noise) > EDGE), sums_of(knobs).distance
+    beyond, gap = np.count_nonzero(np.abs(noise) > EDGE) / knobs.rows, sums_of(knobs).distance
     picture.say(beyond=f"{beyond:.2%}", gap="–" if knobs.cauchy else f"{gap:.1%}")
     chart.summary = f"A histogram of {knobs.rows:,} sums. {title}, of shape: {EFFECTS[knobs.kind].label}. "
     if knobs.cauchy:
@@ -148,11 +181,11 @@ def _draw_effect(picture: Picture, kind: str) -> None:
     chart.summary = f"The distribution of a single effect: {EFFECTS[kind].label}."
 
 
-def _draw_qq(picture: Picture, knobs: BellKnobs, noise: Floats) -> None:
+def _draw_qq(picture: Picture, knobs: BellKnobs) -> None:
     across = Axis("a bell’s values", -4.2, 4.2, ticks=_TICKS)
     up = Axis("our sums", -7, 7, ticks=[(z, number(z)) for z in (-6, -3, 0, 3, 6)])
     chart = picture.chart("qq", "Q-Q plot", across, up)
-    ranked = qq(noise, max_points=70) if knobs.cauchy else sums_of(knobs).qq
+    ranked = sums_of(knobs).qq
     chart.line(across.grid(2), across.grid(2), ink="density", width=2)
     chart.points(ranked.expected.round(2), ranked.observed.round(2), ink="residual", size=2.2)
     chart.summary = (
@@ -168,7 +201,7 @@ def draw(_: Scene, knobs: BellKnobs, picture: Picture, effect: bool = True, qq_p
     if effect:
         _draw_effect(picture, knobs.kind)
     if qq_plot:
-        _draw_qq(picture, knobs, noise)
+        _draw_qq(picture, knobs)
 
 
 def draw_with_skewness(scene: Scene, knobs: BellKnobs, picture: Picture) -> None:

@@ -14,11 +14,16 @@ from whysquared.stats.diagnostics.checking import QQ, Histogram, histogram, qq
 from whysquared.stats.families import GAUSSIAN, Noise
 from whysquared.stats.linear.basis import Basis
 from whysquared.stats.linear.estimate import LinearModel, estimate
+from whysquared.stats.linear.fitting import fit
 from whysquared.stats.linear.result import Fit
+from whysquared.stats.solvers.problem import Minimisation
+from whysquared.stats.solvers.starts import _reweight
 
 MAX_EFFECTS = 1000
 # The interquartile range of a standard normal.
 NORMAL_IQR = 1.3489795003921634
+# Reweighting has converged once a pass moves a fit by less than this many scales.
+SETTLED, MAX_PASSES = 1e-7, 40
 
 
 @dataclass(frozen=True)
@@ -62,6 +67,32 @@ def refit(x: ArrayLike, ys: ArrayLike, *, noise: Noise = GAUSSIAN, degree: int =
     return Refits(coefficients, scales, sse, mean, sd, median, (upper - lower) / NORMAL_IQR)
 
 
+@quietly()
+def refit_lines(x: Floats, ys: Matrix, noise: Noise) -> Matrix:
+    """The intercept and slope for each row of `ys`, to six digits and many times faster than by `refit`.
+
+    All rows are reweighted together, from least squares. So where a likelihood has several maxima, this may
+    not find the highest, as `refit` would. That is rare with some dozens of evenly spread x.
+    """
+    if noise.quadratic or noise.corner or noise.scale:
+        return refit(x, ys, noise=noise).coefficients
+    basis, moving = Basis(x[None], 1, True), np.arange(len(ys))
+    thetas, ones = ys.dot(basis.columns.T) / basis.n, np.ones((1, basis.n))
+    gammas = np.log(np.abs(ys - thetas.dot(basis.columns)).mean(axis=1, keepdims=True))
+    for _ in range(MAX_PASSES):
+        problem = Minimisation(basis.columns, ys[moving], noise, ones)
+        theta, gamma = _reweight(problem, ones[0], thetas[moving], gammas[moving])
+        moves = np.hstack(((theta - thetas[moving]) / np.exp(gamma), gamma - gammas[moving]))
+        thetas[moving], gammas[moving] = theta, gamma
+        moving = moving[~(np.abs(moves).max(axis=1) < SETTLED)]
+        if not len(moving):
+            break
+    lines: Matrix = thetas.dot(basis.to_raw)
+    for row in moving:
+        lines[row] = fit(x, ys[row], noise=noise).coefficients
+    return lines
+
+
 @dataclass(frozen=True)
 class Effect:
     """`quantile` turns uniform draws into effects of mean 0 and variance 1; Cauchy ones have neither."""
@@ -93,6 +124,12 @@ class Sums:
     distance: float
 
 
+def distance_from_gaussian(ordered: Floats) -> float:
+    """The largest gap between the distribution function of sorted values and the standard Gaussian's."""
+    n = len(ordered)
+    return max_abs(n * ndtr(ordered) - np.arange(0.5, n)) / n + 0.5 / n
+
+
 def sum_effects(
     *, k: int, effect: str = "uniform", n: int = 5000, seed: int = 0, dominant: float = 1.0, bins: int = 41
 ) -> Sums:
@@ -111,6 +148,5 @@ def sum_effects(
     for _ in range(k - 1):
         values += quantile(rng.random(n))
     values /= math.sqrt(dominant**2 + k - 1)
-    bars = histogram(values, -4, 4, bins)
-    distance = max_abs(ndtr(np.sort(values)) - (np.arange(n) + 0.5) / n) + 0.5 / n
+    bars, distance = histogram(values, -4, 4, bins), distance_from_gaussian(np.sort(values))
     return Sums(values, bars, GAUSSIAN.density(bars.centres), qq(values, max_points=200), distance)

@@ -1,7 +1,9 @@
 """Fitting one step at a time, with the path kept so that it can be watched."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -43,6 +45,19 @@ class Descent:
     condition: float
 
 
+def descend(
+    columns: Floats, y: Floats, noise: Noise, theta: Floats, step_size: float
+) -> Iterator[tuple[Floats, Floats]]:
+    """Theta and the residuals in scales, at the start and after each step, without end."""
+    scale = noise.scale or 1.0
+    columns, z = columns / scale, y / scale
+    downhill = columns * (step_size / len(y))
+    while True:
+        residuals = z - theta.dot(columns)
+        yield theta, residuals
+        theta = theta + downhill.dot(noise.slope(residuals))
+
+
 @quietly()
 def gradient_descent(
     x: ArrayLike,
@@ -69,18 +84,16 @@ def gradient_descent(
     theta = np.zeros(p) if start is None else as_floats(start, "start")
     if theta.shape != (p,) or not max_abs(theta) <= LARGEST:
         raise InputError("start", "must hold an intercept and one slope for each predictor")
-    columns, z = raw_columns(xs, p, True) / scale, rows.y / scale
-    path, losses, gradients = [], [], []
-    for _ in range(steps + 1):
-        residuals = z - theta.dot(columns)
-        path.append(theta)
-        losses.append(float(np.add.reduce(noise.penalty(residuals))) / n)
-        gradients.append(columns.dot(noise.slope(residuals)) / -n)
+    columns = raw_columns(xs, p, True)
+    path, losses, pulls = [], [], []
+    for here, residuals in islice(descend(columns, rows.y, noise, theta, step_size), steps + 1):
+        path.append(here)
+        losses.append(noise.total(residuals) / n)
+        pulls.append(columns.dot(noise.slope(residuals)))
         if not losses[-1] <= RUNAWAY * losses[0]:
             break
-        theta = theta - step_size * gradients[-1]
 
-    least, points = best.penalty_term / n, np.array(path)
+    least, points, columns = best.penalty_term / n, np.array(path), columns / scale
     sizes = np.linalg.svd(columns / max_abs(columns), compute_uv=False) * max_abs(columns)
     stable = float(2 * n / sizes[0] ** 2) if noise.quadratic else math.nan
     away = np.flatnonzero(~(np.array(losses) - least <= ARRIVED * (losses[0] - least) + 1e-12 * least))
@@ -95,7 +108,7 @@ def gradient_descent(
         path=points,
         lines=lines,
         losses=np.array(losses),
-        gradients=np.array(gradients),
+        gradients=np.array(pulls) / (-n * scale),
         status=status,
         converged_at=arrival if status == "converged" else None,
         optimum=best.coefficients,
