@@ -8,7 +8,8 @@
 | make data from a known truth, once or many times | `simulate` with a shape of `SHAPES`, then `refit` |
 | add up small effects | `sum_effects` with an effect of `EFFECTS` |
 | watch a fit being found | `gradient_descent`, `train_scale` |
-| check a model | `qq`, `histogram`, `held_out`, `cross_validate` |
+| check a model | `check_assumptions`, `qq`, `histogram`, `held_out`, `cross_validate` |
+| compare models | `compare`, `score_fit`, `fit_folds` |
 | write a number | `format_number` |
 """
 
@@ -23,6 +24,7 @@ from whysquared.stats.arrays import (
     quietly,
     systematic_sample,
 )
+from whysquared.stats.diagnostics.assumptions import Check, check_assumptions
 from whysquared.stats.diagnostics.checking import (
     QQ,
     HeldOut,
@@ -33,6 +35,8 @@ from whysquared.stats.diagnostics.checking import (
     histogram,
     qq,
 )
+from whysquared.stats.diagnostics.comparison import Comparison, ModelScores, compare, score_fit
+from whysquared.stats.diagnostics.folds import FOLDS, FoldFits, fit_folds
 from whysquared.stats.diagnostics.scoring import (
     Losses,
     Score,
@@ -62,6 +66,7 @@ from whysquared.stats.solvers.scale import best_scale
 __all__ = [
     "EFFECTS",
     "FAMILIES",
+    "FOLDS",
     "LARGEST",
     "MAX_DEGREE",
     "MAX_LOG_SCALE_DEGREE",
@@ -70,9 +75,12 @@ __all__ = [
     "QQ",
     "SHAPES",
     "SMALLEST",
+    "Check",
+    "Comparison",
     "Descent",
     "Fit",
     "Floats",
+    "FoldFits",
     "Gaussian",
     "HeldOut",
     "Histogram",
@@ -81,6 +89,7 @@ __all__ = [
     "LeastSquares",
     "Losses",
     "Matrix",
+    "ModelScores",
     "Noise",
     "NoiseCurve",
     "Notice",
@@ -94,8 +103,11 @@ __all__ = [
     "Sums",
     "as_floats",
     "best_scale",
+    "check_assumptions",
+    "compare",
     "cross_validate",
     "fit",
+    "fit_folds",
     "format_number",
     "gradient_descent",
     "held_out",
@@ -108,6 +120,7 @@ __all__ = [
     "refit",
     "scale_profile",
     "score",
+    "score_fit",
     "simulate",
     "sum_effects",
     "superscript",

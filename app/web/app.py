@@ -15,7 +15,7 @@ from whysquared.lab.exports import routes as lab_routes
 from whysquared.lessons import pages as lesson_pages
 from whysquared.lessons import routes as lesson_routes
 from whysquared.settings import Settings
-from whysquared.web.api import experiments, fits, losses, scenes, tables
+from whysquared.web.api import checks, experiments, fits, losses, scenes, tables
 from whysquared.web.computing.pools import Pools
 from whysquared.web.errors import handle_errors
 from whysquared.web.middleware.admission import Admission
@@ -47,7 +47,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     )
     app.state.settings, app.state.pools = settings, Pools()
     # Routes are tried in order, and drags come first.
-    for topic in (scenes, fits, losses, experiments, tables, lab_routes, lesson_routes, class_routes):
+    for topic in (scenes, fits, checks, losses, experiments, tables, lab_routes, lesson_routes, class_routes):
         app.include_router(topic.router, prefix="/api/v1", responses=reference.REFUSALS)
     for pages in (assets, reference, explorer_page, lesson_pages, homework_page, lab_page, class_page):
         app.include_router(pages.router)

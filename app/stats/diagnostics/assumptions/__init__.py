@@ -1,0 +1,94 @@
+"""Checks a fitted model's assumptions. A fault is allowed for once found, so that it sets off no other."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import get_args
+
+import numpy as np
+
+from whysquared.errors import InputError
+from whysquared.stats.arrays import quietly
+from whysquared.stats.diagnostics.assumptions.curve import check_curve
+from whysquared.stats.diagnostics.assumptions.evidence import Check, Name, cannot_tell
+from whysquared.stats.diagnostics.assumptions.independence import check_independence
+from whysquared.stats.diagnostics.assumptions.influence import check_influence, row_numbers
+from whysquared.stats.diagnostics.assumptions.outliers import is_remote
+from whysquared.stats.diagnostics.assumptions.residuals import Residuals
+from whysquared.stats.diagnostics.assumptions.shape import check_shape
+from whysquared.stats.diagnostics.assumptions.spread import check_assumed_scale, check_spread
+from whysquared.stats.diagnostics.wording import NameRow, named_rows, numbered_row
+from whysquared.stats.linear.result import Fit
+
+__all__ = ["Check", "check_assumptions"]
+
+NAMES: tuple[Name, ...] = get_args(Name)
+MIN_FREEDOM = 5
+
+
+@quietly()
+def check_assumptions(
+    fit: Fit, *, name_row: NameRow = numbered_row, x_names: Sequence[str] | None = None
+) -> list[Check]:
+    """Judges the curve, spread, tails, symmetry, independence and influence of this model on its data.
+
+    A check is "fine" only if the data rule out a departure that matters, and "broken" only if one is both
+    significant and large. `name_row` turns a row's index into words, and `x_names` name the predictors.
+    """
+    count = 1 if fit.x.ndim == 1 else fit.x.shape[1]
+    if x_names is None:
+        x_names = ["x"] if count == 1 else [f"predictor {index + 1}" for index in range(count)]
+    if len(x_names) != count:
+        raise InputError("x_names", "needs one name for each predictor")
+    if not math.isfinite(fit.aic):
+        which = "some points" if fit.sse else "every point"
+        return [cannot_tell(name, f"the fit passes exactly through {which}") for name in NAMES]
+    sample = Residuals.of(fit, x_names)
+    found = {check.name: check for check in _run(sample, name_row)}
+    if sample.freedom < MIN_FREEDOM:
+        cause = f"the checks need at least {MIN_FREEDOM} more rows than the model has coefficients"
+    else:
+        cause = "too little noise is left once the pattern in the residuals is taken out"
+    return [
+        found.get(name) or cannot_tell(name, cause if fit.sse else "every residual is 0") for name in NAMES
+    ]
+
+
+def _has_noise(sample: Residuals) -> bool:
+    return sample.freedom >= MIN_FREEDOM - 1 and int(np.count_nonzero(sample.cleaned)) > len(sample.outliers)
+
+
+def _run(whole: Residuals, name_row: NameRow) -> list[Check]:
+    if whole.freedom < MIN_FREEDOM or not whole.fit.sse:
+        is_assumed = whole.freedom and whole.fit.parameters == whole.fit.design.shape[1]
+        overall = [check_assumed_scale(whole)] if is_assumed else []
+        return [check for check in overall if check.state == "broken"]
+    curve, sample = _curve(whole, name_row)
+    checks = [curve]
+    if _has_noise(sample):
+        spread, sample = check_spread(sample)
+        checks += [spread, *check_shape(sample), check_independence(sample)]
+    elif len(sample.outliers) and not sample.allowances:
+        checks.append(check_shape(sample)[0])
+    return [*checks, check_influence(whole, whole if sample.aside else sample, name_row)]
+
+
+def _curve(whole: Residuals, name_row: NameRow) -> tuple[Check, Residuals]:
+    """Outliers far out in x look like a bend, so they are set aside unless the other rows bend too."""
+    rows = whole.outliers
+    if not _has_noise(whole):
+        return cannot_tell("curve", "all but a few rows lie exactly on one curve"), whole
+    with_all = check_curve(whole)
+    if not (len(rows) and is_remote(whole.basis, rows)):
+        return with_all
+    numbers = row_numbers(whole, rows)
+    rest = whole.without(rows, named_rows(numbers, name_row))
+    if not _has_noise(rest):
+        return with_all
+    check, mended = check_curve(rest)
+    if check.state == "broken":
+        return with_all if with_all[0].state == "broken" else (check, mended)
+    if with_all[0].state == "broken":
+        finding = f"The residuals show a bend, but it comes only from {rest.aside}, far from the others in x."
+        check = replace(check, state="unclear", finding=finding)
+    return replace(check, rows=numbers), rest

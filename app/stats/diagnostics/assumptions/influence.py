@@ -1,0 +1,94 @@
+"""Whether a few rows decide the fit. That is a fact about the data, and breaks no assumption by itself."""
+
+import math
+from contextlib import suppress
+
+import numpy as np
+
+from whysquared.errors import InputError
+from whysquared.stats.arrays import Indices
+from whysquared.stats.diagnostics.assumptions import outliers
+from whysquared.stats.diagnostics.assumptions.evidence import Check, State
+from whysquared.stats.diagnostics.assumptions.residuals import Residuals, capped
+from whysquared.stats.diagnostics.wording import NameRow, capitalised, multiple, named_rows
+from whysquared.stats.formatting import format_number
+
+# A move of the fitted values matters from this share of the residuals' spread, or one standard error if more.
+LEAST_MOVE = 0.25
+# Dropping any row makes a robust fit jump further than least squares, so it is allowed this many times more.
+ROBUST_ALLOWANCE = 2
+# With more rows than this, a model is refitted only if least squares shows that the move could matter.
+ALWAYS_REFITTED = 2000
+
+
+def row_numbers(sample: Residuals, rows: Indices) -> list[int]:
+    """Counted among the rows that the user gave, which may include some with a missing value."""
+    numbers: list[int] = np.flatnonzero(~np.isnan(sample.fit.residuals))[sample.rows[rows]].tolist()
+    return numbers
+
+
+def _limit(sample: Residuals) -> float:
+    limit = max(LEAST_MOVE, math.sqrt(len(sample.basis) / sample.n))
+    return limit if sample.fit.noise.quadratic else ROBUST_ALLOWANCE * limit
+
+
+def _move(sample: Residuals, rows: Indices) -> tuple[float, str]:
+    """How far the fitted values move without these rows, in spreads of the rest; and any change of slope."""
+    fit, basis, kept = sample.fit, sample.basis, np.delete(np.arange(sample.n), rows)
+    coefficients = outliers.coefficients_without(basis, sample.z, rows)
+    rest = capped((sample.z - coefficients.dot(basis))[kept])
+    spread = rest.std() * math.sqrt(len(kept) / max(len(kept) - len(basis), 1))
+    move, slopes = np.linalg.norm(coefficients - basis.dot(sample.z)) / math.sqrt(sample.n) / spread, ""
+    if sample.n <= ALWAYS_REFITTED or move > _limit(sample) / 2:
+        with suppress(InputError):
+            refit = fit.refit(kept)
+            moves = (refit.predict(fit.x, fit.groups) - sample.fitted) / sample.scales
+            move = np.sqrt(np.mean(moves**2)) / spread
+            if fit.degree == 1 and len(sample.x) == 1:
+                new, old = (format_number(each.coefficients[int(fit.intercept)], 3) for each in (refit, fit))
+                slopes = f", and the slope would be {new} instead of {old}" if new != old else ""
+    return float(np.nan_to_num(move)), slopes
+
+
+def _sole_supports(sample: Residuals) -> Indices:
+    """The rows that the fit must pass through. One that is alone in its group sets only its own shift."""
+    is_alone = False if sample.groups is None else np.bincount(sample.groups)[sample.groups] == 1
+    return np.flatnonzero((sample.leverage > 1 - 1e-9) & np.logical_not(is_alone))
+
+
+def _most_influential(sample: Residuals) -> Indices:
+    """The row of largest Cook's distance, with the pull that the model's own loss gives each residual."""
+    rows = sample.informative
+    leverage, pulls = sample.leverage[rows], sample.fit.noise.slope(sample.z[rows])
+    return rows[[(pulls**2 * leverage / (1 - leverage) ** 2).argmax()]]
+
+
+def check_influence(sample: Residuals, mended: Residuals, name_row: NameRow) -> Check:
+    """Outliers are sought in `mended`, so that a missed bend or a changing spread does not make any."""
+
+    def check(state: State, rows: Indices, finding: str, summary: str) -> Check:
+        numbers = row_numbers(sample, rows)
+        which = named_rows(numbers, name_row)
+        finding, summary = (text.replace("ROWS", which) for text in (finding, summary))
+        return Check("influence", state, capitalised(finding), numbers, summary)
+
+    if len(rows := _sole_supports(sample)) and sample.fit.n > len(rows):
+        finding = "the fit would pass through ROWS whatever y was there, so no other row can check it."
+        return check("broken", rows, finding, "part of the fit depends only on ROWS")
+    limit, disagree = _limit(sample), mended.outliers
+    candidates = [rows for rows in (mended.suspects.rows, _most_influential(sample)) if len(rows)]
+    if len(candidates) == 2 and np.array_equal(candidates[0], candidates[1]):
+        candidates.pop()
+    moves = [(*_move(sample, rows), rows) for rows in candidates]
+    is_broken = len(disagree) > 0 and moves[0][0] >= limit
+    move, slopes, rows = moves[0] if is_broken else max(moves, key=lambda each: each[0])
+    lie, them = ("lie", "them") if len(rows) > 1 else ("lies", "it")
+    moved = f"the fit would move by {multiple(move)} times the spread of the other residuals"
+    if is_broken:
+        finding = f"ROWS {lie} far from the pattern of the other rows. Without {them}, {moved}{slopes}."
+        return check("broken", rows, finding, "the fit is pulled strongly by ROWS")
+    if move >= limit:
+        finding = f"without ROWS, {moved}{slopes}. That is a large move, but ordinary noise could explain it."
+        return check("unclear", rows, finding, "the fit depends noticeably on ROWS")
+    finding = f"no row or small cluster of rows was found to decide the fit. Without ROWS, {moved}."
+    return check("fine", rows, finding, "no row moves the fit much")

@@ -1,0 +1,146 @@
+"""A fit's residuals, each over its own scale, and the ways of allowing for a fault that has been found."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from whysquared.stats.arrays import Floats, Indices, lazy, squared_lengths, typical_size, upper_median
+from whysquared.stats.diagnostics.assumptions import outliers
+from whysquared.stats.diagnostics.assumptions.evidence import SIGNIFICANCE
+from whysquared.stats.diagnostics.assumptions.outliers import Suspects
+from whysquared.stats.diagnostics.wording import listed
+from whysquared.stats.linear.result import Fit
+
+# For Gaussian noise, this many median distances is three standard deviations.
+CAP = 4.5
+
+
+def capped(values: Floats) -> Floats:
+    """Distances from the median, with the extreme ones pulled in so that no outlier decides a test."""
+    centred = values - upper_median(values)
+    limit = CAP * typical_size(np.abs(centred))
+    return centred.clip(-limit, limit)
+
+
+def positions(values: Floats) -> Floats:
+    """Ranks between 0 and 1. Equal values share the mean of theirs."""
+    _, index, counts = np.unique(values, return_inverse=True, return_counts=True)
+    ranks: Floats = (counts.cumsum() - counts / 2)[index] / len(values)
+    return ranks
+
+
+def orthonormal(columns: Floats, against: Floats | None = None) -> Floats:
+    """An orthonormal basis for what `columns` add to the orthonormal ones `against`. It can be empty."""
+    columns = columns / np.maximum(np.sqrt(np.vecdot(columns, columns)), 1e-300)[:, None]
+    if against is not None:
+        columns -= columns.dot(against.T).dot(against)
+    sizes, directions = np.linalg.eigh(columns.dot(columns.T))
+    basis: Floats = (directions[:, sizes > 1e-13] / np.sqrt(sizes[sizes > 1e-13])).T.dot(columns)
+    return basis
+
+
+@dataclass
+class Residuals:
+    """Dividing by `scales` turns any model into one of constant scale, whose columns `basis` spans.
+
+    `rows` says which of the fitted rows these are. `z` is the model's own residuals until a fault is allowed
+    for, and `aside` names any rows that have been set aside.
+    """
+
+    fit: Fit
+    x_names: Sequence[str]
+    rows: Indices
+    scales: Floats
+    basis: Floats
+    z: Floats
+    faults: tuple[str, ...] = ()
+    aside: str = ""
+
+    @classmethod
+    def of(cls, fit: Fit, x_names: Sequence[str]) -> "Residuals":
+        kept = ~np.isnan(fit.residuals)
+        scales = fit.scales[kept]
+        basis = orthonormal(fit.design.T * (scales.min() / scales))
+        return cls(fit, x_names, np.arange(fit.n), scales, basis, fit.standardised_residuals[kept])
+
+    @property
+    def n(self) -> int:
+        return len(self.z)
+
+    @property
+    def freedom(self) -> int:
+        return self.n - len(self.basis)
+
+    @property
+    def allowances(self) -> str:
+        """The opening of a sentence about these residuals."""
+        allowed = f"after allowing for {listed(self.faults)}, " if self.faults else ""
+        return f"without {self.aside}{' and ' if allowed else ', '}{allowed}" if self.aside else allowed
+
+    @lazy
+    def x(self) -> Floats:
+        """One row for each predictor."""
+        return np.atleast_2d(self.fit.x.T).take(self.rows, axis=1)
+
+    @lazy
+    def groups(self) -> Indices | None:
+        labels = self.fit.group_labels
+        if self.fit.groups is None or len(labels) < 2:
+            return None
+        return np.searchsorted(labels, self.fit.groups[self.rows])
+
+    @lazy
+    def fitted(self) -> Floats:
+        fitted: Floats = self.fit.fitted[~np.isnan(self.fit.residuals)][self.rows]
+        return fitted
+
+    @lazy
+    def leverage(self) -> Floats:
+        return squared_lengths(self.basis)
+
+    @lazy
+    def suspects(self) -> Suspects:
+        """The rows that disagree most with the rest, whether or not that is significant."""
+        scattered = outliers.scattered_outliers(self.basis, self.z)
+        cluster = outliers.remote_cluster(self.basis, self.z)
+        # A cluster is often part of a larger set of outliers.
+        return scattered if scattered.p < max(cluster.p, SIGNIFICANCE / 10) else cluster
+
+    @property
+    def outliers(self) -> Indices:
+        return self.suspects.rows if self.suspects.p < SIGNIFICANCE else self.suspects.rows[:0]
+
+    @lazy
+    def cleaned(self) -> Floats:
+        """Every row's residual from least squares without the outliers. Mere rounding becomes 0."""
+        residuals = self.z - outliers.coefficients_without(self.basis, self.z, self.outliers).dot(self.basis)
+        rounding = 1e-9 * typical_size(np.abs(self.z)) + 1e-14 * np.abs(self.fit.y[self.rows]) / self.scales
+        residuals[np.abs(residuals) < rounding] = 0.0
+        return residuals
+
+    @lazy
+    def informative(self) -> Indices:
+        """The rows that do not have a coefficient to themselves, which would make their residual 0."""
+        return np.flatnonzero(self.leverage < 1 - 1e-6)
+
+    @lazy
+    def levelled(self) -> Floats:
+        """`cleaned`, with the shrinking that leverage causes undone."""
+        slack = np.maximum(1 - self.leverage, 1e-6)
+        slack[self.outliers] = 1.0
+        levelled: Floats = self.cleaned / np.sqrt(slack)
+        return levelled
+
+    def without(self, rows: Indices, words: str) -> "Residuals":
+        kept = np.delete(np.arange(self.n), rows)
+        basis, z = orthonormal(self.basis[:, kept]), self.cleaned[kept]
+        return replace(self, rows=self.rows[kept], scales=self.scales[kept], basis=basis, z=z, aside=words)
+
+    def bent(self, columns: Floats) -> "Residuals":
+        """With more orthonormal columns in the curve."""
+        return replace(self, basis=np.vstack((self.basis, columns)), faults=(*self.faults, "the bend"))
+
+    def rescaled(self, factors: Floats, fault: str) -> "Residuals":
+        basis, faults = orthonormal(self.basis / factors), (*self.faults, fault)
+        return replace(self, scales=self.scales * factors, basis=basis, z=self.z / factors, faults=faults)

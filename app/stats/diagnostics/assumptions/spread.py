@@ -1,0 +1,179 @@
+"""Whether the residuals are as wide as the model's scale says, in every part of the data."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import chdtr, chdtrc, chdtri, fdtrc, ndtri
+
+from whysquared.stats.arrays import Floats, Indices, typical_size
+from whysquared.stats.diagnostics.assumptions.evidence import (
+    BOUND,
+    Check,
+    Evidence,
+    Limits,
+    Words,
+    best_of,
+    cannot_tell,
+    conclude,
+)
+from whysquared.stats.diagnostics.assumptions.residuals import CAP, Residuals, positions
+from whysquared.stats.diagnostics.wording import times_as
+from whysquared.stats.solvers.scale import best_scale
+
+# Sizes are ratios: between two parts of the data, and between the residuals and an assumed scale.
+LIMITS = Limits(slight=1.25, matters=1.5)
+SCALE_LIMITS = Limits(slight=1.15, matters=1.25)
+# A steady trend is the usual fault, so it gets this share of the chance of a false alarm.
+TREND_SHARE = 0.7
+# The standard deviation of a Gaussian residual's size, over its mean.
+GAUSSIAN_VARIATION = math.sqrt(math.pi / 2 - 1)
+
+
+@dataclass(frozen=True)
+class Division:
+    """Numbers each row's part of the data. `position` is its rank along `name`, unless parts are groups."""
+
+    name: str
+    parts: Indices
+    labels: list[str]
+    position: Floats | None = None
+
+
+def _thirds(name: str, values: Floats) -> Division:
+    position = positions(values)
+    labels = [f"at {level} values of {name}" for level in ("low", "middle", "high")]
+    if name.startswith("the "):
+        labels = [f"at {level} {name.removeprefix('the ')}" for level in ("low", "middle", "high")]
+    parts = (3 * position).astype(np.intp)
+    if np.count_nonzero(np.bincount(parts)) == 2:
+        parts = 2 * (parts > parts.min())
+    return Division(name, parts, labels, position)
+
+
+def _divisions(sample: Residuals) -> Iterator[Division]:
+    for name, values in zip(sample.x_names, sample.x, strict=True):
+        yield _thirds(name, values)
+    if len(sample.x) > 1 or sample.groups is not None:
+        yield _thirds("the fitted values", sample.fitted)
+    if sample.fit.weights is not None:
+        yield _thirds("the weights", sample.fit.weights[sample.rows])
+    if sample.groups is not None:
+        yield Division("", sample.groups, [f"in the group {label}" for label in sample.fit.group_labels])
+
+
+def _width(sizes: Floats) -> tuple[float, float]:
+    """The mean size with extremes pulled in, and the variance of its logarithm."""
+    sizes = np.minimum(sizes, CAP * typical_size(sizes))
+    mean = float(sizes.mean())
+    return mean, max(float(sizes.std()) / (mean or 1.0), GAUSSIAN_VARIATION) ** 2 / len(sizes)
+
+
+def _p_value(division: Division, rows: Indices, scores: Floats) -> float:
+    """Fligner and Killeen's scores, tested for a difference between parts and for a trend."""
+    n, parts, total = len(scores), division.parts[rows], scores.dot(scores)
+    counts = np.bincount(parts)
+    count = np.count_nonzero(counts) - 1
+    between = (np.bincount(parts, scores) ** 2 / np.maximum(counts, 1)).sum()
+    p = float(fdtrc(count, n - count - 1, between / count / max(total - between, 0) * (n - count - 1)))
+    if division.position is None or count == 1:
+        return p
+    position = division.position[rows] - division.position[rows].mean()
+    trend = position.dot(scores) ** 2 / position.dot(position)
+    return min(p / (1 - TREND_SHARE), float(fdtrc(1, n - 2, trend / (total - trend) * (n - 2))) / TREND_SHARE)
+
+
+def _test(
+    division: Division, rows: Indices, sizes: Floats, scores: Floats
+) -> tuple[Evidence, int, int] | None:
+    """The evidence, and the widest and the narrowest part."""
+    parts = division.parts[rows]
+    usable = np.flatnonzero(np.bincount(parts) > 2)
+    if len(usable) < 2:
+        return None
+    widths, variances = np.array([_width(sizes[parts == part]) for part in usable]).T
+    ratios = np.nan_to_num(widths[:, None] / widths, nan=1.0, posinf=np.inf)
+    bound = (ratios * np.exp(BOUND * np.sqrt(variances[:, None] + variances))).max()
+    evidence = Evidence(_p_value(division, rows, scores), float(ratios.max()), float(bound), LIMITS)
+    narrowest, *_, widest = usable[widths.argsort()]
+    return evidence, widest, narrowest
+
+
+def _factors(division: Division, sizes: Floats) -> Floats:
+    """Each row's share of the spread: by group, or interpolated between stretches of its position."""
+    position, count = division.position, min(max(len(sizes) // 12, 3), 20)
+    parts = division.parts if position is None else (count * position).astype(np.intp)
+    used, index, counts = np.unique(parts, return_inverse=True, return_counts=True)
+    widths = np.array([_width(sizes[parts == part])[0] for part in used])
+    widths = np.where((widths > 0) & (counts > 2), widths / sizes.mean(), 1.0)
+    factors: Floats = widths[index]
+    if position is not None:
+        factors = np.exp(np.interp(position, np.bincount(index, position) / counts, np.log(widths)))
+    return factors
+
+
+def _compare_parts(sample: Residuals) -> tuple[Check, Residuals]:
+    rows = sample.informative
+    every_size = np.abs(sample.levelled - float(np.median(sample.levelled[rows])))
+    sizes = every_size[rows]
+    scores = ndtri((1 + positions(sizes)) / 2)
+    scores -= scores.mean()
+    tests = [(*test, each) for each in _divisions(sample) if (test := _test(each, rows, sizes, scores))]
+    if not tests:
+        return cannot_tell("spread", "too few rows have different x values"), sample
+    found, widest, narrowest, division = min(tests, key=lambda test: (test[0].p, -test[0].size))
+    evidence = replace(found, p=best_of(found.p, len(tests)), bound=max(test[0].bound for test in tests))
+    fit, wide, narrow = sample.fit, division.labels[widest], division.labels[narrowest]
+    subject = (
+        "the residuals" if fit.scale is not None and fit.weights is None else "the standardised residuals"
+    )
+    pattern = f"{subject} are wider {wide} than {narrow}"
+    if division.position is not None and abs(widest - narrowest) == 2:
+        grows = "grow" if division.name.startswith("the ") else "grows"
+        pattern = f"{subject} {'fan out' if widest else 'get narrower'} as {division.name} {grows}"
+    words = Words(
+        f"{subject} are {times_as(found.size, 'wide')} {wide} as {narrow}",
+        f"one part being {LIMITS.matters} times as wide as another",
+        pattern,
+        f"{subject} show no clear change in spread",
+        f"{subject} have about the same spread everywhere",
+    )
+    check = conclude("spread", evidence, words, sample.allowances)
+    if check.state != "broken":
+        return check, sample
+    return check, sample.rescaled(_factors(division, every_size), "the changing spread")
+
+
+def check_assumed_scale(sample: Residuals) -> Check:
+    """The χ² test of known error bars. Other families get the χ² with the same information about scale."""
+    fit, noise = sample.fit, sample.fit.noise.with_scale(None)
+    z = sample.cleaned if sample.allowances else sample.z
+    ratio = best_scale(noise, z) * math.sqrt(sample.n / sample.freedom)
+    grid = noise.quantile((np.arange(200) + 0.5) / 200)
+    information = 2.0 if noise.quadratic else float(np.var(grid * noise.slope(grid)))
+    freedom = sample.freedom * information / 2
+    p = 2 * float(min(tail(freedom, freedom * ratio * ratio) for tail in (chdtr, chdtrc)))
+    high, low = ratio * np.sqrt(freedom / chdtri(freedom, [0.95, 0.05]))
+    evidence = Evidence(p, max(ratio, 1 / ratio) if ratio else math.inf, max(high, 1 / low), SCALE_LIMITS)
+    source = f"the assumed {noise.scale_symbol} implies" if fit.weights is None else "the error bars imply"
+    words = Words(
+        f"the residuals are {times_as(ratio, 'large')} as {source}",
+        f"a mismatch by a factor of {SCALE_LIMITS.matters}",
+        f"the residuals are {'larger' if ratio > 1 else 'smaller'} than {source}",
+        f"the residuals are not clearly larger or smaller than {source}",
+        f"the residuals are about as large as {source}",
+    )
+    return conclude("spread", evidence, words, sample.allowances)
+
+
+def check_spread(sample: Residuals) -> tuple[Check, Residuals]:
+    """Also returns the residuals with the changing spread divided out, if that is what is broken."""
+    check, mended = _compare_parts(sample)
+    if sample.fit.parameters > sample.fit.design.shape[1]:
+        return check, mended
+    overall = check_assumed_scale(sample)
+    if overall.state == check.state == "broken":
+        finding = " ".join(each.finding.rpartition(". ")[0] + "." for each in (overall, check))
+        return replace(check, finding=finding), mended
+    return min(overall, check, key=lambda each: ("broken", "unclear", "fine").index(each.state)), mended

@@ -1,0 +1,163 @@
+"""Which of several models the data favour, and how strongly, in words that claim no more than the scores."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from whysquared.errors import InputError
+from whysquared.stats.arrays import quietly
+from whysquared.stats.diagnostics.contest import Contest, Entrant, Strength
+from whysquared.stats.diagnostics.folds import fit_folds
+from whysquared.stats.diagnostics.wording import NameRow, listed, numbered_row
+from whysquared.stats.linear.result import Fit
+
+
+@dataclass(frozen=True)
+class ModelScores:
+    """Scores of y in nats: lower is better, and NaN is undefined. Only `held_out_nll` is a mean per point.
+
+    `aicc` is AIC with the correction for small samples, which an assumed scale does not need.
+    """
+
+    parameters: int
+    nll: float
+    aic: float
+    aicc: float
+    held_out_nll: float = math.nan
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """At strength "none", `best` is the simplest of the models that fit about equally well, if one is.
+
+    `rows` are those that the reason names, counted from 0.
+    """
+
+    best: int | None
+    strength: Strength
+    headline: str
+    reason: str
+    rows: list[int]
+    models: list[ModelScores]
+
+
+def score_fit(fit: Fit, log_y: bool = False) -> ModelScores:
+    """The scores that need no refit. With `log_y`, a fit to log y is scored on y itself.
+
+    A prior leaves no AIC, because the fit is not the most likely one and its parameters are not free.
+    """
+    count = fit.parameters
+    nll = fit.nll + log_y * float(fit.y.sum()) if math.isfinite(fit.aic) else math.nan
+    aic = math.nan if fit._model.prior_sd else 2 * (count + nll)
+    if count == fit.design.shape[1]:
+        return ModelScores(count, nll, aic, aic)
+    spare = fit.n - count - 1
+    return ModelScores(count, nll, aic, aic + 2 * count * (count + 1) / spare if spare > 0 else math.nan)
+
+
+@quietly()
+def compare(
+    fits: Sequence[Fit],
+    *,
+    names: Sequence[str] | None = None,
+    log_y: Sequence[bool] | None = None,
+    name_row: NameRow = numbered_row,
+    held_out: bool = True,
+) -> Comparison:
+    """Ranks fits to the same rows by AICc, and checks the winner on held-out data.
+
+    `log_y` marks each fit that was made to log y. `held_out=False` spares the five refits of each model.
+    """
+    names = [f"Model {index + 1}" for index in range(len(fits))] if names is None else names
+    log_y = [False] * len(fits) if log_y is None else log_y
+    _check_comparable(fits, names, log_y)
+    scores = [score_fit(fit, logged) for fit, logged in zip(fits, log_y, strict=True)]
+    folded = [
+        fit_folds(fit, logged) if held_out and math.isfinite(score.nll) else None
+        for fit, logged, score in zip(fits, log_y, scores, strict=True)
+    ]
+    # Every model is scored on the same rows.
+    gaps = sum(each.point_nll * 0 for each in folded if each)
+    entrants = []
+    for index, (fit, each) in enumerate(zip(fits, folded, strict=True)):
+        point_nll = each.point_nll + gaps if each and np.isfinite(gaps).sum() > 1 else None
+        if point_nll is not None:
+            scores[index] = replace(scores[index], held_out_nll=float(np.nanmean(point_nll)))
+        entrants.append(Entrant(index, names[index], fit, log_y[index], scores[index].aicc, point_nll))
+    return _verdict(entrants, name_row, scores)
+
+
+def _check_comparable(fits: Sequence[Fit], names: Sequence[str], log_y: Sequence[bool]) -> None:
+    if not fits:
+        raise InputError("models", "there must be at least one model")
+    for field, values in (("names", names), ("log_y", log_y)):
+        if len(values) != len(fits):
+            raise InputError(field, "needs one value for each model")
+    first, *others = (np.exp(fit.y) if logged else fit.y for fit, logged in zip(fits, log_y, strict=True))
+    if not all(y.shape == first.shape and np.allclose(y, first, rtol=1e-9, atol=0) for y in others):
+        raise InputError("models", "every model must be fitted to the same rows and the same y")
+
+
+def _verdict(entrants: list[Entrant], name_row: NameRow, scores: list[ModelScores]) -> Comparison:
+    if len(entrants) == 1:
+        reason = "Add another model to see which one the data favour."
+        return Comparison(None, "none", "There is only one model.", reason, [], scores)
+    if exact := [each for each in entrants if each.is_exact]:
+        return _exact_verdict(exact, scores)
+    with_aicc = [each for each in entrants if math.isfinite(each.aicc)]
+    with_held_out = [each for each in entrants if each.held_out is not None]
+    by_aicc = len(with_aicc) >= len(with_held_out)
+    ranked = with_aicc if by_aicc else with_held_out
+    notes = [each.why_unranked(by_aicc) for each in entrants if each not in ranked]
+    if len(ranked) < 2:
+        return Comparison(None, "none", "These models cannot be compared.", " ".join(notes), [], scores)
+    ranked.sort(key=lambda each: round(each.aicc if by_aicc else scores[each.index].held_out_nll, 9))
+    leader = ranked[0]
+    twins = [each for each in ranked if each.is_same_as(leader)]
+    contests = [Contest(leader, each, by_aicc, name_row) for each in ranked if each not in twins]
+    if twins[1:]:
+        notes.insert(0, f"{_names(twins)} give the same fit and the same scores.")
+    ties = [contest for contest in contests if contest.strength == "none"]
+    wins = [contest for contest in contests if contest.strength != "none"]
+    if wins and not ties:
+        closest = min(wins, key=lambda contest: contest.strength == "strong")
+        headline = f"The data {'strongly ' * (closest.strength == 'strong')}favour {_names(twins)}."
+        others = [contest.other for contest in wins if contest is not closest]
+        behind = [f"{_names(others)} also {'score' if others[1:] else 'scores'} worse."] if others else []
+        reason = " ".join([closest.reason, *behind, *notes])
+        return Comparison(leader.index, closest.strength, headline, reason, closest.rows, scores)
+    tied = [*twins, *(contest.other for contest in ties)]
+    simplest = _simplest(tied) if by_aicc else None
+    headline = f"The data cannot choose between {_names(tied)}"
+    headline += f", so prefer {simplest.name}, which has fewer parameters." if simplest else "."
+    shown = [next((each for each in ties if each.other is simplest), ties[0])] if ties else []
+    shown += wins[-1:]
+    reason = " ".join([*(contest.reason for contest in shown), *notes])
+    rows = [row for contest in shown for row in contest.rows]
+    return Comparison(simplest.index if simplest else None, "none", headline, reason, rows, scores)
+
+
+def _exact_verdict(exact: list[Entrant], scores: list[ModelScores]) -> Comparison:
+    """A curve through every point has no finite score, and beats any that has one."""
+    passes = f"{_names(exact)} {'pass' if exact[1:] else 'passes'} through every point"
+    reason = f"{passes}, so there is no noise to model and the likelihood has no maximum."
+    if len(exact) == 1:
+        strength: Literal["strong", "some"] = "strong" if exact[0].spare_rows > 2 else "some"
+        headline = f"The data {'strongly ' * (strength == 'strong')}favour {exact[0].name}."
+        return Comparison(exact[0].index, strength, headline, reason, [], scores)
+    simplest = _simplest(exact)
+    headline = f"The data cannot choose between {_names(exact)}"
+    headline += f", so prefer {simplest.name}, which has fewer parameters." if simplest else "."
+    return Comparison(simplest.index if simplest else None, "none", headline, reason, [], scores)
+
+
+def _simplest(entrants: list[Entrant]) -> Entrant | None:
+    first, second, *_ = sorted(entrants, key=lambda each: each.fit.parameters)
+    return first if first.fit.parameters < second.fit.parameters else None
+
+
+def _names(entrants: list[Entrant]) -> str:
+    return listed([each.name for each in sorted(entrants, key=lambda each: each.index)])

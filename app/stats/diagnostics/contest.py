@@ -1,0 +1,173 @@
+"""One model against another: its lead, whether chance could explain that, and which rows decide it."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from whysquared.stats.arrays import Floats, Indices, lazy
+from whysquared.stats.diagnostics.wording import MAX_NAMED_ROWS, NameRow, named_rows
+from whysquared.stats.formatting import format_number
+from whysquared.stats.linear.result import Fit
+
+Strength = Literal["strong", "some", "none"]
+
+# These are Burnham and Anderson's rules of thumb for a difference in AIC, which is twice one in nats.
+SOME_GAP, STRONG_GAP = 4, 10
+# A row can decide only if one model finds it this many nats less likely than the other does.
+DECISIVE_NATS = 10
+
+
+@dataclass(eq=False)
+class Entrant:
+    """`held_out` is each fitted row's NLL when held out, and NaN for a row that never is."""
+
+    index: int
+    name: str
+    fit: Fit
+    log_y: bool
+    aicc: float
+    held_out: Floats | None
+
+    @lazy
+    def fitted_rows(self) -> Indices:
+        return np.flatnonzero(~np.isnan(self.fit.residuals))
+
+    @property
+    def spare_rows(self) -> int:
+        return self.fit.n - int(self.fit.design.shape[1])
+
+    @property
+    def is_exact(self) -> bool:
+        """A curve with as many coefficients as rows does not count, since it can meet any points."""
+        return self.fit.scale == 0 and self.spare_rows > 0
+
+    @lazy
+    def point_nll(self) -> Floats:
+        fit = self.fit
+        return fit.noise.nll(fit.residuals, fit.scales)[self.fitted_rows] + fit.y * self.log_y
+
+    @lazy
+    def deleted_nll(self) -> Floats:
+        """Stands in for `held_out`. An outlier hides in least squares, so its residual is studentized."""
+        fit = self.fit
+        if not fit.least_squares or fit.parameters == fit.design.shape[1]:
+            return self.point_nll
+        extra = (fit.least_squares.studentized_residuals**2 - fit.standardised_residuals**2) / 2
+        nll: Floats = self.point_nll + np.nan_to_num(extra[self.fitted_rows])
+        return nll
+
+    def is_same_as(self, other: "Entrant") -> bool:
+        """Two names, such as Laplace and the quantile 0.5, can mean one model."""
+        same_count = self.fit.parameters == other.fit.parameters
+        return same_count and np.allclose(self.point_nll, other.point_nll, rtol=0, atol=1e-6)
+
+    def why_unranked(self, by_aicc: bool) -> str:
+        if self.spare_rows and not math.isfinite(self.fit.aic):
+            cause = "it passes exactly through some points, and its likelihood has no maximum"
+        elif not by_aicc:
+            cause = "it cannot be fitted once some rows are held out"
+        elif self.fit._model.prior_sd:
+            cause = "a model with a prior has no AIC, and it has no held-out score to compare"
+        else:
+            cause = f"{self.fit.n:,} rows are too few for its {self.fit.parameters} parameters"
+        return f"{self.name} is not ranked, because {cause}."
+
+
+def _z_score(gains: Floats, total: float) -> float:
+    """Scores are paired by row, as a row that is hard for one model is usually hard for both."""
+    error = float(np.nanstd(gains, ddof=1)) * math.sqrt(np.isfinite(gains).sum())
+    return total / error if error else math.inf
+
+
+@dataclass
+class Contest:
+    """`leader` has the lower AICc, or the lower held-out NLL if the contest is not `by_aicc`."""
+
+    leader: Entrant
+    other: Entrant
+    by_aicc: bool
+    name_row: NameRow
+
+    @property
+    def gap(self) -> float:
+        return self.other.aicc - self.leader.aicc
+
+    @lazy
+    def gains(self) -> Floats | None:
+        """How many nats better the leader predicts each held-out row."""
+        ours, theirs = self.leader.held_out, self.other.held_out
+        return None if ours is None or theirs is None else theirs - ours
+
+    @lazy
+    def lead(self) -> float:
+        return math.nan if self.gains is None else float(np.nansum(self.gains))
+
+    @lazy
+    def _deciding(self) -> Indices:
+        """The fewest rows that stand far apart from the rest and make up over half of the lead."""
+        gains = self.other.deleted_nll - self.leader.deleted_nll if self.gains is None else self.gains
+        gains = np.nan_to_num(gains)
+        top = np.argsort(-gains)[: MAX_NAMED_ROWS + 1]
+        for count in range(1, min(len(top), len(gains) // 3)):
+            last, following = gains[top[count - 1]], gains[top[count]]
+            stand_apart = last >= max(DECISIVE_NATS, 3 * following)
+            if stand_apart and gains[top[:count]].sum() > gains.sum() / 2 > 0:
+                return np.sort(top[:count])
+        return top[:0]
+
+    @lazy
+    def strength(self) -> Strength:
+        return self._strength_by_aicc() if self.by_aicc else self._strength_by_held_out()
+
+    def _strength_by_aicc(self) -> Strength:
+        if self.gap < SOME_GAP:
+            return "none"
+        # A lead that one row makes has a standard error as large as itself, yet it is no accident.
+        is_decided = len(self._deciding) > 0
+        z = math.inf if is_decided else _z_score(self.other.point_nll - self.leader.point_nll, self.gap / 2)
+        only_leader_fails = self.leader.held_out is None and self.other.held_out is not None
+        if self.lead < 0 or only_leader_fails:
+            return "some" if self.gap >= STRONG_GAP and z >= 2 else "none"
+        is_simpler = self.leader.fit.parameters < self.other.fit.parameters
+        if (self.gap >= STRONG_GAP and z >= 1.645) or (is_decided and not is_simpler):
+            return "strong"
+        return "some" if z >= 1 else "none"
+
+    def _strength_by_held_out(self) -> Strength:
+        assert self.gains is not None
+        z = math.inf if len(self._deciding) else _z_score(self.gains, self.lead)
+        if 2 * self.lead >= STRONG_GAP and z >= 3:
+            return "strong"
+        return "some" if 2 * self.lead >= SOME_GAP and z >= 2 else "none"
+
+    @property
+    def rows(self) -> list[int]:
+        rows: list[int] = self.leader.fitted_rows[self._deciding].tolist()
+        return [] if self.strength == "none" else rows
+
+    @property
+    def reason(self) -> str:
+        a, b, is_tie = self.leader.name, self.other.name, self.strength == "none"
+        nats = f"{format_number(abs(self.lead), 3)} nats"
+        if not self.by_aicc:
+            text = f"The held-out NLL of {a} is {nats} lower than that of {b}"
+            text += ", which could be chance." if is_tie else "."
+        elif self.gap < SOME_GAP:
+            return f"The corrected AICs of {a} and {b} differ by only {self.gap:.1f}."
+        else:
+            gap = f"{self.gap:,.1f}" if self.gap < 1e7 else format_number(self.gap, 3)
+            text = f"The corrected AIC of {a} is {gap} lower than that of {b}"
+            if self.lead < 0:
+                text += f", but its held-out NLL is {nats} higher."
+            elif self.leader.held_out is None and self.other.held_out is not None:
+                text += f", but {a} has no best fit once some rows are held out."
+            elif is_tie:
+                text += ", but its lead varies so much from row to row that it could be chance."
+            else:
+                text += f", and its held-out NLL is {nats} lower." if self.lead > 0 else "."
+        if rows := self.rows:
+            which = named_rows(rows, self.name_row)
+            text += f" What decides it is {which}, which {b} treats as almost impossible."
+        return text

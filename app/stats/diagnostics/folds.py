@@ -1,0 +1,54 @@
+"""Scores each row of a fit by the same model, fitted without that row's fold."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from whysquared.errors import InputError
+from whysquared.stats.arrays import LARGEST, Floats, Indices, quietly
+from whysquared.stats.linear.result import Fit
+
+FOLDS = 5
+NEVER_HELD_OUT = -1
+
+
+@dataclass(frozen=True)
+class FoldFits:
+    """`refits[k]` was made without the rows where `folds` is k. `point_nll` is NaN if never held out."""
+
+    folds: Indices
+    refits: list[Fit]
+    point_nll: Floats
+
+
+def fold_numbers(fit: Fit) -> Indices:
+    """The fold of each fitted row. A group that lies wholly in one fold is never held out."""
+    folds = np.random.default_rng(0).permutation(fit.n) % FOLDS
+    for label in fit.group_labels:
+        if not np.ptp(folds[fit.groups == label]):
+            folds[fit.groups == label] = NEVER_HELD_OUT
+    return folds
+
+
+@quietly()
+def fit_folds(fit: Fit, log_y: bool = False) -> FoldFits | None:
+    """None unless every refit has a maximum. With `log_y`, a fit to log y is scored on y itself."""
+    folds, refits, point_nll = fold_numbers(fit), [], np.full(fit.n, math.nan)
+    for fold in range(FOLDS):
+        out = folds == fold
+        try:
+            refit = fit.refit(~out)
+        except InputError:
+            return None
+        if not math.isfinite(refit.aic):
+            return None
+        refits.append(refit)
+        if out.any():
+            groups, weights = (None if each is None else each[out] for each in (fit.groups, fit.weights))
+            residuals = fit.y[out] - refit.predict(fit.x[out], groups)
+            point_nll[out] = refit.noise.nll(residuals, refit.scale_at(fit.x[out], weights))
+    scored = point_nll[folds != NEVER_HELD_OUT]
+    if len(scored) < 2 or not abs(scored.sum()) < LARGEST:
+        return None
+    return FoldFits(folds, refits, point_nll + fit.y * log_y)
