@@ -25,6 +25,7 @@ class Axis:
     kind: Literal["linear", "log", "bare"] = "linear"
     """A bare axis has no ticks."""
     ticks: Sequence[tuple[float, str]] | None = None
+    """Values and their labels. With None, the page chooses round numbers that fit."""
 
     @classmethod
     def around(cls, title: str, values: Floats, pad: float = 0.08) -> "Axis":
@@ -88,7 +89,7 @@ class Chart:
     inspectable: bool = False
     """Whether a point with an id shows its row, its mark's label and its values when pointed at."""
     zoomable: bool = False
-    """Whether the user may zoom and pan. That sets the knobs `zoom_chart` and `zoom_x_low` to `zoom_y_high`."""
+    """Whether the user may zoom and pan. That sets the knobs whose names start with `zoom_`."""
     zoomed: bool = False
     """Whether the axes are the ones that the user chose. Points beyond them are then not drawn."""
 
@@ -145,7 +146,10 @@ class Chart:
         offset: tuple[float, float] = (0, 0),
         **style: Unpack[Style],
     ) -> None:
-        """Plain text, kept inside the axes. `offset` is in ems, rightwards and upwards."""
+        """Plain text, kept inside the axes and over every other mark.
+
+        `offset` is in ems, rightwards and upwards.
+        """
         self.marks.append(
             {"kind": "text", "x": x, "y": y, "text": text, "anchor": anchor, "offset": offset, **style}
         )

@@ -94,7 +94,8 @@ export interface Plotly {
 
 declare global {
   interface Window {
-    Plotly: Plotly;
+    /** Absent until its script has loaded. */
+    Plotly?: Plotly;
     SwaggerUIBundle(options: object): unknown;
   }
   interface DocumentEventMap {

@@ -32,12 +32,7 @@ def person(browser):
             page.requests = []
             page.on("request", lambda request: page.requests.append(request.url))
             # The axes are not under test, and parsing Plotly in every browser would take most of the time.
-            page.route(
-                "**/plotly.min.js", lambda route: route.fulfill(content_type="text/javascript", body=NO_AXES)
-            )
+            page.route("**/plotly.min.js", lambda route: route.fulfill(content_type="text/javascript"))
             return page
 
         yield another
-
-
-NO_AXES = "window.Plotly = { react() {}, purge() {} };"

@@ -129,11 +129,16 @@ def paste_table(page, text):
 
 
 def with_axes(page):
-    """Wait for Plotly too, as a screenshot must."""
+    """Wait for every chart's axes, and its contours if it has any, as a screenshot must."""
     settle(page)
-    for axes in page.locator(".axes").all():
-        axes.locator(".main-svg").first.wait_for(state="attached")
+    expect(page.locator(".axes:empty, .axes > p")).to_have_count(0, timeout=60_000)
     settle(page)
+
+
+def with_plotly(page):
+    """Wait until Plotly has taken over from the plain axes."""
+    with_axes(page)
+    expect(page.locator(".axes:not(:has(.main-svg))")).to_have_count(0, timeout=60_000)
 
 
 def press(page, name):

@@ -16,6 +16,7 @@ from tests.browser.driving import (
     visit,
     watched,
     with_axes,
+    with_plotly,
 )
 from tests.browser.lessons.walking import advance, current
 from whysquared.scene import Column, Scene, Table
@@ -114,7 +115,7 @@ def test_a_column_name_stays_text_on_screen_and_in_pictures(page, server):
     data = Table(columns=[Column(name=AWKWARD, values=[1, 2, 3, 4]), Column(name="y", values=[2, 1, 4, 3])])
     visit(page, f"{server.url}/#{to_fragment(Scene(data=data))}")
     with_axes(page)
-    expect(page.locator(".annotation-text").first).to_have_text(AWKWARD)
+    expect(page.locator(".axis-title").first).to_have_text(AWKWARD)
     press(page, "Share")
     svg = ElementTree.parse(saved(page, "Figure as SVG"))
     assert AWKWARD in ["".join(label.itertext()) for label in svg.iterfind(".//{*}text")]
@@ -125,14 +126,19 @@ def test_a_column_name_stays_text_on_screen_and_in_pictures(page, server):
 
 def test_progress_is_kept_and_plotly_is_loaded_once(page, server):
     loads = []
-    page.on("request", lambda request: "plotly" in request.url and loads.append(request))
+    page.on(
+        "request",
+        lambda request: (
+            "plotly.min" in request.url and request.resource_type == "script" and loads.append(request)
+        ),
+    )
     visit(page, f"{server.url}/lessons/by-eye")
     while advance(page):
         pass
-    with_axes(page)
+    with_plotly(page)
     page.get_by_role("link", name="Next:").click()
     page.get_by_role("link", name="Lesson 2").wait_for()
-    with_axes(page)
+    with_plotly(page)
     page.get_by_role("link", name="Lessons").click()
     expect(page.locator(".progress")).to_contain_text("finished 1 of")
     assert len(loads) == 1

@@ -7,21 +7,25 @@ import { Legend } from "./legend.js";
 import { paintMarks, pointAt, withIds } from "./marks.js";
 import { CanvasPen } from "./pen.js";
 import { Plot } from "./plot.js";
+import { Tip } from "./tip.js";
+import { Zooming } from "./zooming.js";
 
-/** @import { ChartSpec } from "../types.js" */
+/** @import { ChartSpec, MarkOf } from "../types.js" */
 
 export class Chart {
   axes = new Axes();
   legend = new Legend();
+  tip = new Tip();
   title = element("h2");
   canvas = element("canvas", { role: "img" });
   ring = element("div", { class: "ring", hidden: "" });
-  area = element("div", { class: "area" }, this.axes.root, this.canvas, this.ring);
+  area = element("div", { class: "area" }, this.axes.root, this.canvas, this.ring, this.tip.root);
   root = element("div", { class: "chart" }, element("header", {}, this.title, this.legend.root), this.area);
   /** False until the chart has had room to be drawn. Until then `plot` means nothing. */
   isDrawn = false;
   /** @type {DOMRectReadOnly | null} */ #size = null;
   /** @type {Dragging | null} */ dragging = null;
+  /** @type {Zooming | null} */ zooming = null;
 
   /** @param {ChartSpec} spec @param {import("./figure.js").Figure} figure */
   constructor(spec, figure) {
@@ -41,7 +45,8 @@ export class Chart {
     this.spec = spec;
     setText(this.title, spec.title);
     this.canvas.setAttribute("aria-label", `${spec.title}. ${spec.summary}`);
-    if (spec.editing || spec.handles.length) this.dragging ??= new Dragging(this);
+    if (spec.editing || spec.inspectable || spec.handles.length) this.dragging ??= new Dragging(this);
+    if (spec.zoomable) this.zooming ??= new Zooming(this);
     this.draw();
   }
 
@@ -50,7 +55,8 @@ export class Chart {
     const { theme, highlighted } = this.figure;
     this.legend.show(spec.marks, theme);
     if (!this.#size || this.#size.width < 40 || this.#size.height < 40) return;
-    const plot = new Plot(spec, Math.floor(this.#size.width), Math.floor(this.#size.height), theme.em);
+    const view = this.zooming?.currentView() ?? spec;
+    const plot = new Plot(view, Math.floor(this.#size.width), Math.floor(this.#size.height), theme.em);
     this.plot = plot;
     this.isDrawn = true;
     this.axes.show(plot, spec.surface, theme);
@@ -63,17 +69,31 @@ export class Chart {
     if (spec.coefficients) this.root.dataset.coefficients = JSON.stringify(spec.coefficients);
     else delete this.root.dataset.coefficients;
     this.dragging?.show();
+    this.zooming?.show();
     this.showRing();
+  }
+
+  /** @param {MouseEvent} pointer @returns {[number, number]} */
+  pixelsOfPointer({ clientX, clientY }) {
+    const { left, top } = this.area.getBoundingClientRect();
+    return [clientX - left, clientY - top];
+  }
+
+  /** A point's mark, and its index there. @param {number | null} id @returns {[MarkOf<"points">, number] | null} */
+  pointWithId(id) {
+    if (id === null || !this.isDrawn) return null;
+    for (const mark of withIds(this.spec.marks)) {
+      const index = mark.ids.indexOf(id);
+      if (index >= 0) return [mark, index];
+    }
+    return null;
   }
 
   /** Where a point is drawn, in pixels. @param {number | null} id */
   pixelsOfPoint(id) {
-    if (id === null || !this.isDrawn) return null;
-    for (const mark of withIds(this.spec.marks)) {
-      const index = mark.ids.indexOf(id);
-      if (index >= 0) return this.plot.pixelsOf(pointAt(mark, index));
-    }
-    return null;
+    const found = this.pointWithId(id);
+    const place = found && pointAt(...found);
+    return place && this.plot.shows(place) ? this.plot.pixelsOf(place) : null;
   }
 
   /** The point drawn nearest to a pixel. @param {number} across @param {number} down @param {number} reach */
@@ -82,9 +102,10 @@ export class Chart {
     let least = reach;
     for (const mark of withIds(this.isDrawn ? this.spec.marks : [])) {
       for (let i = 0; i < mark.ids.length; i++) {
-        const [px, py] = this.plot.pixelsOf(pointAt(mark, i));
+        const place = pointAt(mark, i);
+        const [px, py] = this.plot.pixelsOf(place);
         const distance = Math.hypot(px - across, py - down);
-        if (distance < least) [nearest, least] = [mark.ids[i], distance];
+        if (distance < least && this.plot.shows(place)) [nearest, least] = [mark.ids[i], distance];
       }
     }
     return nearest;
@@ -97,6 +118,8 @@ export class Chart {
     this.ring.hidden = !place;
     this.ring.classList.toggle("held", held);
     if (place) this.ring.style.transform = `translate(${place[0]}px, ${place[1]}px)`;
+    const isInspected = this.spec.inspectable && this.figure.pointedIn === this && !held;
+    this.tip.show(this, isInspected ? this.figure.marked : null);
   }
 
   remove() {

@@ -4,7 +4,6 @@ import { element, targetOf } from "../core/dom.js";
 import { clamp, rounded } from "../core/numbers.js";
 import { numberAt } from "../core/paths.js";
 import { adding, deleting, gone, moving, placed } from "./edits.js";
-
 import { movable, Targets } from "./targets.js";
 
 /** @import { Handle } from "../types.js" */
@@ -13,9 +12,9 @@ import { movable, Targets } from "./targets.js";
 const REACH = 22;
 /** A mouse is exact, and needs room between points to add one. */
 const MOUSE_REACH = 14;
-const TAP_SLACK = 4;
+export const TAP_SLACK = 4;
 /** @type {Record<string, number[]>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const KEY_STEP = 5;
 
 export class Dragging {
@@ -44,7 +43,7 @@ export class Dragging {
     });
     area.addEventListener("focusin", (event) => {
       const { id } = targetOf(event).dataset;
-      if (id) this.figure.mark(Number(id));
+      if (id) this.figure.mark(Number(id), chart);
     });
     area.addEventListener("focusout", () => {
       if (this.heldAt) return;
@@ -59,7 +58,7 @@ export class Dragging {
     const { spec, area } = this.chart;
     area.dataset.editing = spec.editing ?? "";
     // Hundreds of targets need not keep up with a drag that nobody can use them in.
-    if (!this.store.inGesture) this.targets.show();
+    if (!this.store.inGesture && !this.chart.zooming?.inGesture) this.targets.show();
     for (const spare of this.#handles.splice(spec.handles.length)) spare.remove();
     spec.handles.forEach((handle, index) => {
       this.#handles[index] ??= area.insertBefore(movable("handle", { class: "handle" }), this.targets.root);
@@ -72,6 +71,10 @@ export class Dragging {
       node.style.color = `var(--${handle.ink})`;
       if (node !== this.#heldHandle) put(node, this.chart.plot.pixelsOf([x, y]));
     });
+  }
+
+  get #movesPoints() {
+    return this.chart.spec.editing === "move" || this.chart.spec.editing === "all";
   }
 
   /** Where the scene has a handle. The scene is ahead of the picture while a reply is on its way. @param {Handle} handle */
@@ -92,14 +95,19 @@ export class Dragging {
     const start = pixelsOf(event);
     const index = this.#handles.indexOf(targetOf(event));
     const reach = event.pointerType === "mouse" && spec.editing === "all" ? MOUSE_REACH : REACH;
-    const id = index < 0 && spec.editing ? this.chart.pointNear(start[0], start[1], reach) : null;
+    const id = index < 0 && (spec.editing || spec.inspectable) ? this.chart.pointNear(start[0], start[1], reach) : null;
     const handle = spec.handles[index];
     const origin = handle ? this.chart.plot.pixelsOf(this.#inScene(handle)) : this.chart.pixelsOfPoint(id);
-    const draggable = origin && (handle || spec.editing !== "pick");
+    const draggable = origin && (handle || this.#movesPoints);
     const wasSelecting = this.#selected !== null;
+    const { tip } = this.chart;
+    tip.byTouch = event.pointerType === "touch";
+    // A finger cannot hover, so its first tap on a point only shows the tip.
+    const onlyInspects = spec.inspectable && spec.editing === "pick" && tip.byTouch && tip.id !== id;
 
     if (handle) this.#handles[index].focus({ preventScroll: true });
     else if (id !== null) this.targets.focus(id);
+    if (spec.inspectable) this.figure.mark(id, this.chart);
     if (draggable) this.heldAt = origin;
     let dragged = false;
     const listeners = new AbortController();
@@ -127,8 +135,8 @@ export class Dragging {
       listeners.abort();
       this.heldAt = this.heldPoint = this.#heldHandle = null;
       this.store.end();
-      if (dragged) this.chart.draw();
-      else if (pointer.type === "pointerup" && !handle) this.#tap(id, start, wasSelecting);
+      if (dragged || this.chart.zooming?.isMoving) this.chart.draw();
+      else if (pointer.type === "pointerup" && !handle && !onlyInspects) this.#tap(id, start, wasSelecting);
     };
     // Where a browser offers raw moves, they come without waiting for a frame.
     area.addEventListener("pointerrawupdate", /** @type {EventListener} */ (move), { signal });
@@ -157,7 +165,7 @@ export class Dragging {
     this.heldPoint = id;
     this.store.set(moving(id, [plot.x.value(pixels[0]), plot.y.value(pixels[1])]));
     this.#select(null);
-    this.figure.mark(id);
+    this.figure.mark(id, this.chart);
     this.targets.put(id, pixels);
     if (first) this.chart.draw();
     else this.chart.showRing();
@@ -202,9 +210,9 @@ export class Dragging {
     if (index >= 0) {
       if (!(key in ARROWS)) return;
       this.#moveHandle(index, stepped(this.#inScene(spec.handles[index])));
-    } else if (spec.editing !== "pick" && gone(scene, id)) {
+    } else if (this.#movesPoints && gone(scene, id)) {
       return;
-    } else if (key in ARROWS && spec.editing !== "pick") {
+    } else if (key in ARROWS && this.#movesPoints) {
       const [x, y] = placed(scene, id) ?? this.targets.placeOf(id);
       const [across, down] = stepped([x, y]);
       this.targets.put(id, [across, down]);

@@ -7,7 +7,7 @@ import { paintMarks } from "./marks.js";
 
 /** @import { Mark } from "../types.js" */
 /** @import { Figure } from "./figure.js" */
-/** @import { Paint, Pen } from "./pen.js" */
+/** @import { Halo, Paint, Pen } from "./pen.js" */
 /** @import { Plot } from "./plot.js" */
 
 const MARGIN = 16;
@@ -44,9 +44,10 @@ class SvgPen {
     );
   }
 
-  /** @param {number} x @param {number} y @param {string} text @param {string} font */
-  text(x, y, text, font) {
-    const style = `font:${font.replaceAll('"', "'")};dominant-baseline:central`;
+  /** @param {number} x @param {number} y @param {string} text @param {string} font @param {Halo} [halo] */
+  text(x, y, text, font, halo) {
+    let style = `font:${font.replaceAll('"', "'")};dominant-baseline:central`;
+    if (halo) style += `;paint-order:stroke;stroke:${halo.colour};stroke-width:${short(halo.width)}px`;
     this.parts.push(`<text x="${short(x)}" y="${short(y)}" style="${style}" ${this.#paint}>${escaped(text)}</text>`);
   }
 }
@@ -85,7 +86,7 @@ async function figureAsSvg(figure) {
   const parts = [];
   for (const { spec, plot, isDrawn, axes, area, title, legend } of figure.charts.values()) {
     if (!isDrawn) continue;
-    parts.push(placed(area, (await axes.svg()) + marksAsSvg(spec.marks, plot, figure)), label(title, 0));
+    parts.push(placed(area, (await axes.svg(plot, theme)) + marksAsSvg(spec.marks, plot, figure)), label(title, 0));
     samplesOf(spec.marks).forEach((sample, index) => {
       const entry = all("li", legend.root)[index];
       parts.push(

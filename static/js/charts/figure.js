@@ -12,6 +12,8 @@ const SLOW_MS = 180;
 export class Figure {
   /** @type {Map<string, Chart>} */ charts = new Map();
   /** @type {number | null} */ marked = null;
+  /** @type {Chart | null} The chart in which the user is pointing at the marked point. */ pointedIn = null;
+  /** @type {number | null} The point whose tip was closed with Esc. */ #dismissed = null;
   /** @type {string | null} */ highlighted = null;
   /** Whether the axes were last asked to hold still. */
   wasHeld = false;
@@ -38,7 +40,16 @@ export class Figure {
     for (const type of ["pointerover", "focusin"]) {
       document.addEventListener(type, (event) => this.#highlightFrom(targetOf(event)), { signal });
     }
-    root.addEventListener("pointerleave", () => store.inGesture || this.mark(null));
+    root.addEventListener(
+      "pointerleave",
+      ({ pointerType }) => {
+        // A finger leaves as soon as it is lifted, which is when its tip is wanted.
+        const isTapped = pointerType === "touch" && this.pointedIn?.spec.inspectable;
+        if (!store.inGesture && !isTapped) this.mark(null);
+      },
+      { signal },
+    );
+    document.addEventListener("keydown", ({ key }) => key === "Escape" && this.#dismissTip(), { signal });
     signal.addEventListener("abort", () => this.clear());
   }
 
@@ -92,11 +103,18 @@ export class Figure {
     return hold ? ends : null;
   }
 
-  /** @param {number | null} id */
-  mark(id) {
-    if (id === this.marked) return;
+  /** @param {number | null} id @param {Chart | null} [pointedIn] */
+  mark(id, pointedIn = null) {
+    if (id === this.marked && (pointedIn === this.pointedIn || id === this.#dismissed)) return;
+    if (id !== this.marked) this.#dismissed = null;
     this.marked = id;
+    this.pointedIn = pointedIn;
     for (const chart of this.charts.values()) chart.showRing();
+  }
+
+  #dismissTip() {
+    this.mark(this.marked);
+    this.#dismissed = this.marked;
   }
 
   restyle() {
@@ -107,10 +125,10 @@ export class Figure {
   /** @param {ChartSpec} spec */
   #create(spec) {
     const chart = new Chart(spec, this);
-    chart.area.addEventListener("pointermove", ({ clientX, clientY, buttons }) => {
-      if (buttons) return;
-      const { left, top } = chart.area.getBoundingClientRect();
-      this.mark(chart.pointNear(clientX - left, clientY - top, HOVER_REACH));
+    chart.area.addEventListener("pointermove", (event) => {
+      if (event.buttons) return;
+      chart.tip.byTouch = false;
+      this.mark(chart.pointNear(...chart.pixelsOfPointer(event), HOVER_REACH), chart);
     });
     return chart;
   }

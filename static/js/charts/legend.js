@@ -3,11 +3,13 @@
 import { element } from "../core/dom.js";
 import { paintMarks } from "./marks.js";
 import { CanvasPen } from "./pen.js";
-import { Plot } from "./plot.js";
+import { Plot, shortened } from "./plot.js";
 
 /** @import { Axis, Mark, MarkOf } from "../types.js" */
 
 export const SWATCH = { width: 22, height: 14 };
+/** A group's label is the user's own text, of any length. */
+const LONGEST_LABEL = 50;
 
 /** @type {Axis} */
 const UNIT = { title: "", low: 0, high: 1, kind: "bare", ticks: null };
@@ -21,7 +23,7 @@ const SAMPLES = {
   band: { x: [0.1, 0.9], y: 0.85, y2: 0.1 },
   bars: { x: 0.2, y: 0.1, x2: 0.8, y2: 0.9 },
   squares: { x: 0.25, y: 0.1, y2: 0.9 },
-  points: { x: 0.5, y: 0.5, ids: null, size: 3.5 },
+  points: { x: 0.5, y: 0.5, ids: null, size: 4 },
 };
 
 /** A small stand-in for each labelled mark. @param {Mark[]} marks @returns {Mark[]} */
@@ -41,7 +43,7 @@ export class Legend {
     const entries = samples.map((sample) => {
       const canvas = element("canvas", { "aria-hidden": "true" });
       paintMarks([sample], { pen: new CanvasPen(canvas, swatchPlot), plot: swatchPlot, theme });
-      return element("li", { "data-term": sample.ink ?? "data" }, canvas, sample.label ?? "");
+      return element("li", { "data-term": sample.ink ?? "data" }, canvas, shortened(sample.label ?? "", LONGEST_LABEL));
     });
     this.root.replaceChildren(...entries);
   }

@@ -9,7 +9,7 @@ import { textWidth } from "./pen.js";
 /** @import { Theme } from "./theme.js" */
 /** @typedef {MarkOf<"points">["x"]} Coordinates */
 /** @typedef {MarkOf<"line">["x"]} Curves One curve's coordinates, or a row of them for each of several. */
-/** @typedef {{pen: Pen, plot: Plot, theme: Theme, paint: Paint, skip?: number | null}} PaintContext */
+/** @typedef {{pen: Pen, plot: Plot, theme: Theme, paint: Paint, crowd: number, skip?: number | null}} PaintContext */
 
 /** Stroke width and fill opacity of each kind, where the mark gives none. */
 const USUAL = {
@@ -24,6 +24,8 @@ const USUAL = {
 };
 const DASHES = { dash: [3.5, 3], dot: [0.1, 2.4] };
 const DIMMED = 0.18;
+/** Wide enough to close the gaps between letters and words. */
+const HALO_EMS = 0.45;
 /** Browsers drop or crawl over paths with coordinates far beyond the screen. */
 const FAR = 1e5;
 
@@ -105,11 +107,14 @@ function curves({ x, y }, { pen, plot }) {
 }
 
 /** @param {MarkOf<"points">} mark @param {PaintContext} context */
-function points({ x, y, ids, size, symbol }, { pen, plot, theme, paint, skip }) {
+function points({ x, y, ids, size, symbol }, { pen, plot, theme, paint, crowd, skip }) {
   const count = lengthOf(x, y);
-  const usual = symbol === "diamond" ? 5 : clamp(10 / count ** 0.24, 1.6, 5);
   const outline = OUTLINES[symbol];
-  const crowded = count > 300;
+  // The rows of one table have one size, however they are split into groups. A point of the user's own stands out.
+  const isRow = ids && ids[0] >= 0;
+  const among = isRow ? crowd : count;
+  const usual = symbol === "diamond" && !isRow ? 5 : clamp(10 / among ** 0.24, outline ? 2 : 1.6, 5);
+  const crowded = among > 300;
   const fill = paint.fill * (crowded ? 0.6 : 1);
   const ring = { ...paint, fill: 0, width: paint.width || 2 * theme.weight };
   pen.use(symbol === "ring" ? ring : { ...paint, fill });
@@ -121,9 +126,11 @@ function points({ x, y, ids, size, symbol }, { pen, plot, theme, paint, skip }) 
     if (Number.isNaN(trueX + trueY) || (ids && ids[i] === skip)) continue;
     const across = clamp(trueX, plot.left, plot.right);
     const down = clamp(trueY, plot.top, plot.bottom);
+    const isBeyond = Math.abs(across - trueX) + Math.abs(down - trueY) > 0.5;
+    if (isBeyond && plot.zoomed) continue;
     if (taken?.size === taken?.add((across << 13) | down).size && taken) continue;
     const r = (at(size, i) ?? usual) * theme.weight;
-    if (Math.abs(across - trueX) + Math.abs(down - trueY) > 0.5) {
+    if (isBeyond) {
       pen.path(arrowhead(across, down, Math.atan2(trueY - down, trueX - across), 2.6 * Math.max(r, 3)));
     } else if (symbol === "tick") {
       pen.box(across - 0.75 * theme.weight, down - 6, 1.5 * theme.weight, 12);
@@ -179,12 +186,16 @@ const PAINTERS = {
 
   text({ x, y, text, anchor, offset }, { pen, plot, theme }) {
     const { em } = plot;
-    if (!em) return;
-    const font = `600 ${em}px ${theme.font}`;
-    const width = textWidth(text, font);
+    if (!em || x === null || y === null || !plot.shows([x, y])) return;
+    const fullWidth = textWidth(text, `600 ${em}px ${theme.font}`);
+    const width = Math.min(fullWidth, plot.right - plot.left - 6);
+    const font = `600 ${width < fullWidth ? (em * width) / fullWidth : em}px ${theme.font}`;
     const start = plot.x.pixel(x) + offset[0] * em - { start: 0, middle: width / 2, end: width }[anchor];
     const middle = clamp(plot.y.pixel(y) - offset[1] * em, plot.top + 0.7 * em, plot.bottom - 0.7 * em);
-    pen.text(clamp(start, plot.left + 3, plot.right - width - 3), middle, text, font, theme.ink("paper"));
+    pen.text(clamp(start, plot.left + 3, plot.right - width - 3), middle, text, font, {
+      colour: theme.ink("paper"),
+      width: HALO_EMS * em,
+    });
   },
 };
 
@@ -207,13 +218,14 @@ function paintOf(mark, theme, strength = 1) {
 
 /**
  * @param {Mark[]} marks
- * @param {Omit<PaintContext, "paint">} context
+ * @param {Omit<PaintContext, "paint" | "crowd">} context
  * @param {string | null} [highlighted] An ink to bring forward.
  */
 export function paintMarks(marks, context, highlighted) {
-  for (const mark of marks) {
+  const crowd = withIds(marks).reduce((sum, { ids }) => sum + ids.length, 0);
+  for (const mark of marks.toSorted((a, b) => Number(a.kind === "text") - Number(b.kind === "text"))) {
     const paint = paintOf(mark, context.theme, highlighted && mark.ink !== highlighted ? DIMMED : 1);
     context.pen.use(paint);
-    paintMark(mark.kind, mark, { ...context, paint });
+    paintMark(mark.kind, mark, { ...context, paint, crowd });
   }
 }

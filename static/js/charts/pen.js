@@ -9,7 +9,11 @@
  * @property {number[]} dash
  */
 
+/** @typedef {{colour: string, width: number}} Halo An outline that hides whatever would cross a text. */
 /** @typedef {Pick<CanvasPen, "use" | "path" | "dot" | "box" | "text">} Pen */
+
+/** @param {string} colour As #rrggbb. @param {number} opacity */
+const tinted = (colour, opacity) => colour + `0${Math.round(255 * opacity).toString(16)}`.slice(-2);
 
 export class CanvasPen {
   /** Clears the canvas and clips to the axes. @param {HTMLCanvasElement} canvas @param {import("./plot.js").Plot} plot */
@@ -30,15 +34,19 @@ export class CanvasPen {
     this.context = context;
     this.fills = false;
     this.strokes = false;
+    this.strokeOpacity = 1;
   }
 
   /** @param {Paint} paint */
   use({ colour, fill, stroke, width, dash }) {
-    /** @param {number} opacity */
-    const tinted = (opacity) => colour + `0${Math.round(255 * opacity).toString(16)}`.slice(-2);
+    this.strokeOpacity = stroke;
     this.fills = fill > 0;
     this.strokes = stroke > 0 && width > 0;
-    Object.assign(this.context, { fillStyle: tinted(fill), strokeStyle: tinted(stroke), lineWidth: width });
+    Object.assign(this.context, {
+      fillStyle: tinted(colour, fill),
+      strokeStyle: tinted(colour, stroke),
+      lineWidth: width,
+    });
     this.context.setLineDash(dash);
   }
 
@@ -67,9 +75,10 @@ export class CanvasPen {
     if (this.strokes) this.context.strokeRect(x, y, width, height);
   }
 
-  /** Starts at x, centred on y. @param {number} x @param {number} y @param {string} text @param {string} font @param {string} halo */
+  /** Starts at x, centred on y. @param {number} x @param {number} y @param {string} text @param {string} font @param {Halo} halo */
   text(x, y, text, font, halo) {
-    Object.assign(this.context, { font, textBaseline: "middle", strokeStyle: halo, lineWidth: 4 });
+    const strokeStyle = tinted(halo.colour, this.strokeOpacity);
+    Object.assign(this.context, { font, textBaseline: "middle", strokeStyle, lineWidth: halo.width });
     this.context.strokeText(text, x, y);
     this.context.fillText(text, x, y);
   }

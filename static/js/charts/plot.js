@@ -1,16 +1,25 @@
 /** The mapping between a chart's data and its pixels. */
 
 import { clamp } from "../core/numbers.js";
+import { DIGIT_WIDTH, longestLabel, ticksOf } from "./ticks.js";
 
 /** @import { Axis } from "../types.js" */
 
 /** @typedef {[number, number]} Pair An x and a y, in data units or in pixels. */
 
+/** In ems, on average. */
+const LETTER_WIDTH = 0.46;
+
 export class Scale {
+  /** @type {import("./ticks.js").Tick[]} */ ticks = [];
+  title = "";
+
   /** @param {Axis} axis @param {number} from Pixel of the low end. @param {number} to Pixel of the high end. */
   constructor(axis, from, to) {
     this.axis = axis;
     this.from = from;
+    this.to = to;
+    this.rulesZero = axis.kind === "linear" && !axis.ticks && axis.low < 0 && axis.high > 0;
     this.log = axis.kind === "log";
     this.origin = this.transform(axis.low);
     this.pixelsPerUnit = (to - from) / (this.transform(axis.high) - this.origin);
@@ -26,44 +35,62 @@ export class Scale {
     return value === null ? Number.NaN : this.from + (this.transform(value) - this.origin) * this.pixelsPerUnit;
   }
 
+  /** @param {number} pixel */
+  exactValue(pixel) {
+    const transformed = this.origin + (pixel - this.from) / this.pixelsPerUnit;
+    return this.log ? 10 ** transformed : transformed;
+  }
+
   /** Kept on the axis, and rounded to a fraction of a pixel so that links stay short. @param {number} pixel */
   value(pixel) {
-    const transformed = this.origin + (pixel - this.from) / this.pixelsPerUnit;
     const decimals = Math.ceil(Math.log10(Math.abs(this.pixelsPerUnit))) + 1;
-    const exact = this.log ? 10 ** transformed : transformed;
+    const exact = this.exactValue(pixel);
     const tidy = this.log || decimals < 0 || decimals > 100 ? exact : Number(exact.toFixed(decimals));
     return clamp(tidy, this.axis.low, this.axis.high);
   }
 }
 
-/** Roughly the longest tick label, in characters. @param {Axis} axis */
-function tickLength({ low, high, kind, ticks }) {
-  if (kind === "bare") return 0;
-  if (ticks) return Math.max(...ticks.map(([, text]) => text.length));
-  const size = Math.max(Math.abs(low), Math.abs(high));
-  if (kind === "log" || size >= 1e6 || size < 1e-3) return 7;
-  const decimals = Math.max(0, Math.ceil(-Math.log10((high - low) / 5)));
-  return Math.max(3, String(Math.floor(size)).length + (decimals ? decimals + 1 : 0));
-}
+/** Cut short to fit. @param {string} text @param {number} most In characters. */
+export const shortened = (text, most) => (text.length > most ? `${[...text].slice(0, most - 1).join("")}…` : text);
 
 /** The page sets the margins itself, which is what makes pointer positions exact. */
 export class Plot {
   /**
-   * @param {{x: Axis, y: Axis}} chart
+   * @param {{x: Axis, y: Axis, zoomed?: boolean}} chart
    * @param {number} width
    * @param {number} height
    * @param {number} em Size of the labels; 0 for a chart without any.
    */
-  constructor({ x, y }, width, height, em) {
+  constructor({ x, y, zoomed = false }, width, height, em) {
     this.width = width;
     this.height = height;
     this.em = em;
-    this.left = Math.round(em * ((y.title ? 1.6 : 0.2) + 0.55 * tickLength(y) + 0.5));
+    this.zoomed = zoomed;
     this.right = width - Math.round(em * 0.8);
     this.top = Math.round(em * 0.5);
     this.bottom = height - Math.round(em * ((x.title ? 1.4 : 0.1) + (x.kind === "bare" ? 0.3 : 1.6)));
-    this.x = new Scale(x, this.left, this.right);
     this.y = new Scale(y, this.bottom, this.top);
+    if (em) this.y.ticks = ticksOf(y, (this.bottom - this.top) / em, "y");
+    // Room for three characters at least, so that most changes of scale leave the margin where it is.
+    const characters = y.kind === "linear" && !y.ticks ? 3 : 0;
+    this.left = Math.round(
+      em * ((y.title ? 2.1 : 0.7) + DIGIT_WIDTH * Math.max(characters, longestLabel(this.y.ticks))),
+    );
+    this.x = new Scale(x, this.left, this.right);
+    if (!em) return;
+    this.x.ticks = ticksOf(x, (this.right - this.left) / em, "x").map(([value, label]) => {
+      const room = Math.min(this.x.pixel(value), width - this.x.pixel(value));
+      return [value, (label.length * LETTER_WIDTH * em) / 2 > room + 1 ? "" : label];
+    });
+    this.x.title = shortened(x.title, Math.floor((this.right - this.left) / (LETTER_WIDTH * em)));
+    this.y.title = shortened(y.title, Math.floor(height / (LETTER_WIDTH * em)));
+  }
+
+  /** Whether something at a place in data units is drawn. A zoomed chart leaves out what is beyond its axes. @param {number[]} place */
+  shows([x, y]) {
+    return (
+      !this.zoomed || (x >= this.x.axis.low && x <= this.x.axis.high && y >= this.y.axis.low && y <= this.y.axis.high)
+    );
   }
 
   /** Where a place in data units is drawn. @param {number[]} place */

@@ -3,6 +3,7 @@
 import { element, targetOf } from "../core/dom.js";
 import { rounded } from "../core/numbers.js";
 import { pointAt, withIds } from "./marks.js";
+import { description } from "./tip.js";
 
 /** Above this, one target stands for whichever point is current. */
 const MAX_TARGETS = 400;
@@ -34,8 +35,12 @@ export class Targets {
     const { spec, plot } = this.chart;
     const [was] = this.#places.get(this.#current) ?? [-Infinity];
     this.#places = new Map();
-    for (const mark of withIds(spec.editing ? spec.marks : [])) {
-      for (const [index, id] of mark.ids.entries()) this.#places.set(id, pointAt(mark, index));
+    for (const mark of withIds(spec.editing || spec.inspectable ? spec.marks : [])) {
+      for (const [index, id] of mark.ids.entries()) {
+        const place = pointAt(mark, index);
+        // The focus stays where it is, even on a point that the user has panned out of view.
+        if (plot.shows(place) || this.#targets.get(id) === document.activeElement) this.#places.set(id, place);
+      }
     }
     if (!this.#places.has(this.#current)) {
       const inOrder = this.#inOrder();
@@ -51,15 +56,22 @@ export class Targets {
     }
     // Focus cannot survive a move in the document, so only an idle list is put back in order.
     const reorder = !this.root.contains(document.activeElement);
-    const allAreStops = this.#places.size <= MAX_TAB_STOPS && !this.chart.figure.store.scene.step;
+    const allAreStops = spec.editing && this.#places.size <= MAX_TAB_STOPS && !this.chart.figure.store.scene.step;
     ids.forEach((id, index) => {
       const target = this.#targets.get(id) ?? this.#create(id);
       if (reorder && this.root.children[index] !== target) this.root.insertBefore(target, this.root.children[index]);
-      const [x, y] = this.placeOf(id);
       target.tabIndex = allAreStops || id === this.#current ? 0 : -1;
-      target.ariaLabel = `${id < 0 ? "Added point" : `Point ${id + 1}`}: ${rounded(x, 4)}, ${rounded(y, 4)}`;
-      this.put(id, plot.pixelsOf([x, y]));
+      target.ariaLabel = this.#nameOf(id);
+      this.put(id, plot.pixelsOf(this.placeOf(id)));
     });
+  }
+
+  /** @param {number} id */
+  #nameOf(id) {
+    const found = this.chart.spec.inspectable && this.chart.pointWithId(id);
+    if (found) return description(this.chart.spec, ...found).join(", ");
+    const [x, y] = this.placeOf(id);
+    return `${id < 0 ? "Added point" : `Point ${id + 1}`}: ${rounded(x, 4)}, ${rounded(y, 4)}`;
   }
 
   /** @param {number} id @param {number[]} pixels */
@@ -91,7 +103,7 @@ export class Targets {
 
   /** @param {number} id */
   #create(id) {
-    const help = `point-help-${this.chart.spec.editing}`;
+    const help = `point-help-${this.chart.spec.editing ?? "none"}`;
     const target = movable("point", { "data-testid": "point", "aria-describedby": help });
     target.dataset.id = String(id);
     this.#targets.set(id, target);

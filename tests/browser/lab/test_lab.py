@@ -209,7 +209,7 @@ def test_names_stay_text_in_charts_and_exports(lab):
     upload(lab, f'{x},"{quoted}"\n1,2\n2,5\n3,6\n4,9\n', "<i>mine.csv")
     press(lab, "Use this data")
     with_axes(lab)
-    assert set(lab.get_by_test_id("data-chart").locator(".annotation-text").all_text_contents()) == {x, y}
+    assert set(lab.get_by_test_id("data-chart").locator(".axis-title").all_text_contents()) == {x, y}
     assert next(csv.reader(saved(lab, "Rows as CSV").splitlines()))[2:4] == [x, f"'{y}"]
     press(lab, "Share")
     assert {x, y} <= set(ElementTree.fromstring(saved(lab, "Figure as SVG")).itertext())
