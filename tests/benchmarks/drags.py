@@ -96,9 +96,7 @@ def steps_of(slug):
     scene = lesson.opening.model_dump(mode="json")
     scene["knobs"] = lesson.view.knobs_of(lesson.opening).model_dump(mode="json")
     for step in lesson.steps:
-        scene = changed(
-            scene, {"step": step.name, **lesson.changes({**step.sets, **step.glides})}
-        )
+        scene = changed(scene, {"step": step.name, **lesson.changes({**step.sets, **step.glides})})
         yield scene
 
 
@@ -128,6 +126,4 @@ def lab_scene(rows, seed=1):
 
 
 def in_lab(rows, seed=1):
-    return Drag(
-        f"lab, {rows:,} rows, true σ", lab_scene(rows, seed), sliding("data.sigma", 0.5, 3)
-    )
+    return Drag(f"lab, {rows:,} rows, true σ", lab_scene(rows, seed), sliding("data.sigma", 0.5, 3))
