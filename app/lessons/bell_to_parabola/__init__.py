@@ -2,12 +2,11 @@
 
 from whysquared.charts import number
 from whysquared.lessons.bell_to_parabola import figure
-from whysquared.lessons.bell_to_parabola.figure import NOISE, SIGMA, MorphKnobs
+from whysquared.lessons.bell_to_parabola.figure import SIGMA, MorphKnobs
 from whysquared.lessons.lesson import Lesson, Option, Question, RightOption, Step, Verdict, remember
 from whysquared.scene import ModelSpec, NoiseSpec, Scene, Simulated, points_of
-from whysquared.stats import fit, score
 
-TILT, ALLOWANCE = 0.15, 3.0
+TILT, ALLOWANCE = 0.15, 5.0
 
 
 def facts() -> dict[str, float]:
@@ -16,72 +15,83 @@ def facts() -> dict[str, float]:
 
 def challenge(scene: Scene, knobs: MorphKnobs) -> Verdict:
     points = points_of(scene)
-    best = fit(points.x, points.y, noise=NOISE)
-    tilt = abs(knobs.slope - float(best.coefficients[1]))
-    excess = score(points.x, points.y, knobs.line, noise=NOISE).nll - best.nll
-    if tilt < TILT:
-        return Verdict(False, f"Your slope is only {number(tilt, 2)} from the best. Tilt the line further.")
-    if excess > ALLOWANCE:
+    tilt, excess = figure.from_the_best(points, knobs)
+    if abs(tilt) < TILT:
         return Verdict(
             False,
-            f"The NLL is {number(excess, 3)} above the least. Stay on the valley floor, and tilt no more "
-            "than you must.",
+            f"Your slope differs from the best slope by only {number(abs(tilt))}. "
+            f"Drag the handle {'down' if tilt < 0 else 'up'}.",
         )
+    if excess > ALLOWANCE:
+        # For any slope, the best intercept is the one that makes the mean residual zero.
+        lift = float((points.y - knobs.slope * points.x).mean()) - knobs.intercept
+        centred = knobs.model_copy(update={"intercept": knobs.intercept + lift})
+        if figure.from_the_best(points, centred)[1] > ALLOWANCE:
+            hint = f"This slope is too far from the best. Drag the handle {'up' if tilt < 0 else 'down'}."
+        else:
+            hint = f"Keep this slope, and drag the handle to the {'right' if lift > 0 else 'left'}."
+        return Verdict(False, f"Your NLL is {number(excess)} above the smallest NLL. {hint}")
     return Verdict(
         True,
-        "A steeper line with a lower intercept, or the reverse, still passes through the middle of the "
-        "points. Along that valley the data say little.",
+        "A larger slope with a smaller intercept, or the opposite, still gives a line through the middle of "
+        "the points. So the NLL rises only slowly in that direction.",
     )
 
 
 PREDICT = Question(
     "shape",
-    r"What shape is $-\log p(r)$?",
+    r"What shape is the graph of $-\log p(r)$?",
     Option(
-        "An upside-down bell, flat at both ends.",
-        r"That is $-p(r)$. The log matters: as $p$ nears zero, $-\log p$ grows without limit.",
+        "This curve upside down, flat at both ends.",
+        r"That is the graph of $-p(r)$, without the log. As $p$ gets close to zero, $-\log p$ grows without "
+        "limit.",
     ),
     Option(
-        "A V with straight sides.",
-        "Straight sides need a density that falls by the same factor at each step. The bell’s falls ever "
-        "faster.",
+        "A V, with two straight sides.",
+        r"A V needs $-\log p$ to grow like $|r|$. That happens for a different kind of noise, called Laplace "
+        "noise.",
     ),
-    RightOption("A U that keeps getting steeper.", "Exactly a parabola, as you will see."),
+    RightOption(
+        "A U, with sides that get steeper.",
+        "It is a parabola: the graph of $r^2$, stretched and moved up. You will now see why.",
+    ),
 )
 CHECK = Question(
     "affine",
-    "With σ fixed, one line has twice the MSE of another. What about its NLL?",
+    "σ is fixed. One line has twice the MSE of another line. How does its NLL compare?",
     RightOption(
-        "It is larger, though not in general twice as large.",
-        "Only the first term doubles. The constant stays, and may have either sign.",
+        "It is larger, but usually not twice as large.",
+        "The quadratic term doubles, but the log term stays the same. So the NLL is not proportional to the "
+        "MSE.",
     ),
     Option(
-        "It is twice as large, because NLL is proportional to MSE.",
-        r"That forgets the plinth, $\frac{n}{2} \log 2\pi\sigma^2$, which does not double.",
+        "It is twice as large, because the NLL is proportional to the MSE.",
+        r"The NLL also contains the log term, $\frac{n}{2} \log(2\pi\sigma^2)$, which does not double.",
     ),
     Option(
-        r"It is smaller, because the data term is $-\text{SSE}/2\sigma^2$.",
-        "That minus sign belongs to the log-likelihood, which we maximise. The NLL has a plus.",
+        "It is smaller, because the NLL has a minus sign.",
+        r"The log-likelihood contains $-\text{SSE}/(2\sigma^2)$. In the NLL the two minus signs cancel, so a "
+        "larger MSE gives a larger NLL.",
     ),
 )
 
 ROUGH = MorphKnobs().model_dump(include={"intercept", "slope"})
 STEPS = (
-    Step("predict", "Predict", "A bell, about to change", {"morph": 0}, asks=PREDICT),
+    Step("predict", "Predict", "From a density to a loss", {"morph": 0}, asks=PREDICT, core=True),
     Step("log", "Try", "Take the log", {"morph": 0}),
-    Step("flip", "See", "Turn it over", {"morph": 1}),
-    Step("algebra", "Explain", "The square was there all along", {"morph": 0}),
-    Step("sum", "Explain", "Add up the points", draw=figure.draw_sum),
-    Step("surface", "Try", "Every line at once", draw=figure.draw_surface),
-    Step("five", "See", "Five scores, one answer", {"slope": 0.45}, draw=figure.draw_five),
-    Step("challenge", "Challenge", "Wrong, but hardly worse", ROUGH, draw=figure.draw_surface),
-    Step("check", "Check", "Same thing, or not?", asks=CHECK, draw=figure.draw_five),
+    Step("flip", "See", "Change the sign", {"morph": 1}),
+    Step("algebra", "Explain", "Where the square comes from", {"morph": 0}, core=True),
+    Step("sum", "Explain", "Add the losses of all the points", draw=figure.draw_sum, core=True),
+    Step("surface", "Try", "The NLL of every line", draw=figure.draw_surface),
+    Step("five", "See", "Five measures, one best line", {"slope": 0.45}, draw=figure.draw_five, core=True),
+    Step("challenge", "Challenge", "A different slope with a similar NLL", ROUGH, draw=figure.draw_surface),
+    Step("check", "Check", "Is the NLL the same as the MSE?", asks=CHECK, draw=figure.draw_five),
     remember({"morph": 2}),
 )
 LESSON = Lesson(
     __name__,
-    title="From bell to parabola",
-    teaser="Take the log of a bell, turn it over, and the square appears.",
+    title="From Gaussian to squared error",
+    teaser="Take the log of the Gaussian density and change its sign. The result contains the squared residual.",
     figure=figure.VIEW,
     steps=STEPS,
     scene=Scene(data=Simulated(n=12, seed=8, sigma=SIGMA), model=ModelSpec(noise=NoiseSpec(scale=SIGMA))),

@@ -26,16 +26,31 @@ class MorphKnobs(Knobs):
         return self.intercept, self.slope
 
 
+def from_the_best(points: Points, knobs: MorphKnobs) -> tuple[float, float]:
+    """The student's slope and NLL minus the best line's, rounded as they are shown and judged."""
+    best = fit(points.x, points.y, noise=NOISE)
+    excess = score(points.x, points.y, knobs.line, noise=NOISE).nll - best.nll
+    return round(knobs.slope - float(best.coefficients[1]), 3), round(excess, 2)
+
+
+def _shown_nll(scores: Score) -> float:
+    """The terms are rounded first, so that the sum on the page adds up."""
+    return round(scores.penalty_term, 2) + round(scores.log_term, 2)
+
+
 def _scored(points: Points, line: Line, knobs: MorphKnobs, picture: Picture) -> tuple[Score, Fit]:
     """Scores the student's line and the best, and says the live numbers."""
     yours, best = score(points.x, points.y, line, noise=NOISE), fit(points.x, points.y, noise=NOISE)
     r = np.array(knobs.r)
-    quadratic, constant = (float(term) for term in NOISE.terms(r))
-    picture.say(3, r=round(knobs.r, 2), p=float(NOISE.density(r)), log_p=-quadratic - constant)
-    picture.say(3, quadratic=quadratic, constant=constant, loss=quadratic + constant)
-    picture.say(3, penalty=yours.penalty_term, log_term=yours.log_term, nll=yours.nll, least=best.nll)
-    picture.say(3, likelihood=yours.likelihood, log_likelihood=yours.log_likelihood, mse=yours.mse, j=yours.j)
-    picture.say(3, slope=knobs.slope, best_slope=best.coefficients[1])
+    quadratic, constant = (round(float(term), 3) for term in NOISE.terms(r))
+    picture.say(3, r=round(knobs.r, 2), p=float(NOISE.density(r)), likelihood=yours.likelihood)
+    picture.say(
+        quadratic=quadratic, constant=constant, loss=quadratic + constant, log_p=-quadratic - constant
+    )
+    nll, penalty, log_term = _shown_nll(yours), round(yours.penalty_term, 2), round(yours.log_term, 2)
+    picture.say(5, penalty=penalty, log_term=log_term, nll=nll, log_likelihood=-nll, least=_shown_nll(best))
+    picture.say(sse=yours.sse, mse=yours.mse, j=yours.j)
+    picture.say(3, best_slope=best.coefficients[1])
     return yours, best
 
 
@@ -47,7 +62,7 @@ def draw(scene: Scene, knobs: MorphKnobs, picture: Picture) -> None:
 
 def _draw_data(picture: Picture, points: Points, line: Line, yours: Score) -> None:
     chart = picture.chart("data", "Your line", Axis("x", -0.5, 10.5), Axis("y", -1, 13))
-    chart.squares(points.x, points.y, yours.predicted, ink="residual", label="Residual²")
+    chart.squares(points.x, points.y, yours.predicted, ink="residual", label="Squared residual")
     draw_line(chart, line, ink="guess", width=3)
     draw_points(chart, points)
     chart.summary = (
@@ -59,15 +74,22 @@ def draw_sum(scene: Scene, knobs: MorphKnobs, picture: Picture) -> None:
     points = points_of(scene)
     yours, _ = _scored(points, knobs.line, knobs, picture)
     _draw_data(picture, points, knobs.line, yours)
-    across, up = Axis("residual r", -3.5, 3.5), Axis("−log p(r)", -0.5, 10)
-    chart = picture.chart("loss", "What each point costs", across, up)
+    across, up = Axis("residual r", -3.5, 3.5), Axis("loss, −log p(r)", -0.5, 10)
+    chart = picture.chart("loss", "The loss of each point", across, up)
     r = chart.x.grid()
     quadratic, constant = NOISE.terms(r)
-    chart.band((r[0], r[-1]), constant, 0.0, ink="spread", width=1, fill=0.2, label="½ log 2πσ²")
-    chart.line(r, quadratic + constant, ink="residual", width=3, label="r²/2σ² on top")
-    chart.segments(yours.residuals, constant, yours.residuals, yours.penalties + constant, ink="residual")
+    chart.band((r[0], r[-1]), constant, 0.0, ink="spread", width=1, fill=0.2, label="Log term")
+    chart.line(r, quadratic + constant, ink="residual", width=3, label="Loss")
+    chart.segments(
+        yours.residuals,
+        constant,
+        yours.residuals,
+        yours.penalties + constant,
+        ink="residual",
+        label="Quadratic term",
+    )
     draw_points(chart, points, yours.residuals, yours.penalties + constant)
-    chart.summary = f"Every point sits on the same parabola. Their heights add up to {number(yours.nll, 3)}."
+    chart.summary = f"All points are on one parabola. Their losses add up to {number(yours.nll)}."
 
 
 def draw_surface(scene: Scene, knobs: MorphKnobs, picture: Picture) -> None:
@@ -79,29 +101,33 @@ def draw_surface(scene: Scene, knobs: MorphKnobs, picture: Picture) -> None:
     # Evenly spaced rings show the valley floor, where evenly spaced heights would show only its walls.
     chart.contours(across, up, np.sqrt(np.maximum(nll - best.nll, 0)).round(3))
     intercept, slope = best.coefficients
-    chart.points(intercept, slope, symbol="diamond", ink="fit", label="The least NLL")
+    chart.points(intercept, slope, symbol="diamond", ink="fit", label="Smallest NLL")
     chart.handles.append(Handle("Your line", knobs.intercept, knobs.slope, "knobs.intercept", "knobs.slope"))
     _draw_data(picture, points, knobs.line, yours)
+    tilt, excess = from_the_best(points, knobs)
+    picture.say(5, tilt=abs(tilt), excess=excess)
     chart.summary = (
-        f"A tilted bowl. Its bottom is at intercept {number(intercept, 3)}, slope {number(slope, 3)}."
+        f"The contours are long ellipses. The NLL is smallest at intercept {number(intercept, 3)} "
+        f"and slope {number(slope, 3)}."
     )
 
 
 def draw_five(scene: Scene, knobs: MorphKnobs, picture: Picture) -> None:
     """Five scores against the slope of a line through the middle of the points."""
-    points, picture.layout = points_of(scene), "column"
+    points, picture.layout = points_of(scene), "hero"
     line = (float(points.y.mean() - knobs.slope * points.x.mean()), knobs.slope)
     yours, best = _scored(points, line, knobs, picture)
     slopes, optimum = SLOPES.grid(), float(best.coefficients[1])
     centred = (float(points.y.mean()), optimum)
     totals = loss_profile(points.x - points.x.mean(), points.y, centred, 1, slopes, noise=NOISE)
+    _draw_data(picture, points, line, yours)
     reach = 32.0
-    high = picture.chart("maximised", "To be made large", SLOPES, Axis("", -1.0, 1.15, "bare"))
-    low = picture.chart("minimised", "To be made small", SLOPES, Axis("", 0, 1.0, "bare"))
+    high = picture.chart("maximised", "Larger is better", SLOPES, Axis("", -1.0, 1.15, "bare"))
+    low = picture.chart("minimised", "Smaller is better", SLOPES, Axis("", 0, 1.0, "bare"))
     peak = float(totals.likelihood.max()) or 1.0
     high.hline(0, ink="ghost", width=1)
     scores: tuple[tuple[Chart, str, Floats, float, float, str, Dash], ...] = (
-        (high, "Likelihood (magnified)", totals.likelihood, yours.likelihood, peak, "density", None),
+        (high, "Likelihood (enlarged)", totals.likelihood, yours.likelihood, peak, "density", None),
         (high, "Log-likelihood", totals.log_likelihood, yours.log_likelihood, reach, "spread", "dash"),
         (low, "NLL", totals.nll, yours.nll, reach, "residual", None),
         (low, "J = SSE/2", totals.j, yours.j, reach, "prior", "dash"),
@@ -113,8 +139,8 @@ def draw_five(scene: Scene, knobs: MorphKnobs, picture: Picture) -> None:
     for chart in (high, low):
         chart.vline(optimum, ink="fit", width=1.5)
         chart.vline(knobs.slope, ink="guess", width=1, dash="dash")
-        chart.summary = f"Every curve turns at the same slope, {number(optimum, 3)}."
-    low.text(optimum, 1.0, "the one best slope", offset=(0.4, 0), ink="fit")
+        chart.summary = f"Every curve has its best value at the same slope, {number(optimum, 3)}."
+    low.text(optimum, 1.0, "best slope", offset=(0.4, 0), ink="fit")
 
 
 def best_line(scene: Scene, _: MorphKnobs) -> Changes:

@@ -12,7 +12,7 @@ from whysquared.stats.arrays import Indices
 REACH = 2.6
 _GRID_DENSITIES = np.array([1.0, 0.5, 0.3, 0.1, 0.01])
 _NAMES = ("p", "log p", "−log p")
-_TITLES = ("The density p(r)", "Its log", "Minus its log: the loss")
+_TITLES = ("The density, p(r)", "The log of the density, log p(r)", "The loss, −log p(r)")
 
 
 def heights(density: Floats, morph: float, floor: float) -> Floats:
@@ -60,15 +60,15 @@ def draw_morph(
     # The curve is on the inner side of the upper label, and the lower one needs the room there.
     outward = 1 if probe > 0 else -1
     for top, bottom, name, ink, side in (
-        (at, peak, "r²/2σ²", "residual", outward),
-        (peak, one, "½ log 2πσ²", "spread", -outward),
+        (at, peak, "quadratic term", "residual", outward),
+        (peak, one, "log term", "spread", -outward),
     ):
         if settled and abs(top - bottom) > 0.05:
             anchor: Anchor = "start" if side > 0 else "end"
             middle, offset = (top + bottom) / 2, (0.6 * side, 0)
             chart.text(probe, middle, name, anchor=anchor, offset=offset, ink=ink, opacity=settled)
-    chart.handles.append(Handle("A residual to follow", probe, at, "knobs.r", x_limits=(-REACH, REACH)))
-    shapes = ("a bell", "a parabola that opens downwards", "a parabola that opens upwards")
+    chart.handles.append(Handle("The residual r", probe, at, "knobs.r", x_limits=(-REACH, REACH)))
+    shapes = ("a bell-shaped curve", "a parabola that opens downwards", "a parabola that opens upwards")
     chart.summary = f"{_NAMES[stage]} against the residual is {shapes[stage]}."
 
 

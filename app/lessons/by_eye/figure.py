@@ -39,17 +39,20 @@ def perpendicular_slope(points: Points, units: float) -> float:
     return math.tan(math.atan2(2 * x @ y, x @ x - y @ y) / 2) / units
 
 
+def shown_sums(points: Points, knobs: EyeKnobs) -> tuple[float, float]:
+    """The sum of the residuals and the SSE, rounded as the page shows them and the challenge judges them."""
+    residuals = points.y - knobs.at(points.x)
+    return round(float(residuals.sum()), 1), float(f"{residuals @ residuals:.4g}")
+
+
 def _start(scene: Scene, knobs: EyeKnobs, picture: Picture) -> tuple[Points, Fit, Chart]:
     """Says the live numbers, and adds the empty chart."""
     points = points_of(scene)
-    best, residuals = fit(points.x, points.y), points.y - knobs.at(points.x)
-    sse = float(residuals @ residuals)
-    picture.say(3, sse=sse, least=best.sse, total=f"{residuals.sum():.1f}".replace("-", "−"))
+    best, (total, sse) = fit(points.x, points.y), shown_sums(points, knobs)
+    picture.say(sse=sse, least=best.sse, total=f"{total + 0:.1f}".replace("-", "−"))
     picture.say(3, slope=best.coefficients[1], perpendicular=perpendicular_slope(points, knobs.units))
     chart = picture.chart("data", "Points and a line", X, Y)
-    chart.summary = (
-        f"{len(points)} points that rise to the right. Your line’s squares total {number(sse, 3)}."
-    )
+    chart.summary = f"{len(points)} points that rise to the right. The SSE of your line is {number(sse)}."
     return points, best, chart
 
 
@@ -57,43 +60,46 @@ def draw(scene: Scene, knobs: EyeKnobs, picture: Picture, scored: bool = True, r
     points, best, chart = _start(scene, knobs, picture)
     if scored:
         picture.layout = "hero"
-        chart.squares(points.x, points.y, knobs.at(points.x), ink="residual", label="Residual²")
+        chart.squares(points.x, points.y, knobs.at(points.x), ink="residual", label="Squared residual")
         _draw_totals(picture, points.y - knobs.at(points.x), best.residuals)
     else:
         chart.segments(points.x, points.y, points.x, knobs.at(points.x), ink="residual", label="Residual")
     draw_line(chart, knobs.line, ink="guess", width=3, label="Your line")
     add_line_handles(chart, (LEFT, knobs.left), (RIGHT, knobs.right))
     if revealed:
-        draw_fit(chart, best, ink="fit", width=3, label="Least squares")
+        draw_fit(chart, best, ink="fit", width=3, label="Least-squares line")
         chart.coefficients = best.coefficients
     draw_points(chart, points)
 
 
-def draw_perpendicular(scene: Scene, knobs: EyeKnobs, picture: Picture) -> None:
+def draw_best(scene: Scene, knobs: EyeKnobs, picture: Picture, perpendicular: bool = False) -> None:
     points, best, chart = _start(scene, knobs, picture)
-    chart.title = "Two ways to measure a miss"
-    chart.segments(points.x, points.y, points.x, best.fitted, ink="residual")
-    x, slope = chart.x.grid(2), perpendicular_slope(points, knobs.units)
-    draw_fit(chart, best, ink="fit", width=3, label="Vertical distances")
-    heights = points.y.mean() + slope * (x - points.x.mean())
-    chart.line(x, heights, ink="prior", width=3, dash="dash", label="Perpendicular distances")
+    draw_fit(chart, best, ink="fit", width=3, label="Least-squares line")
+    chart.summary = f"The least-squares line has slope {number(best.coefficients[1], 3)}."
+    if perpendicular:
+        chart.title = "Two fitted lines"
+        x, slope = chart.x.grid(2), perpendicular_slope(points, knobs.units)
+        heights = points.y.mean() + slope * (x - points.x.mean())
+        chart.line(x, heights, ink="prior", width=3, dash="dash", label="Perpendicular fit")
+        chart.segments(points.x, points.y, points.x, best.fitted, ink="residual", label="Residual")
+        chart.summary += f" In these units, the perpendicular fit has slope {number(slope, 3)}."
     draw_points(chart, points)
-    chart.summary = f"The perpendicular rule gives slope {number(slope, 3)} in these units."
 
 
 def _draw_totals(picture: Picture, yours: Floats, least: Floats) -> None:
     """Two stacked bars, with one block for each square."""
     smallest = float(least @ least)
-    across = Axis("", -0.6, 1.6, ticks=[(0, "Yours"), (1, "The least")])
-    up = Axis("total area", 0, 6 * smallest or 1.0)
-    chart = picture.chart("totals", "The squares, stacked", across, up)
+    across = Axis("", -0.6, 1.6, ticks=[(0, "Your line"), (1, "Smallest")])
+    up = Axis("SSE", 0, 6 * smallest or 1.0)
+    chart = picture.chart("totals", "The squares, added up", across, up)
     for place, (residuals, ink) in enumerate([(yours, "residual"), (least, "fit")]):
         tops = np.cumsum(residuals**2)
         chart.bars(place - 0.33, tops - residuals**2, place + 0.33, tops, ink=ink, fill=0.2, width=1)
-        chart.text(place, tops[-1], number(tops[-1], 3), anchor="middle", offset=(0, 0.9), ink=ink)
-    chart.summary = f"Your total is {number(float(yours @ yours), 3)}; the least is {number(smallest, 3)}."
+        chart.text(place, tops[-1], number(tops[-1]), anchor="middle", offset=(0, 0.9), ink=ink)
+    chart.summary = f"Your SSE is {number(float(yours @ yours))}. The smallest SSE is {number(smallest)}."
 
 
+draw_perpendicular = partial(draw_best, perpendicular=True)
 draw_unscored = partial(draw, scored=False, revealed=False)
 draw_unrevealed = partial(draw, revealed=False)
 VIEW = View(draw, EyeKnobs)

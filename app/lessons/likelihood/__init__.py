@@ -6,7 +6,7 @@ import numpy as np
 
 from whysquared.charts import number
 from whysquared.lessons.lesson import Lesson, Option, Question, RightOption, Step, Verdict, remember
-from whysquared.lessons.likelihood import figure
+from whysquared.lessons.likelihood import figure, over_slopes
 from whysquared.lessons.likelihood.figure import FLOOR, LEFT, RIGHT, Figure, LikelihoodKnobs, scored
 from whysquared.lessons.onward import with_model
 from whysquared.lessons.shared import sample_of
@@ -18,7 +18,7 @@ BEST = fit(sample_of(RIVER).x, sample_of(RIVER).y)
 BEST_ENDS = dict(zip(("left", "right"), BEST.predict([LEFT, RIGHT]).round(2).tolist(), strict=True))
 MANY = 4_000
 """Enough points for even the best line's product to underflow."""
-LOWEST = -1.0
+LOWEST = -3.0
 """How far below zero the challenge's NLL may be."""
 
 
@@ -36,8 +36,6 @@ def facts() -> dict[str, float | str]:
         "most": figure.MAX_POINTS,
         "unit_peak_sigma": float(Gaussian(1.0).density(0.0)),
         "best_sigma": number(BEST.ml_scale, 2),
-        "centimetre": 0.01,
-        "hundred": 100,
         "rough_nll": scored(points, rough.line, rough).nll,
         "lowest": LOWEST,
         "likelihood": likelihood,
@@ -49,84 +47,171 @@ def challenge(scene: Scene, knobs: LikelihoodKnobs) -> Verdict:
     rough, points = LikelihoodKnobs(unit=knobs.unit), points_of(scene)
     if knobs != rough or scene.data != RIVER:
         return Verdict(
-            False,
-            f"That changes the picture. Keep the line, and σ at {number(rough.sigma)} m: "
-            "Reset restores them. What else can move the NLL?",
+            False, "The line, the points or σ have changed. Press Reset, then change only the unit."
         )
-    nll = scored(points, knobs.line, knobs).nll
-    said = f"With a unit of {number(knobs.unit, 3)} m the NLL is {number(nll, 3)}."
-    if nll >= 0:
-        way = "A smaller unit shrinks every density." if knobs.unit < 1 else "It falls by n log u."
-        return Verdict(False, f"{said} {way} How large must log u be to cancel it all?")
+    nll = round(scored(points, knobs.line, knobs).nll, 2)
+    said = f"With u = {number(knobs.unit, 3)} m, the NLL is {number(nll)}."
+    if nll > 0:
+        return Verdict(False, f"{said} That is too high. Choose a larger unit, so that n log u is larger.")
     if nll < LOWEST:
-        return Verdict(False, f"{said} That is too far. Let n log u only just pass the NLL in metres.")
+        return Verdict(False, f"{said} That is below {number(LOWEST)}. Choose a smaller unit.")
     best = scored(points, fit(points.x, points.y).coefficients, knobs).nll
     return Verdict(
-        True, f"{said} The line is no better: in the same unit the best one scores {number(best, 3)}."
+        True,
+        f"{said} But the line fits no better than before. In the same unit, the best line has an even lower "
+        f"NLL: {number(best, 3)}.",
     )
 
 
+DENSITY = Question(
+    "on-the-line",
+    "We move the line until it passes exactly through one point. What is that point’s density now?",
+    RightOption(
+        "The height of the curve’s peak.",
+        "The peak is on the line, so a residual of zero has the highest density. Here it is "
+        "{{ facts.peak }}. The further a point is from the line, the lower its density.",
+    ),
+    Option(
+        "0, because its residual is 0.",
+        "The density is the height of the curve, not the distance from the line. The curve is highest where "
+        "the residual is 0.",
+    ),
+    Option(
+        "1, because the prediction is exactly right.",
+        "A density is not a probability, so 1 does not mean “certain”. The peak of these curves has a "
+        "height of {{ facts.peak }}.",
+    ),
+)
 PREDICT = Question(
     "more",
-    "Keep these bells, find the best line, and collect thousands more points. Its likelihood will…",
+    "We keep the same σ, collect thousands more points, and find the best line. What happens to its "
+    "likelihood?",
     Option(
-        "climb towards 1, as the evidence grows.",
-        "Likelihood is not confidence in the line. Each point is one more factor, here below 1.",
+        "It rises towards 1.",
+        "The likelihood does not measure how sure we are of the line. Each new point multiplies it by one "
+        "more density, and here every density is below 1.",
     ),
     Option(
-        "stay about the same.",
-        "An average of the densities would. A product gains another factor with every point.",
+        "It stays about the same.",
+        "The mean of the densities would stay about the same. But the likelihood is their product, and each "
+        "new point adds one more factor.",
     ),
     RightOption(
-        "plunge towards 0.",
-        "These bells never reach 1, so even the best line’s product shrinks with every point.",
+        "It falls towards 0.",
+        "Here every density is below 1. So each new point makes the product smaller, even for the best line.",
+    ),
+)
+NEGATIVE = Question(
+    "negative",
+    "Can the NLL also be negative?",
+    Option(
+        "No. A density is at most 1, so its log is at most 0.",
+        "A probability is at most 1, but a density can be larger. Only the area under the curve must be 1.",
+    ),
+    Option(
+        "No. A loss of 0 already means a perfect fit.",
+        "That is true for the SSE. For the NLL, 0 means only that the product of the densities is 1.",
+    ),
+    RightOption(
+        "Yes. The densities can be larger than 1.",
+        r"If their product $L$ is above 1, then $\log L$ is positive and the NLL is negative.",
+    ),
+)
+AREA = Question(
+    "area",
+    "What is the area under this curve?",
+    Option(
+        "Exactly 1, because one of the slopes must be the true one.",
+        "That would be right if the curve were a probability distribution for the slope. But each height is "
+        "a density of the data, not of the slope.",
+    ),
+    Option(
+        "Exactly 1, because each Gaussian has area 1.",
+        "A Gaussian has area 1 when the line is fixed and $y$ varies. Here the $y$ values are fixed and the "
+        "line varies.",
+    ),
+    Option(
+        "The number of points, $n$.",
+        "The densities are multiplied, not added, so each point does not add 1 to the area.",
+    ),
+    RightOption(
+        "It depends on the data and on the assumed σ.",
+        "Nothing makes this area equal to 1. The next step measures it.",
     ),
 )
 CHECK = Question(
     "meaning",
-    "This line’s likelihood is {{ facts.likelihood }}. What can you conclude?",
+    "The likelihood of this line is {{ facts.likelihood }}. What does this number tell you?",
     RightOption(
-        "Little, until I compare it with another line’s.",
-        "Its size depends on $n$ and on the units. The ratio between two lines on the same data says which "
-        "explains them better.",
+        "How it compares with other lines on the same data.",
+        "The size of a likelihood depends on $n$ and on the units. It is useful when you compare it with "
+        "the likelihood of another line, for the same data.",
     ),
     Option(
-        "That is the probability that this line is the true one.",
-        "Likelihood is not a distribution over lines. Over all intercepts and slopes, this one integrates "
-        "to {{ facts.volume }}, not to 1.",
+        "The probability that this line is the true line.",
+        "The likelihood is not a probability distribution over lines. Its integral over all intercepts and "
+        "slopes is {{ facts.volume }} here, not 1.",
     ),
     Option(
-        "That is the probability of getting exactly these data.",
-        "Exact depths have probability 0. This is a density: other units can push it past 1.",
+        "The probability of getting exactly these measurements.",
+        "The likelihood is a product of densities, not of probabilities. In other units it can be larger "
+        "than 1.",
     ),
     Option(
-        "The fit is poor, as a good one scores near 1.",
-        "There is nothing special about 1. Under these bells, no line does noticeably better.",
+        "That the fit is poor, because a good fit is near 1.",
+        "The value 1 has no special meaning for a likelihood. With this σ, this line is already the best "
+        "one.",
     ),
 )
 
 ROUGH = LikelihoodKnobs().model_dump() | {"data.n": RIVER.n}
 GOOD = ROUGH | BEST_ENDS
+CROWDED, NARROWER = ROUGH | {"data.n": MANY}, GOOD | {"sigma": 0.25}
 STEPS = (
-    Step("predict", "Predict", "Score a line by its bells", ROUGH, asks=PREDICT),
-    Step("move", "Try", "Make the data likely", ROUGH, draw=Figure(handles=True)),
-    Step("underflow", "Try", "Now collect more", GOOD, draw=Figure(product=True)),
-    Step("log", "See", "Add logs instead", ROUGH | {"data.n": MANY}, draw=Figure(handles=True, logs=True)),
+    Step(
+        "density",
+        "Predict",
+        "Each point has a density",
+        ROUGH,
+        asks=DENSITY,
+        draw=Figure(bars=False),
+        core=True,
+    ),
+    Step("move", "Try", "Multiply the densities", ROUGH, draw=Figure(handles=True), core=True),
+    Step("predict", "Predict", "What if we have more points?", GOOD, asks=PREDICT),
+    Step("underflow", "Try", "The product becomes too small", GOOD, draw=Figure(product=True)),
+    Step(
+        "log",
+        "See",
+        "Add the logs of the densities",
+        CROWDED,
+        draw=Figure(handles=True, logs=True),
+        core=True,
+    ),
     Step("explain", "Explain", "Likelihood in symbols", ROUGH, draw=Figure(handles=True)),
-    Step("narrow", "See", "A density can pass 1", GOOD, draw=Figure(narrow=True)),
-    Step("units", "See", "Change the ruler", ROUGH, draw=Figure(ruler=True)),
-    Step("challenge", "Challenge", "Flatter a poor line", ROUGH, draw=Figure(ruler=True, numbers=False)),
-    Step("check", "Check", "What does the number mean?", GOOD, asks=CHECK),
+    Step("negative", "Predict", "The sign of the NLL", GOOD, asks=NEGATIVE),
+    Step("narrow", "See", "A density can be larger than 1", GOOD, draw=Figure(narrow=True)),
+    Step("units", "See", "The NLL depends on the units", ROUGH, draw=Figure(ruler=True)),
+    Step(
+        "challenge",
+        "Challenge",
+        "A poor line with a negative NLL",
+        ROUGH,
+        draw=Figure(ruler=True, numbers=False),
+    ),
+    Step("slopes", "Predict", "The likelihood of every slope", NARROWER, asks=AREA, draw=over_slopes.draw),
+    Step("area", "See", "A likelihood is not a distribution", NARROWER, draw=over_slopes.draw_measured),
+    Step("check", "Check", "What does a likelihood mean?", GOOD, asks=CHECK),
     remember(GOOD, draw=Figure(handles=True)),
 )
 LESSON = Lesson(
     __name__,
     title="Likelihood",
-    teaser="Score a line by how well its bells explain the points, and see why everyone takes the log.",
+    teaser="Measure how well a line explains the points by multiplying their densities. Then take the log.",
     figure=figure.VIEW,
     steps=STEPS,
     scene=Scene(data=RIVER),
-    cover=("predict", "data"),
+    cover=("density", "data"),
     compute_facts=facts,
     challenge=challenge,
     onward=lambda scene, knobs: with_model(scene, ModelSpec(noise=NoiseSpec(scale=knobs.sigma))),

@@ -14,7 +14,7 @@ from whysquared.stats import Gaussian, Score, fit, score, superscript
 
 LEFT, RIGHT = 0.0, 11.0
 """Where along x the two handles sit."""
-X, Y = Axis("rainfall x (cm)", -0.7, 11.7), Axis("depth y (m)", 0, 4.4)
+X, Y = Axis("rainfall x (cm)", -0.7, 11.7), Axis("river depth y (m)", 0, 4.4)
 FEW, MAX_POINTS = 8, 5_000
 """Up to FEW points, each has a bell and a bar of its own."""
 FLOOR = math.log10(math.ulp(0.0))
@@ -48,6 +48,7 @@ class Figure:
     """The bells on the line, above their densities as bars, as a running product or as a sum of logs."""
 
     handles: bool = False
+    bars: bool = True
     product: bool = False
     logs: bool = False
     narrow: bool = False
@@ -61,22 +62,23 @@ class Figure:
         best_fit = fit(points.x, points.y)
         yours, best = scored(points, knobs.line, knobs), scored(points, best_fit.coefficients, knobs)
         picture.say(3, likelihood=yours.likelihood, best=best.likelihood, n=len(points))
-        picture.say(3, log=yours.log_likelihood, best_log=best.log_likelihood, behind=yours.nll - best.nll)
+        picture.say(log=yours.log_likelihood, best_log=best.log_likelihood, behind=yours.nll - best.nll)
         peak = float(Gaussian(yours.scale).density(0.0))
-        picture.say(3, nll=yours.nll, first=yours.densities[0], peak=peak)
+        picture.say(nll=yours.nll)
+        picture.say(3, first=yours.densities[0], peak=peak)
         data = _draw_data(picture, self, points, knobs, yours)
         if self.logs:
             draw_fit(data, best_fit, ink="fit", width=3, dash="dash", label="Best line")
             _draw_sums(picture, yours, best)
         elif self.product or len(points) > FEW:
             _draw_product(picture, yours)
-        else:
+        elif self.bars:
             _draw_bars(picture, self, points, knobs, yours)
 
 
 def _draw_data(picture: Picture, show: Figure, points: Points, knobs: LikelihoodKnobs, yours: Score) -> Chart:
-    depth = Axis("depth y (your units)", Y.low, Y.high, "bare") if show.ruler else Y
-    chart = picture.chart("data", "Bells on your line", X, depth)
+    depth = Axis("river depth y (in units of u)", Y.low, Y.high, "bare") if show.ruler else Y
+    chart = picture.chart("data", "Gaussian curves on your line", X, depth)
     if show.ruler:
         _draw_ruler(chart, knobs.unit)
     intercept, slope = knobs.line
@@ -93,12 +95,14 @@ def _draw_data(picture: Picture, show: Figure, points: Points, knobs: Likelihood
         draw_points(chart, points)
     else:
         stride = math.ceil(len(points) / _MAX_DRAWN)
-        label = f"1 point in {stride}" if stride > 1 else "Points"
+        label = f"1 of every {stride} points" if stride > 1 else "Points"
         chart.points(points.x[::stride].round(2), points.y[::stride].round(2), ink="data", label=label)
     if show.handles:
         add_line_handles(chart, (LEFT, knobs.left), (RIGHT, knobs.right))
     chart.coefficients = np.array(knobs.line)
-    chart.summary = f"{len(points)} points, and bells of σ = {number(yours.scale, 3)} standing on your line."
+    chart.summary = (
+        f"{len(points)} points, and Gaussian curves with σ = {number(yours.scale, 3)} on your line."
+    )
     if show.numbers:
         chart.summary += f" The likelihood is {number(yours.likelihood, 3)}."
     return chart
@@ -116,10 +120,10 @@ def _draw_bars(picture: Picture, show: Figure, points: Points, knobs: Likelihood
     places, heights = points.x, yours.densities / knobs.unit
     across = Axis("", X.low, X.high, "bare")
     up = Axis("density", 0, 3.1 if show.narrow else 1.05, "bare" if show.ruler else "linear")
-    chart = picture.chart("bars", "The densities to multiply", across, up)
+    chart = picture.chart("bars", "The density of each point", across, up)
     chart.bars(places - 0.4, 0, places + 0.4, heights, ink="density", fill=0.6)
     if show.narrow or (show.ruler and show.numbers):
-        chart.hline(1 / knobs.unit, ink="spread", dash="dash", width=1.5, label="Density 1")
+        chart.hline(1 / knobs.unit, ink="spread", dash="dash", width=1.5, label="Density = 1")
     if not show.numbers:
         chart.summary = "One bar for each point’s density. Their numbers are hidden."
         return
@@ -148,26 +152,30 @@ def _power_of_ten(power: int) -> str:
 
 def _draw_product(picture: Picture, yours: Score) -> None:
     powers = [(power, _power_of_ten(power)) for power in (0, -100, -200, -300)]
-    across = Axis("points multiplied", 0, 1.04 * MAX_POINTS)
-    chart = picture.chart("product", "The product so far", across, Axis("", -520, 20, ticks=powers))
+    across = Axis("number of points, n", 0, 1.04 * MAX_POINTS)
+    chart = picture.chart(
+        "product", "The product of the first n densities", across, Axis("likelihood", -520, 20, ticks=powers)
+    )
     chart.band(chart.x.grid(2), FLOOR, chart.y.low, ink="outlier", fill=0.1, width=1.5, dash="dash")
     count, power = _running(chart, yours, 10, "density")
     size = number(yours.likelihood, 2) if power > -4 else f"about {_power_of_ten(round(power))}"
     chart.text(count, power, size, offset=(0.8, 0.8), ink="density")
-    chart.text(0, FLOOR, "Stored as 0", offset=(0.4, -1), ink="outlier")
+    chart.text(0, FLOOR, "The computer stores 0", offset=(0.4, -1), ink="outlier")
     chart.summary = f"The product of all the densities is about 10 to the power {yours.log10_likelihood:.0f}."
 
 
 def _draw_sums(picture: Picture, yours: Score, best: Score) -> None:
-    across = Axis("points added", 0, 1.04 * MAX_POINTS)
-    up = Axis("", -6_300, 200, ticks=[(total, number(total)) for total in range(-6_000, 1, 2_000)])
-    chart = picture.chart("sums", "The sum of logs so far", across, up)
-    for scores, ink, name, side in [(best, "fit", "Best", 1), (yours, "guess", "Yours", -1)]:
+    across = Axis("number of points, n", 0, 1.04 * MAX_POINTS)
+    up = Axis(
+        "log-likelihood", -6_300, 200, ticks=[(total, number(total)) for total in range(-6_000, 1, 2_000)]
+    )
+    chart = picture.chart("sums", "The sum of the logs of the first n densities", across, up)
+    for scores, ink, name, side in [(best, "fit", "Best line", 1), (yours, "guess", "Your line", -1)]:
         count, total = _running(chart, scores, math.e, ink, dashed=scores is best)
         chart.text(count, total, name, offset=(0.8, 0.6 * side), ink=ink)
     chart.summary = (
-        f"Your line’s logs add up to {number(yours.log_likelihood)}, "
-        f"and the best line’s to {number(best.log_likelihood)}."
+        f"The log-likelihood is {number(yours.log_likelihood)} for your line, "
+        f"and {number(best.log_likelihood)} for the best line."
     )
 
 

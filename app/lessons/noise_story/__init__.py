@@ -12,11 +12,11 @@ from whysquared.scene import Scene
 from whysquared.stats.simulation import Assumptions
 
 _HINTS = {
-    "one_spread": "In each town, is the band as wide for small houses as for large ones?",
-    "independent": "Follow the dots across. Does one town wander in runs while the other jumps about?",
-    "symmetric": "In each town, does the noise reach as far below zero as it does above?",
-    "light_tails": "Look below zero: heavy tails would throw a few houses far down too. "
-    "Could the other faults explain the far ones above?",
+    "one_spread": "Compare the left and right ends of each chart. Is the spread the same at both ends?",
+    "independent": "Look along each chart from left to right. Do neighbouring points have similar noise?",
+    "symmetric": "Compare the top and bottom of each chart. Does the noise go as far below zero as above it?",
+    "light_tails": "Look far below zero in each chart. Heavy tails give extreme values on both sides of "
+    "zero, not only above it.",
 }
 
 
@@ -30,11 +30,11 @@ def challenge(_: Scene, knobs: StoryKnobs) -> Verdict:
     yours, wanted = asdict(knobs.assumptions), asdict(MYSTERY)
     hints = [hint for name, hint in _HINTS.items() if yours[name] != wanted[name]]
     if hints:
-        return Verdict(False, f"{len(_HINTS) - len(hints)} of your {len(_HINTS)} switches match. {hints[0]}")
+        return Verdict(False, f"Correct switches: {len(_HINTS) - len(hints)} of {len(_HINTS)}. {hints[0]}")
     return Verdict(
         True,
-        "The noise is skewed and its spread grows. Together those two throw up far-out houses, "
-        "so rule them out before you blame the tails.",
+        "The noise is not symmetric, and its spread grows with the area. Together, these two give some very "
+        "large values, which are easy to mistake for heavy tails.",
     )
 
 
@@ -46,60 +46,73 @@ def onward(_: Scene, knobs: StoryKnobs) -> Scene:
 
 PREDICT = Question(
     "histogram",
-    "You price a whole town this way. What shape will the histogram of its prices have?",
+    "We do this for a whole town. What shape will the histogram of all the prices have?",
     Option(
-        "A bell, because the noise is Gaussian.",
-        "That holds for houses of one size. A town mixes sizes, and each size has its bell in a different "
-        "place.",
+        "Gaussian, because the noise is Gaussian.",
+        "That is true only for houses with the same area. A town has many areas, and each area has a "
+        "different mean price.",
     ),
     Option(
-        "A bell, once there are enough houses.",
-        "More houses make a histogram smoother. They do not change the shape it settles on.",
+        "Gaussian, if the town has enough houses.",
+        "More houses make the histogram smoother, but they do not make it Gaussian.",
     ),
     RightOption(
-        "It depends on the houses’ sizes.",
-        "Each size has its own bell, and the town’s histogram blends them. Soon you will give it two humps.",
+        "A shape that depends on the floor areas.",
+        "A town with only very small and very large houses has two groups of prices, so its histogram has "
+        "two peaks.",
     ),
 )
 CHECK = Question(
     "enough",
-    "Some noise is independent and symmetric, with light tails and one spread. Must it be Gaussian?",
+    "Some noise is independent and symmetric, with light tails and constant spread. Must it be Gaussian?",
     Option(
-        "Yes: symmetry and one spread force a bell.",
-        "Laplace noise, with its sharp peak, has both. It will lead us to absolute error, not to squares.",
+        "Yes. Symmetry and constant spread are enough.",
+        "Many distributions have both. One is the Laplace distribution, which has a sharp peak. It leads to "
+        "the loss $|r|$, not $r^2$.",
     ),
     RightOption(
-        "No: other shapes keep all four.",
-        "Rounding error is flat and keeps all four. The bell is a further claim, and it needs a reason.",
+        "No. Other distributions have all four properties.",
+        "Noise that is equally likely to be anywhere between $-1$ and $1$ can have all four, and its "
+        "histogram is flat. So “Gaussian” is an extra assumption.",
     ),
     Option(
-        "Yes: nothing else has such light tails.",
-        "Rounding error has lighter ones: it never passes half a unit. Yet its shape is flat.",
+        "Yes. Only Gaussian noise has light tails.",
+        "Noise that is equally likely to be anywhere between $-1$ and $1$ has even lighter tails, and it is "
+        "not Gaussian.",
     ),
     Option(
-        "Only if the prices form a bell too.",
-        "The prices had two humps while the noise was exactly Gaussian. Their shape does not settle it.",
+        "Only if the histogram of the prices is also Gaussian.",
+        "You saw prices with two peaks while the noise was exactly Gaussian. The histogram of the prices "
+        "does not show the shape of the noise.",
     ),
 )
 
 PLAIN = asdict(Assumptions()) | {"split": 0, "sigma": SIGMA}
 FEW_HOUSES, FULL = PLAIN | {"houses": StoryKnobs().houses}, PLAIN | {"houses": TOWN}
 STEPS = (
-    Step("predict", "Predict", "A recipe for prices", FEW_HOUSES, asks=PREDICT, draw=figure.draw_recipe),
-    Step("draw", "Try", "Build a town", PLAIN | {"houses": 1}, draw=figure.draw_recipe),
-    Step("slice", "See", "One size, many prices", FULL, draw=figure.draw_slice),
-    Step("explain", "Explain", "The story in symbols", FULL, draw=figure.draw_slice),
-    Step("humps", "See", "Two humps, one bell", FULL, draw=figure.draw_humps),
+    Step("predict", "Predict", "Simulated house prices", FEW_HOUSES, asks=PREDICT, draw=figure.draw_recipe),
+    Step(
+        "draw",
+        "Try",
+        "Each price is a line plus noise",
+        PLAIN | {"houses": 1},
+        draw=figure.draw_recipe,
+        core=True,
+    ),
+    Step("slice", "See", "Many houses with the same area", FULL, draw=figure.draw_slice),
+    Step("explain", "Explain", "The model in symbols", FULL, draw=figure.draw_slice, core=True),
+    Step("humps", "See", "The prices need not be Gaussian", FULL, draw=figure.draw_humps),
     Step("plane", "See", "A second predictor", FULL | {"distance": True}, draw=figure.draw_two_predictors),
-    Step("assumptions", "Try", "Four promises, broken", FULL, draw=figure.draw_assumptions),
-    Step("challenge", "Challenge", "The mystery town", FULL, draw=figure.draw_mystery),
-    Step("check", "Check", "Do the promises make a bell?", PLAIN, asks=CHECK),
+    Step("assumptions", "Try", "Four assumptions about the noise", FULL, draw=figure.draw_assumptions),
+    Step("names", "Explain", "The names that textbooks use", FULL, draw=figure.draw_assumptions),
+    Step("challenge", "Challenge", "Which assumptions are false?", FULL, draw=figure.draw_mystery),
+    Step("check", "Check", "Are the four assumptions enough?", PLAIN, asks=CHECK),
     remember(PLAIN),
 )
 LESSON = Lesson(
     __name__,
-    title="A story about noise",
-    teaser="Build a town’s house prices from a line and a bell, then break the story four ways.",
+    title="A line plus noise",
+    teaser="Simulate house prices from a line and Gaussian noise. Then see four ways this model can be wrong.",
     figure=figure.VIEW,
     steps=STEPS,
     cover=("check", "data"),

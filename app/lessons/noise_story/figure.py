@@ -78,7 +78,7 @@ def mystery_town() -> Houses:
 
 def _town_chart(picture: Picture, title: str) -> Chart:
     chart = picture.chart("data", title, AREA, PRICE)
-    draw_line(chart, (BASE, RATE), ink="fit", width=3, label="True line θᵀx")
+    draw_line(chart, (BASE, RATE), ink="fit", width=3, label="True line")
     return chart
 
 
@@ -88,7 +88,8 @@ def _scatter(chart: Chart, x: Floats, y: Floats, opacity: float = 1.0) -> None:
 
 def _draw_bell_at(chart: Chart, area: float, sigma: float, fill: float) -> None:
     at, noise = np.array([area]), Gaussian(sigma)
-    draw_bells(chart, at, BASE + RATE * at, noise, REACH, ink="density", fill=fill, width=2.5, label="Bell")
+    centre = BASE + RATE * at
+    draw_bells(chart, at, centre, noise, REACH, ink="density", fill=fill, width=2.5, label="Gaussian curve")
 
 
 def _draw_counts(
@@ -100,13 +101,13 @@ def _draw_counts(
 
 
 def _draw_density(chart: Chart, sigma: float) -> None:
-    chart.line(sigma * _Z, Gaussian(sigma).density(sigma * _Z), ink="density", width=2.5)
+    chart.line(sigma * _Z, Gaussian(sigma).density(sigma * _Z), ink="density", width=2.5, label="Gaussian")
 
 
 def draw_recipe(_: Scene, knobs: StoryKnobs, picture: Picture) -> None:
     """The newest house, with the bell that its noise came from."""
     houses = houses_of(knobs)
-    chart = _town_chart(picture, "House prices, made to a recipe")
+    chart = _town_chart(picture, "Simulated house prices")
     area, price, noise = houses.area[-1], houses.price[-1], houses.noise[-1]
     _draw_bell_at(chart, area, knobs.sigma, fill=0.2)
     if knobs.houses <= 40:
@@ -114,14 +115,13 @@ def draw_recipe(_: Scene, knobs: StoryKnobs, picture: Picture) -> None:
         chart.segments(houses.area, on_line, houses.area, houses.price, ink="residual", opacity=0.45)
     _scatter(chart, houses.area[:-1], houses.price[:-1])
     chart.segments(area, price - noise, area, price, ink="residual", width=4, label="Noise ε")
-    chart.points(area, price, size=7, ink="data")
-    chart.text(area, price, "newest", anchor="end", offset=(-0.9, 0))
+    chart.points(area, price, size=7, ink="data", label="Newest house")
     # Whole thousands, so that the sum on the page adds up.
     mean, drawn = round(price - noise), round(noise)
     picture.say(price=mean + drawn, mean=mean, sign="−" if drawn < 0 else "+", noise=abs(drawn))
     chart.summary = (
-        f"{knobs.houses} houses around a rising line. The newest is priced at {mean + drawn} thousand, "
-        f"where the line gives {mean}."
+        f"{knobs.houses} houses around a rising line. The newest costs {mean + drawn} thousand pounds. "
+        f"At its area, the line gives {mean} thousand."
     )
 
 
@@ -131,17 +131,17 @@ def draw_slice(_: Scene, knobs: StoryKnobs, picture: Picture) -> None:
     houses, mean = houses_of(knobs), BASE + RATE * area
     prices = mean + Gaussian(knobs.sigma).sample(np.random.default_rng(area), SLICE)
     bars = histogram(prices, PRICE.low, PRICE.high, 46)
-    chart = _town_chart(picture, "A bell on the line")
+    chart = _town_chart(picture, "Prices at one area")
     _scatter(chart, houses.area, houses.price, 0.3)
     chart.vline(area, ink="density", width=1, dash="dash")
-    ends, label = area + REACH * bars.density, f"{SLICE:,} of this size"
+    ends, label = area + REACH * bars.density, f"{SLICE:,} houses of this area"
     chart.bars(area, bars.edges[:-1], ends, bars.edges[1:], ink="residual", fill=0.5, label=label)
     _draw_bell_at(chart, area, knobs.sigma, fill=0)
     chart.handles.append(Handle("Floor area", area, mean, "knobs.area", x_limits=AREAS, ink="density"))
     picture.say(3, area=area, mean=mean, sigma=knobs.sigma)
     picture.say(3, sample_mean=prices.mean(), sample_spread=prices.std())
     chart.summary = (
-        f"At {area} m², prices form a bell with centre {number(mean, 3)} "
+        f"At {area} m², the prices are Gaussian with mean {number(mean, 3)} "
         f"and standard deviation {number(knobs.sigma, 3)}."
     )
 
@@ -149,7 +149,7 @@ def draw_slice(_: Scene, knobs: StoryKnobs, picture: Picture) -> None:
 def _draw_bells_along(knobs: StoryKnobs, picture: Picture) -> None:
     """The true density of price at three areas, whichever assumptions hold."""
     houses, assumptions = houses_of(knobs), knobs.assumptions
-    chart = _town_chart(picture, "The town")
+    chart = _town_chart(picture, "House prices")
     at = np.interp(_BELLS_AT, (0, 1), AREAS)[:, None]
     spread = knobs.sigma * assumptions.spread(_BELLS_AT)[:, None]
     noise, density = assumptions.warp(_Z)
@@ -157,18 +157,23 @@ def _draw_bells_along(knobs: StoryKnobs, picture: Picture) -> None:
     across[:, [0, -1]] = at
     _scatter(chart, houses.area, houses.price, 0.8)
     along = BASE + RATE * at + spread * noise
-    chart.shape(across.round(2), along.round(1), ink="density", fill=0.25, width=2, label="Price given area")
+    chart.shape(
+        across.round(2), along.round(1), ink="density", fill=0.25, width=2, label="Distribution of price"
+    )
     chart.summary = f"{knobs.houses} houses around a line. {_described(assumptions)}"
 
 
 def _described(assumptions: Assumptions) -> str:
     signs = [
-        (assumptions.independent, "Neighbours wander together in long runs."),
-        (assumptions.symmetric, "Most lie a little below the line, and some far above."),
-        (assumptions.light_tails, "A few lie very far from the rest."),
-        (assumptions.one_spread, "The scatter widens to the right."),
+        (assumptions.independent, "Houses with similar areas have similar noise."),
+        (assumptions.symmetric, "Most are a little below the line, and some far above."),
+        (assumptions.light_tails, "A few are very far from the line."),
+        (assumptions.one_spread, "The spread grows with the area."),
     ]
-    return " ".join(sign for kept, sign in signs if not kept) or "They form an even, patternless band."
+    return (
+        " ".join(sign for kept, sign in signs if not kept)
+        or "The spread is constant, and there is no pattern."
+    )
 
 
 def _draw_noise(picture: Picture, name: str, title: str, houses: Houses, assumptions: Assumptions) -> None:
@@ -181,8 +186,8 @@ def _draw_noise(picture: Picture, name: str, title: str, houses: Houses, assumpt
 def draw_assumptions(_: Scene, knobs: StoryKnobs, picture: Picture) -> None:
     houses, picture.layout = houses_of(knobs), "hero"
     _draw_bells_along(knobs, picture)
-    _draw_noise(picture, "noise", "The noise alone", houses, knobs.assumptions)
-    chart = _draw_counts(picture, "pooled", "Its histogram", NOISE, houses.noise, 38, top=0.026)
+    _draw_noise(picture, "noise", "The noise of each house", houses, knobs.assumptions)
+    chart = _draw_counts(picture, "pooled", "Histogram of the noise", NOISE, houses.noise, 38, top=0.026)
     _draw_density(chart, knobs.sigma)
     below, far = np.mean(houses.noise < 0), np.count_nonzero(np.abs(houses.noise) > 3 * knobs.sigma)
     picture.say(below=f"{below:.0%}", far=int(far))
@@ -192,12 +197,12 @@ def draw_assumptions(_: Scene, knobs: StoryKnobs, picture: Picture) -> None:
 def draw_humps(_: Scene, knobs: StoryKnobs, picture: Picture) -> None:
     houses, picture.layout = houses_of(knobs.model_copy(update={"houses": TOWN})), "hero"
     best = fit(houses.area, houses.price)
-    chart = picture.chart("data", "The town", Axis(AREA.title, 45, 205), PRICE)
-    draw_fit(chart, best, ink="fit", width=3, label="Least squares")
+    chart = picture.chart("data", "House prices", Axis(AREA.title, 45, 205), PRICE)
+    draw_fit(chart, best, ink="fit", width=3, label="Least-squares line")
     _scatter(chart, houses.area, houses.price)
     chart.coefficients = best.coefficients
     chart.summary = f"Houses along one line, {'in two groups' if knobs.split > 0.3 else 'of all sizes'}."
-    prices = _draw_counts(picture, "prices", "All the prices", PRICE, houses.price, 24, top=0.0075)
+    prices = _draw_counts(picture, "prices", "Histogram of the prices", PRICE, houses.price, 24, top=0.0075)
     middle = np.mean(np.abs(houses.price - (BASE + RATE * sum(AREAS) / 2)) < 50)
     prices.summary = f"A histogram in which {middle:.0%} of the prices lie within 50 thousand of the middle."
     _draw_residuals(picture, best.residuals)
@@ -205,10 +210,12 @@ def draw_humps(_: Scene, knobs: StoryKnobs, picture: Picture) -> None:
 
 def _draw_residuals(picture: Picture, residuals: Floats, bins: int = 21) -> None:
     spread = math.sqrt(np.mean(residuals**2))
-    chart = _draw_counts(picture, "residuals", "All the residuals", RESIDUAL, residuals, bins)
+    chart = _draw_counts(picture, "residuals", "Histogram of the residuals", RESIDUAL, residuals, bins)
     _draw_density(chart, spread)
     picture.say(3, spread=spread)
-    chart.summary = f"A histogram beside a bell of the same standard deviation, {number(spread, 3)}."
+    chart.summary = (
+        f"A histogram, and a Gaussian curve with the same standard deviation, {number(spread, 3)}."
+    )
 
 
 def draw_two_predictors(_: Scene, knobs: StoryKnobs, picture: Picture) -> None:
@@ -220,8 +227,8 @@ def draw_two_predictors(_: Scene, knobs: StoryKnobs, picture: Picture) -> None:
 
 def draw_mystery(_: Scene, knobs: StoryKnobs, picture: Picture) -> None:
     picture.layout = "column"
-    _draw_noise(picture, "mystery", "The mystery town", mystery_town(), MYSTERY)
-    _draw_noise(picture, "noise", "Your town", houses_of(knobs), knobs.assumptions)
+    _draw_noise(picture, "mystery", "Noise in the unknown town", mystery_town(), MYSTERY)
+    _draw_noise(picture, "noise", "Noise in your town", houses_of(knobs), knobs.assumptions)
 
 
 def draw(_: Scene, knobs: StoryKnobs, picture: Picture) -> None:

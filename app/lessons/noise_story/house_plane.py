@@ -34,7 +34,7 @@ def draw_plane(picture: Picture, town: Sample, best: Fit, degrees: float) -> Non
         return (along * cos - across * sin).round(3), height.round(1)
 
     chart = picture.chart(
-        "plane", "Price over two predictors", Axis("", -1.55, 1.55, "bare"), Axis("", -135, 640, "bare")
+        "plane", "Price, area and distance", Axis("", -1.55, 1.55, "bare"), Axis("", -135, 640, "bare")
     )
     predictors = np.column_stack([_ALONG.ravel(), _ACROSS.ravel()])[:, : len(best.coefficients) - 1]
     floor_x, floor_y = seen(_ALONG, _ACROSS, 0.0)
@@ -42,9 +42,11 @@ def draw_plane(picture: Picture, town: Sample, best: Fit, degrees: float) -> Non
     corners = ([0, 0, -1, -1, 0], [0, -1, -1, 0, 0])
     chart.line(np.vstack([floor_x, floor_x.T]), np.vstack([floor_y, floor_y.T]), ink="rule", width=1)
     chart.segments(floor_x[corners], floor_y[corners], x[corners], y[corners], ink="rule", width=1)
-    chart.text(floor_x[0, 2], floor_y[0, 2], "larger →", offset=(0.3, -1.2), ink="soft")
-    chart.text(floor_x[2, 0], floor_y[2, 0], "← further out", anchor="end", offset=(-0.3, -1.2), ink="soft")
-    chart.text(x[0, -1], y[0, -1], "dearer ↑", anchor="middle", offset=(0, 1.6), ink="soft")
+    chart.text(floor_x[0, 2], floor_y[0, 2], "larger area →", offset=(0.3, -1.2), ink="soft")
+    chart.text(
+        floor_x[2, 0], floor_y[2, 0], "← larger distance", anchor="end", offset=(-0.3, -1.2), ink="soft"
+    )
+    chart.text(x[0, -1], y[0, -1], "higher price ↑", anchor="middle", offset=(0, 1.6), ink="soft")
 
     chart.shape(x[corners], y[corners], ink="fit", fill=0.12, width=2)
     chart.line(np.vstack([x, x.T]), np.vstack([y, y.T]), ink="fit", width=0.6, opacity=0.6)
@@ -53,7 +55,9 @@ def draw_plane(picture: Picture, town: Sample, best: Fit, degrees: float) -> Non
     above = best.residuals > 0
     chart.segments(at, fitted, at, price, ink="residual", width=1.2, label="Residual")
     chart.points(at[above], price[above], size=3, ink="data", label="Above the plane")
-    chart.points(at[~above], price[~above], size=2.6, symbol="ring", width=1.2, ink="data", label="Below")
+    chart.points(
+        at[~above], price[~above], size=2.6, symbol="ring", width=1.2, ink="data", label="Below the plane"
+    )
     chart.coefficients = best.coefficients
     tilt = "and falls with distance" if len(best.coefficients) > 2 else "and ignores distance"
     chart.summary = f"{HOUSES} houses above and below a plane that rises with floor area {tilt}."

@@ -12,6 +12,8 @@ from whysquared.scene import ModelSpec, NoiseSpec, Scene, Simulated
 from whysquared.stats import Gaussian, best_scale
 
 DATA = Simulated(n=20, seed=8, sigma=1.2)
+NEAR = 1.12
+"""The factor by which the challenge's σ may differ from the best."""
 
 
 def facts() -> dict[str, float | str]:
@@ -33,61 +35,118 @@ def facts() -> dict[str, float | str]:
 
 
 def challenge(_: Scene, knobs: figure.SigmaKnobs) -> Verdict:
-    ratio = knobs.sigma / best_scale(Gaussian(), [figure.ONE_RESIDUAL])
-    if ratio < 0.95:
-        return Verdict(False, "Too sure of itself: a wider bell would save more in the square than it pays.")
-    if ratio > 1.05:
-        return Verdict(False, "Too vague: a narrower bell would save more in the log term than it pays.")
-    return Verdict(True, "The best σ is the size of the miss itself. That is SSE/n with one point.")
+    best = best_scale(Gaussian(), [figure.ONE_RESIDUAL])
+    if knobs.sigma < best / NEAR:
+        return Verdict(False, "Make σ larger. The quadratic term will fall by more than the log term rises.")
+    if knobs.sigma > best * NEAR:
+        return Verdict(False, "Make σ smaller. The log term will fall by more than the quadratic term rises.")
+    return Verdict(
+        True,
+        f"The loss is smallest at σ = {number(best)}, which is the size of the residual. This is the formula "
+        "σ² = SSE/n, with only one point.",
+    )
 
 
 PREDICT = Question(
     "line",
-    "Keep the points, and triple the assumed σ. What does the most likely line do?",
+    "We keep the same points and make the assumed σ three times as large. What happens to the best line?",
     Option(
-        "It flattens, as it trusts the data less.",
-        "Trusts them less than what? With no prior there is nothing else to lean on.",
+        "It becomes less steep.",
+        "A larger σ makes the loss curve flatter, but not the line. Every squared residual is divided by "
+        "the same number, so the same line is best.",
     ),
     RightOption(
-        "It stays where it is.", "Every square is divided by the same number, so the same line wins."
+        "It stays in the same place.",
+        "Every squared residual is divided by the same number, so the same line still has the smallest NLL.",
     ),
     Option(
-        "It shifts, as the points get noisier.", "That is the other σ. An assumption cannot move the points."
+        "It moves, because the points spread out.",
+        "The points would spread out if the true σ changed. The assumed σ is only part of our model, so it "
+        "cannot move the points.",
+    ),
+)
+UNBIASED = Question(
+    "unbiased",
+    r"How does the average of all these estimates compare with the true $\sigma^2$?",
+    RightOption(
+        "It is smaller than the true value.",
+        "Each line is chosen to make its SSE as small as possible. So its SSE is smaller than the SSE of the "
+        "true line.",
+    ),
+    Option(
+        "It is equal to the true value.",
+        r"That would be right if we measured the residuals from the true line. But we use the fitted line, "
+        "which has a smaller SSE.",
+    ),
+    Option(
+        "It is larger than the true value.",
+        "The fitted line is not the true line, but it has the smallest SSE of all lines. So fitting makes "
+        "the SSE smaller, not larger.",
     ),
 )
 CHECK = Question(
     "wider",
-    "A point misses by 0.5. The assumed σ goes from 1 to 1.8. What happens to its whole loss?",
+    "A point has a residual of 0.5. The assumed σ changes from 1 to 1.8. What happens to this point’s loss, "
+    r"$-\log p(r)$?",
     Option(
         "It falls, because the parabola is flatter.",
-        "Only the squared term falls, and it was small. The log term rises by more.",
+        "The quadratic term falls, but it was already small. The log term rises by more.",
     ),
     Option(
-        "Nothing, because the line does not move.", "The residual is unchanged, but its price depends on σ."
+        "It stays the same, because the line does not move.",
+        "The residual stays the same, but both terms of the loss depend on σ.",
     ),
     RightOption(
-        "It rises.",
-        "From {{ facts.loss_narrow }} to {{ facts.loss_wide }}: the wide bell has spent its "
-        "density on misses that did not happen.",
+        "It rises, because the density near zero is lower.",
+        "It rises from {{ facts.loss_narrow }} to {{ facts.loss_wide }}. The log term rises by more than the "
+        "quadratic term falls.",
     ),
 )
 
 STEPS = (
-    Step("predict", "Predict", "Two things called σ", {"sigma": 1}, asks=PREDICT, draw=figure.draw_data),
-    Step("try", "Try", "Change your mind about σ", draw=figure.draw_loss),
-    Step("three", "See", "Three bells, three parabolas", {"log_term": False}),
-    Step("plinth", "See", "Vagueness has a price", {"log_term": True, "r": 2}, draw=figure.draw_probed),
-    Step("tug", "Try", "A tug of war", {"sigma": 3}, draw=figure.draw_profile),
-    Step("explain", "Explain", "The most likely σ", draw=figure.draw_profile),
-    Step("bias", "See", "A little too hopeful", draw=figure.draw_bias),
-    Step("challenge", "Challenge", "One miss, the best excuse", {"sigma": 0.6}, draw=figure.draw_one_point),
-    Step("check", "Check", "Is wider always cheaper?", {"log_term": True}, asks=CHECK),
+    Step(
+        "predict",
+        "Predict",
+        "The true σ and the assumed σ",
+        {"sigma": 1},
+        asks=PREDICT,
+        draw=figure.draw_data,
+        core=True,
+    ),
+    Step("try", "Try", "Change the assumed σ", draw=figure.draw_loss, core=True),
+    Step("three", "See", "Three Gaussians and their losses", {"log_term": False}, core=True),
+    Step(
+        "plinth",
+        "See",
+        "A larger σ can give a larger loss",
+        {"log_term": True, "r": 2},
+        draw=figure.draw_probed,
+    ),
+    Step("tug", "Try", "Find the σ with the smallest NLL", {"sigma": 3}, draw=figure.draw_profile),
+    Step("explain", "Explain", "A formula for the best σ", draw=figure.draw_profile),
+    Step(
+        "average",
+        "Predict",
+        "Is this estimate right on average?",
+        {"sigma": 1},
+        asks=UNBIASED,
+        draw=figure.draw_data,
+    ),
+    Step("bias", "See", "SSE/n is too small on average", draw=figure.draw_bias),
+    Step(
+        "challenge",
+        "Challenge",
+        "Find the best σ for one residual",
+        {"sigma": 0.6},
+        draw=figure.draw_one_point,
+    ),
+    Step("check", "Check", "What does a larger σ do to the loss?", {"log_term": True}, asks=CHECK),
     remember({"log_term": True}),
 )
 LESSON = Lesson(
     __name__,
     title="What σ controls",
-    teaser="A wider bell is a flatter parabola. So why does the line stay still?",
+    teaser="A wider Gaussian gives a flatter loss curve. See why the best line does not move, and how to choose σ.",
     figure=figure.VIEW,
     steps=STEPS,
     scene=Scene(data=DATA),

@@ -33,7 +33,7 @@ def _fitted(scene: Scene, knobs: SigmaKnobs, picture: Picture) -> tuple[Points, 
     points = points_of(scene)
     best = fit(points.x, points.y, noise=Gaussian(knobs.sigma))
     picture.say(3, sigma=knobs.sigma, best=best.ml_scale, sse=best.sse, slope=best.coefficients[1])
-    picture.say(3, penalty=best.penalty_term, log=best.log_term, nll=best.nll)
+    picture.say(penalty=best.penalty_term, log=best.log_term, nll=best.nll)
     return points, best
 
 
@@ -42,19 +42,19 @@ def draw_data(scene: Scene, knobs: SigmaKnobs, picture: Picture) -> None:
 
 
 def _draw_bells_on_fit(picture: Picture, points: Points, best: Fit) -> None:
-    chart = picture.chart("data", "The fit and its bells", Axis("x", -0.5, 10.5), Axis("y", -3, 14))
+    chart = picture.chart("data", "Points and the best line", Axis("x", -0.5, 10.5), Axis("y", -3, 14))
     at = np.array([1.0, 4.0, 7.0])
-    draw_bells(chart, at, best.predict(at), best.noise, 3.5, ink="density", label="Assumed noise")
-    draw_fit(chart, best, ink="fit", width=3, label="Most likely line")
+    draw_bells(chart, at, best.predict(at), best.noise, 3.5, ink="density", label="Assumed Gaussian")
+    draw_fit(chart, best, ink="fit", width=3, label="Best line")
     draw_points(chart, points)
     chart.coefficients = best.coefficients
     chart.summary = (
-        f"Bells of σ = {number(best.scale, 3)} on a line of slope {number(best.coefficients[1], 3)}."
+        f"Gaussians with σ = {number(best.scale, 3)} on a line of slope {number(best.coefficients[1], 3)}."
     )
 
 
 def _loss_chart(picture: Picture, title: str) -> Chart:
-    return picture.chart("loss", title, RESIDUALS, Axis("loss (nats)", -0.8, 6))
+    return picture.chart("loss", title, RESIDUALS, Axis("loss", -0.8, 6))
 
 
 def draw_loss(scene: Scene, knobs: SigmaKnobs, picture: Picture) -> None:
@@ -63,8 +63,8 @@ def draw_loss(scene: Scene, knobs: SigmaKnobs, picture: Picture) -> None:
     chart = _loss_chart(picture, "The loss, −log p(r)")
     r = chart.x.grid()
     quadratic, log_term = best.noise.terms(r)
-    chart.band((r[0], r[-1]), log_term, 0.0, ink="spread", width=1, fill=0.2, label="½ log 2πσ²")
-    chart.band(r, quadratic + log_term, log_term, ink="residual", width=3, label="r²/2σ²")
+    chart.band((r[0], r[-1]), log_term, 0.0, ink="spread", width=1, fill=0.2, label="Log term")
+    chart.band(r, quadratic + log_term, log_term, ink="residual", width=3, label="Quadratic term")
     draw_points(chart, points, best.residuals, best.noise.nll(best.residuals))
     chart.summary = f"A parabola whose lowest point is {number(float(log_term), 3)}, at a residual of zero."
 
@@ -84,7 +84,9 @@ def draw(scene: Scene, knobs: SigmaKnobs, picture: Picture, probe: bool = False)
     """Three densities beside their losses. With `probe`, a residual can be dragged across them."""
     _fitted(scene, knobs, picture)
     density = _density_chart(picture)
-    loss = _loss_chart(picture, "The whole loss, −log p(r)" if knobs.log_term else "Only r²/2σ²")
+    loss = _loss_chart(
+        picture, "The loss, −log p(r)" if knobs.log_term else "The quadratic term only, r²/(2σ²)"
+    )
     rows = []
     for sigma, ink, on_density, on_loss in THREE:
         noise, name = Gaussian(sigma), f"σ = {sigma:g}"
@@ -97,7 +99,7 @@ def draw(scene: Scene, knobs: SigmaKnobs, picture: Picture, probe: bool = False)
             loss.text(on_loss, costs[2], name, anchor="end", offset=(0.6, -1.6), ink=ink)
         else:
             loss.text(on_loss, costs[2], name, offset=(0.6, 0.3), ink=ink)
-        terms = (quadratic[0], constant, quadratic[0] + constant)
+        terms = (quadratic[0], constant, costs[0]) if knobs.log_term else (quadratic[0],)
         rows.append(TextRow([name, *(f"{term:.3f}" for term in terms)], ink))
         if probe:
             density.points(knobs.r, heights[0], ink=ink)
@@ -106,42 +108,43 @@ def draw(scene: Scene, knobs: SigmaKnobs, picture: Picture, probe: bool = False)
         for chart, height in ((density, 0.82), (loss, -0.4)):
             chart.vline(knobs.r, ink="guess", width=1, dash="dash")
             chart.handles.append(Handle("The residual", knobs.r, height, sets_x="knobs.r"))
-    head = [f"at r = {number(round(knobs.r, 2), 3)}", "r²/2σ²", "log term", "loss"]
+    head = [f"At r = {number(round(knobs.r, 2), 3)}", "Quadratic term"]
+    head += ["Log term", "Loss"] if knobs.log_term else []
     picture.tables["costs"] = TextTable(head, rows)
-    density.summary = "Three bells of equal area: the narrower, the taller."
-    ending = " and the higher at zero, so they cross." if knobs.log_term else ". All touch zero at zero."
-    loss.summary = f"Three parabolas: the wider the bell, the flatter{ending}"
+    density.summary = "Three Gaussian curves, each with area 1. A narrower curve has a higher peak."
+    ending = "It is also higher at r = 0, so they cross." if knobs.log_term else "All are zero at r = 0."
+    loss.summary = f"Three parabolas. A larger σ gives a flatter one. {ending}"
 
 
 def draw_one_point(scene: Scene, knobs: SigmaKnobs, picture: Picture) -> None:
     _fitted(scene, knobs, picture)
-    density, loss = _density_chart(picture), _loss_chart(picture, "The whole loss, −log p(r)")
+    density, loss = _density_chart(picture), _loss_chart(picture, "The loss, −log p(r)")
     _draw_pair(density, loss, knobs.sigma, True, "density")
     noise, r = Gaussian(knobs.sigma), np.array(ONE_RESIDUAL)
     height, cost = float(noise.density(r)), float(noise.nll(r))
     for chart, value in ((density, height), (loss, cost)):
         chart.segments(ONE_RESIDUAL, 0.0, ONE_RESIDUAL, value, ink="residual", width=2.5)
         chart.points(ONE_RESIDUAL, value, size=6)
-        chart.summary = f"At the miss this curve stands at {number(value, 4)}."
+        chart.summary = f"At r = {ONE_RESIDUAL}, the height of this curve is {number(value, 4)}."
     picture.say(cost=cost, height=height)
 
 
 def draw_profile(scene: Scene, knobs: SigmaKnobs, picture: Picture) -> None:
     points, best = _fitted(scene, knobs, picture)
     picture.layout = "hero"
-    chart = picture.chart("tug", "The NLL against σ", SIGMAS, Axis("nats", -12, 80))
+    chart = picture.chart("tug", "The NLL for each σ", SIGMAS, Axis("total loss (nats)", -12, 80))
     sigmas = chart.x.grid()
     totals = scale_profile(best.residuals, sigmas)
-    chart.line(sigmas, totals.penalty_term, ink="residual", dash="dash", label="SSE/2σ²")
-    chart.line(sigmas, totals.log_term, ink="spread", dash="dot", width=2.5, label="(n/2) log 2πσ²")
-    chart.line(sigmas, totals.nll, ink="data", width=3.5, label="Their sum")
+    chart.line(sigmas, totals.penalty_term, ink="residual", dash="dash", label="Quadratic terms")
+    chart.line(sigmas, totals.log_term, ink="spread", dash="dot", width=2.5, label="Log terms")
+    chart.line(sigmas, totals.nll, ink="data", width=3.5, label="NLL (their sum)")
     if best.ml_scale:
         chart.vline(best.ml_scale, ink="fit", width=1)
-        chart.text(best.ml_scale, chart.y.high, "least here", offset=(0.4, 0), ink="fit")
+        chart.text(best.ml_scale, chart.y.high, "smallest NLL", offset=(0.4, 0), ink="fit")
     chart.handles.append(Handle("The assumed σ", knobs.sigma, best.nll, sets_x="knobs.sigma", ink="density"))
     _draw_bells_on_fit(picture, points, best)
     chart.summary = (
-        f"The NLL falls steeply to its least at σ = {number(best.ml_scale, 3)}, then rises slowly."
+        f"The NLL falls steeply to its minimum at σ = {number(best.ml_scale, 3)}, then rises slowly."
     )
 
 
@@ -158,12 +161,14 @@ def draw_bias(scene: Scene, knobs: SigmaKnobs, picture: Picture) -> None:
     sse = sums_of_squares(knobs.n, knobs.seed)
     estimators = [("biased", "SSE/n", knobs.n, "residual"), ("fair", "SSE/(n − 2)", knobs.n - 2, "fit")]
     for name, title, divisor, ink in estimators:
-        chart = picture.chart(name, title, Axis("estimate of σ²", 0, 3), Axis("", 0, 2.6, "bare"))
+        chart = picture.chart(
+            name, f"Histogram of {title}", Axis("estimate of σ²", 0, 3), Axis("", 0, 2.6, "bare")
+        )
         average = float(sse.mean()) / divisor
         draw_histogram(chart, sse / divisor, ink=ink, fill=0.35)
-        chart.vline(1.0, ink="truth", dash="dash", label="The true σ²")
-        chart.vline(average, ink=ink, width=3, label=f"Average of {REPEATS:,} samples")
-        chart.summary = f"Estimates by {title} average {number(average, 3)}; the truth is 1."
+        chart.vline(1.0, ink="truth", dash="dash", label="True σ²")
+        chart.vline(average, ink=ink, width=3, label="Average estimate")
+        chart.summary = f"The average of {title} is {number(average, 3)}. The true σ² is 1."
         picture.say(**{name: f"{average:.2f}"})
 
 

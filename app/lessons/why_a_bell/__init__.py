@@ -11,7 +11,7 @@ from whysquared.stats import simulate
 
 MANY = 30
 FEWEST, SHARE, GAP = 10, 0.75, 0.04
-"""The challenge: how many effects at least, the giant's least share, and the gap to stay under."""
+"""The challenge: the fewest effects, the first one's least share, and the largest distance."""
 
 
 def facts() -> dict[str, float | str]:
@@ -30,28 +30,29 @@ def facts() -> dict[str, float | str]:
 
 def challenge(_: Scene, knobs: BellKnobs) -> Verdict:
     if knobs.cauchy:
-        return Verdict(False, "Cauchy effects have no variance to share out. Reset the step.")
+        return Verdict(False, "Cauchy effects have no finite variance. Press Reset to use the other shapes.")
     if knobs.k < FEWEST:
-        return Verdict(False, f"Use at least {FEWEST} effects: you have {knobs.k}.")
-    if knobs.share < SHARE:
+        return Verdict(False, f"Use at least {FEWEST} effects. You have {knobs.k}.")
+    # What is judged is what the page shows: a percentage with one decimal.
+    share, gap = round(knobs.share, 3), round(sums_of(knobs).distance, 3)
+    if share < SHARE:
         return Verdict(
             False,
-            f"The giant supplies only {knobs.share:.1%}. Its variance is its size squared, "
-            f"against {knobs.k - 1} for all the others together.",
+            f"The first effect gives only {share:.1%} of the variance. "
+            "Increase its size, or use fewer effects.",
         )
-    gap = sums_of(knobs).distance
-    if gap < GAP:
+    if gap <= GAP:
         return Verdict(
             True,
-            f"The gap is {gap:.1%}. The noise inherits the giant’s shape, so the one to choose is symmetric, "
-            "with no hole in its middle. The Q-Q plot’s ends still give it away.",
+            f"The distance is {gap:.1%}. The noise has nearly the shape of the first effect, and this shape "
+            "is not very far from a Gaussian. The ends of the Q-Q plot still show the difference.",
         )
     hint = (
-        "The shape will do, but the giant is larger than it need be."
+        "This shape can work. Make the first effect smaller."
         if knobs.effect == "uniform"
-        else "The others can only blur the giant’s shape. Which shape starts nearest to a bell?"
+        else "Try another shape: one that is symmetric and has no gap in the middle."
     )
-    return Verdict(False, f"The giant is large enough, but the gap is {gap:.1%}. {hint}")
+    return Verdict(False, f"The first effect is large enough, but the distance is {gap:.1%}. {hint}")
 
 
 def onward(_: Scene, knobs: BellKnobs) -> Scene:
@@ -64,64 +65,72 @@ def onward(_: Scene, knobs: BellKnobs) -> Scene:
 
 PREDICT = Question(
     "thirty",
-    "Each house gets {{ facts.many }} independent effects like this. What shape has their sum?",
+    "For each house we add {{ facts.many }} independent effects like this one. What shape has the histogram "
+    "of the sums?",
     Option(
-        "More lopsided, as the long tails add up.",
-        "That needs many large effects in one house. Independent ones seldom strike together.",
+        "More skewed, as the long tails add up.",
+        "That would need many large effects in the same house. With independent effects, this is rare.",
     ),
     RightOption(
-        "Nearly symmetric, with one hump.",
-        "A house’s few large pushes up are mostly offset by its many small pushes down.",
+        "Nearly symmetric, with one peak.",
+        "In most houses, a few large positive effects and many small negative effects nearly cancel.",
     ),
     Option(
-        "The same shape, only wider.",
-        "That is one effect multiplied by {{ facts.many }}. Separate effects partly cancel, which changes "
-        "the shape.",
+        "The same shape, but wider.",
+        "That happens if we multiply one effect by {{ facts.many }}. Independent effects partly cancel, and "
+        "this changes the shape.",
     ),
     Option(
-        "Flat: any total is as likely.",
-        "There are more ways to reach a middling total than an extreme one, as with two dice.",
+        "Flat: every sum is equally likely.",
+        "There are many more ways to get a sum near the middle than a very large or very small sum.",
     ),
 )
 CHECK = Question(
     "bet",
-    "Which noise has the best reason to be nearly Gaussian?",
+    "Which noise is most likely to be nearly Gaussian?",
     Option(
-        "Skewed delays, recorded a million times.",
-        "A million rows draw the skew precisely. What counts is the effects within each row.",
+        "Skewed train delays, recorded a million times.",
+        "More data shows the skewed shape more clearly, but does not change it. What matters is how many "
+        "effects are added in each value.",
     ),
     Option(
-        "Fifty small costs that all rise and fall with oil.",
-        "Effects that move together act as one giant: the sum takes the oil price’s shape.",
+        "The sum of 50 small costs that all follow the price of oil.",
+        "These costs are not independent. They act as one large effect, so their sum has the same shape as "
+        "the price of oil.",
     ),
     Option(
-        "The average of a hundred Cauchy errors.",
-        "That average is exactly as wild as one error. The theorem needs a finite variance.",
+        "The average of 100 independent Cauchy effects.",
+        "This average has the same distribution as one Cauchy effect. The central limit theorem needs a "
+        "finite variance.",
     ),
     RightOption(
-        "Dozens of tiny, unrelated jolts to a scale.",
-        "They are many, small and independent. It is still a bet, so look at the residuals.",
+        "The sum of 40 small, unrelated vibrations of a sensor.",
+        "The effects are many, small and independent, so the central limit theorem applies. You should "
+        "still check the residuals.",
     ),
 )
 
 ONE = BellKnobs().model_dump()
 TWO, SUMMED = ONE | {"k": 2}, ONE | {"k": MANY}
 STEPS = (
-    Step("predict", "Predict", "What is noise made of?", ONE, asks=PREDICT, draw=figure.draw_one_effect),
-    Step("add", "Try", "Add them up", ONE, draw=figure.draw_without_qq),
-    Step("qq", "See", "A sharper test", TWO, draw=figure.draw_qq_only),
-    Step("explain", "Explain", "Why the shape is forgotten", ONE | {"k": 4}, draw=figure.draw_with_skewness),
-    Step("cauchy", "See", "It fails for wild effects", ONE | {"cauchy": True}),
-    Step("dominant", "See", "It fails for one giant", SUMMED | {"effect": "coin"}),
-    Step("rows", "See", "More rows are not more effects", TWO | {"rows": 50}, draw=figure.draw_qq_only),
-    Step("challenge", "Challenge", "Hide a giant", SUMMED),
-    Step("check", "Check", "Where would you bet on a bell?", SUMMED, asks=CHECK),
+    Step("predict", "Predict", "Where does noise come from?", ONE, asks=PREDICT, draw=figure.draw_one_effect),
+    Step("add", "Try", "Add many small effects", ONE, draw=figure.draw_without_qq),
+    Step("qq", "See", "Check the shape with a Q-Q plot", TWO, draw=figure.draw_qq_only),
+    Step("distance", "See", "Measure the distance from a Gaussian", TWO, draw=figure.draw_qq_only),
+    Step("explain", "Explain", "Why the skew disappears", ONE | {"k": 4}, draw=figure.draw_with_skewness),
+    Step("cauchy", "See", "Exception: very heavy tails", ONE | {"cauchy": True}),
+    Step("dominant", "See", "Exception: one large effect", SUMMED | {"effect": "coin"}),
+    Step(
+        "rows", "See", "More data does not make noise Gaussian", TWO | {"rows": 50}, draw=figure.draw_qq_only
+    ),
+    Step("challenge", "Challenge", "One large effect, but nearly Gaussian", SUMMED),
+    Step("check", "Check", "When can you expect Gaussian noise?", SUMMED, asks=CHECK),
     remember(SUMMED),
 )
 LESSON = Lesson(
     __name__,
-    title="Why a bell",
-    teaser="Add up small effects of any shape and watch a bell appear. Then find out when it does not.",
+    title="Why noise is often Gaussian",
+    teaser="Add many small random effects, and see their sum become nearly Gaussian. Then see when it does not.",
     figure=figure.VIEW,
     steps=STEPS,
     scene=Scene(knobs={"effect": "coin", "k": 14}),  # These are for the cover: each step sets its own.
