@@ -1,9 +1,11 @@
 import math
+import re
 
 import numpy as np
 import pytest
-from scipy import stats
+from scipy import integrate, stats
 
+from whysquared.charts import number
 from whysquared.lessons.likelihood import BEST_ENDS, LESSON, MANY, RIVER
 from whysquared.lessons.likelihood.figure import RIGHT, LikelihoodKnobs
 from whysquared.scene import points_of
@@ -94,8 +96,8 @@ def test_a_unit_shifts_every_nll_alike_and_leaves_the_picture(unit):
 def test_the_challenge_can_be_worked_out_from_the_quoted_nll():
     unit = math.exp((float(LESSON.facts["rough_nll"]) + 0.5) / RIVER.n)
     assert LESSON.challenge(LESSON.opening, LikelihoodKnobs(unit=unit)).met
-    assert "too far" in LESSON.challenge(LESSON.opening, LikelihoodKnobs(unit=2 * unit)).message
-    assert "shrinks" in LESSON.challenge(LESSON.opening, LikelihoodKnobs(unit=1 / unit)).message
+    assert "smaller unit" in LESSON.challenge(LESSON.opening, LikelihoodKnobs(unit=2 * unit)).message
+    assert "larger unit" in LESSON.challenge(LESSON.opening, LikelihoodKnobs(unit=1 / unit)).message
 
 
 def test_a_negative_nll_from_another_picture_does_not_count():
@@ -103,4 +105,34 @@ def test_a_negative_nll_from_another_picture_does_not_count():
     assert -1 < said("nll", scene_at("narrow", **knobs)) < 0
     verdict = LESSON.challenge(LESSON.opening, LikelihoodKnobs(**knobs))
     assert not verdict.met
-    assert "changes the picture" in verdict.message
+    assert "change only the unit" in verdict.message
+
+
+def test_a_fair_share_of_units_passes_and_no_refusal_prints_a_passing_nll():
+    units = np.geomspace(0.01, 100, 400)
+    edges = np.exp((said("nll", scene_at("units")) + np.array([-0.003, 0.003, 2.997, 3.003])) / RIVER.n)
+    verdicts = [LESSON.challenge(LESSON.opening, LikelihoodKnobs(unit=unit)) for unit in [*units, *edges]]
+    assert np.mean([verdict.met for verdict in verdicts[: len(units)]]) > 0.05
+    for verdict in verdicts:
+        nll = float(re.search(r"NLL is (\S+)\. ", verdict.message)[1].replace("−", "-"))
+        assert verdict.met == (float(LESSON.facts["lowest"].replace("−", "-")) <= nll <= 0)
+        assert ("larger unit" in verdict.message) == (nll > 0)
+
+
+def test_a_point_on_the_line_has_the_quoted_density():
+    height = float(POINTS.y[0])
+    on_it = said("first", scene_at("explain", left=height, right=height))
+    assert on_it == float(LESSON.facts["peak"]) == round(stats.norm.pdf(0, scale=LikelihoodKnobs().sigma), 3)
+
+
+@pytest.mark.parametrize("sigma", [0.05, 0.16, 0.25, 1])
+def test_the_area_under_the_likelihood_is_not_one(sigma):
+    def likelihood(slope):
+        return stats.norm.pdf(POINTS.y, BEST_ENDS["left"] + slope * POINTS.x, sigma).prod()
+
+    area, _ = integrate.quad(likelihood, -2, 2, points=[0.19, 0.2], epsabs=0)
+    scene = scene_at("area", sigma=sigma, **BEST_ENDS)
+    assert LESSON.view.picture(scene).values["area"] == number(area, 2)
+    assert area < 0.5
+    (chart,) = LESSON.view.picture(scene).charts
+    assert chart.marks[0]["y"].max() < chart.y.high

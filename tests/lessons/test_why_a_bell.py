@@ -96,11 +96,29 @@ def test_only_a_flat_giant_can_hide(k):
     [
         ({"k": 2, "dominant": 2}, "at least 10"),
         ({"k": 10, "dominant": 3}, "only 50.0%"),
-        ({"k": 10, "dominant": 20}, "larger than it need be"),
-        ({"k": 10, "dominant": 6, "cauchy": True}, "no variance"),
+        ({"k": 10, "dominant": 20}, "Make the first effect smaller"),
+        ({"k": 10, "dominant": 6, "cauchy": True}, "no finite variance"),
     ],
 )
 def test_a_failed_attempt_is_told_what_is_missing(knobs, hint):
     verdict = LESSON.challenge(LESSON.opening, BellKnobs(effect="uniform", **knobs))
     assert not verdict.met
     assert hint in verdict.message
+
+
+def test_a_share_that_is_shown_as_the_target_meets_it():
+    knobs = BellKnobs(effect="uniform", k=MANY, dominant=9.32)
+    assert knobs.share < 0.75
+    assert picture_at(LESSON, "challenge", **knobs.model_dump()).values["share"] == "75.0%"
+    assert LESSON.challenge(LESSON.opening, knobs).met
+
+
+@pytest.mark.parametrize("k", [FEWEST, MANY, MAX_K])
+def test_a_fair_share_of_sizes_passes_and_the_hints_point_to_them(k):
+    sizes = np.arange(1, 20.1, 0.5)
+    verdicts = [LESSON.challenge(LESSON.opening, BellKnobs(effect="uniform", k=k, dominant=s)) for s in sizes]
+    passing = sizes[[verdict.met for verdict in verdicts]]
+    assert len(passing) > 0.05 * len(sizes)
+    for size, verdict in zip(sizes, verdicts, strict=True):
+        assert ("Increase" in verdict.message) == (size < passing.min())
+        assert ("smaller" in verdict.message) == (size > passing.max())

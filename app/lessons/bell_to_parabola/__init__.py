@@ -6,7 +6,7 @@ from whysquared.lessons.bell_to_parabola.figure import SIGMA, MorphKnobs
 from whysquared.lessons.lesson import Lesson, Option, Question, RightOption, Step, Verdict, remember
 from whysquared.scene import ModelSpec, NoiseSpec, Scene, Simulated, points_of
 
-TILT, ALLOWANCE = 0.15, 5.0
+TILT, ALLOWANCE = 0.2, 6.0
 
 
 def facts() -> dict[str, float]:
@@ -47,35 +47,36 @@ PREDICT = Question(
         "limit.",
     ),
     Option(
-        "A V, with two straight sides.",
+        "The shape of a V, with two straight sides.",
         r"A V needs $-\log p$ to grow like $|r|$. That happens for a different kind of noise, called Laplace "
         "noise.",
     ),
     RightOption(
-        "A U, with sides that get steeper.",
+        "The shape of a U, with sides that get steeper.",
         "It is a parabola: the graph of $r^2$, stretched and moved up. You will now see why.",
     ),
 )
 CHECK = Question(
     "affine",
-    "σ is fixed. One line has twice the MSE of another line. How does its NLL compare?",
+    "We keep σ fixed and move the line so that its MSE doubles. What happens to the NLL?",
     RightOption(
-        "It is larger, but usually not twice as large.",
-        "The quadratic term doubles, but the log term stays the same. So the NLL is not proportional to the "
-        "MSE.",
+        "It rises, but not in proportion to the MSE.",
+        "The quadratic term doubles, but the log term stays the same. So the NLL is a multiple of the MSE, "
+        "plus a fixed number.",
     ),
     Option(
-        "It is twice as large, because the NLL is proportional to the MSE.",
+        "It doubles, because it is proportional to the MSE.",
         r"The NLL also contains the log term, $\frac{n}{2} \log(2\pi\sigma^2)$, which does not double.",
     ),
     Option(
-        "It is smaller, because the NLL has a minus sign.",
+        "It falls, because the NLL has a minus sign.",
         r"The log-likelihood contains $-\text{SSE}/(2\sigma^2)$. In the NLL the two minus signs cancel, so a "
         "larger MSE gives a larger NLL.",
     ),
 )
 
-ROUGH = MorphKnobs().model_dump(include={"intercept", "slope"})
+SCENE = Scene(data=Simulated(n=12, seed=8, sigma=SIGMA), model=ModelSpec(noise=NoiseSpec(scale=SIGMA)))
+BEST = figure.best_line(SCENE, MorphKnobs())
 STEPS = (
     Step("predict", "Predict", "From a density to a loss", {"morph": 0}, asks=PREDICT, core=True),
     Step("log", "Try", "Take the log", {"morph": 0}),
@@ -84,17 +85,17 @@ STEPS = (
     Step("sum", "Explain", "Add the losses of all the points", draw=figure.draw_sum, core=True),
     Step("surface", "Try", "The NLL of every line", draw=figure.draw_surface),
     Step("five", "See", "Five measures, one best line", {"slope": 0.45}, draw=figure.draw_five, core=True),
-    Step("challenge", "Challenge", "A different slope with a similar NLL", ROUGH, draw=figure.draw_surface),
+    Step("challenge", "Challenge", "A different slope with a similar NLL", BEST, draw=figure.draw_surface),
     Step("check", "Check", "Is the NLL the same as the MSE?", asks=CHECK, draw=figure.draw_five),
     remember({"morph": 2}),
 )
 LESSON = Lesson(
     __name__,
     title="From Gaussian to squared error",
-    teaser="Take the log of the Gaussian density and change its sign. The result contains the squared residual.",
+    teaser="Take the log of the Gaussian density and change its sign. The squared residual appears.",
     figure=figure.VIEW,
     steps=STEPS,
-    scene=Scene(data=Simulated(n=12, seed=8, sigma=SIGMA), model=ModelSpec(noise=NoiseSpec(scale=SIGMA))),
+    scene=SCENE,
     cover=("sum", "loss"),
     compute_facts=facts,
     challenge=challenge,

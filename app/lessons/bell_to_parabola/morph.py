@@ -10,6 +10,8 @@ from whysquared.stats import Floats, Noise
 from whysquared.stats.arrays import Indices
 
 REACH = 2.6
+_MARGIN = 0.45
+"""Room on the left for the gridlines' numbers, where no curve can cross them."""
 _GRID_DENSITIES = np.array([1.0, 0.5, 0.3, 0.1, 0.01])
 _NAMES = ("p", "log p", "−log p")
 _TITLES = ("The density, p(r)", "The log of the density, log p(r)", "The loss, −log p(r)")
@@ -32,17 +34,19 @@ def draw_morph(
     picture: Picture, noise: Noise, morph: float, probe: float, residuals: Floats, ids: Indices
 ) -> None:
     stage = round(morph)
-    across, up = Axis("residual r", -REACH, REACH), Axis("", -0.06, 1.08, "bare")
+    across, up = Axis("residual r", -REACH - _MARGIN, REACH), Axis("", -0.06, 1.08, "bare")
     chart = picture.chart("morph", _TITLES[stage], across, up)
     floor = float(noise.density(np.array(REACH)))
 
     def place(r: Floats) -> Floats:
         return heights(noise.density(r), morph, floor)
 
-    r, turned = chart.x.grid(161), max(0.0, morph - 1)
+    r, turned = np.linspace(-REACH, REACH, 161), max(0.0, morph - 1)
     curve, (one, peak) = place(r), heights(np.array([1.0, float(noise.density(np.array(0.0)))]), morph, floor)
     bell = heights(noise.density(r), 0.0, floor)
     chart.line(r, bell, ink="density", dash="dot", width=1.5, opacity=0.6 * min(1.0, 3 * morph))
+    if stage:
+        chart.line([], [], ink="density", dash="dot", width=1.5, label="Shape of p(r)")
     chart.band(r, curve, 0.0, ink="density", width=0, opacity=max(0.0, 1 - morph))
     settled = max(0.0, 4 * turned - 3)
     chart.band(r, curve, peak, ink="residual", width=0, opacity=settled)
@@ -76,5 +80,5 @@ def _label_gridlines(chart: Chart, gridlines: Floats, stage: int, opacity: float
     for density, height in zip(_GRID_DENSITIES, gridlines, strict=True):
         value = (density, math.log(density), -math.log(density))[stage]
         if height < chart.y.high:
-            text = f"{_NAMES[stage]} = {number(value, 2)}"
-            chart.text(-REACH, height, text, offset=(0, 0.6), ink="ghost", opacity=opacity)
+            text = number(value, 2)
+            chart.text(-REACH, height, text, anchor="end", offset=(-0.3, 0), ink="soft", opacity=opacity)

@@ -48,7 +48,7 @@ def challenge(scene: Scene, knobs: figure.EyeKnobs) -> Verdict:
 
 PREDICT = Question(
     "balance",
-    "The residuals of a line add up to zero. Must this line fit the points well?",
+    "Suppose that the residuals of a line add up to zero. Must this line fit the points well?",
     Option(
         "Yes. A sum of zero is the best result.",
         "Positive and negative residuals cancel, even when they are large. For the horizontal line "
@@ -62,6 +62,10 @@ PREDICT = Question(
     Option(
         "Yes. It must touch every point.",
         "Residuals such as $+2$ and $-2$ add up to zero, although neither point is on the line.",
+    ),
+    Option(
+        "No. A negative sum would be even better.",
+        "A line far above all the points has a very negative sum, and it fits very badly.",
     ),
 )
 DISTANCE = Question(
@@ -79,6 +83,10 @@ DISTANCE = Question(
     Option(
         "No. One distance is a fixed multiple of the other.",
         "That multiple depends on the slope. So the two sums are smallest at different slopes.",
+    ),
+    Option(
+        "Yes. It will have the same slope, but be lower.",
+        "Both lines pass through the point (mean of $x$, mean of $y$). It is their slopes that differ.",
     ),
 )
 CHECK = Question(

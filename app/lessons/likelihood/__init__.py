@@ -67,7 +67,7 @@ DENSITY = Question(
     "on-the-line",
     "We move the line until it passes exactly through one point. What is that point’s density now?",
     RightOption(
-        "The height of the curve’s peak.",
+        "The same as the height of the curve’s peak.",
         "The peak is on the line, so a residual of zero has the highest density. Here it is "
         "{{ facts.peak }}. The further a point is from the line, the lower its density.",
     ),
@@ -116,12 +116,16 @@ NEGATIVE = Question(
         "Yes. The densities can be larger than 1.",
         r"If their product $L$ is above 1, then $\log L$ is positive and the NLL is negative.",
     ),
+    Option(
+        "Yes, if most residuals are negative.",
+        "The density depends on $r^2$, so the sign of a residual makes no difference.",
+    ),
 )
 AREA = Question(
     "area",
     "What is the area under this curve?",
     Option(
-        "Exactly 1, because one of the slopes must be the true one.",
+        "Exactly 1, because one slope must be true.",
         "That would be right if the curve were a probability distribution for the slope. But each height is "
         "a density of the data, not of the slope.",
     ),
@@ -131,19 +135,20 @@ AREA = Question(
         "line varies.",
     ),
     Option(
-        "The number of points, $n$.",
-        "The densities are multiplied, not added, so each point does not add 1 to the area.",
+        "Not 1, but it may approach 1 with more points.",
+        "More points make the peak narrower. But they also multiply its height by more densities, so the "
+        "area does not settle at 1.",
     ),
     RightOption(
-        "It depends on the data and on the assumed σ.",
-        "Nothing makes this area equal to 1. The next step measures it.",
+        "Not 1, even with many more points.",
+        "There is no rule that makes this area equal to 1. The next step measures it.",
     ),
 )
 CHECK = Question(
     "meaning",
     "The likelihood of this line is {{ facts.likelihood }}. What does this number tell you?",
     RightOption(
-        "How it compares with other lines on the same data.",
+        "Little, until I compare it with another line.",
         "The size of a likelihood depends on $n$ and on the units. It is useful when you compare it with "
         "the likelihood of another line, for the same data.",
     ),
@@ -153,7 +158,7 @@ CHECK = Question(
         "slopes is {{ facts.volume }} here, not 1.",
     ),
     Option(
-        "The probability of getting exactly these measurements.",
+        "The probability of getting exactly these data.",
         "The likelihood is a product of densities, not of probabilities. In other units it can be larger "
         "than 1.",
     ),

@@ -58,7 +58,7 @@ class Figure:
     numbers: bool = True
 
     def __call__(self, scene: Scene, knobs: LikelihoodKnobs, picture: Picture) -> None:
-        points, picture.layout = points_of(scene), "banner"
+        points, picture.layout = points_of(scene), "banner" if self.bars else "row"
         best_fit = fit(points.x, points.y)
         yours, best = scored(points, knobs.line, knobs), scored(points, best_fit.coefficients, knobs)
         picture.say(3, likelihood=yours.likelihood, best=best.likelihood, n=len(points))
@@ -119,7 +119,9 @@ def _draw_bars(picture: Picture, show: Figure, points: Points, knobs: Likelihood
     """Heights are per metre, so that a change of unit alters the numbers and not the picture."""
     places, heights = points.x, yours.densities / knobs.unit
     across = Axis("", X.low, X.high, "bare")
-    up = Axis("density", 0, 3.1 if show.narrow else 1.05, "bare" if show.ruler else "linear")
+    top = 3.1 if show.narrow else 1.05
+    # The numbers go below the bars, where no line can cross them.
+    up = Axis("density", -0.16 * top, top, "bare" if show.ruler else "linear")
     chart = picture.chart("bars", "The density of each point", across, up)
     chart.bars(places - 0.4, 0, places + 0.4, heights, ink="density", fill=0.6)
     if show.narrow or (show.ruler and show.numbers):
@@ -128,11 +130,11 @@ def _draw_bars(picture: Picture, show: Figure, points: Points, knobs: Likelihood
         chart.summary = "One bar for each point’s density. Their numbers are hidden."
         return
     densities = ["≈ 0" if density < 1e-4 else number(density, 2) for density in yours.densities]
-    for place, height, text in zip(places, heights, densities, strict=True):
-        chart.text(place, height, text, anchor="middle", offset=(0, 0.8), ink="density")
+    for place, text in zip(places, densities, strict=True):
+        chart.text(place, 0, text, anchor="middle", offset=(0, -0.9), ink="density")
     for between in (places[1:] + places[:-1]) / 2:
-        chart.text(between, 0, "×", anchor="middle", offset=(0, 1), ink="soft")
-    chart.text(places.max() + 0.6, 0, f"= {number(yours.likelihood, 3)}", offset=(0, 1), ink="density")
+        chart.text(between, 0, "×", anchor="middle", offset=(0, -0.9), ink="soft")
+    chart.text(places.max() + 0.6, 0, f"= {number(yours.likelihood, 3)}", offset=(0, -0.9), ink="density")
     chart.summary = f"The densities are {', '.join(densities)}."
 
 

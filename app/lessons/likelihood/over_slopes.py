@@ -16,12 +16,9 @@ SLOPES = Axis("slope θ₁", -0.1, 0.5)
 def draw(scene: Scene, knobs: LikelihoodKnobs, picture: Picture, measured: bool = False) -> None:
     points, slopes = points_of(scene), SLOPES.grid(241)
     heights = loss_profile(points.x, points.y, knobs.line, 1, slopes, noise=Gaussian(knobs.sigma)).likelihood
-    top = min(float(heights.max()), 1e300)
-    chart = picture.chart(
-        "slopes", "The likelihood of each slope", SLOPES, Axis("likelihood", 0, 1.1 * top or 1.0)
-    )
+    chart = picture.chart("slopes", "The likelihood of each slope", SLOPES, Axis("likelihood", 0, 9))
     chart.band(slopes, heights, 0.0, ink="density", width=3, fill=0.25)
-    chart.summary = f"A curve with one peak, of height {number(top, 3)}."
+    chart.summary = f"A curve with one peak, of height {number(heights.max(), 3)}."
     if measured:
         picture.say(2, area=float(np.trapezoid(heights, slopes)))
 

@@ -57,14 +57,15 @@ PREDICT = Question(
         "More houses make the histogram smoother, but they do not make it Gaussian.",
     ),
     RightOption(
-        "A shape that depends on the floor areas.",
+        "A shape set by the town’s floor areas.",
         "A town with only very small and very large houses has two groups of prices, so its histogram has "
         "two peaks.",
     ),
 )
 CHECK = Question(
     "enough",
-    "Some noise is independent and symmetric, with light tails and constant spread. Must it be Gaussian?",
+    "Suppose that the noise is independent and symmetric, with light tails and constant spread. "
+    "Must it be Gaussian?",
     Option(
         "Yes. Symmetry and constant spread are enough.",
         "Many distributions have both. One is the Laplace distribution, which has a sharp peak. It leads to "
@@ -81,7 +82,7 @@ CHECK = Question(
         "not Gaussian.",
     ),
     Option(
-        "Only if the histogram of the prices is also Gaussian.",
+        "No, not unless all the prices are Gaussian too.",
         "You saw prices with two peaks while the noise was exactly Gaussian. The histogram of the prices "
         "does not show the shape of the noise.",
     ),
@@ -106,13 +107,13 @@ STEPS = (
     Step("assumptions", "Try", "Four assumptions about the noise", FULL, draw=figure.draw_assumptions),
     Step("names", "Explain", "The names that textbooks use", FULL, draw=figure.draw_assumptions),
     Step("challenge", "Challenge", "Which assumptions are false?", FULL, draw=figure.draw_mystery),
-    Step("check", "Check", "Are the four assumptions enough?", PLAIN, asks=CHECK),
+    Step("check", "Check", "Must the noise be Gaussian?", PLAIN, asks=CHECK),
     remember(PLAIN),
 )
 LESSON = Lesson(
     __name__,
     title="A line plus noise",
-    teaser="Simulate house prices from a line and Gaussian noise. Then see four ways this model can be wrong.",
+    teaser="Simulate house prices from a line and Gaussian noise. Then see how this model can be wrong.",
     figure=figure.VIEW,
     steps=STEPS,
     cover=("check", "data"),

@@ -37,9 +37,11 @@ def facts() -> dict[str, float | str]:
 def challenge(_: Scene, knobs: figure.SigmaKnobs) -> Verdict:
     best = best_scale(Gaussian(), [figure.ONE_RESIDUAL])
     if knobs.sigma < best / NEAR:
-        return Verdict(False, "Make σ larger. The quadratic term will fall by more than the log term rises.")
+        return Verdict(False, "Make σ larger. Here, the quadratic term falls faster than the log term rises.")
     if knobs.sigma > best * NEAR:
-        return Verdict(False, "Make σ smaller. The log term will fall by more than the quadratic term rises.")
+        return Verdict(
+            False, "Make σ smaller. Here, the log term falls faster than the quadratic term rises."
+        )
     return Verdict(
         True,
         f"The loss is smallest at σ = {number(best)}, which is the size of the residual. This is the formula "
@@ -74,8 +76,8 @@ UNBIASED = Question(
         "true line.",
     ),
     Option(
-        "It is equal to the true value.",
-        r"That would be right if we measured the residuals from the true line. But we use the fitted line, "
+        "It is exactly equal to the true value.",
+        "That would be right if we measured the residuals from the true line. But we use the fitted line, "
         "which has a smaller SSE.",
     ),
     Option(
@@ -146,7 +148,7 @@ STEPS = (
 LESSON = Lesson(
     __name__,
     title="What σ controls",
-    teaser="A wider Gaussian gives a flatter loss curve. See why the best line does not move, and how to choose σ.",
+    teaser="A wider Gaussian gives a flatter loss curve. See why the best line still does not move.",
     figure=figure.VIEW,
     steps=STEPS,
     scene=Scene(data=DATA),

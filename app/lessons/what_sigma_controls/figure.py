@@ -11,7 +11,7 @@ from whysquared.charts.picture import TextRow, TextTable
 from whysquared.scene import Changes, Points, Scene, points_of
 from whysquared.stats import Fit, Floats, Gaussian, fit, refit, scale_profile, simulate
 
-THREE = ((0.5, "low", -0.25, -1.5), (1.0, "middle", -1.1, -2.4), (1.8, "high", -2.5, -2.9))
+THREE = ((0.5, "low", -0.25, -1.5), (1.0, "middle", -1.1, -2.4), (1.8, "high", -2.5, -2.3))
 """Each σ, its ink, and the residuals at which its density and its loss are labelled."""
 RESIDUALS = Axis("residual r", -4, 4)
 SIGMAS = Axis("assumed σ", 0.25, 8, "log", [(sigma, f"{sigma:g}") for sigma in (0.25, 0.5, 1, 2, 4, 8)])
@@ -96,7 +96,7 @@ def draw(scene: Scene, knobs: SigmaKnobs, picture: Picture, probe: bool = False)
         costs = quadratic + knobs.log_term * constant
         density.text(on_density, heights[1], name, anchor="end", offset=(-0.5, 0.6), ink=ink)
         if sigma > 1:
-            loss.text(on_loss, costs[2], name, anchor="end", offset=(0.6, -1.6), ink=ink)
+            loss.text(on_loss, costs[2], name, anchor="end", offset=(-0.6, -0.8), ink=ink)
         else:
             loss.text(on_loss, costs[2], name, offset=(0.6, 0.3), ink=ink)
         terms = (quadratic[0], constant, costs[0]) if knobs.log_term else (quadratic[0],)

@@ -38,8 +38,7 @@ def challenge(_: Scene, knobs: BellKnobs) -> Verdict:
     if share < SHARE:
         return Verdict(
             False,
-            f"The first effect gives only {share:.1%} of the variance. "
-            "Increase its size, or use fewer effects.",
+            f"The first effect gives only {share:.1%} of the variance. Increase its size.",
         )
     if gap <= GAP:
         return Verdict(
@@ -65,8 +64,8 @@ def onward(_: Scene, knobs: BellKnobs) -> Scene:
 
 PREDICT = Question(
     "thirty",
-    "For each house we add {{ facts.many }} independent effects like this one. What shape has the histogram "
-    "of the sums?",
+    "For each house we add {{ facts.many }} independent effects like this one. What shape will the "
+    "histogram of the sums have?",
     Option(
         "More skewed, as the long tails add up.",
         "That would need many large effects in the same house. With independent effects, this is rare.",
@@ -94,7 +93,7 @@ CHECK = Question(
         "effects are added in each value.",
     ),
     Option(
-        "The sum of 50 small costs that all follow the price of oil.",
+        "A sum of 50 costs that all follow the price of oil.",
         "These costs are not independent. They act as one large effect, so their sum has the same shape as "
         "the price of oil.",
     ),
@@ -104,7 +103,7 @@ CHECK = Question(
         "finite variance.",
     ),
     RightOption(
-        "The sum of 40 small, unrelated vibrations of a sensor.",
+        "A sum of 40 small, unrelated vibrations.",
         "The effects are many, small and independent, so the central limit theorem applies. You should "
         "still check the residuals.",
     ),
@@ -130,7 +129,7 @@ STEPS = (
 LESSON = Lesson(
     __name__,
     title="Why noise is often Gaussian",
-    teaser="Add many small random effects, and see their sum become nearly Gaussian. Then see when it does not.",
+    teaser="Add many small random effects, and see when their sum is nearly Gaussian and when it is not.",
     figure=figure.VIEW,
     steps=STEPS,
     scene=Scene(knobs={"effect": "coin", "k": 14}),  # These are for the cover: each step sets its own.

@@ -123,8 +123,7 @@ def _draw_paths(chart: Chart, knobs: BellKnobs, landing: float) -> None:
     chart.line(x[1:], y, ink="guess", width=1, opacity=0.38)
     chart.line(x[0], y, ink="guess", width=2.5, label="One house")
     if knobs.dominant > 1:
-        chart.line(x[:, :2], y[:2], ink="outlier", width=2)
-        chart.text(0, _PATH_TOP, "giant", offset=(1.5, 0), ink="outlier")
+        chart.line(x[:, :2], y[:2], ink="outlier", width=2, label="First effect")
     chart.points(x[0, :-1], y[:-1], ink="guess", size=2.5)
     chart.points(x[:, -1], landing, ink="residual", size=3.2)
 
@@ -142,29 +141,31 @@ def _binned(knobs: BellKnobs, noise: Floats) -> tuple[Histogram, float]:
 
 
 def _draw_sums(picture: Picture, knobs: BellKnobs, noise: Floats) -> None:
-    combined = "averaged" if knobs.cauchy else "added up"
-    title = "One effect" if knobs.k == 1 else f"{knobs.k} effects, {combined}"
+    combined = "average" if knobs.cauchy else "sum"
+    title = "Noise from one effect" if knobs.k == 1 else f"The {combined} of {knobs.k} effects"
     chart = picture.chart("sums", title, _ACROSS, Axis("", 0, _PATH_TOP + 0.03, "bare"))
     bars, half = sums_of(knobs).bars
     left, right = bars.centres - half, bars.centres + half
-    chart.bars(left, 0, right, bars.density, ink="residual", fill=0.45, label=f"{knobs.rows:,} sums")
-    chart.line(_Z, _BELL, ink="density", width=3, label="Bell")
+    chart.bars(left, 0, right, bars.density, ink="residual", fill=0.45, label=f"{knobs.rows:,} houses")
+    chart.line(_Z, _BELL, ink="density", width=3, label="Gaussian")
     _draw_paths(chart, knobs, landing=min(max(0.55, bars.density.max() + 0.05), 1.0))
 
     beyond, gap = np.count_nonzero(np.abs(noise) > EDGE) / knobs.rows, sums_of(knobs).distance
     picture.say(beyond=f"{beyond:.2%}", gap="–" if knobs.cauchy else f"{gap:.1%}")
-    chart.summary = f"A histogram of {knobs.rows:,} sums. {title}, of shape: {EFFECTS[knobs.kind].label}. "
+    chart.summary = f"A histogram of the noise of {knobs.rows:,} houses. "
     if knobs.cauchy:
-        chart.summary += f"{beyond:.0%} of them fall beyond the chart."
+        chart.summary += f"{beyond:.0%} of the values are outside the chart."
     else:
-        chart.summary += f"Its gap from the bell is {gap:.1%}."
+        chart.summary += f"Its distance from a Gaussian is {gap:.1%}."
 
 
 def draw_one_effect(_: Scene, __: BellKnobs, picture: Picture) -> None:
-    across = Axis("effect e", -2, EDGE + 1)
-    chart = picture.chart("effect", "One effect, over many houses", across, Axis("", 0, 1, "bare"))
+    across = Axis("effect z", -2, EDGE + 1)
+    chart = picture.chart(
+        "effect", "Histogram of one effect, for many houses", across, Axis("", 0, 1, "bare")
+    )
     draw_histogram(chart, noise_of(BellKnobs()), 42, ink="guess", fill=0.45)
-    chart.summary = "Most values are a little below zero, and a long tail runs to the right."
+    chart.summary = "Most values are a little below zero, and there is a long tail on the right."
 
 
 @cache
@@ -175,22 +176,22 @@ def _effect_outline(kind: str) -> tuple[Floats, Floats]:
 
 
 def _draw_effect(picture: Picture, kind: str) -> None:
-    across = Axis("effect e", -EDGE, EDGE, ticks=_TICKS)
-    chart = picture.chart("effect", "Each effect", across, Axis("", 0, 1.1, "bare"))
+    across = Axis("effect z", -EDGE, EDGE, ticks=_TICKS)
+    chart = picture.chart("effect", "Shape of each effect", across, Axis("", 0, 1.1, "bare"))
     chart.band(*_effect_outline(kind), 0.0, ink="guess", fill=0.3, width=1.5)
     chart.summary = f"The distribution of a single effect: {EFFECTS[kind].label}."
 
 
 def _draw_qq(picture: Picture, knobs: BellKnobs) -> None:
-    across = Axis("a bell’s values", -4.2, 4.2, ticks=_TICKS)
-    up = Axis("our sums", -7, 7, ticks=[(z, number(z)) for z in (-6, -3, 0, 3, 6)])
+    across = Axis("expected Gaussian value", -4.2, 4.2, ticks=_TICKS)
+    up = Axis("our sum", -7, 7, ticks=[(z, number(z)) for z in (-6, -3, 0, 3, 6)])
     chart = picture.chart("qq", "Q-Q plot", across, up)
     ranked = sums_of(knobs).qq
     chart.line(across.grid(2), across.grid(2), ink="density", width=2)
     chart.points(ranked.expected.round(2), ranked.observed.round(2), ink="residual", size=2.2)
     chart.summary = (
-        f"The sums run from {number(ranked.observed[0], 2)} to {number(ranked.observed[-1], 2)}, where a "
-        f"bell’s would run from {number(ranked.expected[0], 2)} to {number(ranked.expected[-1], 2)}."
+        f"The sums go from {number(ranked.observed[0], 2)} to {number(ranked.observed[-1], 2)}. Gaussian "
+        f"values would go from {number(ranked.expected[0], 2)} to {number(ranked.expected[-1], 2)}."
     )
 
 

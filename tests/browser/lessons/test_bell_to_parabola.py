@@ -25,11 +25,11 @@ def test_the_lesson_shows_what_it_says(page, server):
 
         at("log")
         press(page, "Take the log")
-        assert title.inner_text() == "Its log"
+        assert title.inner_text() == "The log of the density, log p(r)"
         assert number(page, "log_p") == pytest.approx(math.log(number(page, "p")), abs=0.01)
 
         at("flip")
-        press(page, "Turn it over")
+        press(page, "Change the sign")
         before = number(page, "quadratic") / number(page, "r") ** 2
         drag(page, handle, -120, 0)
         assert number(page, "r") < 1
@@ -40,7 +40,7 @@ def test_the_lesson_shows_what_it_says(page, server):
         for _ in range(2):
             advance(page)
             titles.append(title.inner_text())
-        assert titles == ["The density p(r)", "Its log", "Minus its log: the loss"]
+        assert titles == ["The density, p(r)", "The log of the density, log p(r)", "The loss, −log p(r)"]
 
         at("sum")
         penalty, constant = number(page, "penalty"), text(page, "log_term")
@@ -52,7 +52,7 @@ def test_the_lesson_shows_what_it_says(page, server):
         worse = number(page, "nll")
         drag(page, handle, 0, -150)
         assert number(page, "least") < number(page, "nll") < worse
-        press(page, "Roll to the bottom")
+        press(page, "Go to the best line")
         assert text(page, "nll") == text(page, "least")
 
         at("five")
@@ -63,7 +63,7 @@ def test_the_lesson_shows_what_it_says(page, server):
 
         at("challenge")
         assert not verdict(page)
-        drag(page, handle, -38, 0)
+        drag(page, handle, 75, 140)
         assert verdict(page)
         at("check")
 

@@ -29,6 +29,7 @@ def test_the_lesson_shows_what_it_says(page, server):
         at("reveal")
         assert coefficients(page) == pytest.approx(np.polyfit(points.x, points.y, 1)[::-1])
 
+        at("distance")
         at("vertical")
         vertical, perpendicular = number(page, "slope"), number(page, "perpendicular")
         enter(page, "knobs.units", 10)
@@ -38,8 +39,12 @@ def test_the_lesson_shows_what_it_says(page, server):
         at("explain")
         at("challenge")
         assert not verdict(page)
-        while abs(total := number(page, "total")) > 0.9:
+        while abs(total := number(page, "total")) > 2.5:
             left.press("ArrowUp" if total > 0 else "ArrowDown")
             drag(page, left, 0, 0)
         assert verdict(page)
         at("check")
+
+        at("usual")
+        assert number(page, "slope_1") > number(page, "slope_2") == vertical > number(page, "slope_4")
+        at("harm")

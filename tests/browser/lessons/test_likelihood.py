@@ -9,7 +9,7 @@ from tests.browser.lessons.walking import verdict, walk
 def test_the_lesson_shows_what_it_says(page, server):
     left, right = page.locator(".handle").first, page.locator(".handle").last
     with walk(page, server, "likelihood") as at:
-        at("predict")
+        at("density")
 
         at("move")
         poor = number(page, "likelihood")
@@ -17,6 +17,7 @@ def test_the_lesson_shows_what_it_says(page, server):
         drag(page, right, 0, -70)
         assert 10 * poor < number(page, "likelihood") <= number(page, "best")
 
+        at("predict")
         at("underflow")
         enter(page, "data.n", 2000)
         assert "×10⁻²" in text(page, "likelihood")
@@ -35,6 +36,7 @@ def test_the_lesson_shows_what_it_says(page, server):
         assert number(page, "first") > first
         assert number(page, "nll") == pytest.approx(-math.log(number(page, "likelihood")), abs=0.01)
 
+        at("negative")
         at("narrow")
         assert number(page, "peak") < 1 < number(page, "nll")
         enter(page, "knobs.sigma", 0.16)
@@ -53,4 +55,10 @@ def test_the_lesson_shows_what_it_says(page, server):
         assert not verdict(page)
         enter(page, "knobs.unit", round(math.exp((metres + 0.5) / 5), 2))
         assert verdict(page)
+
+        at("slopes")
+        at("area")
+        area = number(page, "area")
+        enter(page, "knobs.sigma", 0.5)
+        assert number(page, "area") < area < 1
         at("check")

@@ -57,10 +57,15 @@ def test_the_lesson_shows_what_it_says(page, server):
         far, below = number(page, "far"), number(page, "below")
         choose(page, "knobs.light_tails", False)
         assert number(page, "far") > far + 10
-        for sign in ("long runs", "some far above", "very far", "widens"):
+        for sign in ("similar noise", "some far above", "very far", "spread grows"):
             advance(page)
             assert sign in summary(page, "noise")
             assert (number(page, "below") > below + 10) == (sign == "some far above")
+
+        at("names")
+        assert "spread is constant" in summary(page, "noise")
+        choose(page, "knobs.one_spread", False)
+        assert "spread grows" in summary(page, "noise")
 
         at("challenge")
         choose(page, "knobs.one_spread", False)

@@ -20,7 +20,7 @@ def test_the_lesson_shows_what_it_says(page, server):
 
         at("three")
         picture = page.locator("[data-testid=loss-chart] .area > canvas")
-        assert "All touch zero" in picture.get_attribute("aria-label")
+        assert "All are zero" in picture.get_attribute("aria-label")
         choose(page, "knobs.log_term", True)
         assert "they cross" in picture.get_attribute("aria-label")
 
@@ -28,6 +28,8 @@ def test_the_lesson_shows_what_it_says(page, server):
         assert losses(page)[2] < losses(page)[1]
         drag(page, page.locator(".handle").first, -50, 0)
         assert losses(page)[2] > losses(page)[1]
+        choose(page, "knobs.log_term", False)
+        assert losses(page)[2] < losses(page)[1]
 
         at("tug")
         vague = number(page, "nll")
@@ -35,13 +37,14 @@ def test_the_lesson_shows_what_it_says(page, server):
         assert number(page, "nll") < vague
 
         at("explain")
-        press(page, "Go to the least")
+        press(page, "Go to the best σ")
         assert number(page, "best") ** 2 == pytest.approx(number(page, "sse") / 20, rel=0.01)
         least = number(page, "nll")
         for factor in (0.8, 1.25):
             enter(page, "knobs.sigma", factor * number(page, "best"))
             assert number(page, "nll") > least
 
+        at("average")
         at("bias")
         assert (number(page, "biased"), number(page, "fair")) == pytest.approx((0.5, 1), abs=0.04)
         enter(page, "knobs.n", 40)

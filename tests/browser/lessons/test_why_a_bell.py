@@ -15,6 +15,7 @@ def test_the_lesson_shows_what_it_says(page, server):
         assert number(page, "gap") < gap / 4
 
         at("qq")
+        at("distance")
         gap = number(page, "gap")
         enter(page, "knobs.k", 40)
         assert number(page, "gap") < gap / 4
