@@ -60,7 +60,7 @@ def judged(intercept, slope):
 
 
 def test_a_fair_share_of_the_chart_meets_the_challenge():
-    assert np.mean([judged(a, b).met for a in INTERCEPTS.grid(25) for b in SLOPES.grid(25)]) > 0.03
+    assert np.mean([judged(a, b).met for a in INTERCEPTS.grid(25) for b in SLOPES.grid(25)]) > 0.05
 
 
 @pytest.mark.parametrize("intercept", [-0.5, 1.9, 4.5])
@@ -75,7 +75,7 @@ def test_following_the_hints_meets_the_challenge(intercept, slope):
     assert verdict.met
 
 
-@pytest.mark.parametrize("tilt", [TILT - 0.0006, TILT - 0.0004, *np.arange(0.27, 0.3, 0.002)])
+@pytest.mark.parametrize("tilt", [TILT - 0.0006, TILT - 0.0004, *np.arange(0.32, 0.345, 0.002)])
 def test_the_verdict_agrees_with_the_numbers_on_the_page(tilt):
     line = {"intercept": INTERCEPT - tilt * POINTS.x.mean(), "slope": SLOPE + tilt}
     said = picture_at(LESSON, "challenge", **line).values

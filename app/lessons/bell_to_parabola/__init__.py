@@ -6,7 +6,7 @@ from whysquared.lessons.bell_to_parabola.figure import SIGMA, MorphKnobs
 from whysquared.lessons.lesson import Lesson, Option, Question, RightOption, Step, Verdict, remember
 from whysquared.scene import ModelSpec, NoiseSpec, Scene, Simulated, points_of
 
-TILT, ALLOWANCE = 0.2, 6.0
+TILT, ALLOWANCE = 0.2, 8.0
 
 
 def facts() -> dict[str, float]:

@@ -33,7 +33,7 @@ def from_the_best(points: Points, knobs: MorphKnobs) -> tuple[float, float]:
     return round(knobs.slope - float(best.coefficients[1]), 3), round(excess, 2)
 
 
-def _shown_nll(scores: Score) -> float:
+def _shown_nll(scores: Score | Fit) -> float:
     """The terms are rounded first, so that the sum on the page adds up."""
     return round(scores.penalty_term, 2) + round(scores.log_term, 2)
 

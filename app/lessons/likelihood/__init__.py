@@ -87,7 +87,7 @@ PREDICT = Question(
     "We keep the same σ, collect thousands more points, and find the best line. What happens to its "
     "likelihood?",
     Option(
-        "It rises towards 1.",
+        "It rises towards one.",
         "The likelihood does not measure how sure we are of the line. Each new point multiplies it by one "
         "more density, and here every density is below 1.",
     ),
@@ -97,7 +97,7 @@ PREDICT = Question(
         "new point adds one more factor.",
     ),
     RightOption(
-        "It falls towards 0.",
+        "It falls towards zero.",
         "Here every density is below 1. So each new point makes the product smaller, even for the best line.",
     ),
 )

@@ -57,7 +57,7 @@ PREDICT = Question(
         "More houses make the histogram smoother, but they do not make it Gaussian.",
     ),
     RightOption(
-        "A shape set by the town’s floor areas.",
+        "A shape set by the floor areas in the town.",
         "A town with only very small and very large houses has two groups of prices, so its histogram has "
         "two peaks.",
     ),

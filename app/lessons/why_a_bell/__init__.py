@@ -103,7 +103,7 @@ CHECK = Question(
         "finite variance.",
     ),
     RightOption(
-        "A sum of 40 small, unrelated vibrations.",
+        "A sum of 40 small, unrelated vibrations of a table.",
         "The effects are many, small and independent, so the central limit theorem applies. You should "
         "still check the residuals.",
     ),
