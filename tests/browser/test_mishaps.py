@@ -171,7 +171,7 @@ def test_a_drag_that_takes_over_from_a_glide_is_not_undone_pixel_by_pixel(glidin
 
 def test_a_glide_that_follows_another_is_not_undone_frame_by_frame(gliding):
     gliding.locator("[data-go=next]").click()
-    button = gliding.get_by_role("button", name="Turn it over", exact=True)
+    button = gliding.get_by_role("button", name="Change the sign", exact=True)
     button.click()
     expect(gliding.morph).not_to_have_value("1")
     button.click()

@@ -85,7 +85,7 @@ def test_a_lesson(page, server):
     page.press(option.text)
     page.shows("Cancelling hides errors")
     page.press("Next")
-    page.shows("Trust your eye")
+    page.shows("Choose a line by looking")
     page.press("Next")
     before = page.all("//*[@data-value='sse']")[0].text
     page.drag(page.handles()[0], 60)
