@@ -106,7 +106,7 @@ def test_an_outlier_pulls_the_line_and_leaves_a_ghost(explorer):
     press(explorer, "add-outlier")
     assert_least_squares(explorer)
     assert coefficients(explorer)[1] < before[1] - 0.1
-    expect(explorer.get_by_text("Without added points")).to_be_visible()
+    expect(explorer.get_by_text("Fit without added points")).to_be_visible()
 
 
 def test_quick_presses_each_add_an_outlier_of_their_own(explorer):
@@ -216,7 +216,7 @@ def test_too_few_points_is_a_state_and_not_an_error(explorer):
     for _ in range(2):
         points(explorer).first.press("Delete")
         settle(explorer)
-    expect(explorer.locator(".status")).to_contain_text("No fit")
+    expect(explorer.locator(".status")).to_contain_text("No line can be fitted")
     assert explorer.get_by_test_id("data-chart").get_attribute("data-coefficients") is None
     press(explorer, "Undo")
     assert_least_squares(explorer)

@@ -5,7 +5,7 @@ from scipy import stats
 from tests.lessons.test_course import ODD_PARTS
 from whysquared.errors import InputError
 from whysquared.explorer.figure import OPENING, VIEW
-from whysquared.scene import Column, Edits, ModelSpec, NoiseSpec, Simulated, Table, points_of
+from whysquared.scene import BuiltIn, Column, Edits, ModelSpec, NoiseSpec, Simulated, Table, points_of
 from whysquared.stats import FAMILIES
 from whysquared.web.replies import to_json
 
@@ -89,7 +89,44 @@ def test_noise_that_dwarfs_the_line_still_shows_a_bell(data):
 
 def test_an_empty_chart_says_what_to_do():
     picture = VIEW.picture(scene_with(edits=Edits(removed=tuple(range(20)))))
-    assert picture.notices == ["No points are left. Click to add one."]
+    assert picture.notices == ["No points are left. Click or tap the chart to add one."]
+
+
+def held_axes(scene):
+    charts = VIEW.picture(scene).charts
+    return {chart.name: (chart.x.low, chart.x.high, chart.y.low, chart.y.high) for chart in charts}
+
+
+def test_the_nll_has_enough_digits_to_show_where_it_is_least():
+    data = BuiltIn(name="penguins")
+    best = VIEW.actions["best-scale"](scene_with(data=data), VIEW.knobs())["model.noise.scale"]
+    pictures = [VIEW.picture(scene_with(scale=best * factor, data=data)) for factor in (0.99, 1, 1.01)]
+    below, least, above = (float(picture.values["nll"]) for picture in pictures)
+    assert below > least < above
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_a_fit_that_jumps_under_a_drag_says_why(family):
+    scene = scene_with(family, edits=Edits(moved={3: (2, 9)}))
+    picture = VIEW.picture(scene, held=held_axes(scene))
+    rings = [mark for mark in marks(picture.charts[0], "points") if mark["symbol"] == "ring"]
+    assert bool(rings) == ("jumps" in "".join(picture.notices)) == (family in ("laplace", "quantile"))
+    for ring in rings:
+        assert ring["y"] == pytest.approx(np.polyval(picture.charts[0].coefficients[::-1], ring["x"]))
+        assert len(ring["x"]) == 2
+    assert not VIEW.picture(scene).notices
+
+
+@pytest.mark.parametrize("scale", [0.7, 1.5, 6])
+@pytest.mark.parametrize("family", ORACLES)
+def test_the_shorter_curves_of_a_drag_are_within_a_pixel_or_two_of_those_at_rest(family, scale):
+    scene = scene_with(family, scale)
+    at_rest, dragged = (VIEW.picture(scene, held=held).charts[1:] for held in (None, held_axes(scene)))
+    for chart, other in zip(at_rest, dragged, strict=True):
+        fine, coarse = marks(chart, "band")[-1], marks(other, "band")[-1]
+        assert len(coarse["x"]) < 0.6 * len(fine["x"])
+        gaps = np.abs(np.interp(fine["x"], coarse["x"], coarse["y"]) - fine["y"])
+        assert gaps[fine["y"] < chart.y.high].max() < 0.01 * chart.y.span
 
 
 def test_too_many_points_are_refused_by_name():

@@ -130,10 +130,10 @@ def test_a_class(page, browser, server):
         line = student.coefficients()
         assert line != opening
         student.press("Send my line")
-        student.shows("Your answer is in")
+        student.shows("Your answer was received")
         teacher.shows("1 answered")
         student.reload()
-        student.shows("Your answer is in")
+        student.shows("Your answer was received")
 
         teacher.press("Reveal")
         points = points_of(OPENING)

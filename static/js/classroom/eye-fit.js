@@ -10,7 +10,7 @@ import { answerStatus, ownAnswer, pictureOfLine, send } from "./student/answerin
 /** @import { ChartSpec, Mark, MarkOf, Picture } from "../types.js" */
 /** @import { Room } from "./room.js" */
 
-const OUTDATED = "The line cannot be redrawn without the server. The two handles show where it is.";
+const OUTDATED = "The server is not answering, so the line cannot be redrawn. The two handles show where it is.";
 
 /** @param {Picture} picture @param {MarkOf<"line">} [line] The student's own. */
 function withOwn(picture, line) {
@@ -75,10 +75,10 @@ export class EyeFit {
     this.#shown = wanted;
     this.#button.hidden = !this.#drawing;
     const moved = this.#drawing && own && JSON.stringify(own.knobs) !== JSON.stringify(this.store.scene.knobs);
-    const unsent = "You have moved your line. Send it again to make that count.";
+    const unsent = "You have moved your line. Send it again to change your answer.";
     const isOutdated = this.#drawing && this.#outdated;
     if (isOutdated) this.figure.showOutdated();
-    const status = moved ? unsent : answerStatus(room, isOutdated ? "" : "Nobody sees whose line is whose.");
+    const status = moved ? unsent : answerStatus(room, isOutdated ? "" : "Nobody can see who drew which line.");
     setText(this.#status, isOutdated ? `${status} ${OUTDATED}` : status);
   }
 }

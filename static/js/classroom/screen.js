@@ -18,9 +18,9 @@ const SIZES = [1, 0.9, 0.8, 0.7, 0.6];
 /** @param {Room} room */
 function headings({ news: { question }, teaching }) {
   const { name, round, state, picture } = question;
-  const again = round > 1 ? "Talk it over, then answer again. " : "";
+  const again = round > 1 ? "Discuss it with a neighbour, then answer again. " : "";
   if (name !== EYE_FIT) return ["The class votes", state === "open" ? again : ""];
-  if (state === "revealed") return ["The class against least squares", picture?.values.verdict ?? ""];
+  if (state === "revealed") return ["The class’s lines and the least-squares line", picture?.values.verdict ?? ""];
   const how = teaching ? "Which line fits best? Draw it on your phone." : "Drag the two handles, then send your line.";
   return ["Fit a line by eye", state === "open" ? again + how : "Answers are closed."];
 }
@@ -66,7 +66,7 @@ async function downloadResults(room) {
   const isTable = reply?.ok && reply.headers.get("Content-Type")?.includes("csv");
   const file = isTable && (await reply.blob().catch(() => null));
   if (file) download(file, `class-${room.membership.code}.csv`);
-  room.report(file ? "" : "The results could not be fetched. Try again.", true);
+  room.report(file ? "" : "The results could not be downloaded. Try again.", true);
 }
 
 /** @param {Room} room @param {HTMLElement} root @param {AbortSignal} signal */

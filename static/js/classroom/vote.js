@@ -40,7 +40,7 @@ export class Vote {
       option.ariaPressed = String(index === own);
       option.ariaDisabled = String(state === "closed" || (state === "open" && room.teaching));
     });
-    setText(this.#status, room.teaching ? "" : answerStatus(room, "Choose one. Nobody sees who chose what."));
+    setText(this.#status, room.teaching ? "" : answerStatus(room, "Choose one answer. Nobody can see who chose it."));
     // On a phone the options may be below the fold.
     if (!room.teaching && this.#asked !== room.asked) this.root.scrollIntoView({ block: "nearest" });
     this.#asked = room.asked;

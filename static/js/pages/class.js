@@ -39,7 +39,7 @@ async function enterByLink() {
     // A link that was cut short must not replace a key that works.
     await progressIn(membership).catch((error) => {
       throw isRefusal(error, "no_token", "not_allowed")
-        ? new Error("This teacher’s link is damaged or was cut short.")
+        ? new Error("This teacher’s link is wrong or incomplete.")
         : error;
     });
     enter({ ...stored(membership), ...membership });

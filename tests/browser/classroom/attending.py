@@ -26,7 +26,7 @@ def join(student, link):
 
 def vote(student, option):
     student.locator(".vote .option").nth(option).click()
-    shows(student, "Your answer is in")
+    shows(student, "Your answer was received")
 
 
 def on_step(page, name):

@@ -45,7 +45,7 @@ def test_a_teacher_and_three_students_fit_by_eye_and_vote(person, server):
     for number, student in enumerate(students):
         drag(student, student.locator(".handle").first, 0, 40 + 20 * number)
         press(student, "Send my line")
-        shows(student, "Your answer is in")
+        shows(student, "Your answer was received")
         lines.append(coefficients(student))
     shows(teacher, "3 answered")
     for page in (teacher, students[1]):
@@ -177,11 +177,11 @@ def test_a_reload_and_a_restart_lose_nothing(person, tmp_path):
     shows(student, "Not sent yet")
     shows(teacher, "Reconnecting")
     with serve(*options, port=port):
-        shows(student, "Your answer is in")
+        shows(student, "Your answer was received")
         shows(teacher, "1 answered")
         student.goto("about:blank")
         join(student, link)
-        shows(student, "Your answer is in")
+        shows(student, "Your answer was received")
         settle(student)
         assert coefficients(student) == line
         teacher.reload()

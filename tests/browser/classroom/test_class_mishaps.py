@@ -195,7 +195,7 @@ def test_a_teacher_has_several_classes_and_can_carry_one_to_another_browser(teac
 
     at_home = person(PROJECTOR)
     visit(at_home, link[:-5])
-    shows(at_home, "damaged or was cut short")
+    shows(at_home, "wrong or incomplete")
     at_home.goto(link)
     shows(at_home, "1 joined")
     assert key not in at_home.url + "".join(at_home.requests)
@@ -220,7 +220,7 @@ def test_a_key_outlives_a_server_that_has_mislaid_its_class(teacher):
     missing = refusal(404, "no_room", "The page must not depend on these words.")
     teacher.route("**/progress*", lambda route: route.fulfill(**missing))
     teacher.reload()
-    shows(teacher, "Ended, or not on this server")
+    shows(teacher, "has ended, or is on another server")
     teacher.unroute("**/progress*")
     reload(teacher)
     press(teacher, f"Open class {teacher.code}")
@@ -305,7 +305,7 @@ def test_an_offline_phone_shows_and_sends_the_same_line(teacher, student):
     assert centre(handle) == pytest.approx((x, y + 70), abs=1)
     student.get_by_role("button", name="Send my line").click()
     student.context.set_offline(False)
-    shows(student, "Your answer is in")
+    shows(student, "Your answer was received")
     settle(student)
     assert centre(handle) == pytest.approx((x, y + 70), abs=1)
     key = {"Authorization": f"Bearer {key_of(teacher, teacher.code)}"}

@@ -27,18 +27,19 @@ export function send(room, content) {
 export function answerStatus(room, prompt) {
   const { state } = room.news.question;
   const { sending, refused } = room.membership;
-  if (sending?.asked === room.asked) return room.outage ? "Not sent yet. It will go by itself." : "Sending…";
+  if (sending?.asked === room.asked)
+    return room.outage ? "Not sent yet. It will be sent when the connection is back." : "Sending…";
   const counted = ownAnswer(room);
   if (refused && refused.asked !== room.asked) {
     return `Your answer to an earlier question was not counted. ${refused.message} ${state === "open" ? prompt : ""}`;
   }
   if (refused) {
-    const next = counted ? "Your earlier answer counts." : state === "open" ? "You can answer again." : "";
+    const next = counted ? "Your earlier answer is still counted." : state === "open" ? "You can answer again." : "";
     return `Your last answer was not counted. ${refused.message} ${next}`;
   }
   if (state === "revealed") return "";
-  if (state === "closed") return "Answers are closed. Watch the screen.";
-  return counted ? "Your answer is in. You can still change it." : prompt;
+  if (state === "closed") return "Answers are closed. Look at the teacher’s screen.";
+  return counted ? "Your answer was received. You can still change it." : prompt;
 }
 
 /**

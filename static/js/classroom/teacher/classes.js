@@ -36,7 +36,7 @@ function row(membership, open) {
     (error) => {
       if (!isGone(error)) return;
       if (hasExpired(membership)) return remove();
-      setText(about, "Ended, or not on this server.");
+      setText(about, "This class has ended, or is on another server.");
       opener.replaceWith(newButton("Remove", "quiet", remove));
     },
   );

@@ -49,7 +49,7 @@ export class Consent {
     const names = columnsOnScreen(scene).map((name) => `“${name}”`);
     const columns = new Intl.ListFormat("en-GB").format(names);
     this.#scene = scene;
-    setText(this.#what, `To follow you, phones need every row of ${columns} from “${scene.data.name}”.`);
+    setText(this.#what, `To follow you, the students’ devices need every row of ${columns} from “${scene.data.name}”.`);
     if (!this.dialog.open) this.dialog.showModal();
   }
 
