@@ -106,10 +106,16 @@ def draw(scene: Scene, _: Knobs, picture: Picture) -> None:
     picture.say(sign="−" if best.log_term < 0 else "+", log=_nats(abs(best.log_term)))
     density, loss = _residual_charts(picture, axes, best.residuals)
     _draw_noise(density, loss, points, best, picture.mid_drag)
-    data.summary = f"{len(points)} points. The fit is {equation}. Its negative log-likelihood (NLL) is {nll}."
-    loss.summary = f"The loss of each point against its residual. These losses add up to the NLL, {nll}."
     picture.sliders["model.noise.scale"] = _scale_slider(axes, best.noise.scale)
     picture.note(notice.message for notice in best.notices)
+    if picture.mid_drag:  # A screen reader speaks only once the drag has ended.
+        return
+    data.summary = f"{len(points)} points. The fit is {equation}. Its negative log-likelihood (NLL) is {nll}."
+    density.summary = (
+        f"A {best.noise.label} density with {best.noise.scale_symbol} = {number(best.noise.scale, 3)}. "
+        "Under it, a short line marks each residual."
+    )
+    loss.summary = f"The loss of each point against its residual. These losses add up to the NLL, {nll}."
 
 
 def _nats(value: float) -> str:
@@ -215,10 +221,6 @@ def _draw_noise(density: Chart, loss: Chart, points: Points, best: Fit, coarse: 
     r, densities, losses, log_term = _curves(noise, density.x.high, coarse)
     density.band(r, densities, 0.0, ink="density", width=2.5)
     draw_points(density, points, best.residuals, density.y.low / 2, symbol="tick")
-    density.summary = (
-        f"A {noise.label} density with {noise.scale_symbol} = {number(noise.scale, 3)}. "
-        "Under it, a short line marks each residual."
-    )
 
     loss.band((loss.x.low, loss.x.high), log_term, 0.0, ink="spread", label="Log term", fill=0.2, width=1)
     name = "Quadratic term" if noise.quadratic else "Residual term"
