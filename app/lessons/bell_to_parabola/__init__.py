@@ -42,7 +42,7 @@ PREDICT = Question(
     "shape",
     r"What shape is the graph of $-\log p(r)$?",
     Option(
-        "This curve upside down, flat at both ends.",
+        "The same curve upside down, flat at both ends.",
         r"That is the graph of $-p(r)$, without the log. As $p$ gets close to zero, $-\log p$ grows without "
         "limit.",
     ),
@@ -52,7 +52,7 @@ PREDICT = Question(
         "noise.",
     ),
     RightOption(
-        "The shape of a U, with sides that get steeper.",
+        "The shape of a U, steeper further out.",
         "It is a parabola: the graph of $r^2$, stretched and moved up. You will now see why.",
     ),
 )

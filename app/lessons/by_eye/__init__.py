@@ -93,7 +93,7 @@ CHECK = Question(
     "why",
     "Which statement about squaring the residuals is true?",
     Option(
-        "Only squaring stops residuals from cancelling.",
+        "Only squaring stops residuals cancelling.",
         "The absolute value $|r|$ and the fourth power $r^4$ are also never negative, so they also stop "
         "residuals from cancelling.",
     ),
@@ -103,7 +103,7 @@ CHECK = Question(
         "different line would have the smallest sum.",
     ),
     RightOption(
-        "Squaring is one choice, and it still needs a reason.",
+        "Squaring is a choice that still needs a reason.",
         "We could also add up $|r|$ or $r^4$. Nothing that we have seen so far says that $r^2$ is better.",
     ),
 )

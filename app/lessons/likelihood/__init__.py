@@ -67,7 +67,7 @@ DENSITY = Question(
     "on-the-line",
     "We move the line until it passes exactly through one point. What is that point’s density now?",
     RightOption(
-        "The same as the height of the curve’s peak.",
+        "The height of the curve at its peak.",
         "The peak is on the line, so a residual of zero has the highest density. Here it is "
         "{{ facts.peak }}. The further a point is from the line, the lower its density.",
     ),
