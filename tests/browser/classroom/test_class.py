@@ -112,7 +112,7 @@ def test_students_follow_a_lesson_explore_and_rejoin(person, server):
     assert overflow(teacher) == [0, 0]
     assert not serious_violations(teacher) and not serious_violations(student)
 
-    teacher.get_by_role("button", name="Step 6").click()
+    teacher.get_by_role("button", name="Step 7").click()
     teacher.keyboard.press("PageDown")
     drag(teacher, teacher.locator(".handle").first, 0, 60)
     expect(student.locator("[data-value=sse]").first).to_have_text(text(teacher, "sse"))

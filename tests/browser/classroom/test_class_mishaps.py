@@ -237,7 +237,7 @@ def test_an_earlier_question_comes_back_with_its_answers(teacher, student, serve
     ask_from_the_menu(teacher, "by-eye.balance")
     shows(teacher, "Reopen")
     press(teacher, "Reveal")
-    expect(teacher.locator(".share")).to_have_text(["0% (0)", "100% (1)", "0% (0)"])
+    expect(teacher.locator(".share")).to_have_text(["0% (0)", "100% (1)", "0% (0)", "0% (0)"])
     expect(student.locator(".vote .option").nth(1)).to_have_attribute("aria-pressed", "true")
     visit(teacher, f"{site(server)}/lessons/by-eye?step=check")
     press(teacher, "Back to this question’s answers")
