@@ -25,6 +25,14 @@ async def test_every_static_file_is_served_as_it_is_and_kept_for_good(client):
         assert "immutable" in reply.headers["cache-control"]
 
 
+async def test_the_joined_style_sheet_holds_each_sheet_once_and_a_sheet_before_its_parts(client):
+    joined = (await client.get(asset_path("css/all.css"))).content
+    sheets = {path.stem: path.read_bytes() for path in FOLDER.glob("css/*.css")}
+    assert [joined.count(sheet) for sheet in sheets.values()] == [1] * len(sheets)
+    for name, sheet in sheets.items():
+        assert joined.index(sheets[name.split("-")[0]]) <= joined.index(sheet)
+
+
 @pytest.mark.parametrize("name", assets.BORROWED)
 async def test_files_from_dependencies_are_served_compressed(client, name):
     reply = await client.get(asset_path(name))

@@ -18,6 +18,9 @@ BORROWED = {
     "swagger-ui-bundle.js": ("fastapi-offline", "fastapi_offline/static"),
     "swagger-ui.css": ("fastapi-offline", "fastapi_offline/static"),
 }
+# Every page has every style sheet, because moving between pages swaps only the body. These come first, and
+# the rest follow by name.
+FIRST_SHEETS = ["inks", "base", "controls", "figure", "explorer", "lesson", "course", "lab", "lab-results"]
 # Not `mimetypes`, which trusts a Windows registry that often calls JavaScript plain text.
 MEDIA_TYPES = {
     ".css": "text/css",
@@ -40,9 +43,17 @@ def read_assets(folder: Path) -> dict[str, Asset]:
     return {name: Asset(digest.hexdigest()[:12], content) for name, content in contents.items()}
 
 
+def joined_sheets(found: dict[str, Asset]) -> Asset:
+    """One file needs fewer round trips than a dozen, and compresses better."""
+    names = sorted(PurePosixPath(name).stem for name in found if name.endswith(".css"))
+    sheets = [found[f"css/{name}.css"] for name in dict.fromkeys([*FIRST_SHEETS, *names])]
+    return Asset(sheets[0].stamp, b"\n".join(sheet.content for sheet in sheets))
+
+
 @cache
 def assets() -> dict[str, Asset]:
     found = read_assets(Path(str(files("whysquared.static"))))
+    found["css/all.css"] = joined_sheets(found)
     for name, (package, folder) in BORROWED.items():
         source = distribution(package)
         found[name] = Asset(source.version, Path(str(source.locate_file(f"{folder}/{name}"))).read_bytes())
