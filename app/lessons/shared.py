@@ -27,7 +27,7 @@ def add_line_handles(chart: Chart, left: tuple[float, float], right: tuple[float
 
 def simulation_of(scene: Scene) -> Simulated:
     if not isinstance(scene.data, Simulated):
-        raise InputError("data", "this figure needs simulated data, to draw new points; the lab takes any")
+        raise InputError("data", "this figure works only with simulated data; use the lab for other data")
     return scene.data
 
 

@@ -15,8 +15,11 @@ from whysquared.web.refusals import code_of, fault
 from whysquared.web.serving.logs import log
 
 PAGES = {
-    404: ("This page is an outlier", "Nothing is at this address. It may have been mistyped or cut short."),
-    500: ("Something went wrong", "The fault is the server's, not yours. Reloading may help."),
+    404: (
+        "Page not found",
+        "There is no page at this address. Check that it is complete and spelled correctly.",
+    ),
+    500: ("Something went wrong", "The server could not make this page. Try reloading it."),
 }
 
 

@@ -26,9 +26,13 @@ _USUAL_CODES: dict[int, Code] = {
 
 
 class Refusal(BaseModel):
-    detail: str | list[Problem] = Field(description="A sentence, or with status 422 each field's problem.")
+    detail: str | list[Problem] = Field(
+        description="What is wrong, as a sentence. With status 422, a list of one problem for each field."
+    )
     code: Code = Field(description="The kind of refusal. Unlike the wording, it will not change.")
-    cause: str = Field(description="The sentence, or the first problem's without the name of its field.")
+    cause: str = Field(
+        description="A sentence for a person: `detail`, or its first problem without the name of the field."
+    )
 
 
 class CodedError(HTTPException):
@@ -49,7 +53,9 @@ def busy() -> HTTPException:
 
 def too_much() -> HTTPException:
     advice = "Try fewer rows or a simpler model."
-    return HTTPException(413, f"This needs more time or memory than one request may have. {advice}")
+    return HTTPException(
+        413, f"This needs more time or memory than the server allows for one request. {advice}"
+    )
 
 
 def fault() -> HTTPException:

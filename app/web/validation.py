@@ -112,10 +112,10 @@ def _problem(error: Mapping[str, Any], place: Place) -> Problem:
 def from_unreadable_json(error: RecursionError | ValueError) -> Problem:
     causes = {
         RecursionError: "is nested too deeply",
-        UnicodeDecodeError: "is not UTF-8",
+        UnicodeDecodeError: "is not UTF-8 text",
         json.JSONDecodeError: _CAUSES["json_invalid"],
     }
-    cause = causes.get(type(error), "holds a number too long to read")
+    cause = causes.get(type(error), "has a number with too many digits")
     return {"loc": ["body"], "msg": f"The request {cause}.", "type": "json_invalid"}
 
 

@@ -38,17 +38,25 @@ Range = tuple[Bounded, Bounded]
 class Truth(BaseModel):
     n: int = Field(default=50, ge=1, le=stats.MAX_ROWS)
     seed: Seed = 0
-    sigma: Bounded = Field(default=1, ge=0, description="Changing it rescales the same draws.")
+    sigma: Bounded = Field(
+        default=1,
+        ge=0,
+        description="The size of the noise. With one seed, changing it only rescales the noise values.",
+    )
     shape: Annotated[str, one_of(stats.SHAPES)] = Field(
         default="gaussian",
         description=" ".join(f"`{key}`: {one.description}" for key, one in stats.SHAPES.items()),
     )
     coefficients: Coefficients = Field(
-        default=[1, 2], description="The intercept, then powers or predictors."
+        default=[1, 2],
+        description="The true intercept, then one coefficient for each power of x or for each predictor.",
     )
     x_range: Range = (0, 10)
     other_ranges: list[Range] = Field(
-        default=[], max_length=stats.MAX_PREDICTORS - 1, fail_fast=True, description="Each adds a predictor."
+        default=[],
+        max_length=stats.MAX_PREDICTORS - 1,
+        fail_fast=True,
+        description="Each range adds one more predictor, with values in that range.",
     )
 
     def simulate(self, repeats: int | None = None) -> stats.Sample:
@@ -67,7 +75,7 @@ class SampleRequest(Truth):
     "/simulate",
     SampleRequest.size,
     response_model=described(stats.Sample),
-    summary="Draw data from a chosen truth",
+    summary="Simulate data from a known model",
 )
 def simulate(ask: SampleRequest) -> object:
     """The same seed always gives the same points."""
@@ -98,7 +106,7 @@ class RefitsRequest(Truth):
     summary="Repeat an experiment",
 )
 def refits(ask: RefitsRequest) -> object:
-    """Draws fresh noise at the same x, and fits it, `repeats` times."""
+    """Simulates `repeats` data sets with the same x and different noise, and fits each one."""
     sample = ask.simulate(ask.repeats)
     return stats.refit(sample.x, sample.y, noise=ask.noise.build(), degree=ask.degree)
 
@@ -108,9 +116,11 @@ class SumsRequest(BaseModel):
 
     k: int = Field(ge=1, le=MAX_EFFECTS, description="How many effects each sum adds up.")
     effect: Annotated[str, one_of(stats.EFFECTS)] = "uniform"
-    n: int = Field(default=5000, ge=1, le=stats.MAX_ROWS, description="How many sums.")
+    n: int = Field(default=5000, ge=1, le=stats.MAX_ROWS, description="How many sums to simulate.")
     seed: Seed = 0
-    dominant: float = Field(default=1, ge=1, le=1e6, description="The first effect's size against the rest.")
+    dominant: float = Field(
+        default=1, ge=1, le=1e6, description="How many times larger the first effect is than each other one."
+    )
     bins: int = Field(default=41, ge=1, le=500)
 
     def size(self) -> Size:
@@ -121,7 +131,7 @@ class SumsRequest(BaseModel):
     router, "/sums", SumsRequest.size, response_model=described(stats.Sums), summary="Add up small effects"
 )
 def sums(ask: SumsRequest) -> object:
-    """The central limit theorem at work, and failing."""
+    """Simulates sums of `k` random effects, to show when the central limit theorem makes them Gaussian."""
     return stats.sum_effects(**ask.model_dump())
 
 
@@ -130,7 +140,9 @@ class DescentRequest(Data):
 
     step_size: Positive
     steps: int = Field(default=100, ge=1, le=MAX_STEPS)
-    start: Coefficients | None = Field(default=None, description="The intercept and slopes; null for zeros.")
+    start: Coefficients | None = Field(
+        default=None, description="The intercept and slopes to start from. With null, all start at 0."
+    )
     noise: StrictNoise = Field(default_factory=StrictNoise)
     centre: bool = Field(default=False, description="Subtract the mean of x first.")
 
@@ -146,7 +158,11 @@ class DescentRequest(Data):
     summary="A gradient-descent path",
 )
 def gradient_descent(ask: DescentRequest) -> object:
-    """Descends the mean penalty at `noise.scale` or 1: MSE / 2 for Gaussian noise, mean |r| for Laplace."""
+    """Runs gradient descent on the NLL per point, without its log term.
+
+    The scale is `noise.scale`, or else 1. At scale 1 the loss is MSE / 2 for Gaussian noise, and MAE for
+    Laplace noise.
+    """
     return stats.gradient_descent(
         *ask.arrays(),
         step_size=ask.step_size,
@@ -160,12 +176,14 @@ def gradient_descent(ask: DescentRequest) -> object:
 class ScaleTrainingRequest(Data):
     model_config = example(**EXAMPLE_DATA, log_term=False, steps=6, at=[1, 9])
 
-    log_term: bool = Field(default=True, description="Without it σ runs away.")
+    log_term: bool = Field(
+        default=True, description="Whether the loss includes the log term. Without it, σ grows without limit."
+    )
     steps: int = Field(default=20, ge=1, le=MAX_SCALE_STEPS)
     degree: int = Field(default=1, ge=0, le=stats.MAX_DEGREE)
     log_scale_degree: int = Field(default=1, ge=0, le=stats.MAX_LOG_SCALE_DEGREE)
     at: Predictors | None = Field(
-        default=None, description="Where to draw the curves; null for the data's x."
+        default=None, description="The x values at which to return the curves. With null, those of the data."
     )
 
     def size(self) -> Size:
@@ -181,7 +199,7 @@ class ScaleTrainingRequest(Data):
     summary="Learn σ(x) step by step",
 )
 def scale_training(ask: ScaleTrainingRequest) -> object:
-    """Lowers Σ [r² / 2σ(x)² + ½ log 2πσ(x)²] from the least-squares fit, with or without its log term."""
+    """Starts from the least-squares fit, and lowers Σ [r²/(2σ(x)²) + ½ log(2πσ(x)²)] step by step."""
     return stats.train_scale(
         *ask.arrays(),
         log_term=ask.log_term,

@@ -38,7 +38,10 @@ class CurvesRequest(BaseModel):
 
     noise: StrictNoise = Field(default_factory=StrictNoise)
     scales: list[Positive] = Field(
-        default=[], max_length=MAX_SCALES, fail_fast=True, description="If empty, `noise.scale` or 1."
+        default=[],
+        max_length=MAX_SCALES,
+        fail_fast=True,
+        description="The scales at which to compute a curve. If empty, `noise.scale` is used, or else 1.",
     )
     residuals: Grid = Grid(low=-4, high=4)
 
@@ -59,7 +62,10 @@ class NoiseCurves:
     summary="Density, loss and gradient",
 )
 def noise_curves(ask: CurvesRequest) -> object:
-    """A family against the residual at each of several scales, with the NLL's two terms apart."""
+    """The density, the NLL and its derivative over a range of residuals, at each scale that you give.
+
+    The NLL is also given in two parts. `penalty` depends on the residual, and `log_term` does not.
+    """
     noise, residuals = ask.noise.build(), ask.residuals.values()
     noises = [noise.with_scale(scale) for scale in ask.scales] or [noise]
     return NoiseCurves(residuals, [stats.noise_curve(one, residuals) for one in noises])
@@ -68,10 +74,13 @@ def noise_curves(ask: CurvesRequest) -> object:
 class Proposal(Data):
     model_config = example(**EXAMPLE_LINE, noise={"scale": 1})
 
-    coefficients: Coefficients = Field(description="As `/fit` gives them; their count sets the degree.")
+    coefficients: Coefficients = Field(
+        description="In the order that `/fit` returns them. Their number sets the degree of the polynomial."
+    )
     intercept: bool = True
     noise: StrictNoise = Field(
-        default_factory=StrictNoise, description="With no scale, the best one for this curve is used."
+        default_factory=StrictNoise,
+        description="If it has no scale, the scale with the highest likelihood for this curve is used.",
     )
 
     def size(self) -> Size:
@@ -85,14 +94,16 @@ class Proposal(Data):
     router, "/score", Proposal.size, response_model=described(stats.Score), summary="Score a proposed curve"
 )
 def score(ask: Proposal) -> object:
-    """Each point's density, and the likelihood, log-likelihood, NLL, J and MSE."""
+    """Each point's density, and the curve's likelihood, log-likelihood, NLL, MSE and J (half the SSE)."""
     return stats.score(*ask.arrays(), ask.coefficients, noise=ask.noise.build(), intercept=ask.intercept)
 
 
 class Axis(Grid):
     model_config = example(index=1, low=1, high=3, count=5)
 
-    index: int = Field(ge=0, le=stats.MAX_PREDICTORS, description="Which coefficient moves, from 0.")
+    index: int = Field(
+        ge=0, le=stats.MAX_PREDICTORS, description="Which coefficient is varied. The first is number 0."
+    )
 
 
 class ProfileRequest(Proposal):
@@ -122,7 +133,7 @@ class Profile:
     summary="Loss against one coefficient",
 )
 def loss_profile(ask: ProfileRequest) -> object:
-    """The other coefficients and the scale are held still."""
+    """Varies one coefficient, while the other coefficients and the scale stay fixed."""
     values, noise = ask.along.values(), ask.noise.build()
     losses = stats.loss_profile(
         *ask.arrays(), ask.coefficients, ask.along.index, values, noise=noise, intercept=ask.intercept
@@ -133,7 +144,7 @@ def loss_profile(ask: ProfileRequest) -> object:
 class ScaleProfileRequest(Proposal):
     model_config = example(**EXAMPLE_LINE, scales={"low": 0.1, "high": 10, "count": 5})
 
-    scales: Grid = Field(description="Spaced evenly in their logs.")
+    scales: Grid = Field(description="The scales to try. They are evenly spaced on a logarithmic axis.")
 
     def size(self) -> Size:
         return self.size_on_grid("scales.count", self.scales.count)
@@ -141,7 +152,7 @@ class ScaleProfileRequest(Proposal):
 
 @dataclass(frozen=True)
 class ScaleProfile(Profile):
-    """The losses at each scale of `values`. The NLL is least at `best_scale`."""
+    """The losses at each scale in `values`. The NLL is lowest at `best_scale`."""
 
     best_scale: float
 
@@ -154,9 +165,9 @@ class ScaleProfile(Profile):
     summary="Loss against the scale",
 )
 def scale_profile(ask: ScaleProfileRequest) -> object:
-    """The curve is held still."""
+    """Varies the scale of the assumed noise, while the curve stays fixed."""
     if min(ask.scales.low, ask.scales.high) < SMALLEST:
-        raise InputError("scales", "must all be above 0")
+        raise InputError("scales", "every scale must be above 0")
     scales, noise = np.geomspace(ask.scales.low, ask.scales.high, ask.scales.count), ask.noise.build()
     residuals = stats.score(*ask.arrays(), ask.coefficients, intercept=ask.intercept).residuals
     losses = stats.scale_profile(residuals, scales, noise=noise)
@@ -199,7 +210,7 @@ class Surface:
     summary="Loss over two coefficients",
 )
 def loss_surface(ask: SurfaceRequest) -> object:
-    """The other coefficients and the scale are held still."""
+    """Varies two coefficients over a grid, while the other coefficients and the scale stay fixed."""
     across, down = ask.across.values(), ask.down.values()
     losses = stats.loss_surface(
         *ask.arrays(),

@@ -11,17 +11,17 @@ from whysquared.web.replies import json_reply, to_json
 
 router = APIRouter(include_in_schema=False)
 
-DESCRIPTION = f"""Open an endpoint and press **Execute**: each comes with a working example.
+DESCRIPTION = f"""Every endpoint has a working example. Open one and press **Execute** to try it.
 
-A refusal is a 4xx status whose `detail` names the field and the cause, and whose `code` names its kind.
-A request may carry
-{limits.BODY_BYTES // limits.MB} MB and compute for {limits.JOB_SECONDS} seconds."""
+If the server refuses a request, it answers with a 4xx status. In that reply, `detail` says which field is
+wrong and why, and `code` gives the kind of refusal. A request can be up to
+{limits.BODY_BYTES // limits.MB} MB in size, and can take up to {limits.JOB_SECONDS} seconds to compute."""
 
 
 REFUSALS: dict[int | str, dict[str, Any]] = {
-    413: {"model": Refusal, "description": "Too much data, or too much work"},
-    422: {"model": Refusal, "description": "The request has no answer"},
-    503: {"model": Refusal, "description": "Unavailable: try again after `Retry-After` seconds"},
+    413: {"model": Refusal, "description": "The request is too large, or needs too much computing"},
+    422: {"model": Refusal, "description": "A field is invalid, or no result exists for these data"},
+    503: {"model": Refusal, "description": "The server is unavailable. Try again in `Retry-After` seconds"},
 }
 
 
