@@ -10,7 +10,7 @@ from whysquared.settings import Settings
 from whysquared.web.serving.addresses import addresses_for_others
 
 RESTART = (
-    "Only this computer can join. To let phones in, stop Why Squared and start it again with\n"
+    "Only this computer can join. To let phones join, stop Why Squared and start it again with\n"
     "whysquared --host 0.0.0.0\nThe class will still be here."
 )
 

@@ -60,7 +60,7 @@ def example() -> Picture:
     best = fit(points.x, points.y)
     lifts, tilts = np.random.default_rng(0).normal(size=(2, 60)) * [[0.45], [0.14]]
     lines = best.coefficients + np.column_stack([lifts - tilts * points.x.mean(), tilts])
-    _draw_lines(picture.chart("example", "A simulated class of 60", X, Y), points, best, lines)
+    _draw_lines(picture.chart("example", "Example: 60 simulated students", X, Y), points, best, lines)
     return picture
 
 
@@ -71,7 +71,7 @@ def _described(points: Points) -> str:
 
 
 def _counted(lines: Floats) -> str:
-    return f"{len(lines):,} line{'' if len(lines) == 1 else 's'} by eye"
+    return f"{len(lines):,} line{'' if len(lines) == 1 else 's'} fitted by eye"
 
 
 def _heights(lines: Floats, x: Floats) -> Floats:
@@ -80,19 +80,19 @@ def _heights(lines: Floats, x: Floats) -> Floats:
 
 def _draw_lines(chart: Chart, points: Points, best: Fit, lines: Floats) -> None:
     ends = chart.x.grid(2)
-    chart.summary = f"Least squares has slope {number(best.coefficients[1], 2)}."
+    chart.summary = f"The least-squares line has slope {number(best.coefficients[1], 2)}."
     if len(lines):
         # Fainter as the class grows, so that the lines add up to a glow that is deepest where they agree.
         opacity = float(np.clip(1.7 / len(lines) ** 0.5, 0.06, 0.75))
         chart.line(ends, _heights(lines, ends).round(3), ink="guess", width=1.3, opacity=opacity)
-        chart.line([], [], ink="guess", width=1.3, label="One student")
+        chart.line([], [], ink="guess", width=1.3, label="One student’s line")
     draw_fit(chart, best, ink="paper", width=6)
     draw_fit(chart, best, ink="fit", width=3.5, label="Least squares")
     if len(lines) > 2:
         left, right = np.median(_heights(lines, np.array([LEFT, RIGHT])), axis=0)
         slope = (right - left) / (RIGHT - LEFT)
         heights = left + slope * (ends - LEFT)
-        chart.line(ends, heights, ink="text", width=1.6, dash="dash", label="The class’s median")
+        chart.line(ends, heights, ink="text", width=1.6, dash="dash", label="Median of the class’s lines")
         chart.summary += f" The class’s median line has slope {number(slope, 2)}."
     chart.points(points.x, points.y, size=7, ink="paper", fill=1)
     chart.points(points.x, points.y, size=5.3, ink="data", fill=1)
@@ -103,8 +103,8 @@ def _draw_scores(picture: Picture, scores: Floats, least: float) -> None:
     """A swarm of dots, resting on the floor that least squares sets."""
     usual = float(np.quantile(scores, 0.9)) if len(scores) else least
     reach = float(np.clip(1.3 * (usual - least), 0.4 * least, 5 * least))
-    up = Axis("sum of squares", least - 0.16 * reach, least + reach)
-    chart = picture.chart("scores", "How each line scores", Axis("", -1, 1, "bare"), up)
+    up = Axis("sum of squared errors (SSE)", least - 0.16 * reach, least + reach)
+    chart = picture.chart("scores", "The SSE of each line", Axis("", -1, 1, "bare"), up)
     ranked = np.sort(scores)
     rows = np.minimum((ranked - least) / reach * SWARM_ROWS, SWARM_ROWS).astype(int)
     first, after = np.searchsorted(rows, rows), np.searchsorted(rows, rows, side="right")
@@ -120,11 +120,11 @@ def _draw_scores(picture: Picture, scores: Floats, least: float) -> None:
 
 
 def _verdict(scores: Sequence[Floats], least: float) -> str:
-    floor = f"No line can get below {number(least)}."
+    floor = f"No line can have an SSE below {number(least)}."
     if not len(scores[-1]):
         return f"Nobody sent a line. {floor}"
     middles = [number(float(np.median(each))) for each in scores if len(each)]
     if len(middles) == 2:
-        return f"The median sum of squares went from {middles[0]} to {middles[1]}. {floor}"
+        return f"The median SSE of the class went from {middles[0]} to {middles[1]}. {floor}"
     best = number(float(scores[-1].min()))
-    return f"The best eye’s sum of squares is {best}, and the median is {middles[0]}. {floor}"
+    return f"The lowest SSE in the class is {best}, and the median is {middles[0]}. {floor}"

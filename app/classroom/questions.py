@@ -75,7 +75,7 @@ def _plain(source: str, slug: str) -> str:
 def listed(name: str) -> Listed:
     """In plain text, for a menu or a spreadsheet."""
     if name == EYE_FIT:
-        return Listed(name, "To open the lecture", "Fit a line by eye", [])
+        return Listed(name, "To start the lecture", "Fit a line by eye", [])
     slug, own_name = VOTES[name]
     question = LESSONS[slug].questions[own_name]
     lesson = f"{NUMBERS[slug]}. {LESSONS[slug].title}"

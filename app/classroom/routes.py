@@ -34,7 +34,7 @@ REFUSALS: dict[type[refusals.RoomError], tuple[int, RefusalCode]] = {
     refusals.NoStorageError: (503, "no_storage"),
 }
 MEANINGS = {
-    403: "The token may not do this",
+    403: "This token is not allowed to do this",
     404: "No class has this code",
     409: "The question is not open, or a limit is reached",
     429: "Too many different codes from one address",
@@ -115,7 +115,7 @@ async def _own_code(request: Request, code: Code, token: Token) -> str:
 
 OwnCode = Annotated[str, Depends(_own_code)]
 Question = Annotated[str, Path(examples=[EYE_FIT], json_schema_extra={"enum": [*questions.NAMES]})]
-After = Annotated[int, Query(description=f"The last one seen: wait up to {POLL_SECONDS} s for another.")]
+After = Annotated[int, Query(description=f"The last number seen. Waits up to {POLL_SECONDS} s for a change.")]
 
 
 async def _room(request: Request, code: str, ready: Callable[[Room], bool] = lambda _: True) -> Room:
@@ -168,7 +168,9 @@ async def answers(
     request: Request,
     code: OwnCode,
     question: Question,
-    round: Annotated[int | None, Query(ge=1, le=limits.ROUNDS + 1, description="Or else the latest.")] = None,
+    round: Annotated[
+        int | None, Query(ge=1, le=limits.ROUNDS + 1, description="By default, the latest.")
+    ] = None,
 ) -> schema.Answers:
     """For the teacher: one round's answers, revealed or not."""
     questions.check_name(question, "question")

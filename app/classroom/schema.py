@@ -29,7 +29,10 @@ class AnswerRequest(Part):
         description="A line as `[intercept, slope]`, or the number of an option, from 0."
     )
     round: int | None = Field(
-        None, ge=1, le=limits.ROUNDS + 1, description="Refused if it is no longer open."
+        None,
+        ge=1,
+        le=limits.ROUNDS + 1,
+        description="The round being answered. The answer is refused if it is no longer open.",
     )
 
 
@@ -46,7 +49,9 @@ class QuestionRequest(Part):
     model_config = ConfigDict(json_schema_extra={"examples": [{"name": EYE_FIT, "state": "revealed"}]})
     name: str = Field(json_schema_extra={"enum": [*NAMES]})
     state: State = "open"
-    again: bool = Field(False, description="Start a new round. Its reveal shows the one before beside it.")
+    again: bool = Field(
+        False, description="Start a new round. When it is revealed, the round before is shown beside it."
+    )
 
 
 class LeadRequest(Part):
@@ -63,9 +68,9 @@ class ShownQuestion(BaseModel):
     name: str
     round: int
     state: State
-    html: str | None = Field(None, description="A vote, ready for a page.")
+    html: str | None = Field(None, description="For a vote: the question and its options, as HTML.")
     counts: list[list[int]] | None = Field(None, description="Once revealed: votes by round and option.")
-    picture: Picture | None = Field(None, description="The fit by eye.")
+    picture: Picture | None = Field(None, description="For the fit by eye: the charts to show.")
 
 
 class Lead(BaseModel):
@@ -78,7 +83,7 @@ class News(BaseModel):
     revision: int
     expires: int = Field(description="In seconds since 1970.")
     question: ShownQuestion
-    answered_questions: list[str] = Field(description="Those that had answers at this revision.")
+    answered_questions: list[str] = Field(description="The questions that had answers at this revision.")
     follow_me: bool
     leading_tab: str = Field(description="The `tab` that last set the scene.")
     lead: Lead | None = Field(description="The teacher's scene, while Follow me is on and there is one.")

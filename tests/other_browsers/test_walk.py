@@ -139,8 +139,8 @@ def test_a_class(page, browser, server):
         points = points_of(OPENING)
         squares = np.sum((points.y - line[0] - line[1] * points.x) ** 2)
         for screen in (teacher, student):
-            screen.shows("1 line by eye")
-            screen.shows(f"sum of squares is {number(squares)}")
+            screen.shows("1 line fitted by eye")
+            screen.shows(f"SSE in the class is {number(squares)}")
             screen.settle()
             assert screen.coefficients() == least_squares(points.x, points.y)
             assert 0.005 < screen.painted_share() < 0.7

@@ -7,7 +7,7 @@ class RoomError(Exception):
 
 class NoRoomError(RoomError):
     def __init__(self) -> None:
-        super().__init__("No class has that code. Check it on the screen; the class may also have ended.")
+        super().__init__("No class has that code. Either it was mistyped or the class has ended.")
 
 
 class NotAllowedError(RoomError):

@@ -21,7 +21,12 @@ export function addressMenu({ site, sites }, onChoice) {
     browserNotes.set("site", menu.value);
     onChoice();
   });
-  const label = element("label", { class: "other-addresses" }, "If that does not open, try another address", menu);
+  const label = element(
+    "label",
+    { class: "other-addresses" },
+    "If other people cannot open it, try another address",
+    menu,
+  );
   label.hidden = sites.length < 2;
   return label;
 }

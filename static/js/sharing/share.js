@@ -11,7 +11,7 @@ import { openSceneFile } from "./links.js";
 
 /** @import { Stage } from "../core/stage.js" */
 
-const TOO_LARGE = "This scene is too large for a link. Save it as a file and hand that out.";
+const TOO_LARGE = "This scene is too large for a link. Press “Save scene file” and share the file instead.";
 
 class Share {
   dialog = one("dialog#share");

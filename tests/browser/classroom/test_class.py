@@ -54,7 +54,7 @@ def test_a_teacher_and_three_students_fit_by_eye_and_vote(person, server):
     press(teacher, "Reveal")
     points = points_of(OPENING)
     for page in (teacher, *students):
-        shows(page, "3 lines by eye")
+        shows(page, "3 lines fitted by eye")
         settle(page)
         assert coefficients(page) == pytest.approx(np.polyfit(points.x, points.y, 1)[::-1])
     shows(students[0], "Your line")
@@ -76,7 +76,7 @@ def test_a_teacher_and_three_students_fit_by_eye_and_vote(person, server):
         expect(page.locator(".share")).to_have_text(shares)
         expect(page.locator(".option[data-right]")).to_contain_text("needs a reason. Right")
         assert not serious_violations(page)
-    shows(students[1], "A is not right")
+    shows(students[1], "A is not correct")
 
     with teacher.expect_download() as download:
         press(teacher, "Download results")
@@ -108,7 +108,7 @@ def test_students_follow_a_lesson_explore_and_rejoin(person, server):
     bar, tools = (teacher.locator(name).bounding_box() for name in (".class-bar .asking", ".tools"))
     assert bar["x"] + bar["width"] <= tools["x"]
     press(teacher, "Reveal")
-    shows(student, "B is right")
+    shows(student, "B is correct")
     assert overflow(teacher) == [0, 0]
     assert not serious_violations(teacher) and not serious_violations(student)
 

@@ -55,7 +55,9 @@ async def test_a_damaged_answer(plain_room, damage, caplog, question, good, stor
     await room.ask(question, state="revealed")
     shown = (await room.news())["question"]
     assert "1 damaged answer is left out." in str(shown)
-    assert shown.get("counts") == [[1, 0, 0]] or shown["picture"]["charts"][0]["title"] == "1 line by eye"
+    assert (
+        shown.get("counts") == [[1, 0, 0]] or shown["picture"]["charts"][0]["title"] == "1 line fitted by eye"
+    )
     rows = csv.DictReader((await room.call("GET", "/results.csv")).content.decode("utf-8-sig").splitlines())
     assert [row["choice"] == "damaged" for row in rows] == [True, False]
     assert (await room.call("GET", f"/answers/{question}")).json()["answers"][1] == {"value": good}

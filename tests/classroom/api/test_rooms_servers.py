@@ -81,7 +81,7 @@ def test_two_replicas_serve_one_room(database, http):
             json={"name": "eye-fit", "state": "revealed"},
             headers=bearer(teacher),
         )
-        assert waiting.result().json()["question"]["picture"]["charts"][0]["title"] == "1 line by eye"
+        assert waiting.result().json()["question"]["picture"]["charts"][0]["title"] == "1 line fitted by eye"
 
         http.delete(f"{two.url}{path}", headers=bearer(teacher))
         assert http.get(f"{one.url}{path}").status_code == 404

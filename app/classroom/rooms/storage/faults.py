@@ -21,7 +21,7 @@ class Fault(Enum):
         "This server may not write to its database of classes. "
         "Whoever runs it can allow that, or name another with --database."
     )
-    LOCKED = "Something else holds a lock on this server’s database of classes. Try again in a moment."
+    LOCKED = "Another program has locked this server’s database of classes. Try again in a moment."
     SLOW = "This server’s database of classes is not answering in time. Try again in a moment."
     UNREACHABLE = (
         "This server cannot open or reach its database of classes. "

@@ -118,7 +118,9 @@ class Store:
             if len(taken) >= limits.ROOMS:
                 unused = (rooms.c.joined == 0) & (rooms.c.expires < expires - UNUSED_SECONDS)
                 if not self._delete_rooms(connection, unused | ~_ALIVE):
-                    raise NotNowError("This server holds as many classes as it can. End one, or try later.")
+                    raise NotNowError(
+                        "This server has no space for another class. End a class, or try later."
+                    )
             while (code := new_code()) in taken:
                 pass
             connection.execute(
@@ -130,7 +132,7 @@ class Store:
         token = new_token()
         with self._lock_room(code, arrivals=1) as (connection, room):
             if room.joined > limits.PARTICIPANTS:
-                raise NotNowError(f"This class is full: it takes {limits.PARTICIPANTS:,} students.")
+                raise NotNowError(f"This class is full. The limit is {limits.PARTICIPANTS:,} students.")
             row = {"code": code, "token_hash": hashed(token), "number": room.joined}
             connection.execute(insert(participants), row)
         return token
@@ -161,7 +163,7 @@ class Store:
             latest = max((number for name, number in answered if name == question), default=0)
             round = latest + 1 if again else room.round if question == room.question else max(latest, 1)
             if state == "open" and len(answered | {(question, round)}) > limits.ROUNDS:
-                raise NotNowError(f"A class takes {limits.ROUNDS} rounds of answers. Start a new class.")
+                raise NotNowError(f"A class can have at most {limits.ROUNDS} rounds. Start a new class.")
             changes = {"question": question, "round": round, "state": state, "revision": room.revision + 1}
             connection.execute(update(rooms).filter_by(code=code).values(changes))
 
