@@ -40,32 +40,33 @@ def _best_sigma() -> Assignment:
     scene = _scene(
         "explorer",
         "penguins",
-        "Find the assumed σ with the least NLL. How is it related to the mean squared error? What is the "
-        "misfit term there, and why?",
+        "Find the assumed σ that gives the lowest NLL. How is this σ related to the mean squared error "
+        "(MSE)? What is the value of the quadratic term at this σ, and why?",
         hidden=("data.name", "button.best-scale"),
     ).model_copy(update={"model": ModelSpec(noise=NoiseSpec(scale=1000))})
     best = _fitted(scene)
     answer = (
-        f"σ = {number(best.scale)}, the square root of the MSE, {number(best.mse)}. There SSE/2σ² is n/2, "
-        f"which is {number(best.penalty_term)}."
+        f"The best σ is {number(best.scale)}. It is the square root of the MSE, which is {number(best.mse)}. "
+        f"Then σ² = SSE/n, so the quadratic term SSE/(2σ²) equals n/2, which is {number(best.penalty_term)}."
     )
-    return Assignment("The most likely σ", scene, answer)
+    return Assignment("Estimate σ by maximum likelihood", scene, answer)
 
 
 def _outlier() -> Assignment:
     scene = _scene(
         "explorer",
         "anscombe-3",
-        "Note the slope under Gaussian and under Laplace noise. Delete the outlier and note both again. "
-        "Which moved, and why?",
+        "Write down the slope when the model assumes Gaussian noise, and when it assumes Laplace noise. "
+        "Delete the outlier, and write down both slopes again. Which slope changed more, and why?",
         hidden=("data.name",),
     )
     points = points_of(scene)
     without = scene.model_copy(update={"edits": Edits(removed=(int(points.ids[points.y.argmax()]),))})
     answer = (
-        f"Gaussian: {_slope(_fitted(scene))}, then {_slope(_fitted(without))}. Laplace: "
-        f"{_slope(_fitted(scene, 'laplace'))}, then {_slope(_fitted(without, 'laplace'))}. Under squared "
-        "error a point pulls in proportion to its residual; under absolute error its pull is bounded."
+        f"With Gaussian noise the slope is {_slope(_fitted(scene))} before and {_slope(_fitted(without))} "
+        f"after. With Laplace noise it is {_slope(_fitted(scene, 'laplace'))} before and "
+        f"{_slope(_fitted(without, 'laplace'))} after. The derivative of squared error grows with the "
+        "residual, so a distant point has a large effect. The derivative of absolute error does not grow."
     )
     return Assignment("One outlier, two losses", scene, answer)
 
@@ -74,15 +75,16 @@ def _leverage() -> Assignment:
     scene = _scene(
         "explorer",
         "anscombe-4",
-        "Drag the lone point on the right up and down. What is its residual? Does any shape of noise "
-        "protect the slope from it?",
+        "Move the single point on the right straight up and down. What is its residual? Is there a noise "
+        "distribution for which this point does not change the slope?",
         hidden=("data.name",),
     )
     answer = (
-        "Its residual stays at zero, under every shape. It alone has another x, so the line can always reach "
-        "it at no cost to the others. Leverage is not cured by a change of loss."
+        "Its residual stays at zero for every distribution. All the other points have the same x, so the "
+        "line can pass through this point without changing their residuals. Changing the loss does not "
+        "protect a fit from a point with high leverage."
     )
-    return Assignment("A point with all the leverage", scene, answer)
+    return Assignment("A point with the highest possible leverage", scene, answer)
 
 
 def _varying_sigma() -> Assignment:
@@ -90,15 +92,15 @@ def _varying_sigma() -> Assignment:
         "lab",
         "engel",
         "Add a second model, make it Gaussian too, and let its σ vary with income. How do the slope and the "
-        "AIC change? Which households gained weight in the fit?",
+        "AIC change? Which households now have more weight in the fit?",
     )
     steady, varying = _fitted(scene), _fitted(scene, log_scale_degree=1)
     answer = (
-        f"With log σ linear in income the slope goes from {_slope(steady)} to {_slope(varying)}, and the AIC "
-        f"falls by {number(steady.aic - varying.aic, 3)}. Poorer households, whose spending varies least, "
-        "gained weight."
+        f"When log σ is a linear function of income, the slope changes from {_slope(steady)} to "
+        f"{_slope(varying)}, and the AIC falls by {number(steady.aic - varying.aic, 3)}. Households with a "
+        "low income now have more weight, because their spending on food varies least."
     )
-    return Assignment("When one σ will not do", scene, answer)
+    return Assignment("Noise whose spread changes with x", scene, answer)
 
 
 @cache
