@@ -5,14 +5,19 @@ from importlib import import_module
 from whysquared.lessons.lesson import Lesson
 
 _FOLDERS = {
-    "A story about noise": ["by_eye", "noise_story", "why_a_bell", "likelihood"],
+    "Lines, noise and likelihood": ["by_eye", "noise_story", "why_a_bell", "likelihood"],
     "Where the square comes from": [
         "bell_to_parabola",
         "what_sigma_controls",
         "finds_the_mean",
         "one_bad_point",
     ],
-    "When the assumption fails": ["other_noise", "varying_noise", "gradients", "other_gaussian"],
+    "Other assumptions, and how to find the minimum": [
+        "other_noise",
+        "varying_noise",
+        "gradients",
+        "other_gaussian",
+    ],
 }
 PARTS: dict[str, list[Lesson]] = {
     heading: [import_module(f"{__name__}.{folder}").LESSON for folder in folders]

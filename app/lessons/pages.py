@@ -1,6 +1,7 @@
 """The course's pages. Each is the same for every visitor, so what it shows is computed once."""
 
 from functools import cache
+from statistics import fmean
 from typing import Any
 
 from fastapi import APIRouter, HTTPException, Request
@@ -9,9 +10,12 @@ from fastapi.responses import HTMLResponse
 from whysquared.charts import Chart
 from whysquared.lessons import LESSONS, NUMBERS, PARTS
 from whysquared.lessons.lesson import Lesson
+from whysquared.lessons.route import ROUTE, minutes
 from whysquared.web.pages.rendering import render, staged, templates
 
 router = APIRouter(include_in_schema=False)
+
+COURSE = {"lessons": LESSONS, "numbers": NUMBERS, "route": ROUTE, "minutes": minutes}
 
 
 @cache
@@ -22,6 +26,7 @@ def _lesson(slug: str) -> dict[str, Any]:
         "lesson": lesson,
         "facts": lesson.facts,
         "number": NUMBERS[slug],
+        "route": ROUTE,
         "following": later[0] if later else None,
         "onward": lesson.onward(lesson.opening, lesson.view.knobs_of(lesson.opening)).page,
     }
@@ -36,7 +41,8 @@ def _cover(lesson: Lesson) -> Chart:
 @cache
 def _course() -> dict[str, Any]:
     covers = {slug: _cover(lesson) for slug, lesson in LESSONS.items()}
-    return {"parts": PARTS, "numbers": NUMBERS, "covers": covers}
+    steps = fmean(len(lesson.steps) for lesson in LESSONS.values())
+    return COURSE | {"parts": PARTS, "covers": covers, "steps_per_lesson": steps}
 
 
 @router.get("/lessons")
@@ -46,7 +52,17 @@ async def course_page(request: Request) -> HTMLResponse:
 
 @router.get("/derivation")
 async def derivation_page(request: Request) -> HTMLResponse:
-    return await render(request, "derivation.html", lambda: {"numbers": NUMBERS})
+    return await render(request, "derivation.html", lambda: COURSE)
+
+
+@router.get("/glossary")
+async def glossary_page(request: Request) -> HTMLResponse:
+    return await render(request, "glossary.html", lambda: COURSE)
+
+
+@router.get("/summary")
+async def summary_page(request: Request) -> HTMLResponse:
+    return await render(request, "summary.html", lambda: COURSE)
 
 
 @router.get("/lessons/{slug}")

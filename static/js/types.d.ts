@@ -58,12 +58,16 @@ export type Reply<M extends Method, Path extends string> =
 export type Sent<M extends Method, Path extends string> =
   Operation<M, Path> extends { requestBody: Json<infer Body> } ? Partial<Body> : never;
 
+/** A step of the short route. */
+export type Stop = { slug: string; step: string };
+
 /** The JSON that pages arrive with, by the id of its script element. */
 export interface Embedded {
   opening: { scene: Scene; picture: Picture };
   attempt: { scene: Scene; picture: Picture };
   example: Picture;
   covers: Record<string, ChartSpec>;
+  route: Stop[];
   "lab-setup": {
     letters: string;
     families: Model["noise"]["family"][];

@@ -113,7 +113,7 @@ def test_the_explorer_draws_it_and_a_link_restores_it(page, person, site):
     assert number(page, "nll") == pytest.approx(best.fun, abs=0.006)
     expect(page.locator(".formula > [data-when]").filter(visible=True)).to_contain_text("cosh")
     shows(page, "Logistic fit")
-    shows(page, "for this shape the line moves too")
+    shows(page, "With this shape, it also moves the line")
     slider = page.locator('.slider[data-path="model.noise.alpha"]')
     for scheme, colour in (("light", "#00707d"), ("dark", "#5fd3e0")):
         page.emulate_media(color_scheme=scheme)

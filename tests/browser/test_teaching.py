@@ -87,6 +87,6 @@ def test_the_course_shows_a_picture_of_every_lesson(page, server):
 @pytest.mark.parametrize(("viewport", "scheme"), [(DESKTOP, "light"), (PHONE, "dark")])
 def test_the_reading_pages_fit_and_are_accessible(browser, server, viewport, scheme):
     with watched(browser, viewport=viewport, color_scheme=scheme) as page:
-        for path in ("lessons", "teach", "derivation", "lessons/by-eye"):
+        for path in ("lessons", "teach", "derivation", "glossary", "summary", "lessons/by-eye"):
             visit(page, f"{server.url}/{path}")
             assert (path, overflow(page)[0], serious_violations(page)) == (path, 0, [])

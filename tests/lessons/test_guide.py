@@ -42,7 +42,7 @@ def test_the_page_has_its_number_its_steps_and_its_facts(site):
 
 def test_the_course_leads_to_it(site):
     assert f"<span>{NUMBER}</span> Tip it over" in site.get("/lessons").text
-    assert "Next: Tip it over" in site.get(f"/lessons/{list(LESSONS)[-1]}").text
+    assert "Next lesson: Tip it over" in site.get(f"/lessons/{list(LESSONS)[-1]}").text
 
 
 @pytest.mark.parametrize(("added", "met"), [([], False), ([[10, -99]], True)])

@@ -55,8 +55,8 @@ async def test_a_link_or_a_file_at_an_unknown_step_opens_at_the_first(client, st
 
 
 @pytest.mark.anyio
-async def test_the_explorer_sends_newcomers_to_the_first_lesson(client):
-    assert f'{next(iter(LESSONS))}">Start with lesson 1<' in (await client.get("/")).text
+async def test_the_explorer_sends_newcomers_to_the_short_route(client):
+    assert 'lessons">Take the short route' in (await client.get("/")).text
 
 
 @pytest.mark.parametrize("way", ["sets", "glides"])

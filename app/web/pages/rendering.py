@@ -50,7 +50,7 @@ def _snippet(source: str) -> Template:
 
 @pass_context
 def prose(context: Context, source: str) -> Markup:
-    """The text of a lesson's question, which is written like its prose."""
+    """Text that is written like a lesson's prose: a question, or a term's meaning."""
     return Markup(_snippet(source).render(context.get_all()))
 
 
@@ -71,6 +71,12 @@ templates.globals.update(asset_path=asset_path, modules=modules, plotly=PLOTLY)
 templates.globals.update(datasets=DATASETS, families=FAMILIES, glossary=TERMS, shapes=SHAPES)
 
 
+def _with_meanings(page: str) -> str:
+    """Adds the meanings of the glossary terms that the page uses, and no others."""
+    keys = sorted(set(re.findall(r'data-defined="(.+?)"', page)))
+    return page.replace("</body>", templates.get_template("meanings.html").render(keys=keys) + "</body>")
+
+
 # A page's first visit compiles its template and computes its content. One thread does that only once.
 renderer = ThreadPoolExecutor(1)
 
@@ -80,8 +86,11 @@ async def render(
 ) -> HTMLResponse:
     path = request.scope["path"].removeprefix(request.scope.get("root_path", ""))
     root = "../" * (path.count("/") - 1) or "./"
-    page = renderer.submit(lambda: templates.get_template(template).render(content(), root=root, path=path))
-    return HTMLResponse(await asyncio.wrap_future(page), status_code)
+
+    def page() -> str:
+        return _with_meanings(templates.get_template(template).render(content(), root=root, path=path))
+
+    return HTMLResponse(await asyncio.wrap_future(renderer.submit(page)), status_code)
 
 
 def staged(view: View[Any], scene: Scene) -> dict[str, Any]:

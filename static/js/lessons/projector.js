@@ -2,6 +2,7 @@
 
 import { find, isTyping, one, onFontLoad, shrinkToFit, targetOf } from "../core/dom.js";
 import { goOrExplain } from "../core/navigation.js";
+import { queryWith } from "./route.js";
 
 const SIZES = [1, 0.95, 0.9, 0.85, 0.8];
 
@@ -31,8 +32,7 @@ export function bindProjector({ figure, signal }, steps, onTurn) {
 
   /** @param {boolean} on */
   function choose(on) {
-    const query = [classList.contains("embed") && "embed", on && "projector"].filter(Boolean).join("&");
-    history.replaceState(null, "", Object.assign(new URL(location.href), { search: query }));
+    history.replaceState(null, "", Object.assign(new URL(location.href), { search: queryWith({ projector: on }) }));
     turn(on);
   }
 

@@ -63,7 +63,7 @@ export function bindChallenge(stage) {
     });
     if (!verdict) return;
     const { met, message } = verdict;
-    say(met ? "right" : "wrong", element("strong", {}, met ? "Done." : "Not yet."), ` ${message}`);
+    say(met ? "right" : "wrong", element("strong", {}, met ? "Solved." : "Not solved yet."), ` ${message}`);
     if (met && !store.isBorrowed) record(page, { challenge: true });
   });
 }

@@ -1,9 +1,11 @@
 /** A lesson's steps: one on screen, and its derivation a line at a time. The scene says which. */
 
 import { glide } from "../core/controls.js";
-import { all, element, one, setText, targetOf } from "../core/dom.js";
+import { all, element, embedded, one, setText, targetOf } from "../core/dom.js";
+import { goOrExplain } from "../core/navigation.js";
 import { changed } from "../core/paths.js";
 import { progressOf, record } from "./progress.js";
+import { addressOf, isOnRoute, leaveOffAt, queryWith } from "./route.js";
 
 /** A step's name, and the changes that open it. @param {HTMLElement} section */
 const stepOf = ({ dataset: { step = "", sets = "{}" } }) => ({ step, sets });
@@ -11,6 +13,7 @@ const stepOf = ({ dataset: { step = "", sets = "{}" } }) => ({ step, sets });
 /** Fires `show` when another step or line is on screen. */
 export class Steps extends EventTarget {
   sections = all(".step");
+  #stops = embedded("route");
   #shown = "";
 
   /** @param {import("../core/stage.js").Stage} stage */
@@ -31,6 +34,8 @@ export class Steps extends EventTarget {
     one(".stepper ol").replaceChildren(...this.dots.map((dot) => element("li", {}, dot)));
     one(".stepper ol").addEventListener("keydown", (event) => this.#moveAmongDots(event));
     this.store.addEventListener("change", () => this.#show());
+    // The browser's Back can lead from the whole lesson to the short route without leaving the page.
+    addEventListener("popstate", () => this.#show(), { signal: stage.signal });
     this.#show();
   }
 
@@ -54,7 +59,28 @@ export class Steps extends EventTarget {
   }
 
   get atEnd() {
-    return this.index === this.sections.length - 1;
+    return !this.#onRoute && this.index === this.sections.length - 1;
+  }
+
+  get #onRoute() {
+    return isOnRoute() && this.#stops.some(({ slug }) => slug === this.stage.page);
+  }
+
+  /** The places in the route of the stops before and after this step, which Undo may have taken off the route. */
+  get #neighbours() {
+    const first = this.#stops.findIndex(({ slug }) => slug === this.stage.page);
+    const own = this.#stops.filter(({ slug }) => slug === this.stage.page).map(({ step }) => this.indexOf(step));
+    return {
+      before: first + own.filter((index) => index < this.index).length - 1,
+      after: first + own.filter((index) => index <= this.index).length,
+    };
+  }
+
+  /** @param {number} place In the route. */
+  #goToStop(place) {
+    const stop = this.#stops[place];
+    if (stop?.slug === this.stage.page) this.open(this.indexOf(stop.step));
+    else if (place >= 0) goOrExplain(addressOf(stop));
   }
 
   /** A step that the student has changed opens as they left it. @param {number} index */
@@ -72,11 +98,13 @@ export class Steps extends EventTarget {
 
   next() {
     if (this.store.scene.line < this.#lines.length - 1) this.#unfold(this.store.scene.line + 1);
+    else if (this.#onRoute) this.#goToStop(this.#neighbours.after);
     else if (!this.atEnd) this.open(this.index + 1);
   }
 
   back() {
     if (this.store.scene.line > 0) this.#unfold(this.store.scene.line - 1);
+    else if (this.#onRoute) this.#goToStop(this.#neighbours.before);
     else if (this.index > 0) this.open(this.index - 1);
   }
 
@@ -124,11 +152,25 @@ export class Steps extends EventTarget {
     return visited;
   }
 
+  #showRoute() {
+    one(".lesson").classList.toggle("on-route", this.#onRoute);
+    if (!this.#onRoute) return;
+    const { before, after } = this.#neighbours;
+    const isStop = after - before === 2;
+    const place = isStop ? `step ${after} of ${this.#stops.length}` : "an extra step";
+    setText(one(".route-progress span"), `Short route: ${place}`);
+    one(".route-progress progress").value = after;
+    one("a[data-leaves-route]").search = queryWith({ short: false });
+    if (isStop && !this.store.isBorrowed) leaveOffAt(this.#stops[after - 1]);
+  }
+
   #show() {
     const { index } = this;
     const { line } = this.store.scene;
-    if (this.#shown === `${index} ${line}`) return;
-    this.#shown = `${index} ${line}`;
+    const onRoute = this.#onRoute;
+    if (this.#shown === `${index} ${line} ${onRoute}`) return;
+    this.#shown = `${index} ${line} ${onRoute}`;
+    this.#showRoute();
     const visited = this.#recordVisit();
     this.sections.forEach((section, other) => {
       section.hidden = other !== index;
@@ -143,10 +185,11 @@ export class Steps extends EventTarget {
       working.hidden = number > line;
       working.classList.toggle("latest", number === Math.min(line, lines.length - 1));
     });
-    this.backButton.disabled = index === 0 && line === 0;
+    this.backButton.disabled = line === 0 && (onRoute ? this.#neighbours.before < 0 : index === 0);
     if (document.activeElement?.matches("[data-go]:disabled")) one("h2", this.sections[index]).focus();
     this.nextButton.disabled = this.atEnd;
-    setText(this.nextButton, line < lines.length - 1 ? "Next line" : "Next");
+    const onward = onRoute && this.#neighbours.after === this.#stops.length ? "Finish" : "Next";
+    setText(this.nextButton, line < lines.length - 1 ? "Next line" : onward);
     this.dispatchEvent(new Event("show"));
   }
 }

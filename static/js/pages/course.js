@@ -4,6 +4,7 @@ import { Plot } from "../charts/plot.js";
 import { Theme } from "../charts/theme.js";
 import { all, embedded, one, setText } from "../core/dom.js";
 import { progressOf } from "../lessons/progress.js";
+import { showRouteProgress } from "../lessons/route.js";
 
 /** @param {AbortSignal} signal */
 export function mount(signal) {
@@ -24,12 +25,13 @@ export function mount(signal) {
   signal.addEventListener("abort", () => observer.disconnect());
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", paint, { signal });
 
+  showRouteProgress();
   for (const card of cards) {
     const { visited = [], answers, finished, challenge } = progressOf(card.dataset.slug ?? "");
     card.classList.toggle("finished", Boolean(finished));
     const state = finished ? "Finished" : visited.length > 1 || answers || challenge ? "Started" : "";
-    setText(one(".state", card), `${state}${challenge ? ", challenge met" : ""}`);
+    setText(one(".state", card), `${state}${challenge ? ", and challenge solved" : ""}`);
   }
   const finished = all(".finished").length;
-  setText(one(".progress"), finished ? `You have finished ${finished} of ${cards.length}.` : "");
+  setText(one(".progress"), finished ? `You have finished ${finished} of the ${cards.length} lessons.` : "");
 }

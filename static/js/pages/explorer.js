@@ -1,9 +1,11 @@
 import { Stage } from "../core/stage.js";
+import { bindDefinitions } from "../glossary/definitions.js";
 import { bindSharing } from "../sharing/share.js";
 
 /** @param {AbortSignal} signal */
 export function mount(signal) {
   const stage = new Stage(signal);
+  bindDefinitions(signal);
   bindSharing(stage);
   return stage.start();
 }

@@ -1,8 +1,10 @@
 import { one } from "../core/dom.js";
 import { Stage } from "../core/stage.js";
+import { bindDefinitions } from "../glossary/definitions.js";
 import { progressOf, record } from "../lessons/progress.js";
 import { bindProjector } from "../lessons/projector.js";
 import { bindChallenge, bindQuestions, showAnswers } from "../lessons/questions.js";
+import { queryWith } from "../lessons/route.js";
 import { Steps } from "../lessons/steps.js";
 import { openElsewhere } from "../sharing/links.js";
 import { bindSharing } from "../sharing/share.js";
@@ -13,6 +15,7 @@ export async function mount(signal) {
   const stage = new Stage(signal, { resetTo: () => steps.fresh() });
   const steps = new Steps(stage);
   const { page, store, defaultScene } = stage;
+  bindDefinitions(signal);
   bindSharing(stage);
   bindQuestions(page);
   bindChallenge(stage);
@@ -40,7 +43,7 @@ export async function mount(signal) {
     steps.open(asked);
     one("main").focus({ preventScroll: true }); // Nobody has pressed a key yet, so no focus ring is wanted.
     // Once followed, the step in the address would only undo the student's progress on a reload.
-    address.searchParams.delete("step");
+    address.search = queryWith({});
     history.replaceState(null, "", address.pathname + address.search);
   }
   return stage;

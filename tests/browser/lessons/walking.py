@@ -35,7 +35,7 @@ def _answer_every_way(page):
         option.click()
         replies.append(current(page).locator(".question .reply:visible").inner_text())
     assert len(set(replies)) == len(options)
-    assert not options or sum(reply.startswith("Yes.") for reply in replies) == 1
+    assert not options or sum(reply.startswith("Correct.") for reply in replies) == 1
 
 
 @contextmanager
