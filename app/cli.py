@@ -74,7 +74,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     option("host", str, "127.0.0.1 serves this computer alone; 0.0.0.0 lets a class connect")
     option("port", _whole_number(0, 65535), "8000 unless set; also reads PORT; 0 takes a free one", "PORT")
-    option("workers", _whole_number(1, 64), "processes that answer requests; 1 unless set")
+    option("workers", _whole_number(1, 64), "processes that answer requests; one for each core unless set")
     option("root_path", _prefix, "the sub-path at which a proxy shows the site, such as /stats")
     option("database", _database, "where live rooms are kept; SQLite in your data folder unless set")
     option("public_url", _web_address, "the address to show students, from a container or behind a proxy")

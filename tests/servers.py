@@ -80,9 +80,10 @@ def running(command, port, folder, env=None, ready="/healthz"):
 
 @contextmanager
 def serve(*cli_args, env=None, port=None, command=COMMAND):
-    """The real command with a rooms database of its own; `env` adds to the environment."""
+    """The real command with one worker and a rooms database of its own; `env` adds to the environment."""
     port = port or free_port()
     with tempfile.TemporaryDirectory() as folder:
         own = {"WHYSQUARED_PORT": str(port), "WHYSQUARED_DATABASE": f"sqlite:///{Path(folder, 'rooms.db')}"}
+        own["WHYSQUARED_WORKERS"] = "1"
         with running([*command, *cli_args], port, folder, clean_environment() | own | (env or {})) as server:
             yield server

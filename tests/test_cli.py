@@ -35,7 +35,7 @@ def launch(monkeypatch):
 
 
 def test_the_defaults_serve_this_computer_alone(launch):
-    assert launch() == (Settings("127.0.0.1", 8000, 1, "", None, None), False)
+    assert launch() == (Settings("127.0.0.1", 8000, None, "", None, None), False)
 
 
 def test_every_option_reads_the_environment(launch):

@@ -3,6 +3,7 @@
 import errno
 import gc
 import os
+import signal
 import socket
 import sys
 import threading
@@ -12,9 +13,10 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import uvicorn
-from uvicorn.supervisors import Multiprocess
+from uvicorn.supervisors.multiprocess import SIGNALS, Multiprocess
 
 from whysquared.settings import Settings
+from whysquared.web.serving.capacity import default_workers
 from whysquared.web.serving.logs import keep_data_out_of_logs
 from whysquared.web.serving.processes import ONE_BLAS_THREAD, allow_many_connections, end_with_parent
 from whysquared.web.serving.welcome import own_url, welcome
@@ -65,9 +67,19 @@ def _start_worker(settings: Settings) -> "FastAPI":
     return app
 
 
+def _supervise(config: uvicorn.Config, listener: socket.socket) -> None:
+    """Uvicorn would take over a terminal's signals, so that closing the terminal restarted the workers."""
+    others = {number: signal.getsignal(number) for number in SIGNALS.keys() - {signal.SIGINT, signal.SIGTERM}}
+    supervisor = Multiprocess(config, [listener])
+    for number, handler in others.items():
+        signal.signal(number, handler)
+    supervisor.run()
+
+
 def serve(settings: Settings, open_browser: bool) -> None:
+    workers = settings.workers or (1 if sys.platform == "win32" else default_workers())
     # Windows workers can share a port only through select(), which fails past 512 connections.
-    if sys.platform == "win32" and settings.workers > 1:
+    if sys.platform == "win32" and workers > 1:
         raise CannotStartError("on Windows it runs with one worker; leave out --workers")
     os.environ.update(ONE_BLAS_THREAD)
     # If the server is killed, this helper process removes the pools' locks. It need not complain about that.
@@ -79,9 +91,10 @@ def serve(settings: Settings, open_browser: bool) -> None:
         config = uvicorn.Config(
             partial(_start_worker, settings),
             factory=True,
-            workers=settings.workers,
+            workers=workers,
             backlog=BACKLOG,
             loop=_event_loop(),
+            timeout_worker_healthcheck=60,  # A worker that is only busy must not be replaced.
             ws="none",
             log_level="warning",
             access_log=False,
@@ -94,7 +107,7 @@ def serve(settings: Settings, open_browser: bool) -> None:
         welcome(settings)
         if open_browser:
             threading.Thread(target=webbrowser.open, args=[own_url(settings)], daemon=True).start()
-        if settings.workers == 1:
+        if workers == 1:
             uvicorn.Server(config).run([listener])
         else:
-            Multiprocess(config, [listener]).run()
+            _supervise(config, listener)
