@@ -16,10 +16,10 @@ from whysquared.lessons import pages as lesson_pages
 from whysquared.lessons import routes as lesson_routes
 from whysquared.settings import Settings
 from whysquared.web.api import checks, experiments, fits, losses, scenes, tables
+from whysquared.web.computing.kept_tables import KeptTables
 from whysquared.web.computing.pools import Pools
 from whysquared.web.errors import handle_errors
 from whysquared.web.middleware.admission import Admission
-from whysquared.web.middleware.compression import Compression
 from whysquared.web.middleware.delivery import Delivery
 from whysquared.web.middleware.prefix import Prefix
 from whysquared.web.pages import assets, reference
@@ -45,7 +45,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         redirect_slashes=False,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    app.state.settings, app.state.pools = settings, Pools()
+    app.state.settings, app.state.pools, app.state.tables = settings, Pools(), KeptTables()
     # Routes are tried in order, and drags come first.
     for topic in (scenes, fits, checks, losses, experiments, tables, lab_routes, lesson_routes, class_routes):
         app.include_router(topic.router, prefix="/api/v1", responses=reference.REFUSALS)
@@ -58,6 +58,5 @@ def create_app(settings: Settings | None = None) -> FastAPI:
 
     handle_errors(app)
     # These wrap FastAPI's whole stack, so that its answer to a fault gets the same headers as any other.
-    inner = Compression(Admission(app.build_middleware_stack()))
-    app.middleware_stack = Prefix(Delivery(inner), settings.root_path)
+    app.middleware_stack = Prefix(Delivery(Admission(app.build_middleware_stack())), settings.root_path)
     return app

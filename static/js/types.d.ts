@@ -13,6 +13,7 @@ export type Rival = Schemas["Rival"];
 export type Exercise = Schemas["Exercise"];
 
 export type Picture = Schemas["Picture"];
+export type Frame = Schemas["Frame"];
 export type ChartSpec = Schemas["Chart"];
 export type Axis = ChartSpec["x"];
 export type Handle = Schemas["Handle"];

@@ -169,8 +169,17 @@ async def test_a_class_that_asks_the_same_thing_waits_for_one_answer(client, blo
     assert (await other).json()["padding"] == "different"
 
 
-async def test_a_flood_of_small_requests_is_shed(client, monkeypatch):
-    monkeypatch.setattr(limits, "BACKLOG_SECONDS", 0.1)
+async def test_a_crowd_of_small_requests_is_answered_in_order_and_lets_a_page_in(client):
+    crowd = [asyncio.create_task(work(client, spin=0.02, padding=str(place))) for place in range(30)]
+    await asyncio.sleep(0)
+    assert (await client.get("/healthz")).status_code == 200
+    assert sum(request.done() for request in crowd) < 10
+    began = [reply.json()["began"] for reply in await asyncio.gather(*crowd)]
+    assert began == sorted(began)
+
+
+async def test_small_requests_past_the_length_of_the_queue_are_refused(client, monkeypatch):
+    monkeypatch.setattr(limits, "QUEUE_LENGTH", 5)
     replies = await asyncio.gather(*[work(client, spin=0.02) for _ in range(20)])
     assert (replies[0].status_code, replies[-1].status_code) == (200, 503)
     assert (await work(client)).status_code == 200

@@ -31,9 +31,12 @@ async def test_pages_are_compressed_and_asked_for_afresh(client):
     assert (headers["content-encoding"], headers["cache-control"]) == ("gzip", "no-cache")
 
 
-async def test_replies_to_drags_are_not_compressed(client):
-    reply = await client.post("/api/work", json={"padding": "a" * 5000})
-    assert (reply.status_code, reply.headers.get("content-encoding")) == (200, None)
+@pytest.mark.parametrize("rows", [100, 5000])
+@pytest.mark.parametrize(("accepted", "used"), [("gzip, br", "gzip"), ("gzip;q=0", None), ("identity", None)])
+async def test_answers_are_compressed_for_whoever_accepts_it(client, rows, accepted, used):
+    reply = await client.post("/api/v1/simulate", json={"n": rows}, headers={"Accept-Encoding": accepted})
+    assert (len(reply.json()["y"]), reply.headers.get("content-encoding")) == (rows, used)
+    assert int(reply.headers["content-length"]) == reply.num_bytes_downloaded
 
 
 def test_a_link_checker_gets_headers_alone(server):

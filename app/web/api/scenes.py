@@ -6,15 +6,15 @@ from fastapi import APIRouter, Path, Request, Response
 from pydantic import BaseModel, Field, HttpUrl, UrlConstraints
 
 from whysquared.charts import Picture
+from whysquared.charts.frame import Frame, frame_of
 from whysquared.errors import InputError
 from whysquared.scene import Changes, Scene, links
 from whysquared.scene.data import Number, Part
 from whysquared.scene.scene import Word
 from whysquared.scene.size import Size, always_small
-from whysquared.web import limits
 from whysquared.web.computing.routes import computed, while_wanted
 from whysquared.web.figures import VIEWS, at_known_step, view_named
-from whysquared.web.replies import json_reply, to_json
+from whysquared.web.replies import to_json
 from whysquared.web.scene_request import EXAMPLE_SCENE, SceneRequest
 from whysquared.web.serving.addresses import Addresses, addresses_for_others
 
@@ -29,6 +29,7 @@ class PictureRequest(SceneRequest):
     held: dict[Word, tuple[Number, Number, Number, Number]] | None = Field(
         None, max_length=12, description="Axes to keep, by chart: x low, x high, y low, y high."
     )
+    known: tuple[Word, ...] = Field((), max_length=200, description="Keys of arrays from an earlier frame.")
 
 
 class Link(BaseModel):
@@ -51,10 +52,11 @@ def picture_size(name: str, ask: PictureRequest) -> Size:
     return view_named(name).size(ask.scene, mid_drag=bool(ask.held))
 
 
-@computed(router, "/views/{name}", picture_size, response_model=Picture)
+@computed(router, "/views/{name}", picture_size, response_model=Picture | Frame)
 def picture(name: ViewName, ask: PictureRequest) -> object:
-    """Every number that one figure needs to draw a scene."""
-    return view_named(name).picture(ask.scene, held=ask.held)
+    """Every number that one figure needs to draw a scene. With `held`, it is a smaller frame of a drag."""
+    drawn = view_named(name).picture(ask.scene, held=ask.held)
+    return frame_of(drawn, ask.known) if drawn.mid_drag else drawn
 
 
 def _action_size(name: str, _: str, ask: SceneRequest) -> Size:
@@ -102,6 +104,5 @@ def _scene_in(content: bytes) -> bytes:
 async def open_file(request: Request) -> Response:
     """The scene in a saved file, checked and filled out."""
     content = await request.body()
-    if len(content) <= limits.SMALL_BODY_BYTES:
-        return json_reply(_scene_in(content))
-    return await while_wanted(request, request.app.state.pools.for_body(content).run(_scene_in, content))
+    pool = request.app.state.pools.for_body(len(content))
+    return await while_wanted(request, pool.run(_scene_in, content) if pool else _scene_in(content))

@@ -15,6 +15,7 @@ from starlette.exceptions import HTTPException
 
 from whysquared.errors import InputError
 from whysquared.web import limits
+from whysquared.web.computing.kept_tables import MissingTableError
 from whysquared.web.refusals import busy, fault, too_much
 from whysquared.web.serving.logs import log
 from whysquared.web.serving.processes import prepare_pool_process
@@ -26,7 +27,7 @@ def _call(function: Function, *arguments: Any) -> bytes:
     """Runs in the pool's process, which is the only place where a fault's traceback is whole."""
     try:
         return function(*arguments)
-    except (InputError, HTTPException):
+    except (InputError, HTTPException, MissingTableError):
         raise
     except MemoryError:
         raise too_much() from None

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from whysquared.scene.size import Size
 from whysquared.web import limits
 from whysquared.web.computing.pool import Pool
+from whysquared.web.computing.turns import Turns
 
 NICENESS = 5
 
 
 class Pools:
     def __init__(self) -> None:
+        self.turns = Turns()
         # With two processes, one slow job does not stop the drags in the lab.
         self.medium = Pool(2, limits.QUEUE_LENGTH, NICENESS, "whysquared.web.app")
         self.large = Pool(1, limits.LARGE_QUEUE_LENGTH, NICENESS, "whysquared.web.app")
@@ -25,12 +27,14 @@ class Pools:
             return None
         return self.medium if size.numbers <= limits.MEDIUM_NUMBERS else self._large()
 
-    def for_body(self, body: bytes) -> Pool:
-        """For a body so long that even reading it would hold up the event loop."""
-        return self.medium if len(body) <= limits.MEDIUM_BODY_BYTES else self._large()
+    def for_body(self, length: int) -> Pool | None:
+        """A pool, if the body is so long that even reading it would hold up the event loop."""
+        if length <= limits.SMALL_BODY_BYTES:
+            return None
+        return self.medium if length <= limits.MEDIUM_BODY_BYTES else self._large()
 
     def for_file(self, content: bytes) -> Pool:
-        return self.small_files if len(content) <= limits.SMALL_FILE_BYTES else self.for_body(content)
+        return (len(content) > limits.SMALL_FILE_BYTES and self.for_body(len(content))) or self.small_files
 
     def _large(self) -> Pool:
         # Beside a large job a process is slow to start, so the one for small files starts now.

@@ -11,10 +11,14 @@ from pydantic import BaseModel
 from starlette.requests import ClientDisconnect
 
 from whysquared.scene.size import Size
-from whysquared.web import limits, validation
+from whysquared.web import validation
+from whysquared.web.computing.kept_tables import KeptTable, MissingTableError
+from whysquared.web.computing.pool import Pool
 from whysquared.web.computing.pools import Pools
 from whysquared.web.replies import json_reply, to_json
+from whysquared.web.scene_request import SceneRequest
 
+Answer = bytes | Coroutine[Any, Any, bytes]
 Endpoint = TypeVar("Endpoint", bound=Callable[..., object])
 
 
@@ -26,22 +30,37 @@ class Computation:
     model: type[BaseModel]
     size: Callable[..., Size]
 
-    def start(self, pools: Pools, body: bytes, *path: str) -> bytes | Coroutine[Any, Any, bytes]:
+    def start(self, pools: Pools, body: bytes, *path: str, table: KeptTable | None = None) -> Answer:
         """The answer as JSON if the work is small, and otherwise the wait for a pool to find it."""
-        if len(body) > limits.SMALL_BODY_BYTES:
-            return pools.for_body(body).run(self.answer, body, *path)
-        ask = validation.parse(self.model, body)
-        pool = pools.for_size(self.size(*path, ask))
-        return pool.run(self.answer, body, *path) if pool else to_json(self.endpoint(*path, ask))
+        pool = pools.for_body(len(body) + len(table.body if table else b""))
+        if not pool:
+            ask = self._read(body, table)
+            if not (pool := pools.for_size(self.size(*path, ask))):
+                return to_json(self.endpoint(*path, ask))
+        return self._in_pool(pool, body, table, *path)
 
-    def answer(self, body: bytes, *path: str) -> bytes:
-        ask = validation.parse(self.model, body)
+    async def _in_pool(self, pool: Pool, body: bytes, table: KeptTable | None, *path: str) -> bytes:
+        try:
+            return await pool.run(self._answer, body, table and KeptTable(table.name), *path)
+        except MissingTableError:
+            return await pool.run(self._answer, body, table, *path)
+
+    def _answer(self, body: bytes, table: KeptTable | None, *path: str) -> bytes:
+        ask = self._read(body, table)
         self.size(*path, ask)  # This refuses work that is past an endpoint's limit.
         return to_json(self.endpoint(*path, ask))
 
+    def _read(self, body: bytes, table: KeptTable | None) -> BaseModel:
+        ask = validation.parse(self.model, body)
+        if table and isinstance(ask, SceneRequest):
+            return ask.model_copy(update={"scene": ask.scene.model_copy(update={"data": table.read()})})
+        return ask
 
-async def while_wanted(request: Request, work: Coroutine[Any, Any, bytes]) -> Response:
-    """Cancels the work if whoever asked for it hangs up."""
+
+async def while_wanted(request: Request, work: Answer) -> Response:
+    """Cancels work that is under way if whoever asked for it hangs up."""
+    if isinstance(work, bytes):
+        return json_reply(work)
     answer, hung_up = asyncio.create_task(work), asyncio.ensure_future(request.receive())
     either: list[asyncio.Future[Any]] = [answer, hung_up]
     try:
@@ -64,10 +83,13 @@ def computed(
 
         async def handle(request: Request) -> Response:
             validation.require_json(request.headers.get("content-type", ""))
-            answer = computation.start(
-                request.app.state.pools, await request.body(), *request.path_params.values()
-            )
-            return json_reply(answer) if isinstance(answer, bytes) else await while_wanted(request, answer)
+            state, body, path = request.app.state, await request.body(), request.path_params.values()
+            try:
+                table = state.tables.for_request(request.headers, body)
+            except MissingTableError:
+                return Response(status_code=204)
+            await state.pools.turns.wait()
+            return await while_wanted(request, computation.start(state.pools, body, *path, table=table))
 
         class Route(APIRoute):
             def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:

@@ -1,11 +1,15 @@
-"""What every reply gets on its way out: safe headers, and pacing."""
+"""What every reply gets on its way out: safe headers, compression and pacing."""
 
-from asyncio import CancelledError
+import asyncio
+from contextlib import suppress
 
+from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from whysquared.web import limits
 from whysquared.web.errors import reply_to
+from whysquared.web.middleware.admission import has_room
+from whysquared.web.middleware.compression import compressed
 from whysquared.web.refusals import busy
 
 # Plotly styles its charts inline. There is no frame-ancestors rule: any course page may frame the site.
@@ -24,32 +28,48 @@ PIECE = 256 * limits.KB
 class Delivery:
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
+        # Counted apart from requests, so that a full queue never costs a finished answer its place.
+        self._reply_bytes = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
         if scope["method"] == "HEAD":  # Link checkers ask this way; the server drops the body.
             scope = {**scope, "method": "GET"}
-        is_get = scope["method"] == "GET"
-        started = False
+        start: Message = {}
 
         async def deliver(message: Message) -> None:
-            nonlocal started
+            """Holds back the start of a reply until its body, which comes whole, is known."""
             if message["type"] == "http.response.start":
-                started = True
-                headers = message["headers"] = [*message.get("headers", []), *HEADERS]
-                if is_get and all(name != b"cache-control" for name, _ in headers):
-                    headers.append((b"cache-control", b"no-cache"))
-            elif len(body := message.get("body", b"")) > PIECE:
-                # Sending waits for a slow reader between pieces, instead of buffering a copy for each.
-                for start in range(0, len(body), PIECE):
-                    await send({**message, "body": body[start : start + PIECE], "more_body": True})
-                message = {**message, "body": b""}
-            await send(message)
+                return start.update(message)
+            body = message["body"]
+            # What is fetched with GET is one copy for everyone.
+            if scope["method"] == "GET" or len(body) <= limits.SMALL_BODY_BYTES:
+                return await _send(scope, start, body, send)
+            if not has_room(len(body), self._reply_bytes + len(body)):
+                return await reply_to(busy())(scope, receive, deliver)
+            self._reply_bytes += len(body)
+            try:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(_send(scope, start, body, send), limits.TRANSFER_SECONDS)
+            finally:
+                self._reply_bytes -= len(body)
 
         try:
             await self.app(scope, receive, deliver)
-        except CancelledError:
-            if not started:  # The server is stopping; the page will ask again.
+        except asyncio.CancelledError:
+            if not start:  # The server is stopping; the page will ask again.
                 await reply_to(busy())(scope, receive, deliver)
             raise
+
+
+async def _send(scope: Scope, start: Message, body: bytes, send: Send) -> None:
+    headers = MutableHeaders(raw=[*start["headers"], *HEADERS])
+    if scope["method"] == "GET":
+        headers.setdefault("cache-control", "no-cache")
+    body = await compressed(scope, headers, body)
+    await send({**start, "headers": headers.raw})
+    # Sending waits for a slow reader between pieces, instead of buffering a copy for each.
+    for at in range(0, len(body) or 1, PIECE):
+        piece, is_last = body[at : at + PIECE], at + PIECE >= len(body)
+        await send({"type": "http.response.body", "body": piece, "more_body": not is_last})

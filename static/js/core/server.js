@@ -77,9 +77,9 @@ function errorFor({ ok, status, statusText, headers }, body) {
   return new Refusal(body?.cause ?? `The request was refused (${status} ${statusText}).`, body?.code);
 }
 
-/** @template {string} Path @param {Path} path @param {Sent<"POST", Path>} body */
-export const post = (path, body) =>
-  call("POST", path, { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+/** @template {string} Path @param {Path} path @param {Sent<"POST", Path>} body @param {Record<string, string>} [headers] */
+export const post = (path, body, headers) =>
+  call("POST", path, { headers: { "Content-Type": "application/json", ...headers }, body: JSON.stringify(body) });
 
 /** @param {number} ms @returns {Promise<void>} */
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));

@@ -6,11 +6,12 @@ import { membershipOfThisTab } from "../storage/memberships.js";
 import { keep, recall } from "../storage/work.js";
 import { bindControls, glide } from "./controls.js";
 import { embedded, one, setText } from "./dom.js";
+import { Frames } from "./frames.js";
 import { Loop } from "./loop.js";
 import { changed, valueAt } from "./paths.js";
 import { bindReadouts } from "./readouts.js";
-import { withoutSpareColumns } from "./scene-table.js";
-import { causeOf, post, Unavailable } from "./server.js";
+import { postScene } from "./scene-requests.js";
+import { causeOf, Unavailable } from "./server.js";
 import { Store } from "./store.js";
 
 /** @import { Changes, Picture, Scene, Sent } from "../types.js" */
@@ -24,6 +25,7 @@ let saidNotKept = false;
 /** Fires `picture` after each one is drawn. */
 export class Stage extends EventTarget {
   #actions = Promise.resolve();
+  #frames = new Frames();
   #pressed = 0;
   #announcement = 0;
   /** @type {{message: string, isTrouble: boolean} | null} Shown until the user next changes something. */
@@ -107,7 +109,7 @@ export class Stage extends EventTarget {
 
   /** Posts the scene. @template {string} Path @param {Path} path @param {Sent<"POST", Path>} [more] */
   ask(path, more) {
-    return post(path, Object.assign({ scene: withoutSpareColumns(this.store.scene) }, more));
+    return postScene(path, this.store.scene, more);
   }
 
   /** Presses a button whose effect the server computes. Presses are queued. @param {string} action */
@@ -153,7 +155,8 @@ export class Stage extends EventTarget {
 
   async #askForPicture() {
     const held = this.figure.heldAxes(this.store.inGesture);
-    return (this.store.isBorrowed && (await this.#borrowedPicture())) || this.ask(`views/${this.page}`, { held });
+    const borrowed = this.store.isBorrowed && (await this.#borrowedPicture());
+    return borrowed || this.#frames.ask(this.page, this.store.scene, held);
   }
 
   /** Asks again if the reply would overwrite what the user did while waiting. @param {string} action @returns {Promise<Changes>} */

@@ -1,0 +1,95 @@
+"""Keeps a user's table in memory, so that a page need not send it again at every move of a drag.
+
+A request with the header `Keep-Table` gives a random key, under which the worker keeps its body. One with
+`Use-Table` and that key leaves its scene's data out. Only the page knows its key. A worker that lacks the
+table answers 204, which a browser does not log as an error, and the page then sends the table again.
+"""
+
+import re
+import secrets
+from collections import OrderedDict
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from pydantic import BaseModel
+from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
+
+from whysquared.scene import Table
+from whysquared.web import limits, validation
+
+BYTES_IN_CELL, LEAST_BYTES = 32, limits.KB
+
+Value = TypeVar("Value")
+
+
+class Recent(Generic[Value]):
+    """Forgets what was used longest ago, until it is within its limit or holds only the newest value."""
+
+    def __init__(self) -> None:
+        self._values: OrderedDict[str, tuple[Value, int]] = OrderedDict()
+        self._bytes = 0
+
+    def get(self, key: str) -> Value | None:
+        if key not in self._values:
+            return None
+        self._values.move_to_end(key)
+        return self._values[key][0]
+
+    def put(self, key: str, value: Value, size: int) -> None:
+        self._bytes += LEAST_BYTES + size - self._values.pop(key, (None, 0))[1]
+        self._values[key] = value, LEAST_BYTES + size
+        while self._bytes > limits.KEPT_TABLE_BYTES and len(self._values) > 1:
+            self._bytes -= self._values.popitem(last=False)[1][1]
+
+
+class _SceneWithTable(BaseModel):
+    data: Table
+
+
+class _RequestWithTable(BaseModel):
+    scene: _SceneWithTable
+
+
+class MissingTableError(Exception):
+    """This process does not have the table, and needs the body that holds it."""
+
+
+_read: Recent[Table] = Recent()
+
+
+@dataclass(frozen=True)
+class KeptTable:
+    """`name` belongs to one upload, even if its key is used again. A pool is first sent no `body`."""
+
+    name: str
+    body: bytes = b""
+
+    def read(self) -> Table:
+        """The same object each time in one process, so that other caches can know it by identity."""
+        if not (table := _read.get(self.name)):
+            if not self.body:
+                raise MissingTableError
+            table = validation.parse(_RequestWithTable, self.body).scene.data
+            cells = sum(len(column.values) for column in table.columns)
+            _read.put(self.name, table, len(self.body) + BYTES_IN_CELL * cells)
+        return table
+
+
+class KeptTables(Recent[KeptTable]):
+    def for_request(self, headers: Headers, body: bytes) -> KeptTable | None:
+        """Does what a request's headers ask, and gives the table that its scene left out, if any."""
+        if key := _key(headers, "Keep-Table"):
+            self.put(key, KeptTable(secrets.token_hex(), body), len(body))
+        elif key := _key(headers, "Use-Table"):
+            if table := self.get(key):
+                return table
+            raise MissingTableError
+        return None
+
+
+def _key(headers: Headers, name: str) -> str | None:
+    key = headers.get(name)
+    if key is not None and not re.fullmatch(r"[0-9a-f]{32}", key):
+        raise HTTPException(400, f"The header {name} must be 32 random digits from 0 to 9 and a to f.")
+    return key

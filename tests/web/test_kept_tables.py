@@ -1,0 +1,85 @@
+"""A table that was sent once stands in for itself, for the page that knows its key and for nobody else."""
+
+import secrets
+
+import httpx
+import numpy as np
+import pytest
+
+from whysquared.web import limits
+from whysquared.web.app import create_app
+from whysquared.web.computing.kept_tables import KeptTable, Recent
+from whysquared.web.replies import to_json
+
+pytestmark = pytest.mark.anyio
+
+
+@pytest.fixture(scope="module")
+def app():
+    app = create_app()
+    yield app
+    app.state.pools.stop()
+
+
+def scene_of(rows, slope=2):
+    x = np.linspace(0, 1, rows)
+    columns = {"x": x, "y": slope * x + np.random.default_rng(0).normal(size=rows)}
+    table = [{"name": name, "values": values.tolist()} for name, values in columns.items()]
+    return {"data": {"source": "table", "columns": table}}
+
+
+async def draw(client, scene, view="explorer", **headers):
+    headers = {f"{verb}-Table": key for verb, key in headers.items()}
+    return await client.post(f"/api/v1/views/{view}", json={"scene": scene}, headers=headers)
+
+
+@pytest.mark.parametrize(("view", "rows"), [("explorer", 100), ("explorer", 3000), ("lab", 100)])
+async def test_a_kept_table_gives_the_picture_that_the_table_gives(client, view, rows):
+    key, edits = secrets.token_hex(16), {"edits": {"removed": [3]}}
+    for slope in (2, -5):  # A key that is used again names the new table.
+        scene = scene_of(rows, slope)
+        assert (await draw(client, scene, view, Keep=key)).status_code == 200
+        expected = (await draw(client, scene | edits, view)).json()
+        for _ in range(3):
+            assert (await draw(client, edits, view, Use=key)).json() == expected
+
+
+async def test_another_key_another_worker_and_a_forgotten_table_all_ask_for_it_again(client, monkeypatch):
+    key, scene = secrets.token_hex(16), scene_of(100)
+    await draw(client, scene, Keep=key)
+    async with httpx.AsyncClient(
+        transport=httpx.ASGITransport(create_app()), base_url="http://test"
+    ) as other:
+        replies = [await draw(other, {}, Use=key), await draw(client, {}, Use=secrets.token_hex(16))]
+    monkeypatch.setattr(limits, "KEPT_TABLE_BYTES", 1)
+    await draw(client, scene, Keep=secrets.token_hex(16))
+    replies.append(await draw(client, {}, Use=key))
+    assert [(reply.status_code, reply.content) for reply in replies] == 3 * [(204, b"")]
+
+
+@pytest.mark.parametrize("key", ["", "1", "g" * 32])
+async def test_a_key_that_could_be_guessed_is_refused(client, key):
+    reply = await draw(client, scene_of(5), Keep=key)
+    assert (reply.status_code, "Keep-Table" in reply.json()["detail"]) == (400, True)
+
+
+@pytest.mark.parametrize("scene", [{}, {"data": {"source": "table", "columns": []}}])
+async def test_a_body_that_held_no_sound_table_is_refused_when_it_is_used(client, scene):
+    key = secrets.token_hex(16)
+    await draw(client, scene, Keep=key)
+    assert (await draw(client, {}, Use=key)).status_code == 422
+
+
+def test_a_process_reads_a_table_once():
+    name = secrets.token_hex()
+    assert KeptTable(name, to_json({"scene": scene_of(5)})).read() is KeptTable(name).read()
+
+
+def test_the_table_used_longest_ago_is_forgotten_first(monkeypatch):
+    monkeypatch.setattr(limits, "KEPT_TABLE_BYTES", 2.5 * limits.MB)
+    recent = Recent()
+    for key in "abbac":
+        recent.put(key, key, limits.MB)
+    assert recent.get("a")
+    recent.put("d", "d", limits.MB)
+    assert [recent.get(key) for key in "abcd"] == ["a", None, None, "d"]
