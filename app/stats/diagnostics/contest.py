@@ -17,6 +17,8 @@ Strength = Literal["strong", "some", "none"]
 SOME_GAP, STRONG_GAP = 4, 10
 # A row can decide only if one model finds it this many nats less likely than the other does.
 DECISIVE_NATS = 10
+# Such rows overrule a tie in AICc from this lead, which is that of a Gaussian residual of 10σ.
+OVERWHELMING_NATS = 50
 
 
 @dataclass(eq=False)
@@ -104,9 +106,16 @@ class Contest:
     def lead(self) -> float:
         return math.nan if self.gains is None else float(np.nansum(self.gains))
 
+    @property
+    def _leader_fails(self) -> bool:
+        """Whether only the leader cannot be fitted once rows are held out."""
+        return self.leader.held_out is None and self.other.held_out is not None
+
     @lazy
     def _deciding(self) -> Indices:
         """The fewest rows that stand far apart from the rest and make up over half of the lead."""
+        if self.by_aicc and self.leader.fit.parameters < self.other.fit.parameters:
+            return np.empty(0, np.intp)  # A larger model can fail on any row, just by overfitting.
         gains = self.other.deleted_nll - self.leader.deleted_nll if self.gains is None else self.gains
         gains = np.nan_to_num(gains)
         top = np.argsort(-gains)[: MAX_NAMED_ROWS + 1]
@@ -122,16 +131,16 @@ class Contest:
         return self._strength_by_aicc() if self.by_aicc else self._strength_by_held_out()
 
     def _strength_by_aicc(self) -> Strength:
+        # A lead that one row makes has a standard error as large as itself, yet it is no accident.
+        is_ahead = self.gap >= SOME_GAP or self.lead >= OVERWHELMING_NATS
+        if len(self._deciding) and is_ahead and not self._leader_fails:
+            return "strong"
         if self.gap < SOME_GAP:
             return "none"
-        # A lead that one row makes has a standard error as large as itself, yet it is no accident.
-        is_decided = len(self._deciding) > 0
-        z = math.inf if is_decided else _z_score(self.other.point_nll - self.leader.point_nll, self.gap / 2)
-        only_leader_fails = self.leader.held_out is None and self.other.held_out is not None
-        if self.lead < 0 or only_leader_fails:
+        z = _z_score(self.other.point_nll - self.leader.point_nll, self.gap / 2)
+        if self.lead < 0 or self._leader_fails:
             return "some" if self.gap >= STRONG_GAP and z >= 2 else "none"
-        is_simpler = self.leader.fit.parameters < self.other.fit.parameters
-        if (self.gap >= STRONG_GAP and z >= 1.645) or (is_decided and not is_simpler):
+        if self.gap >= STRONG_GAP and z >= 1.645:
             return "strong"
         return "some" if z >= 1 else "none"
 
@@ -154,14 +163,14 @@ class Contest:
         if not self.by_aicc:
             text = f"The held-out NLL of {a} is {nats} lower than that of {b}"
             text += ", which could be chance." if is_tie else "."
-        elif self.gap < SOME_GAP:
+        elif self.gap < SOME_GAP and is_tie:
             return f"The corrected AICs of {a} and {b} differ by only {self.gap:.1f}."
         else:
             gap = f"{self.gap:,.1f}" if self.gap < 1e7 else format_number(self.gap, 3)
             text = f"The corrected AIC of {a} is {gap} lower than that of {b}"
             if self.lead < 0:
                 text += f", but its held-out NLL is {nats} higher."
-            elif self.leader.held_out is None and self.other.held_out is not None:
+            elif self._leader_fails:
                 text += f", but {a} has no best fit once some rows are held out."
             elif is_tie:
                 text += ", but its lead varies so much from row to row that it could be chance."
@@ -169,5 +178,5 @@ class Contest:
                 text += f", and its held-out NLL is {nats} lower." if self.lead > 0 else "."
         if rows := self.rows:
             which = named_rows(rows, self.name_row)
-            text += f" What decides it is {which}, which {b} treats as almost impossible."
+            text += f" Most of the lead comes from {which}, which {b} treats as almost impossible."
         return text

@@ -9,11 +9,11 @@ import numpy as np
 
 from whysquared.errors import InputError
 from whysquared.stats.arrays import quietly
-from whysquared.stats.diagnostics.assumptions.curve import check_curve
-from whysquared.stats.diagnostics.assumptions.evidence import Check, Name, cannot_tell
-from whysquared.stats.diagnostics.assumptions.independence import check_independence
+from whysquared.stats.diagnostics.assumptions.curve import check_curve, check_prior
+from whysquared.stats.diagnostics.assumptions.evidence import SIGNIFICANCE, Check, Name, cannot_tell
+from whysquared.stats.diagnostics.assumptions.independence import check_independence, clear_correlation
 from whysquared.stats.diagnostics.assumptions.influence import check_influence, row_numbers
-from whysquared.stats.diagnostics.assumptions.outliers import is_remote
+from whysquared.stats.diagnostics.assumptions.outliers import REMOTE, remoteness
 from whysquared.stats.diagnostics.assumptions.residuals import Residuals
 from whysquared.stats.diagnostics.assumptions.shape import check_shape
 from whysquared.stats.diagnostics.assumptions.spread import check_assumed_scale, check_spread
@@ -63,32 +63,49 @@ def _run(whole: Residuals, name_row: NameRow) -> list[Check]:
         is_assumed = whole.freedom and whole.fit.parameters == whole.fit.design.shape[1]
         overall = [check_assumed_scale(whole)] if is_assumed else []
         return [check for check in overall if check.state == "broken"]
-    curve, sample = _curve(whole, name_row)
+    curve, sample, outliers_stand = _curve(whole, name_row)
+    if whole.fit._model.prior_sd and (prior := check_prior(whole)).state == "broken":
+        curve, sample = prior, replace(sample, faults=("the pull of the prior", *sample.faults))
     checks = [curve]
     if _has_noise(sample):
-        spread, sample = check_spread(sample)
-        checks += [spread, *check_shape(sample), check_independence(sample)]
+        unbent, correlation = sample.unbent, clear_correlation(sample)
+        spread, sample = check_spread(sample, correlation)
+        independence = check_independence(unbent or sample)
+        if unbent and independence.state == "broken":
+            independence = independence.ending(
+                "This is more than chance, but the missing bend could cause it."
+            )
+        checks += [spread, *check_shape(sample, correlation), independence]
     elif len(sample.outliers) and not sample.allowances:
         checks.append(check_shape(sample)[0])
-    return [*checks, check_influence(whole, whole if sample.aside else sample, name_row)]
+    if sample.aside:
+        aside = row_numbers(whole, whole.outliers)
+        checks = [replace(check, rows=aside) if sample.aside in check.finding else check for check in checks]
+    return [*checks, check_influence(whole, whole if outliers_stand else sample, name_row)]
 
 
-def _curve(whole: Residuals, name_row: NameRow) -> tuple[Check, Residuals]:
-    """Outliers far out in x look like a bend, so they are set aside unless the other rows bend too."""
-    rows = whole.outliers
+def _curve(whole: Residuals, name_row: NameRow) -> tuple[Check, Residuals, bool]:
+    """Outliers can look like a bend, and a bend like outliers. The other rows tell which it is.
+
+    Also returns the residuals for the later checks, and whether the outliers stand as such despite a bend.
+    """
     if not _has_noise(whole):
-        return cannot_tell("curve", "all but a few rows lie exactly on one curve"), whole
-    with_all = check_curve(whole)
-    if not (len(rows) and is_remote(whole.basis, rows)):
-        return with_all
-    numbers = row_numbers(whole, rows)
-    rest = whole.without(rows, named_rows(numbers, name_row))
+        return cannot_tell("curve", "all but a few rows lie exactly on one curve"), whole, True
+    check, bent = check_curve(whole)
+    rows, is_broken = whole.outliers, check.state == "broken"
+    distance = remoteness(whole.basis, rows) if len(rows) else 0.0
+    is_far = distance > 2 * REMOTE
+    if not (is_far or (is_broken and len(rows))):
+        return check, bent, False
+    rest = whole.without(rows, named_rows(row_numbers(whole, rows), name_row))
     if not _has_noise(rest):
-        return with_all
-    check, mended = check_curve(rest)
-    if check.state == "broken":
-        return with_all if with_all[0].state == "broken" else (check, mended)
-    if with_all[0].state == "broken":
+        return check, bent, True
+    rest_check, rest_bent = check_curve(rest)
+    if rest_check.state == "broken":
+        return (check, bent, False) if is_broken else (rest_check, rest_bent, True)
+    if not is_far:
+        return check, bent, distance > REMOTE or whole.suspects.p < SIGNIFICANCE / 10
+    if is_broken:
         finding = f"The residuals show a bend, but it comes only from {rest.aside}, far from the others in x."
-        check = replace(check, state="unclear", finding=finding)
-    return replace(check, rows=numbers), rest
+        rest_check = replace(rest_check, state="unclear", finding=finding)
+    return rest_check, rest, True

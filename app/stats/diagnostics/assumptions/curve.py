@@ -1,7 +1,7 @@
 """Whether the residuals follow a bend that the model's curve lacks."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.polynomial.chebyshev import chebvander
@@ -10,16 +10,16 @@ from scipy.special import fdtrc
 from whysquared.stats.arrays import Floats, squared_lengths
 from whysquared.stats.diagnostics.assumptions.evidence import (
     BOUND,
+    SIGNIFICANCE,
     Check,
     Evidence,
     Limits,
     Words,
-    best_of,
     cannot_tell,
     conclude,
 )
-from whysquared.stats.diagnostics.assumptions.independence import variance_inflation
-from whysquared.stats.diagnostics.assumptions.residuals import Residuals, capped, orthonormal, positions
+from whysquared.stats.diagnostics.assumptions.independence import despite_correlation
+from whysquared.stats.diagnostics.assumptions.residuals import Residuals, orthonormal, positions
 
 # Sizes are shares of the residuals' variation.
 LIMITS = Limits(slight=0.02, matters=0.06)
@@ -34,6 +34,18 @@ class Bend:
     columns: Floats
     weight: float = 1.0
     square: Floats | None = None
+
+
+@dataclass(frozen=True)
+class BendTest:
+    """`plain_p` takes the noise as independent, and `worst_p` as correlated as it could plausibly be."""
+
+    bend: Bend
+    p: float
+    size: float
+    bound: float
+    plain_p: float
+    worst_p: float
 
 
 def _powers(values: Floats, degree: int) -> Floats:
@@ -70,21 +82,24 @@ def _bends(sample: Residuals) -> Iterator[Bend]:
         yield bend(what, np.vstack((flexible[fit.degree :], _powers(along, fit.degree + 2)[first:])))
 
 
-def _test(bend: Bend, sample: Residuals, values: Floats, inflation: float) -> Evidence:
-    """An F-test, made more cautious if the noise is wider where the bend is most free to move."""
-    count, freedom = len(bend.columns), sample.freedom - len(bend.columns)
+def _test(bend: Bend, sample: Residuals, tries: float) -> BendTest:
+    """An F-test, made more cautious if the noise is correlated, or wider where the bend is free to move."""
+    values, count, freedom = sample.tamed, len(bend.columns), sample.freedom - len(bend.columns)
     shares = bend.columns.dot(values)
     left = values - shares.dot(bend.columns)
     explained, variance = shares.dot(shares), left.dot(left) / freedom
     reach = squared_lengths(bend.columns)
-    local = reach.dot(left * left / np.maximum(1 - sample.leverage - reach, 1e-6)) / count
-    chi_square = explained / np.maximum(variance, local) / inflation
-    ratio = (np.sqrt(np.maximum(chi_square - count + 1, 0)) + BOUND) ** 2 * inflation / freedom
-    ratio *= np.fmax(1, local / variance)
+    local = np.fmax(variance, reach.dot(left * left / np.maximum(1 - sample.leverage - reach, 1e-6)) / count)
     # Any columns explain something by chance, and that part is taken off, as in adjusted R².
     share = max(float(1 - variance * sample.freedom / values.dot(values)), 0.0)
-    p = float(fdtrc(count, freedom, chi_square / count))
-    return Evidence(p, share, max(share, float(1 - 1 / (1 + ratio))), LIMITS)
+    most = (np.sqrt(max(explained - (count - 1) * local, 0)) + BOUND * np.sqrt(local)) ** 2
+    bound = max(share, float(most / (most + variance * freedom)))
+    p = plain_p = worst_p = tries * float(fdtrc(count, freedom, explained / count / local))
+    for _, order in sample.orders if p < 0.05 else ():
+        cautious_p, is_correlated = despite_correlation(sample, bend.columns, order)
+        worst_p = max(worst_p, tries * cautious_p)
+        p = max(p, tries * cautious_p * is_correlated)
+    return BendTest(bend, p, share, bound, plain_p, worst_p)
 
 
 def check_curve(sample: Residuals) -> tuple[Check, Residuals]:
@@ -92,16 +107,11 @@ def check_curve(sample: Residuals) -> tuple[Check, Residuals]:
     bends = [bend for bend in _bends(sample) if 0 < len(bend.columns) <= sample.freedom - 3]
     if not bends:
         return cannot_tell("curve", "there are too few different x values to show a bend"), sample
-    values = capped(sample.cleaned)
-    values -= sample.basis.dot(values).dot(sample.basis)
-    richest = max(bends, key=lambda bend: len(bend.columns))
-    inflation = variance_inflation(sample, richest.columns, values)
-    tests = [_test(bend, sample, values, inflation) for bend in bends]
     total = sum(bend.weight for bend in bends)
-    best = min(range(len(bends)), key=lambda i: (tests[i].p / bends[i].weight, -tests[i].size))
-    bend, found = bends[best], tests[best]
-    p, bound = best_of(found.p, total / bend.weight), max(test.bound for test in tests)
-    evidence = Evidence(p, found.size, bound, LIMITS)
+    tests = [_test(bend, sample, total / bend.weight) for bend in bends]
+    found = min(tests, key=lambda test: (test.p, -test.size))
+    bend, values = found.bend, sample.tamed
+    evidence = Evidence(min(found.p, 1.0), found.size, max(test.bound for test in tests), LIMITS)
     pattern = f"the residuals show {bend.what} that the model lacks"
     if bend.square is not None:
         way = "upwards" if bend.square.dot(values) > 0 else "downwards"
@@ -114,9 +124,26 @@ def check_curve(sample: Residuals) -> tuple[Check, Residuals]:
         "the residuals show no bend large enough to matter",
     )
     check = conclude("curve", evidence, words, sample.allowances)
+    if check.state == "unclear" and found.plain_p < SIGNIFICANCE <= found.p:
+        doubt = (
+            "But neighbouring residuals are correlated, and correlated noise can make such a bend by chance."
+        )
+        check = replace(check.ending(doubt), summary=pattern)
     if check.state != "broken":
         return check, sample
-    return check, sample.bent(_sufficient(bend, richest, sample, values))
+    richest = max(bends, key=lambda bend: len(bend.columns))
+    bent = sample.bent(_sufficient(bend, richest, sample, values))
+    return check, replace(bent, unbent=sample if found.worst_p >= 0.1 else None)
+
+
+def check_prior(sample: Residuals) -> Check:
+    """Whether a prior holds the curve so far from the data that the model's own columns show in the residuals."""
+    pulls, k = sample.fit.noise.slope(sample.z), len(sample.basis)
+    share = min(float(np.sum(sample.basis.dot(pulls) ** 2) / pulls.dot(pulls)), 1 - 1e-12)
+    p = float(fdtrc(k, sample.freedom, share / k / (1 - share) * sample.freedom))
+    pattern = "the prior holds the curve away from the data"
+    seen = f"{pattern}, which accounts for {_percent(share)} of the variation in the residuals"
+    return conclude("curve", Evidence(p, share, share, LIMITS), Words(seen, "", pattern, "", ""))
 
 
 def _sufficient(bend: Bend, richest: Bend, sample: Residuals, values: Floats) -> Floats:

@@ -1,6 +1,6 @@
 """The rule that turns a measured departure into a state and a sentence."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from whysquared.stats.diagnostics.wording import capitalised
@@ -27,6 +27,10 @@ class Check:
     finding: str
     rows: list[int] = field(default_factory=list)
     summary: str = ""
+
+    def ending(self, sentence: str) -> "Check":
+        """With another last sentence in its finding."""
+        return replace(self, finding=f"{self.finding.rpartition('. ')[0]}. {sentence}")
 
 
 @dataclass(frozen=True)
@@ -85,6 +89,14 @@ def conclude(name: Name, evidence: Evidence, words: Words, allowances: str = "")
 
 def cannot_tell(name: Name, cause: str) -> Check:
     return Check(name, "unclear", f"This cannot be checked, because {cause}.", summary=cause)
+
+
+def variance_inflation(correlation: float) -> float:
+    """How much more a mean varies when neighbouring terms have this correlation.
+
+    For residuals of correlation ρ, their sizes have about ρ², their skew ρ³ and their tail weight ρ⁴.
+    """
+    return max(1.0, (1 + correlation) / (1 - correlation))
 
 
 def best_of(p: float, tries: float) -> float:

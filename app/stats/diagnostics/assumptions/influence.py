@@ -14,7 +14,10 @@ from whysquared.stats.diagnostics.wording import NameRow, capitalised, multiple,
 from whysquared.stats.formatting import format_number
 
 # A move of the fitted values matters from this share of the residuals' spread, or one standard error if more.
-LEAST_MOVE = 0.25
+# More than a few rows must move it twice as far, since any long tail holds many that move it a little.
+LEAST_MOVE, FEW_ROWS = 0.25, 5
+# Below this p-value, rows that are not clearly outliers still get their influence measured.
+SUSPICION = 0.2
 # Dropping any row makes a robust fit jump further than least squares, so it is allowed this many times more.
 ROBUST_ALLOWANCE = 2
 # With more rows than this, a model is refitted only if least squares shows that the move could matter.
@@ -27,8 +30,8 @@ def row_numbers(sample: Residuals, rows: Indices) -> list[int]:
     return numbers
 
 
-def _limit(sample: Residuals) -> float:
-    limit = max(LEAST_MOVE, math.sqrt(len(sample.basis) / sample.n))
+def _limit(sample: Residuals, rows: Indices) -> float:
+    limit = max(LEAST_MOVE * (1 if len(rows) <= FEW_ROWS else 2), math.sqrt(len(sample.basis) / sample.n))
     return limit if sample.fit.noise.quadratic else ROBUST_ALLOWANCE * limit
 
 
@@ -39,7 +42,7 @@ def _move(sample: Residuals, rows: Indices) -> tuple[float, str]:
     rest = capped((sample.z - coefficients.dot(basis))[kept])
     spread = rest.std() * math.sqrt(len(kept) / max(len(kept) - len(basis), 1))
     move, slopes = np.linalg.norm(coefficients - basis.dot(sample.z)) / math.sqrt(sample.n) / spread, ""
-    if sample.n <= ALWAYS_REFITTED or move > _limit(sample) / 2:
+    if sample.n <= ALWAYS_REFITTED or move > _limit(sample, rows) / 2:
         with suppress(InputError):
             refit = fit.refit(kept)
             moves = (refit.predict(fit.x, fit.groups) - sample.fitted) / sample.scales
@@ -75,20 +78,25 @@ def check_influence(sample: Residuals, mended: Residuals, name_row: NameRow) -> 
     if len(rows := _sole_supports(sample)) and sample.fit.n > len(rows):
         finding = "the fit would pass through ROWS whatever y was there, so no other row can check it."
         return check("broken", rows, finding, "part of the fit depends only on ROWS")
-    limit, disagree = _limit(sample), mended.outliers
-    candidates = [rows for rows in (mended.suspects.rows, _most_influential(sample)) if len(rows)]
-    if len(candidates) == 2 and np.array_equal(candidates[0], candidates[1]):
-        candidates.pop()
-    moves = [(*_move(sample, rows), rows) for rows in candidates]
-    is_broken = len(disagree) > 0 and moves[0][0] >= limit
-    move, slopes, rows = moves[0] if is_broken else max(moves, key=lambda each: each[0])
+    suspects, are_outliers = mended.suspects, len(mended.outliers) > 0
+    candidates = [each.rows for each in (suspects, sample.suspects) if each.p < SUSPICION]
+    distinct = {rows.tobytes(): rows for rows in (*candidates, _most_influential(sample))}
+    moves = [(*_move(sample, rows), rows) for rows in distinct.values()]
+    large = [(move, slopes, rows) for move, slopes, rows in moves if move >= _limit(sample, rows)]
+    move, slopes, rows = (large or moves)[0]
+    are_outliers &= bool(np.isin(rows, suspects.rows).all())
     lie, them = ("lie", "them") if len(rows) > 1 else ("lies", "it")
     moved = f"the fit would move by {multiple(move)} times the spread of the other residuals"
-    if is_broken:
-        finding = f"ROWS {lie} far from the pattern of the other rows. Without {them}, {moved}{slopes}."
+    apart = f"ROWS {lie} far from the pattern of the other rows"
+    if large and are_outliers:
+        finding = f"{apart}. Without {them}, {moved}{slopes}."
         return check("broken", rows, finding, "the fit is pulled strongly by ROWS")
-    if move >= limit:
-        finding = f"without ROWS, {moved}{slopes}. That is a large move, but ordinary noise could explain it."
+    if large:
+        doubt = "they are not clearly outliers" if len(rows) > 1 else "it is not clearly an outlier"
+        finding = f"without ROWS, {moved}{slopes}. So the fit depends on {them}, but {doubt}."
         return check("unclear", rows, finding, "the fit depends noticeably on ROWS")
-    finding = f"no row or small cluster of rows was found to decide the fit. Without ROWS, {moved}."
+    if are_outliers:
+        finding = f"{apart}, but the fit does not depend much on {them}. Without {them}, {moved}."
+    else:
+        finding = f"no row or small cluster of rows was found to decide the fit. Without ROWS, {moved}."
     return check("fine", rows, finding, "no row moves the fit much")

@@ -12,8 +12,8 @@ from scipy.special import betaln, fdtrc, stdtr
 from whysquared.stats.arrays import Floats, Indices, solve_each, squared_lengths, systematic_sample
 
 STARTS, STEPS, SEARCHED_ROWS = 40, 3, 400
-# A set of rows is remote if the others predict it with this many times the variance of a typical row.
-REMOTE = 5
+# From this `remoteness`, a set of rows lies apart from the others in x.
+REMOTE = 4
 CLUSTER_SEEDS, LARGEST_CLUSTER = 6, 30
 
 
@@ -35,12 +35,12 @@ def coefficients_without(basis: Floats, z: Floats, rows: Indices) -> Floats:
     return coefficients
 
 
-def is_remote(basis: Floats, rows: Indices) -> bool:
-    """Whether these rows lie far from the others in x, so that the others say little about them."""
+def remoteness(basis: Floats, rows: Indices) -> float:
+    """The variance with which the other rows predict these, over that with which they fit a typical row."""
     k, n = basis.shape
     suspects = basis[:, rows]
     shares = np.linalg.eigvalsh(suspects.dot(suspects.T)).clip(0, 1 - 1e-15)
-    return bool((shares / (1 - shares)).sum() / len(rows) > REMOTE * k / (n - len(rows)))
+    return float((shares / (1 - shares)).sum() / len(rows) * (n - len(rows)) / k)
 
 
 def _trimmed_residuals(basis: Floats, z: Floats, trimmed: int) -> Floats:

@@ -8,6 +8,7 @@ import numpy as np
 from whysquared.stats.arrays import Floats, Indices, lazy, squared_lengths, typical_size, upper_median
 from whysquared.stats.diagnostics.assumptions import outliers
 from whysquared.stats.diagnostics.assumptions.evidence import SIGNIFICANCE
+from whysquared.stats.diagnostics.assumptions.neighbours import neighbour_orders
 from whysquared.stats.diagnostics.assumptions.outliers import Suspects
 from whysquared.stats.diagnostics.wording import listed
 from whysquared.stats.linear.result import Fit
@@ -44,8 +45,9 @@ def orthonormal(columns: Floats, against: Floats | None = None) -> Floats:
 class Residuals:
     """Dividing by `scales` turns any model into one of constant scale, whose columns `basis` spans.
 
-    `rows` says which of the fitted rows these are. `z` is the model's own residuals until a fault is allowed
-    for, and `aside` names any rows that have been set aside.
+    `rows` says which of the fitted rows these are. `z` are the model's own residuals over `scales`,
+    `faults` are those allowed for, and `aside` names any rows that have been set aside.
+    `unbent` is kept if the bend that was allowed for could itself be correlated noise.
     """
 
     fit: Fit
@@ -56,6 +58,7 @@ class Residuals:
     z: Floats
     faults: tuple[str, ...] = ()
     aside: str = ""
+    unbent: "Residuals | None" = None
 
     @classmethod
     def of(cls, fit: Fit, x_names: Sequence[str]) -> "Residuals":
@@ -114,10 +117,22 @@ class Residuals:
     @lazy
     def cleaned(self) -> Floats:
         """Every row's residual from least squares without the outliers. Mere rounding becomes 0."""
-        residuals = self.z - outliers.coefficients_without(self.basis, self.z, self.outliers).dot(self.basis)
+        coefficients = outliers.coefficients_without(self.basis, self.z, self.outliers)
+        residuals: Floats = self.z - coefficients.dot(self.basis)
         rounding = 1e-9 * typical_size(np.abs(self.z)) + 1e-14 * np.abs(self.fit.y[self.rows]) / self.scales
         residuals[np.abs(residuals) < rounding] = 0.0
         return residuals
+
+    @lazy
+    def tamed(self) -> Floats:
+        """`cleaned` with its extremes pulled in, and then made orthogonal to the basis again."""
+        values = capped(self.cleaned)
+        values -= self.basis.dot(values).dot(self.basis)
+        return values
+
+    @lazy
+    def orders(self) -> list[tuple[str, Indices]]:
+        return neighbour_orders(self.x, self.fit.y[self.rows], self.fitted, self.groups, self.x_names[0])
 
     @lazy
     def informative(self) -> Indices:

@@ -17,6 +17,7 @@ from whysquared.stats.diagnostics.assumptions.evidence import (
     best_of,
     cannot_tell,
     conclude,
+    variance_inflation,
 )
 from whysquared.stats.diagnostics.assumptions.residuals import CAP, Residuals, positions
 from whysquared.stats.diagnostics.wording import times_as
@@ -70,22 +71,27 @@ def _width(sizes: Floats) -> tuple[float, float]:
     return mean, max(float(sizes.std()) / (mean or 1.0), GAUSSIAN_VARIATION) ** 2 / len(sizes)
 
 
-def _p_value(division: Division, rows: Indices, scores: Floats) -> float:
+def _p_value(division: Division, rows: Indices, scores: Floats, inflation: float) -> float:
     """Fligner and Killeen's scores, tested for a difference between parts and for a trend."""
     n, parts, total = len(scores), division.parts[rows], scores.dot(scores)
     counts = np.bincount(parts)
     count = np.count_nonzero(counts) - 1
     between = (np.bincount(parts, scores) ** 2 / np.maximum(counts, 1)).sum()
-    p = float(fdtrc(count, n - count - 1, between / count / max(total - between, 0) * (n - count - 1)))
+    p = float(
+        fdtrc(count, n - count - 1, between / inflation / count / max(total - between, 0) * (n - count - 1))
+    )
     if division.position is None or count == 1:
         return p
     position = division.position[rows] - division.position[rows].mean()
     trend = position.dot(scores) ** 2 / position.dot(position)
-    return min(p / (1 - TREND_SHARE), float(fdtrc(1, n - 2, trend / (total - trend) * (n - 2))) / TREND_SHARE)
+    return min(
+        p / (1 - TREND_SHARE),
+        float(fdtrc(1, n - 2, trend / inflation / (total - trend) * (n - 2))) / TREND_SHARE,
+    )
 
 
 def _test(
-    division: Division, rows: Indices, sizes: Floats, scores: Floats
+    division: Division, rows: Indices, sizes: Floats, scores: Floats, inflation: float
 ) -> tuple[Evidence, int, int] | None:
     """The evidence, and the widest and the narrowest part."""
     parts = division.parts[rows]
@@ -94,8 +100,10 @@ def _test(
         return None
     widths, variances = np.array([_width(sizes[parts == part]) for part in usable]).T
     ratios = np.nan_to_num(widths[:, None] / widths, nan=1.0, posinf=np.inf)
-    bound = (ratios * np.exp(BOUND * np.sqrt(variances[:, None] + variances))).max()
-    evidence = Evidence(_p_value(division, rows, scores), float(ratios.max()), float(bound), LIMITS)
+    bound = (ratios * np.exp(BOUND * np.sqrt(inflation * (variances[:, None] + variances)))).max()
+    evidence = Evidence(
+        _p_value(division, rows, scores, inflation), float(ratios.max()), float(bound), LIMITS
+    )
     narrowest, *_, widest = usable[widths.argsort()]
     return evidence, widest, narrowest
 
@@ -113,13 +121,16 @@ def _factors(division: Division, sizes: Floats) -> Floats:
     return factors
 
 
-def _compare_parts(sample: Residuals) -> tuple[Check, Residuals]:
+def _compare_parts(sample: Residuals, correlation: float) -> tuple[Check, Residuals]:
     rows = sample.informative
     every_size = np.abs(sample.levelled - float(np.median(sample.levelled[rows])))
     sizes = every_size[rows]
     scores = ndtri((1 + positions(sizes)) / 2)
     scores -= scores.mean()
-    tests = [(*test, each) for each in _divisions(sample) if (test := _test(each, rows, sizes, scores))]
+    # Many coefficients tie the residuals to one another, much as correlated noise does.
+    inflation = variance_inflation(correlation**2) * max(1, (sample.n - 2) / sample.freedom)
+    tried = ((_test(each, rows, sizes, scores, inflation), each) for each in _divisions(sample))
+    tests = [(*test, each) for test, each in tried if test]
     if not tests:
         return cannot_tell("spread", "too few rows have different x values"), sample
     found, widest, narrowest, division = min(tests, key=lambda test: (test[0].p, -test[0].size))
@@ -140,9 +151,10 @@ def _compare_parts(sample: Residuals) -> tuple[Check, Residuals]:
         f"{subject} have about the same spread everywhere",
     )
     check = conclude("spread", evidence, words, sample.allowances)
-    if check.state != "broken":
+    if check.state == "fine" or evidence.p >= 0.05 or found.size < LIMITS.slight:
         return check, sample
-    return check, sample.rescaled(_factors(division, every_size), "the changing spread")
+    fault = "the changing spread" if check.state == "broken" else "a possible change in spread"
+    return check, sample.rescaled(_factors(division, every_size), fault)
 
 
 def check_assumed_scale(sample: Residuals) -> Check:
@@ -167,13 +179,12 @@ def check_assumed_scale(sample: Residuals) -> Check:
     return conclude("spread", evidence, words, sample.allowances)
 
 
-def check_spread(sample: Residuals) -> tuple[Check, Residuals]:
-    """Also returns the residuals with the changing spread divided out, if that is what is broken."""
-    check, mended = _compare_parts(sample)
+def check_spread(sample: Residuals, correlation: float) -> tuple[Check, Residuals]:
+    """Also returns the residuals with a changing spread divided out, if there are signs of one."""
+    check, mended = _compare_parts(sample, correlation)
     if sample.fit.parameters > sample.fit.design.shape[1]:
         return check, mended
     overall = check_assumed_scale(sample)
     if overall.state == check.state == "broken":
-        finding = " ".join(each.finding.rpartition(". ")[0] + "." for each in (overall, check))
-        return replace(check, finding=finding), mended
+        return check.ending(overall.ending("").finding.rstrip()), mended
     return min(overall, check, key=lambda each: ("broken", "unclear", "fine").index(each.state)), mended
