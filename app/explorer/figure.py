@@ -8,7 +8,6 @@ from functools import lru_cache
 import numpy as np
 
 from whysquared.charts.chart import Axis, Chart
-from whysquared.charts.marks import Style
 from whysquared.charts.parts import draw_bells, draw_fit, draw_points
 from whysquared.charts.picture import Picture, Slider, number
 from whysquared.charts.view import Knobs, View
@@ -25,10 +24,6 @@ OPENING = Scene(data=Simulated(seed=4), model=ModelSpec(noise=NoiseSpec(scale=1.
 _RESCALE_RATIO = 100
 """Residuals this many times the typical one would flatten the density and the loss. No drag gets that far."""
 _MOST_CIRCLED = 12
-_JUMPS = (
-    "The {} fit passes exactly through the circled points. "
-    "It jumps when a fit through other points has a smaller loss."
-)
 _NO_POINTS = "No points are left. Click or tap the chart to add one."
 _BELLS_AT = np.array([0.1, 0.33, 0.56, 0.79])
 _RESIDUAL_STEPS = np.sinh(np.linspace(-2.5, 2.5, 81)) / math.sinh(2.5)
@@ -99,7 +94,7 @@ def draw(scene: Scene, _: Knobs, picture: Picture) -> None:
         axes = replace(axes, unit=spread)
     _draw_data(data, scene, points, best, axes)
     if best.noise.corner:
-        _explain_jumps(picture, data, scene, points, best, axes)
+        _explain_jumps(data, points, best, axes)
     equation = best.equation(digits=4 if isinstance(scene.data, Simulated) else 7)
     nll = _nats(best.nll)
     picture.say(equation=equation, mse=best.mse, nll=nll, penalty=_nats(best.penalty_term))
@@ -175,17 +170,13 @@ def _draw_data(chart: Chart, scene: Scene, points: Points, best: Fit, axes: Base
         draw_points(chart, points)
 
 
-def _explain_jumps(
-    picture: Picture, chart: Chart, scene: Scene, points: Points, best: Fit, axes: BaseAxes
-) -> None:
+def _explain_jumps(chart: Chart, points: Points, best: Fit, axes: BaseAxes) -> None:
     """A loss with a corner at zero is smallest for a fit that passes exactly through some of the points."""
     on_fit = np.abs(best.residuals) < 1e-7 * axes.unit
-    if not 0 < np.count_nonzero(on_fit) <= _MOST_CIRCLED or on_fit.all():
-        return
-    style: Style = {"ink": best.noise.family, "label": "Points on the fit", "width": 1.5}
-    chart.points(points.x[on_fit], points.y[on_fit], symbol="ring", size=8, **style)
-    if picture.mid_drag and (scene.edits.moved or scene.edits.added):
-        picture.note([_JUMPS.format(best.noise.label)])
+    if 0 < np.count_nonzero(on_fit) <= _MOST_CIRCLED and not on_fit.all():
+        x, y = points.x[on_fit], points.y[on_fit]
+        label = "The fit passes through these, or jumps to others"
+        chart.points(x, y, symbol="ring", size=8, width=1.5, ink=best.noise.family, label=label)
 
 
 def _residual_charts(picture: Picture, axes: BaseAxes, residuals: Floats) -> tuple[Chart, Chart]:

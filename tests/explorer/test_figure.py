@@ -110,11 +110,14 @@ def test_a_fit_that_jumps_under_a_drag_says_why(family):
     scene = scene_with(family, edits=Edits(moved={3: (2, 9)}))
     picture = VIEW.picture(scene, held=held_axes(scene))
     rings = [mark for mark in marks(picture.charts[0], "points") if mark["symbol"] == "ring"]
-    assert bool(rings) == ("jumps" in "".join(picture.notices)) == (family in ("laplace", "quantile"))
+    assert (
+        bool(rings)
+        == ("jumps" in "".join(ring["label"] for ring in rings))
+        == (family in ("laplace", "quantile"))
+    )
     for ring in rings:
         assert ring["y"] == pytest.approx(np.polyval(picture.charts[0].coefficients[::-1], ring["x"]))
         assert len(ring["x"]) == 2
-    assert not VIEW.picture(scene).notices
 
 
 @pytest.mark.parametrize("scale", [0.7, 1.5, 6])

@@ -65,9 +65,9 @@ export function ticksOf(axis, ems, direction) {
   const place = kind === "log" ? Math.log : Number;
   /** @param {Tick[]} ticks */
   function isRoomy(ticks) {
-    const needed = direction === "x" ? DIGIT_WIDTH * longestLabel(ticks) + 0.7 : 1.1;
+    const sizes = ticks.map(([, label]) => (direction === "x" ? DIGIT_WIDTH * label.length + 0.5 : 1.1));
     const shares = ticks.map(([value]) => (place(value) - place(low)) / (place(high) - place(low)));
-    return shares.every((share, index) => !index || (share - shares[index - 1]) * ems >= needed);
+    return shares.every((share, i) => !i || (share - shares[i - 1]) * ems >= (sizes[i] + sizes[i - 1]) / 2);
   }
   for (let most = clamp(Math.round(ems / (direction === "x" ? 6 : 3.5)) + 1, 5, 9); ; most--) {
     const ticks = (kind === "log" ? logTicks : evenTicks)(axis, most);
