@@ -79,7 +79,10 @@ class Entrant:
 
 def _z_score(gains: Floats, total: float) -> float:
     """Scores are paired by row, as a row that is hard for one model is usually hard for both."""
-    error = float(np.nanstd(gains, ddof=1)) * math.sqrt(np.isfinite(gains).sum())
+    gains = gains[np.isfinite(gains)]
+    if len(gains) < 2:
+        return 0.0
+    error = float(gains.std(ddof=1)) * math.sqrt(len(gains))
     return total / error if error else math.inf
 
 

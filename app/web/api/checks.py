@@ -38,7 +38,7 @@ def checks(ask: ChecksRequest) -> object:
     return {"checks": stats.check_assumptions(ask.fit(*ask.arrays()))}
 
 
-class Rival(ModelSpec):
+class ComparedModel(ModelSpec):
     noise: StrictNoise = Field(default_factory=StrictNoise)
     log_y: bool = Field(default=False, description="Fits the model to log y, and scores it on y itself.")
 
@@ -46,7 +46,7 @@ class Rival(ModelSpec):
 class CompareRequest(Data):
     model_config = example(**EXAMPLE_DATA, models=[{"degree": 1}, {"degree": 2}])
 
-    models: list[Rival] = Field(min_length=1, max_length=MAX_MODELS, fail_fast=True)
+    models: list[ComparedModel] = Field(min_length=1, max_length=MAX_MODELS, fail_fast=True)
     held_out: bool = Field(default=True, description="False spares the five refits of each model.")
 
     def size(self) -> Size:

@@ -137,7 +137,7 @@ def check_curve(sample: Residuals) -> tuple[Check, Residuals]:
 
 
 def check_prior(sample: Residuals) -> Check:
-    """Whether a prior holds the curve so far from the data that the model's own columns show in the residuals."""
+    """Whether a prior holds the curve so far away that the model's own columns show in the residuals."""
     pulls, k = sample.fit.noise.slope(sample.z), len(sample.basis)
     share = min(float(np.sum(sample.basis.dot(pulls) ** 2) / pulls.dot(pulls)), 1 - 1e-12)
     p = float(fdtrc(k, sample.freedom, share / k / (1 - share) * sample.freedom))

@@ -79,7 +79,10 @@ def check_influence(sample: Residuals, mended: Residuals, name_row: NameRow) -> 
         finding = "the fit would pass through ROWS whatever y was there, so no other row can check it."
         return check("broken", rows, finding, "part of the fit depends only on ROWS")
     suspects, are_outliers = mended.suspects, len(mended.outliers) > 0
-    candidates = [each.rows for each in (suspects, sample.suspects) if each.p < SUSPICION]
+    candidates = [suspects.rows] if suspects.p < SUSPICION else []
+    # A bend that was allowed for may have absorbed a few rows that still move the fit.
+    if 0 < len(sample.outliers) <= max(FEW_ROWS, sample.n // 20):
+        candidates.append(sample.outliers)
     distinct = {rows.tobytes(): rows for rows in (*candidates, _most_influential(sample))}
     moves = [(*_move(sample, rows), rows) for rows in distinct.values()]
     large = [(move, slopes, rows) for move, slopes, rows in moves if move >= _limit(sample, rows)]

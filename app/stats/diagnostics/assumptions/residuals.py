@@ -76,6 +76,12 @@ class Residuals:
         return self.n - len(self.basis)
 
     @property
+    def noun(self) -> str:
+        """What to call these, where it matters that their scales differ."""
+        has_one_scale = self.fit.scale is not None and self.fit.weights is None
+        return "residuals" if has_one_scale else "standardised residuals"
+
+    @property
     def allowances(self) -> str:
         """The opening of a sentence about these residuals."""
         allowed = f"after allowing for {listed(self.faults)}, " if self.faults else ""

@@ -95,8 +95,8 @@ def check_shape(sample: Residuals, correlation: float = 0.0) -> tuple[Check, Che
         # It passes through, or very near, one row for each coefficient, which would lengthen the tails.
         every, k = sample.z, len(sample.basis)
         free = every[np.argpartition(np.abs(every), k)[k:]]
-    tails = _tails(np.sort(free), noise, variance_inflation(correlation**4))
-    symmetry = _symmetry(np.sort(every), noise, variance_inflation(correlation**3))
+    tails = _tails(np.sort(free), noise, variance_inflation(correlation**4), sample.noun)
+    symmetry = _symmetry(np.sort(every), noise, variance_inflation(correlation**3), sample.noun)
     return conclude("tails", *tails, sample.allowances), conclude("symmetry", *symmetry, sample.allowances)
 
 
@@ -104,7 +104,7 @@ def _family(noise: Noise) -> str:
     return f"{'Gaussian' if noise.quadratic else 'this model’s'} noise"
 
 
-def _tails(ordered: Floats, noise: Noise, inflation: float) -> tuple[Evidence, Words]:
+def _tails(ordered: Floats, noise: Noise, inflation: float, noun: str) -> tuple[Evidence, Words]:
     """Only heavier tails count as a fault, since lighter ones do the fit no harm."""
     excess, _, error = _excess(_tail_weight, ordered, noise, inflation)
     limits, family = TAIL_LIMITS if noise.quadratic else ROBUST_TAIL_LIMITS, _family(noise)
@@ -112,7 +112,7 @@ def _tails(ordered: Floats, noise: Noise, inflation: float) -> tuple[Evidence, W
     ratio, bound = np.exp([excess, excess + 2 * BOUND * error]).tolist()
     are_lighter = ndtr(excess / error) < SIGNIFICANCE
     lighter = f"the residuals have lighter tails than {family}"
-    largest = "the largest residuals" + " (apart from the single largest)" * (not noise.quadratic)
+    largest = f"the largest {noun}" + " (apart from the single largest)" * (not noise.quadratic)
     words = Words(
         f"{largest} are {times_as(ratio, 'large')} as {family} would give, in proportion to the rest",
         f"a ratio of {limits.matters} or more",
@@ -123,20 +123,20 @@ def _tails(ordered: Floats, noise: Noise, inflation: float) -> tuple[Evidence, W
     return Evidence(float(ndtr(-excess / error)), ratio, bound, limits), words
 
 
-def _symmetry(ordered: Floats, noise: Noise, inflation: float) -> tuple[Evidence, Words]:
+def _symmetry(ordered: Floats, noise: Noise, inflation: float, noun: str) -> tuple[Evidence, Words]:
     excess, expected, error = _excess(_skew, ordered, noise, inflation)
     size, bound = np.exp([abs(excess), abs(excess) + BOUND * error]).tolist()
     evidence = Evidence(2 * float(ndtr(-abs(excess) / error)), size, bound, SKEW_LIMITS)
     if not np.allclose(noise.quantile(0.25), -noise.quantile(0.75)):
         return evidence, Words(
-            f"the residuals reach {_reach(excess + expected)}, and this model expects {_reach(expected)}",
+            f"the {noun} reach {_reach(excess + expected)}, and this model expects {_reach(expected)}",
             f"a skew that differs from the model’s by a factor of {SKEW_LIMITS.matters}",
             "the residuals do not have the skew that this model assumes",
             "the skew of the residuals is not clearly different from this model’s",
             "the residuals have about the skew that this model assumes",
         )
     return evidence, Words(
-        f"the residuals reach {_reach(excess)}",
+        f"the {noun} reach {_reach(excess)}",
         f"one side reaching {SKEW_LIMITS.matters} times as far as the other",
         f"the residuals are skewed, with a longer tail {'above' if excess > 0 else 'below'} the fit",
         "the residuals are not clearly skewed",

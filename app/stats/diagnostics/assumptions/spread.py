@@ -34,32 +34,30 @@ GAUSSIAN_VARIATION = math.sqrt(math.pi / 2 - 1)
 
 @dataclass(frozen=True)
 class Division:
-    """Numbers each row's part of the data. `position` is its rank along `name`, unless parts are groups."""
+    """Numbers each row's part of the data. `position` is its rank, unless the parts are groups."""
 
-    name: str
+    growth: str
     parts: Indices
     labels: list[str]
     position: Floats | None = None
 
 
-def _thirds(name: str, values: Floats) -> Division:
+def _thirds(values: Floats, plural: str, growth: str) -> Division:
     position = positions(values)
-    labels = [f"at {level} values of {name}" for level in ("low", "middle", "high")]
-    if name.startswith("the "):
-        labels = [f"at {level} {name.removeprefix('the ')}" for level in ("low", "middle", "high")]
+    labels = [f"at {level} {plural}" for level in ("low", "middle", "high")]
     parts = (3 * position).astype(np.intp)
     if np.count_nonzero(np.bincount(parts)) == 2:
         parts = 2 * (parts > parts.min())
-    return Division(name, parts, labels, position)
+    return Division(growth, parts, labels, position)
 
 
 def _divisions(sample: Residuals) -> Iterator[Division]:
     for name, values in zip(sample.x_names, sample.x, strict=True):
-        yield _thirds(name, values)
+        yield _thirds(values, f"values of {name}", f"{name} grows")
     if len(sample.x) > 1 or sample.groups is not None:
-        yield _thirds("the fitted values", sample.fitted)
+        yield _thirds(sample.fitted, "fitted values", "the fitted value grows")
     if sample.fit.weights is not None:
-        yield _thirds("the weights", sample.fit.weights[sample.rows])
+        yield _thirds(sample.fit.weights[sample.rows], "weights", "the weight grows")
     if sample.groups is not None:
         yield Division("", sample.groups, [f"in the group {label}" for label in sample.fit.group_labels])
 
@@ -135,14 +133,10 @@ def _compare_parts(sample: Residuals, correlation: float) -> tuple[Check, Residu
         return cannot_tell("spread", "too few rows have different x values"), sample
     found, widest, narrowest, division = min(tests, key=lambda test: (test[0].p, -test[0].size))
     evidence = replace(found, p=best_of(found.p, len(tests)), bound=max(test[0].bound for test in tests))
-    fit, wide, narrow = sample.fit, division.labels[widest], division.labels[narrowest]
-    subject = (
-        "the residuals" if fit.scale is not None and fit.weights is None else "the standardised residuals"
-    )
+    subject, wide, narrow = f"the {sample.noun}", division.labels[widest], division.labels[narrowest]
     pattern = f"{subject} are wider {wide} than {narrow}"
     if division.position is not None and abs(widest - narrowest) == 2:
-        grows = "grow" if division.name.startswith("the ") else "grows"
-        pattern = f"{subject} {'fan out' if widest else 'get narrower'} as {division.name} {grows}"
+        pattern = f"{subject} {'fan out' if widest else 'get narrower'} as {division.growth}"
     words = Words(
         f"{subject} are {times_as(found.size, 'wide')} {wide} as {narrow}",
         f"one part being {LIMITS.matters} times as wide as another",
@@ -154,7 +148,8 @@ def _compare_parts(sample: Residuals, correlation: float) -> tuple[Check, Residu
     if check.state == "fine" or evidence.p >= 0.05 or found.size < LIMITS.slight:
         return check, sample
     fault = "the changing spread" if check.state == "broken" else "a possible change in spread"
-    return check, sample.rescaled(_factors(division, every_size), fault)
+    rescaled = sample.rescaled(_factors(division, every_size), fault)
+    return check, rescaled if rescaled.tamed.any() else sample
 
 
 def check_assumed_scale(sample: Residuals) -> Check:
