@@ -1,19 +1,14 @@
 """The options, intermediate values and results of reading a table."""
 
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from whysquared.errors import InputError
 from whysquared.sizes import MAX_COLUMNS, MAX_ROWS
-
-# Titles, headers and notes come on top of the rows of data.
-MAX_FILE_ROWS = MAX_ROWS + 1_000
-
-TOO_LONG = f"The table has more than {MAX_ROWS:,} rows. Keep only the rows you need."
-TOO_WIDE = f"The table has more than {MAX_COLUMNS} columns. Keep only the columns you need."
 
 Cell = str | float
 Mask = NDArray[np.bool_]
@@ -27,10 +22,18 @@ DecimalMark = Literal["point", "comma"]
 DateOrder = Literal["day_first", "month_first", "year_first"]
 Totals = Literal["skip", "keep"]
 Orientation = Literal["columns", "rows"]
+ReadAs = Literal["number", "first_number", "date", "month", "duration", "clock", "filled", "text"]
 
 
 def unreadable(cause: str) -> InputError:
     return InputError("file", cause)
+
+
+def check_size(rows: int, columns: int, advice: str = "", spare_rows: int = 1_000) -> None:
+    """The spare rows allow for titles, headers and notes."""
+    if rows > MAX_ROWS + spare_rows or columns > MAX_COLUMNS:
+        limit = f"{MAX_COLUMNS} columns" if columns > MAX_COLUMNS else f"{MAX_ROWS:,} rows"
+        raise unreadable(f"The table has more than {limit}. Keep only the ones you need.{advice}")
 
 
 @dataclass(frozen=True)
@@ -45,10 +48,12 @@ class Reading:
     dates: DateOrder | None = None
     totals: Totals | None = None
     variables: Orientation | None = None
+    skip: Collection[int] = ()
+    keep: Collection[int] = ()
+    read_as: Mapping[int, ReadAs] = field(default_factory=dict, hash=False)
 
 
-@dataclass(frozen=True)
-class RawSheet:
+class RawSheet(NamedTuple):
     """A file's rows that are not empty, and the number that a spreadsheet shows beside each."""
 
     rows: list[list[Cell]]
@@ -93,9 +98,11 @@ class Choice:
 
 @dataclass(frozen=True)
 class Table:
-    """`row_numbers` says which row of the file each value came from, counting from 1."""
+    """Rows are numbered as in the file, from 1. `left_out` has the cells of rows that `keep` can restore."""
 
     columns: list[Column]
     row_numbers: list[int]
     notices: list[Notice]
     choices: list[Choice]
+    column_choices: list[Choice]
+    left_out: dict[str, list[str]]

@@ -1,145 +1,94 @@
-"""Which rows of a table are observations, and not notes, totals or misaligned rows."""
+"""Which rows of a table are observations, and not notes or misaligned rows."""
 
-import re
+from collections.abc import Mapping
 
 import numpy as np
 
-from whysquared.tables.layout import TableLayout
-from whysquared.tables.model import Column, Mask, RowIndices, unreadable
-from whysquared.tables.report import Report, name_rows
+from whysquared.tables.layout import Layout
+from whysquared.tables.model import Mask, ReadAs, RowIndices, unreadable
+from whysquared.tables.report import name_rows
 from whysquared.tables.sheet import Sheet
 from whysquared.tables.values.cells import CellKind
 
-TOTAL = re.compile(
-    r"\W*((\w+ )?(sub-?)?totals?( \(.*| for .*| all)?|sum|summe|gesamt|insgesamt|totale|totaal|somme"
-    r"|suma|soma|razem|итого|всего|合计|合計|Σ)\W*",
-    re.IGNORECASE,
-)
-STATISTIC = re.compile(
-    r"\W*(mean|average|avg|median|min(imum)?|max(imum)?|range|count|s\.?d|std|st(d|andard)?\.? ?dev(iation)?"
-    r"|variance|sem|overall|all|totals? .*|mittelwert|durchschnitt|moyenne|m[eé]dia|promedio|gemiddelde)\W*",
-    re.IGNORECASE,
-)
-MAX_LABEL = 40
 MAX_FOOTER = 20
+UNNAMED = "Most rows have more cells than there are names. Name every column, and quote numbers such as 1,5."
 
 
-def observations(sheet: Sheet, layout: TableLayout, report: Report) -> RowIndices:
+def observations(sheet: Sheet, layout: Layout) -> tuple[RowIndices, bool]:
+    """The rows of data, and whether each opens with a row name."""
     rows = np.arange(layout.start, layout.stop)
-    if rows.size:
-        first = sheet.row_numbers[layout.first_row]
-        span = np.arange(first, sheet.row_numbers[layout.stop - 1])
-        if empty := np.setdiff1d(span, sheet.row_numbers, assume_unique=True).tolist():
-            report.note("empty_rows", f"Skipped the empty {name_rows(empty)}.")
-    notes = _notes(sheet, rows)
-    if notes.any():
-        skipped, example = sheet.name_rows(rows[notes]), sheet.preview(rows[notes][0])
-        report.note("note_rows", f"Skipped {skipped}, with notes or names in place of data: {example}.")
+    span = np.arange(sheet.row_numbers[layout.header or 0], sheet.row_numbers[layout.stop - 1])
+    if (empty := np.setdiff1d(span, sheet.row_numbers, assume_unique=True)).size:
+        sheet.report.note("empty_rows", f"Left out the empty {name_rows(empty)}.")
+    if not rows.size or (notes := _notes(sheet, rows)).all():
+        raise unreadable("There are no rows of data under the column names.")
+    sheet.leave_out(rows[notes], "note_rows", "with notes or names instead of data")
     rows = rows[~notes]
-    return _aligned(sheet, layout, rows, report) if sheet.separator and rows.size else rows
+    if layout.header is not None and _has_row_names(sheet, sheet.lengths[layout.header], rows):
+        sheet.report.note("row_names", "The first column has no name, so it was read as row names.", True)
+        return rows, True
+    return _aligned(sheet, layout, rows) if sheet.separator else rows, False
 
 
 def _notes(sheet: Sheet, rows: RowIndices) -> Mask:
-    has_value = (sheet.kinds[rows] == CellKind.VALUE).any(axis=1)
+    has_value, first = (sheet.kinds[rows] == CellKind.VALUE).any(axis=1), sheet.columns[0].texts[rows]
     notes: Mask = ~has_value & (sheet.n_texts[rows] > 0)
-    first = sheet.columns[0].texts
     # In a column of labels, `# 3` beside a value is a label. Anywhere else it opens a comment.
     may_be_comment = (sheet.kinds[rows, 0] == CellKind.TEXT) & (sheet.is_numeric[0] | ~has_value)
     for place in np.flatnonzero(may_be_comment).tolist():
-        notes[place] |= first[rows[place]].startswith(("#", "//", "```"))
+        notes[place] |= first[place].startswith(("#", "//", "```"))
     # After the last row of data, a remark is known by an empty row above it or by a colon.
-    data_rows = np.flatnonzero(sheet.is_data[rows])
-    if data_rows.size and rows.size - data_rows[-1] <= MAX_FOOTER:
-        is_apart = False
-        for place in range(data_rows[-1] + 1, rows.size):
-            row = rows[place]
-            is_apart |= sheet.after_gap[row]
-            is_remark = not has_value[place] and (is_apart or ":" in first[row])
-            notes[place] |= is_remark or (is_apart and sheet.n_texts[row] > 0)
+    if 0 < (length := sheet.is_data[rows][::-1].argmax()) < MAX_FOOTER:
+        is_apart = np.logical_or.accumulate(sheet.after_gap[rows[-length:]])
+        is_remark = ~has_value[-length:] & (is_apart | [":" in text for text in first[-length:]])
+        notes[-length:] |= is_remark | (is_apart & (sheet.n_texts[rows[-length:]] > 0))
     return notes
 
 
-def has_row_names(sheet: Sheet, layout: TableLayout, rows: RowIndices) -> bool:
-    """R writes no name above its column of row names, so the header is one cell short."""
-    if layout.header is None or not (sheet.lengths[rows] == sheet.lengths[layout.header] + 1).all():
+def _has_row_names(sheet: Sheet, named: int, rows: RowIndices) -> bool:
+    """R writes no name above its row names, which are distinct words or whole numbers."""
+    if not ((sheet.lengths[rows] == named + 1).all() and sheet.kinds[rows, named].any()):
         return False
-    names = sheet.columns[0].raw[rows].tolist()
-    is_count = names == [str(count) for count in range(1, len(names) + 1)]
-    is_label = not sheet.is_numeric[0] and len(set(names)) == len(names)
-    return bool(sheet.kinds[rows, sheet.lengths[layout.header]].any() and (is_count or is_label))
+    names, last = sheet.columns[0].texts[rows].tolist(), sheet.columns[named].texts[rows]
+    # Between commas, 10,3,2 is more likely 10 and 3.2 than a row named 10.
+    may_be_decimals = sheet.separator == "comma" and names[0] != "1" and "".join(last).isdigit()
+    are_names = not sheet.is_numeric[0] or ("".join(names).isdigit() and not may_be_decimals)
+    return are_names and len(set(names)) == len(names)
 
 
-def _aligned(sheet: Sheet, layout: TableLayout, rows: RowIndices, report: Report) -> RowIndices:
+def _aligned(sheet: Sheet, layout: Layout, rows: RowIndices) -> RowIndices:
     """An unquoted 1,250 or 3,5 in a comma-separated file pushes the rest of its row along."""
-    if has_row_names(sheet, layout, rows):
-        report.warn("row_names", "The header is one name short, so the first column was taken as row names.")
-        return rows
     usual = int(np.bincount(sheet.lengths[rows]).argmax())
-    width = named = usual if layout.header is None else sheet.lengths[layout.header]
-    if sheet.separator != "comma":
-        width = max(named, usual)
+    named = usual if layout.header is None else sheet.lengths[layout.header]
+    width = named if sheet.separator == "comma" else max(named, usual)
     if width > named or (named > usual and sheet.separator == "space"):
-        report.warn("uneven_header", "The header does not have one name for each column: check the names.")
+        sheet.report.note("uneven_header", "The number of names differs from the number of columns.", True)
     misaligned = (sheet.kinds[rows, width:] == CellKind.VALUE).any(axis=1)
     if 2 * misaligned.sum() > len(rows):
-        first = sheet.name_rows(rows[misaligned][:1])
-        raise unreadable(
-            f"Most rows have more cells than the header has names, from {first}. "
-            "Name every column, and if numbers contain commas, separate the columns with semicolons."
-        )
+        raise unreadable(UNNAMED)
     short = sheet.lengths[rows] < min(width, usual)
     if sheet.separator == "space":  # With spaces, nothing shows which cell of a short row is absent.
         misaligned |= short | (sheet.lengths[rows] > width)
     elif short.any():
-        where = sheet.name_rows(rows[short])
-        report.warn("short_rows", f"Cells are absent from {where}; the last ones count as missing.")
-    if misaligned.any():
-        report.warn(
-            "uneven_rows",
-            f"Skipped {sheet.name_rows(rows[misaligned])}, where the cells do not line up with the columns: "
-            f"{sheet.preview(rows[misaligned][0])}.",
-        )
+        where = name_rows(sheet.row_numbers[rows[short]])
+        sheet.report.note("short_rows", f"There are too few cells in {where}, so the last are missing.", True)
+    sheet.leave_out(rows[misaligned], "uneven_rows", "with too many or too few cells", warn=True)
     return np.compress(~misaligned, rows)
 
 
-def labelled_totals(sheet: Sheet, rows: RowIndices) -> Mask:
-    """Rows labelled as a total, or as a statistic such as `Average` unless that could be a category."""
-    totals, statistics = np.zeros(len(rows), bool), np.zeros(len(rows), bool)
-    label_at = (sheet.kinds[rows] == CellKind.TEXT).argmax(axis=1)
-    for index in np.unique(label_at):
-        column = sheet.columns[index]
-        places = np.flatnonzero((label_at == index) & (sheet.kinds[rows, index] == CellKind.TEXT))
-        labels = column.texts[rows[places]].tolist()
-        # A word to the right of a row's numbers is a remark on it.
-        if (sheet.kinds[rows[places], :index] == CellKind.VALUE).any(axis=1).all():
-            continue
-        short = {label for label in set(labels) if len(label) <= MAX_LABEL}
-        if words := set(filter(TOTAL.fullmatch, short)):
-            totals[places] = [label in words for label in labels]
-        candidates = short if sheet.is_numeric[index] else short & {*labels[-MAX_FOOTER:]}
-        words = set(filter(STATISTIC.fullmatch, candidates))
-        if words and sheet.is_numeric[index]:
-            totals[places] |= [label in words for label in labels]
-        elif words := {word for word in words if labels.count(word) == 1}:
-            statistics[places] = [label in words for label in labels]
-    at_end = np.logical_and.accumulate((totals | statistics)[::-1])[::-1]
-    if at_end.all():
-        return np.zeros_like(totals)
-    # With no other summary beside it, a last row labelled Max or Min may be a person's.
-    is_name = at_end.sum() == 1 and {"Max", "Min"} & set(sheet.texts(rows[-1]))
-    return totals if is_name else totals | at_end
-
-
-def ends_in_sum(columns: list[Column]) -> tuple[bool, bool]:
-    """Whether the last row adds up the ones above, and whether it has a gap, which rules out chance."""
-    matches, has_gap = 0, False
-    for column in columns:
-        *above, last = column.values
-        if last is None:
-            has_gap |= None not in above
-        elif isinstance(last, float):
-            terms = [value for value in above if isinstance(value, float) and value]
-            if len(terms) < 3 or not abs(sum(terms) - last) <= 1e-9 * abs(last):
-                return False, False
-            matches += 1
-    return matches > 0 and (has_gap or matches > 1), has_gap
+def fill_down(sheet: Sheet, rows: RowIndices, chosen: Mapping[int, ReadAs]) -> dict[int, ReadAs]:
+    """Adds to the chosen readings the first columns, if they are written once for each block of rows."""
+    readings = dict(chosen)
+    for position, cells in enumerate(sheet.columns, 1):
+        is_written = cells.kinds[rows] > 0
+        blocks = np.count_nonzero(is_written[:-1] & ~is_written[1:])
+        is_leading = position == 1 or readings.get(position - 1) == "filled"
+        if is_leading and is_written[0] and blocks >= max(2, 2 / 3 * is_written.sum()):
+            readings.setdefault(position, "filled")
+        if readings.get(position) == "filled":
+            message = f"In column {position}, empty cells were given the value above, as in merged cells."
+            sheet.report.note("filled", message, warn=position not in chosen)
+            sources = np.arange(len(sheet.kinds))
+            sources[rows] = np.maximum.accumulate(np.where(is_written, rows, rows[0]))
+            sheet.columns[position - 1] = cells.take(sources)
+    return readings

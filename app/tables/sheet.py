@@ -1,21 +1,29 @@
-"""A sheet with each cell classified, and the counts by row from which its layout is inferred."""
+"""A sheet with each cell classified, the counts that show its layout, and the rows that are left out."""
 
 from itertools import zip_longest
 
 import numpy as np
 
-from whysquared.tables.model import RawSheet, RowIndices, unreadable
-from whysquared.tables.report import as_text, name_rows, quoted
+from whysquared.tables.model import RawSheet, Reading, RowIndices, check_size, unreadable
+from whysquared.tables.report import Report, as_text, name_rows, quoted
 from whysquared.tables.values.cells import CellKind, Cells
 
-MAX_NAME = 200
+ORIENTATIONS = {"columns": "A column", "rows": "A row"}
 NO_NUMBERS = "No column of numbers was found. A table needs a row for each observation, with numbers in it."
 
 
 class Sheet:
     """Empty rows are dropped and the rest indexed from 0. `row_numbers` gives their numbers in the file."""
 
-    def __init__(self, raw: RawSheet) -> None:
+    def __init__(self, raw: RawSheet, reading: Reading, report: Report) -> None:
+        # Textbooks print x along one row and y along the next, so a short, wide table may be transposed.
+        if reading.variables == "rows" or 1 < len(raw.rows) <= 4 < len(raw.rows[-1]):
+            report.offer("variables", "Each variable is", ORIENTATIONS, reading.variables or "columns")
+        if reading.variables == "rows":
+            check_size(0, len(raw.rows))
+            rows = [list(cells) for cells in zip_longest(*raw.rows, fillvalue="")]
+            raw = RawSheet(rows, list(range(1, len(rows) + 1)))
+            report.note("turned", "Rows and columns were swapped, so “row” here means a column of the file.")
         lengths = np.fromiter(map(len, raw.rows), np.intp, len(raw.rows))
         if not lengths.size:
             raise unreadable("The table is empty.")
@@ -24,13 +32,13 @@ class Sheet:
         columns = [Cells.classify(cells) for cells in zip_longest(*raw.rows, fillvalue="")]
         kinds = np.column_stack([column.kinds for column in columns])
         used = np.flatnonzero(kinds.any(axis=1))
-        self.separator = raw.separator
-        self.columns = [column.take(used) for column in columns]
-        self.kinds = kinds[used]
-        self.lengths = lengths[used]
+        self.columns, self.kinds = [column.take(used) for column in columns], kinds[used]
+        self.separator, self.lengths, self.report = raw.separator, lengths[used], report
         self.row_numbers = np.array(raw.row_numbers)[used]
         self.after_gap = np.diff(self.row_numbers, prepend=0) > 1
         self.n_filled = np.count_nonzero(self.kinds, axis=1)
+        self.is_kept = np.isin(self.row_numbers, [*reading.keep])
+        self.is_left_out = np.zeros(len(used), bool)
 
         # A column counts as numeric if it is well filled and, below the titles, has mostly values.
         is_value, is_text = self.kinds == CellKind.VALUE, self.kinds == CellKind.TEXT
@@ -45,20 +53,23 @@ class Sheet:
         self.n_values = is_value[:, self.is_numeric].sum(axis=1)
         self.n_texts = is_text[:, self.is_numeric].sum(axis=1)
         named = np.count_nonzero(self.kinds[:, self.is_numeric], axis=1)
-        # R and pandas leave their index column unnamed, so an empty first cell counts as a name.
-        named += self.is_numeric[0] & (self.kinds[:, 0] == CellKind.EMPTY)
+        # R and pandas leave their index column unnamed, so an empty or absent cell counts as a name.
+        is_short = (self.lengths > 1) & (self.lengths == len(columns) - 1)
+        named += self.kinds[:, 0] == CellKind.EMPTY if self.is_numeric[0] else is_short
         names_most = 2 * named + (named > 1) > self.is_numeric.sum()
         self.is_data = (self.n_texts == 0) & (2 * self.n_values >= self.is_numeric.sum())
         self.is_heading = (self.n_values == 0) & (self.n_texts > 0) & names_most
 
-    def __len__(self) -> int:
-        return len(self.row_numbers)
-
-    def texts(self, row: int) -> list[str]:
-        return [" ".join(as_text(column.raw[row])[:MAX_NAME].split()) for column in self.columns]
+    def texts(self, row: int | None) -> list[str]:
+        cells = ("" if row is None else column.raw[row] for column in self.columns)
+        return [" ".join(as_text(cell)[:200].split()) for cell in cells]
 
     def preview(self, row: int) -> str:
         return quoted(", ".join(filter(None, self.texts(row))))
 
-    def name_rows(self, rows: RowIndices | slice) -> str:
-        return name_rows(self.row_numbers[rows].tolist())
+    def leave_out(self, rows: RowIndices, code: str, reason: str, warn: bool = False) -> None:
+        """Leaves out the rows that the user has not asked to keep, and says why."""
+        if (rows := rows[~self.is_kept[rows]]).size:
+            self.is_left_out[rows] = True
+            where, example = name_rows(self.row_numbers[rows]), self.preview(rows[0])
+            self.report.note(code, f"Left out {where}, {reason}: {example}{' etc' * (len(rows) > 1)}.", warn)

@@ -4,7 +4,6 @@ This is stricter than reading a file: what is not a number is refused, because i
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -13,7 +12,6 @@ import numpy as np
 from whysquared.tables.model import DecimalMark
 from whysquared.tables.report import as_text, quoted
 from whysquared.tables.values.cells import MAX_VALUE_LENGTH, CellFormat, CellKind, Cells
-from whysquared.tables.values.columns import RawColumn
 from whysquared.tables.values.conventions import OTHER_MARK, decimal_votes
 from whysquared.tables.values.dates import DateFormat
 from whysquared.tables.values.numerals import NumberFormat, TimeFormat
@@ -21,7 +19,6 @@ from whysquared.tables.values.numerals import NumberFormat, TimeFormat
 LETTER = re.compile(r"[^\W\d_]")
 LETTER_FOR_ZERO = re.compile(r"[-+\d.,]*[oO][\d.,oO]*")
 PLAIN = re.compile(r"[-+]?\d*\.?\d*([eE][-+]?\d+)?")
-MAX_EXAMPLES = 3
 
 
 @dataclass(frozen=True)
@@ -57,12 +54,10 @@ def read_typed(
 ) -> TypedColumn:
     """`beside_points` says that the column's other numbers are shown with a decimal point."""
     cells, causes = _without_refused(Cells.classify(texts))
-    column = RawColumn("", None, cells, np.arange(len(texts)))
-    certain = set(decimal_votes(column))
-    values = np.full(len(texts), np.nan)
+    certain, values = set(decimal_votes(cells)), np.full(len(texts), np.nan)
     examples: dict[object, str] = {}
     doubt = None
-    for fmt, rows in column.groups:
+    for fmt, rows in cells.groups:
         group = cells.texts[rows].tolist()
         if fmt is CellKind.MISSING:
             examples[fmt] = f"{quoted(group[0])} is read as an empty cell"
@@ -80,19 +75,19 @@ def read_typed(
     known = values.astype(object)
     known[is_too_large | np.isnan(values)] = None
     refused = [Refused(cause, sorted(rows)) for cause, rows in causes.items()]
-    return TypedColumn(known.tolist(), refused, [*examples.values()][:MAX_EXAMPLES], doubt)
+    return TypedColumn(known.tolist(), refused, [*examples.values()][:3], doubt)
 
 
 def _without_refused(cells: Cells) -> tuple[Cells, dict[str, list[int]]]:
     """Empties the cells that are not numbers, so that they have no say in what the others mean."""
-    codes = cells.codes.copy()
-    causes: defaultdict[str, list[int]] = defaultdict(list)
-    for fmt, rows in cells.groups():
-        is_number = isinstance(fmt, NumberFormat) and (fmt.is_money or not LETTER.search(fmt.unit))
-        if not is_number and fmt not in (CellKind.EMPTY, CellKind.MISSING):
+    codes, causes = cells.codes.copy(), dict[str, list[int]]()
+    for fmt, rows in cells.groups:
+        is_number = isinstance(fmt, NumberFormat) and not fmt.suffix and "/" not in cells.texts[rows[0]]
+        has_unit = isinstance(fmt, NumberFormat) and LETTER.search(fmt.unit) and not fmt.is_money
+        if has_unit or not (is_number or fmt in (CellKind.EMPTY, CellKind.MISSING)):
             codes[rows] = CellKind.EMPTY
             for row in rows.tolist():
-                causes[_cause(fmt, cells.texts[row].strip())].append(row)
+                causes.setdefault(_cause(fmt, cells.texts[row].strip()), []).append(row)
     return replace(cells, codes=codes), causes
 
 
@@ -103,7 +98,7 @@ def _cause(fmt: CellFormat, text: str) -> str:
         return "looks like a time. Type one number, such as a count of minutes."
     if len(text) <= MAX_VALUE_LENGTH and LETTER_FOR_ZERO.fullmatch(text):
         return "has the letter O. For zero, type the digit 0."
-    if isinstance(fmt, NumberFormat):
+    if isinstance(fmt, NumberFormat) and LETTER.search(text):
         return "has a letter after the number. Type the full number, with no letters."
     return "is not a number. Correct it, or leave the cell empty."
 

@@ -18,6 +18,17 @@ def said(table, code):
     return " ".join(notice.message for notice in table.notices if notice.code == code)
 
 
+def warnings(table):
+    return [notice.code for notice in table.notices if notice.level == "warning"]
+
+
+def column_of(cells, **choices):
+    """The cells as the second column of a pasted table."""
+    rows = "".join(f"{i}\t{cell}\n" for i, cell in enumerate(cells.split("|"), 1))
+    table = read(f"i\tv\n{rows}", **choices)
+    return table.columns[1], table
+
+
 def choice(table, parameter):
     return next((choice for choice in table.choices if choice.parameter == parameter), None)
 

@@ -91,7 +91,7 @@ def test_a_units_row(units):
         ("Day,,Night,\nx,y,x,y\n1,2,3,4\n", {"Day x": [1], "Day y": [2], "Night x": [3], "Night y": [4]}),
         ("Load,Length,\n,left,right\n1,2,3\n", {"Load": [1], "left": [2], "right": [3]}),
         ("a,b,c\nfirst one,second one,third\n1,2,3\n", {"a": [1], "b": [2], "c": [3]}),
-        ('"x" "y"\n"1" 5 6\n"2" 7 8\n', {"Column 1": [1, 2], "x": [5, 7], "y": [6, 8]}),
+        ('"x" "y"\n"1" 5 6\n"2" 7 8\n', {"Column 1": ["1", "2"], "x": [5, 7], "y": [6, 8]}),
         (
             "grade,y\nAverage,1\nGood,2\nAverage,4\n",
             {"grade": ["Average", "Good", "Average"], "y": [1, 2, 4]},
@@ -105,7 +105,7 @@ def test_headers_and_rows_that_resemble_them(text, expected):
 def test_the_header_can_be_switched():
     assert values(read("1,2\n3,4\n5,6\n", header=1)) == {"1": [3, 5], "2": [4, 6]}
     assert values(read("t,1,2\n0,5,6\n1,7,8\n", header=0))["Column 2"] == [1, 5, 7]
-    assert "cannot be the header" in refusal(DATA, header=9)
+    assert "cannot hold the names" in refusal(DATA, header=9)
 
 
 def test_a_second_table_is_offered():
@@ -131,7 +131,7 @@ def test_a_row_pushed_along_by_an_unquoted_comma_is_not_read():
     table = read("x,y\n1,950\n2,1,250\n3,990\n")
     assert values(table) == {"x": [1, 3], "y": [950, 990]}
     assert "row 3" in said(table, "uneven_rows")
-    assert "more cells than the header" in refusal("x,y\n1,5,2,5\n2,5,3,5\n")
+    assert "more cells than there are names" in refusal("x,y\n1,5,2,5\n2,5,3,5\n")
 
 
 def test_notices_stay_small_however_much_there_is_to_say():
@@ -139,7 +139,7 @@ def test_notices_stay_small_however_much_there_is_to_say():
     rows = "".join(",".join(["x" * 30 if i % 3 == 2 else "1"] * 199) + ",1\n\n" for i in range(300))
     table = read(f"{header}\n{rows}")
     assert len(table.columns) == 200
-    assert "191 more" in said(table, "unread_cells")
+    assert "191 more columns" in said(table, "unread_cells")
     assert sum(len(notice.message) for notice in table.notices) < 5000
 
 

@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from tests.tables.reading import choice, read, refusal, said, values
+from tests.tables.reading import choice, read, refusal, said, values, warnings
 
 XY = {"x": [1.5, 20], "y": [2.5, 3]}
 
@@ -129,3 +129,76 @@ def test_a_refusal_names_its_cause(content, cause):
 def test_the_largest_table_is_read_to_its_last_row():
     table = read("Title\nx,y\n" + "".join(f"{i},{i / 4}\n" for i in range(100_000)))
     assert values(table) == {"x": list(range(100_000)), "y": [i / 4 for i in range(100_000)]}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(1,5)\n(2,3)\n(4,-7)\n",
+        "(1, 5), (2, 3), (4, -7)",
+        "{(1,5),(2,3),(4,-7)}",
+        "[[1, 5],\n [2, 3],\n [4, -7]]",
+        "{{1,5},{2,3},{4,-7}}",
+        "(x, y)\r\n(1.0, 5.0)\r\n(2.0, 3.0)\r\n(4.0, −7.0)",
+        "x,y\n(1,5)\n(2,3)\n(4,-7)\n",
+        "Points\n(1,5)\n(2,3)\n(4,-7)\n",
+        'Points\n"(1,5)"\n"(2,3)"\n"(4,-7)"\n',
+        "A(1,0|5,0) B(2,0|3,0) C(4,0|-7,0)",
+        "P1 = (1; 5)\nP2 = (2; 3)\nP3 = (4; -7)\n",
+    ],
+)
+def test_points_in_brackets(text):
+    assert list(values(read(text)).values()) == [[1, 2, 4], [5, 3, -7]]
+
+
+def test_brackets_around_thousands_may_be_a_loss():
+    text = "loss\n(1,250)\n(2,500)\n"
+    assert "points" in warnings(read(text))
+    assert values(read(text, separator="none")) == {"loss": [-1250, -2500]}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"x" "y"\n"4" 1.5 2.5\n"19" 20 3\n',
+        '"x","y"\n"4",1.5,2.5\n"19",20,3\n',
+        "x\ty\n4\t1.5\t2.5\n19\t20\t3\n",
+        '"x";"y"\n"4";1,5;2,5\n"19";20;3\n',
+        "      x   y\n4   1.5 2.5\n19 20.0 3.0\n",
+        '"x" "y"\n"New York" 1.5 2.5\n"Ohio" 20 3\n',
+    ],
+)
+def test_row_names_from_r(text):
+    table = read(text)
+    assert (table.columns[0].kind, values(table)["x"], values(table)["y"]) == ("text", XY["x"], XY["y"])
+
+
+@pytest.mark.parametrize(
+    ("above", "names"),
+    [
+        ("# Tide gauge\n#\n# year month level\n", "year|month|level"),
+        ("# Gaps are marked\n# year month level\n#\n", "year|month|level"),
+        ("% Tide gauge, 1990 to 2020\n%\n% year month level\n", "year|month|level"),
+        ("#year month level\n", "year|month|level"),
+        ("#YY MM WVHT\n#yr mo m\n", "YY|MM|WVHT"),
+        ("# Gaps are marked\nyear month level\n", "year|month|level"),
+        ("Monthly means of the level at the pier\nyear month level\n", "year|month|level"),
+        ("# Tide gauge\n#   year   month   sea level\n", "year|month|sea level"),
+        ("# Gaps are marked\n# with a minus sign\n", "Column 1|Column 2|Column 3"),
+        ("# Tide gauge\n#\n", "Column 1|Column 2|Column 3"),
+    ],
+)
+def test_only_the_last_comment_can_name_the_columns(above, names):
+    table = read(f"{above}1990 1 7.25\n1990 2 7.5\n")
+    assert values(table) == dict(zip(names.split("|"), [[1990, 1990], [1, 2], [7.25, 7.5]], strict=True))
+
+
+@pytest.mark.parametrize("above", ["# x,y\n", "# Made by Ann, Bo, Cy\n# x, y\n", "# Ann, Bo\n#\nx,y\n"])
+def test_comments_above_commas(above):
+    assert values(read(f"{above}1.5,2.5\n20,3\n")) == XY
+
+
+def test_a_missing_value_that_touches_its_neighbours():
+    table = read("Year a b c\n1880 -17***** -9\n1881 -19 -14 3\n1882 16 13.5-999.9\n1883 1 2 3\n")
+    assert values(table)["b"] == [None, -14, 13.5, 2]
+    assert (values(table)["c"], warnings(table)) == ([-9, 3, -999.9, 3], ["missing_code"])

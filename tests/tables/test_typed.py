@@ -93,7 +93,7 @@ def test_any_text_gets_an_answer(cells):
 
 
 def test_a_file_does_not_take_a_slip_for_a_unit():
-    for slip in ("1O", "5k"):
+    for slip in ("1O", "5g"):
         table = read(f"x,y\n1,{slip}\n2,20\n", header=1)
         assert values(table)["y"] == [None, 20]
         assert slip in said(table, "unread_cells")

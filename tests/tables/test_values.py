@@ -1,14 +1,6 @@
 import pytest
 
-from tests.tables.reading import choice, read, said, values
-
-
-def column_of(cells, **choices):
-    """The cells as the second column of a pasted table."""
-    table = read(
-        "i\tv\n" + "".join(f"{i}\t{cell}\n" for i, cell in enumerate(cells.split("|"), 1)), **choices
-    )
-    return table.columns[1], table
+from tests.tables.reading import choice, column_of, read, said, values
 
 
 @pytest.mark.parametrize(
@@ -56,9 +48,7 @@ def test_a_missing_cell_keeps_its_place(cell):
     [
         "about 5",
         "<0.5",
-        "5k",
         "10²",
-        "1/2",
         "3-4",
         "1.2.3",
         "1e999",
@@ -195,8 +185,5 @@ def test_two_digits_at_the_start_of_a_date_may_be_its_year():
     assert column_of("25-03-14|25-03-15", dates="year_first")[0].values == ["2025-03-14", "2025-03-15"]
     column, table = column_of("03-14-25|03-15-25")
     assert column.values == ["2025-03-14", "2025-03-15"]
-    assert len(choice(table, "dates").options) == 3
-
-
-def test_a_day_with_no_year_stays_text():
-    assert column_of("05-Jan|06-Jan")[0].values == ["05-Jan", "06-Jan"]
+    assert choice(table, "dates") is None
+    assert len(choice(column_of("03-04-05|03-05-05")[1], "dates").options) == 3

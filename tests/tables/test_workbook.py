@@ -30,7 +30,7 @@ def test_stored_numbers_are_never_in_doubt(save):
     table = read(save(Data=[[], [None, "Title"], [], *([None, *row] for row in ROWS)]), decimal="comma")
     assert values(table) == XY
     assert table.row_numbers == [5, 6]
-    assert [notice.code for notice in table.notices] == ["rows_above"]
+    assert [notice.code for notice in table.notices] == ["percentages", "rows_above"]
 
 
 @pytest.mark.parametrize("save", WORKBOOKS)
@@ -84,7 +84,7 @@ def test_a_percentage_format_is_pointed_out():
         (lambda: as_xls(Data=ROWS)[:600], "damaged"),
         (lambda: as_xls(Data=ROWS)[:512] + "EncryptedPackage".encode("utf-16-le"), "password"),
         (lambda: zipped({"word/document.xml": "<p/>"}), "not a workbook"),
-        (lambda: with_more_rows(b" " * 60_000_000), "unpacks"),
+        (lambda: with_more_rows(b" " * 60_000_000), "unpacked"),
         (lambda: with_more_rows(b'<row r="200000"><c r="A200000"><v>1</v></c></row>'), "100,000 rows"),
         (lambda: with_more_rows(b'<row r="4"><c r="ZZ4"><v>1</v></c></row>'), "200 columns"),
         (lambda: ods_of(Data=ods_row(ods_cell(1, 2), 200_000)), "100,000 rows"),
@@ -108,4 +108,19 @@ def test_a_refusal_names_its_cause(make, cause):
 def test_a_small_workbook_that_describes_a_vast_sheet_is_refused(make):
     data = make()
     assert len(data) < 2_000_000
-    assert "unpacks to far more" in refusal(data)
+    assert "too large" in refusal(data)
+
+
+def test_dates_before_1900_are_stored_as_negative_days():
+    days = [date(1850, 7, 1), date(1899, 1, 1), date(1900, 1, 1), date(1950, 1, 1)]
+    rows = [[(day - date(1899, 12, 30)).days, -1.5] for day in days]
+    book = openpyxl.load_workbook(io.BytesIO(as_xlsx(Data=[["day", "y"], *rows])))
+    for cell in book.active["A"]:
+        cell.number_format = "yyyy-mm-dd"
+    assert values(read(saved(book))) == {"day": [day.isoformat() for day in days], "y": [-1.5] * 4}
+
+
+def test_a_duration_of_more_than_a_day_in_an_ods_file():
+    cell = '<table:table-cell office:value-type="time" office:time-value="PT{}H30M00S"/>'
+    data = ods_of(Data="".join(ods_row(cell.format(hours)) for hours in ("06", "24", "100")))
+    assert values(read(data)) == {"Column 1": [23400, 88200, 361800]}

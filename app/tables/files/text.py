@@ -3,114 +3,109 @@
 import csv
 import io
 import re
-from itertools import islice
+from itertools import takewhile
 from typing import get_args
 
+import numpy as np
 from bs4 import UnicodeDammit
 
 from whysquared.sizes import MAX_COLUMNS
-from whysquared.tables.files.separators import DELIMITERS, SEPARATORS, find_separator, join_names, records
-from whysquared.tables.model import (
-    MAX_FILE_ROWS,
-    TOO_LONG,
-    TOO_WIDE,
-    Encoding,
-    RawSheet,
-    Reading,
-    Separator,
-    unreadable,
-)
+from whysquared.tables.files.separators import DELIMITERS, SEPARATORS, find_separator, records, respaced
+from whysquared.tables.model import Cell, Encoding, RawSheet, Reading, Separator, check_size, unreadable
 from whysquared.tables.report import Report, name_rows
 
 # A spreadsheet may export all of its 2²⁰ rows, even the empty ones.
-MAX_LINES = 2**20 + 1
+MAX_LINES = 2**20
 LANGUAGES = (
     "Western European", "Central European", "Cyrillic", "Greek", "Turkish", "Hebrew", "Arabic", "Baltic",
     "Western European (Mac)", "Japanese", "Simplified Chinese", "Traditional Chinese", "Korean",
 )  # fmt: skip
 ENCODINGS = dict(zip(get_args(Encoding), LANGUAGES, strict=True))
+# Latin-1 accepts any bytes, so a file in another code page still opens, and can then be switched.
+USUAL_ENCODINGS = ["utf-8", "cp1252", "latin-1"]
+OTHER_FILES = {
+    "a picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|....ftyphei",
+    "a PDF": rb"%PDF-",
+    "a compressed archive": rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd",
+    "in another program's format": rb"PAR1\x15|SQLite format|\$FL[23]|<stata_dta>|\x89HDF|\x93NUM|\{\\rtf",
+    "a web page or XML": rb"(?i)\W{0,99}<(\?xml|!doctype|html|table|meta|head|body)\b",
+    "JSON": rb'[^!-~]{0,99}(\[\s*)*(\{\s*"|\[\s*\[\s*")',
+}
 CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 EXCEL_HINT = re.compile(r'"?sep=([,;\t| ])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
-OTHER_TEXT = {
-    "a web page or XML": re.compile(r"\s*<(\?xml|!doctype|html|table|meta|head|body)\b", re.IGNORECASE),
-    "JSON": re.compile(r'\s*(\{\s*"|\[\s*[\[{])'),
-    "a rich text document": re.compile(r"\{\\rtf"),
-}
+POINT = re.compile(r"[(\[{]([^(\[{}\])\r\n,;|]+[,;|][^(\[{}\])\r\n]+)[)\]}]")
+COMMENT = re.compile(r"\s*(#+(?!\d| of )|%$)\s*")
 
 
-def read_text(data: bytes, reading: Reading, report: Report) -> RawSheet:
+def read_text(data: bytes, reading: Reading) -> tuple[RawSheet, Report]:
+    report, separator = Report(), reading.separator
     text = _decode(data, reading.encoding, report)
-    for kind, opening in OTHER_TEXT.items():
-        if opening.match(text):
-            raise unreadable(f"This file is {kind}, not a table. Save it as CSV or xlsx, or paste its cells.")
-    separator = reading.separator
     if hint := EXCEL_HINT.match(text):
         text = text[hint.end() :]
         separator = separator or next(name for name, mark in DELIMITERS.items() if mark == hint[1])
+    point = separator != "none" and POINT.search(text, 0, 1000)
+    if point and not re.search(r"\d(?<![A-Z]\d)", POINT.sub("", text)):
+        message = "Each pair of brackets, such as (1, 2), was read as one row, not as a negative number."
+        report.note("points", message, warn=bool(re.search(r"\d,\d{3}\b", point[1])))
+        text = re.sub(r"[^\r\n]*\Z", "", text[: point.start()]) + "\n".join(POINT.findall(text))
+        separator = separator or ("semicolon" if ";" in point[1] else "bar" if "|" in point[1] else "comma")
     separator = separator or find_separator(text, report)
     report.offer("separator", "Columns are separated by", SEPARATORS, separator)
-    return _split(join_names(text) if separator == "space" else text, separator, report)
+    sheet = _split(respaced(text) if separator == "space" else text, separator, report)
+    _read_comments(sheet)
+    return sheet, report
 
 
 def _decode(data: bytes, encoding: Encoding | None, report: Report) -> str:
-    # Latin-1 accepts any bytes, so a file in another code page still opens, and can then be switched.
-    decoded = UnicodeDammit(
-        data, [encoding] if encoding else [], user_encodings=["utf-8", "cp1252", "latin-1"]
-    )
+    for kind, signature in OTHER_FILES.items():
+        if re.match(signature, data[:200], re.DOTALL):
+            raise unreadable(f"This file is {kind}. Save the table as CSV or xlsx, or paste its cells.")
+    decoded = UnicodeDammit(data, [encoding] if encoding else [], user_encodings=USUAL_ENCODINGS)
     if encoding and decoded.original_encoding != encoding:
-        raise unreadable(
-            "The file is not written in the chosen alphabet. Choose another, or save it as UTF-8."
-        )
+        raise unreadable("The file is not in the chosen alphabet. Choose another, or save it as UTF-8.")
     text = (decoded.unicode_markup or "").lstrip("\ufeff")
     opening = text[:4096].replace("\0\0", "\0")
     if len(CONTROL.findall(opening)) > 1 + len(opening) / 20:
         raise unreadable("This file is neither text nor a workbook. Save the table as CSV (UTF-8) or xlsx.")
     if encoding or not str(decoded.original_encoding).startswith("utf"):
         encoding = encoding or "cp1252"
-        report.note(
-            "encoding", f"The file is not Unicode, so its letters were read as {ENCODINGS[encoding]}."
-        )
+        report.note("encoding", f"The file is not Unicode. Its letters were read as {ENCODINGS[encoding]}.")
         report.offer("encoding", "Alphabet", ENCODINGS, encoding)
     return text.replace("\0", "").rstrip("\x1a")
 
 
 def _split(text: str, separator: Separator, report: Report) -> RawSheet:
-    sheet = RawSheet([], [], separator)
-    reader = records(io.StringIO(text, newline=None), separator)
-    number = extra_lines = 0
-    multiline_rows = []
+    # A quotation mark that is never closed takes in the extra line at the end, which gives it away.
+    reader = records(io.StringIO(text + "\n\n", newline=None), separator)
+    rows, numbers, number, row = list[list[Cell]](), list[int](), 0, list[Cell]()
     try:
-        for number, row in enumerate(islice(reader, MAX_LINES), 1):
-            if reader.line_num > number + extra_lines:
-                extra_lines = reader.line_num - number
-                multiline_rows.append(number)
+        for number, row in enumerate(reader, 1):
             if any(row):
-                if len(row) > MAX_COLUMNS:
-                    if any(row[MAX_COLUMNS:]):
-                        raise unreadable(TOO_WIDE)
-                    del row[MAX_COLUMNS:]
-                sheet.rows.append(row)
-                sheet.row_numbers.append(number)
-                if len(sheet.rows) > MAX_FILE_ROWS:
-                    raise unreadable(TOO_LONG)
-        if next(reader, None) is not None:
-            raise unreadable(TOO_LONG)
+                rows.append(row if len(row) <= MAX_COLUMNS else row[:MAX_COLUMNS])
+                numbers.append(number)
+            if len(row) > MAX_COLUMNS or not number % 1000:
+                check_size(len(rows) + max(0, number - MAX_LINES), MAX_COLUMNS + any(row[MAX_COLUMNS:]))
     except csv.Error:
-        cause = f"Row {number + 1} has a huge cell, or a quotation mark that is never closed."
-        raise unreadable(cause) from None
-    if multiline_rows:
-        _check_quotes(text, separator, multiline_rows)
-        where = name_rows(multiline_rows)
-        report.warn("multiline_cells", f"Text in quotation marks runs over several lines in {where}.")
-    return sheet
+        raise unreadable(f"Row {number + 1} has a huge cell, or an unclosed quotation mark.") from None
+    if row:
+        raise unreadable(f"Row {number} has a quotation mark that is never closed.")
+    if reader.line_num > number:
+        where = name_rows(np.array(numbers)[["\n" in "".join(map(str, row)) for row in rows]])
+        report.note("multiline_cells", f"Text in quotation marks covers several lines in {where}.", True)
+    return RawSheet(rows, numbers, separator)
 
 
-def _check_quotes(text: str, separator: Separator, multiline_rows: list[int]) -> None:
-    """A stray quotation mark would swallow the rows after it."""
-    number = 0
-    try:
-        for _ in records(io.StringIO(text, newline=None), separator, strict=True):
-            number += 1
-    except csv.Error:
-        if number + 1 in multiline_rows:
-            raise unreadable(f"Row {number + 1} has a quotation mark that is never closed.") from None
+def _read_comments(sheet: RawSheet) -> None:
+    """Of the comments that open a file, only the last can name the columns, and it must name each one."""
+    comments = list(takewhile(lambda row: COMMENT.match(str(row[0])), sheet.rows))
+    width = max(map(len, sheet.rows[len(comments) :][:5]), default=0)
+    may_name = True
+    for row in reversed(comments):
+        first = COMMENT.sub("", str(row[0]), 1)
+        names = [first, *row[1:]] if first else row[1:]
+        if may_name and len(names) == width:
+            # Buoy files write #YY MM and then their units, with no space after either mark.
+            row[:], may_name = names, bool(first) and sheet.separator == "space"
+        elif len(comments) > 1 or len(row) != width:
+            may_name &= not re.search(r"[^\W_]", "".join(map(str, row)))
+            row[:] = [" ".join(map(str, row))]

@@ -1,63 +1,77 @@
-"""One sheet of an xlsx, xls or ods workbook becomes rows of cells."""
+"""Opens an xlsx, xls or ods workbook within limits.
+
+A few bytes of workbook can describe billions of cells, and calamine aborts its process when it cannot
+allocate them. So where the system can limit memory, it runs in a process of its own.
+"""
 
 import io
+import multiprocessing
+import os
 import re
+import sys
 import zipfile
+from contextlib import suppress
+from pathlib import Path
 
+from pebble import ProcessExpired, concurrent
+from python_calamine import PasswordError
+
+from whysquared.errors import InputError
 from whysquared.sizes import MB
-from whysquared.tables.files.unpack import PROTECTED, TOO_LARGE, unpack
+from whysquared.tables.files.worksheet import read_sheet
 from whysquared.tables.model import RawSheet, unreadable
 from whysquared.tables.report import Report
 
 ZIP, COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
-MAX_UNZIPPED = 300 * MB
-MAX_MEMORY = 1024 * MB
-# Ordinary workbooks shrink 5 to 100 times; only padding shrinks further.
-MAX_RATIO = 200
-DAMAGED = "The workbook is damaged or incomplete. Open it in a spreadsheet and save it again."
-NOT_A_WORKBOOK = "This is an archive or a document, not a workbook. Save the table itself as CSV or xlsx."
 WORKBOOK_PART = re.compile(r"(^|/)workbook\.(xml|bin)$|^content\.xml$", re.IGNORECASE)
-# In an xlsx or ods file, these patterns mean that some cell is shown as a percentage.
-PERCENT_STYLES = {
-    "xl/styles.xml": re.compile(rb'formatCode="[^"]{0,40}0%|<xf numFmtId="(9|10)"[^<>]{0,200}xfId'),
-    "content.xml": re.compile(rb"percentage-style|value-type=.percentage"),
-}
-XLS_PERCENT_STYLE = re.compile(rb"\xe0\x00\x14\x00..[\x09\x0a]\x00[\x00-\x03]|\x000\.0+%", re.DOTALL)
+DAMAGED = "The workbook is damaged or too large to open. Open it in a spreadsheet and save it again."
+PROTECTED = "The workbook is protected by a password. Save a copy without one."
+TOO_LARGE = "The workbook is too large when it is unpacked. Copy the cells you need to a new file."
 
 
-def read_workbook(data: bytes, sheet: int | None, report: Report) -> RawSheet:
-    if data.startswith(ZIP):
-        unpacked, has_percentages = _inspect_archive(data)
-    elif ENCRYPTED in data:
+def read_workbook(data: bytes, sheet: int) -> tuple[RawSheet, Report]:
+    if data.startswith(COMPOUND) and "EncryptedPackage".encode("utf-16-le") in data:
         raise unreadable(PROTECTED)
-    else:
-        unpacked, has_percentages = len(data), bool(XLS_PERCENT_STYLE.search(data))
-    # The allowance follows the file's size, so a small file can only ever cost a little.
-    memory = min(MAX_MEMORY, 128 * MB + 48 * len(data) + 4 * unpacked)
-    seconds = 2 + len(data) // (2 * MB) + unpacked // (10 * MB)
-    raw, sheet_report = unpack(data, sheet or 0, memory, seconds)
-    report.extend(sheet_report)
-    if has_percentages:
-        report.note("percentages", "Cells formatted as percentages were read as they are stored: 5% is 0.05.")
-    return raw
-
-
-def _inspect_archive(data: bytes) -> tuple[int, bool]:
-    """The unpacked size that the archive declares, and whether it has a percentage format."""
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            parts = {part.filename: part for part in archive.infolist()}
-            unpacked = sum(part.file_size for part in parts.values())
-            has_percentages = False
-            for name, style in PERCENT_STYLES.items():
-                if name in parts and parts[name].compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                    with archive.open(name) as part:
-                        has_percentages |= bool(style.search(part.read(MB)))
-    except Exception:  # On a damaged archive, zipfile raises any of a dozen unrelated exceptions.
+        unpacked = _unpacked_size(data) if data.startswith(ZIP) else len(data)
+        if sys.platform != "linux" or multiprocessing.current_process().daemon:
+            return read_sheet(data, sheet)
+        # The allowance follows the file's size, so a small file can only ever cost a little.
+        memory = min(1024 * MB, 128 * MB + 48 * len(data) + 4 * unpacked)
+        seconds = 2 + len(data) // (2 * MB) + unpacked // (10 * MB)
+        # Unlike a spawned process, a forked one does not run the caller's script again.
+        apart = concurrent.process(timeout=10 * seconds, mp_context=multiprocessing.get_context("fork"))
+        result: tuple[RawSheet, Report] = apart(_read_with_limits)(data, sheet, memory, seconds).result()
+    except InputError:
+        raise
+    except PasswordError:
+        raise unreadable(PROTECTED) from None
+    except (ProcessExpired, TimeoutError, MemoryError):
+        raise unreadable(TOO_LARGE) from None
+    except Exception:  # On a damaged file, zipfile and calamine raise any of a dozen unrelated exceptions.
         raise unreadable(DAMAGED) from None
-    if not any(map(WORKBOOK_PART.search, parts)):
-        raise unreadable(NOT_A_WORKBOOK)
-    if unpacked > min(MAX_UNZIPPED, 32 * MB + MAX_RATIO * len(data)):
+    return result
+
+
+def _unpacked_size(data: bytes) -> int:
+    parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
+    if not any(WORKBOOK_PART.search(part.filename) for part in parts):
+        raise unreadable("This is an archive or a document, not a workbook. Save the table as CSV or xlsx.")
+    size = sum(part.file_size for part in parts)
+    # Ordinary workbooks shrink 5 to 100 times; only padding shrinks further.
+    if size > min(300 * MB, 32 * MB + 200 * len(data)):
         raise unreadable(TOO_LARGE)
-    return unpacked, has_percentages
+    return size
+
+
+def _read_with_limits(data: bytes, sheet: int, memory: int, seconds: int) -> tuple[RawSheet, Report]:
+    """Allows `memory` bytes more than the interpreter has already mapped."""
+    import resource
+
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # Errors are silenced, as a panic could quote a cell.
+    mapped = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+    limits = {resource.RLIMIT_CORE: 0, resource.RLIMIT_CPU: seconds, resource.RLIMIT_AS: mapped + memory}
+    for kind, limit in limits.items():
+        with suppress(ValueError):  # A stricter limit is already in force.
+            resource.setrlimit(kind, (limit, limit))
+    return read_sheet(data, sheet)

@@ -5,36 +5,37 @@ of shapes, so the patterns run once a shape, not once a cell.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Self
+from functools import cached_property
+from typing import Self, TypeVar
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
 
 from whysquared.tables.model import Cell, RowIndices
 from whysquared.tables.values.dates import DateFormat, date_format
-from whysquared.tables.values.numerals import NumberFormat, TimeFormat, number_format
+from whysquared.tables.values.numerals import NumberFormat, TimeFormat, number_format, time_format
 
 MAX_VALUE_LENGTH = 80
 # These are listed by hand because Unicode's compatibility folding would turn 10² into 102.
-LOOKALIKES = {
+LOOKALIKES: dict[int, int | str] = {
     **{code + 0xFEE0: code for code in range(0x21, 0x7F)},
     **{zero + digit: ord("0") + digit for zero in (0x660, 0x6F0, 0x966) for digit in range(10)},
-    **str.maketrans("\0\x01", "  "),
-    **str.maketrans("−–—‐‑’\xa0\u2009\u202f\u3000\u200b\u200e\u200f\ufeff\u066b", "-----'        ."),
+    **{ord(part): " " + normalize("NFKC", part).replace("⁄", "/") for part in "¼½¾⅓⅔⅛⅜⅝⅞"},
+    **str.maketrans("\0\x01−–—‐‑’\xa0\u2009\u202f\u3000\u200b\u200e\u200f\ufeff\u066b", "  -----'        ."),
 }
+TIMES_TEN = re.compile(r"(?<=\d) ?[×xX*·⋅] ?10(?:\^\(?([-+]?\d+)\)?|([⁻⁰¹²³⁴-⁹]+))")
 NINES = str.maketrans("012345678", "9" * 9)
 MISSING = re.compile(
-    r"n/?a|n\.a\.?|n\.?d\.?|nan|nat|null|none|missing|absent|[-+]?(inf|infinity|∞)|--?|\.{1,3}|\?+|\*|<na>|\\n"
-    r"|#(n/a|n/?v|[a-z/_9]+[!?]|#+)|err:999",
+    r"n/?a|n\.a\.?|n\.?d\.?|nan|nat|null|none|missing|absent|[-+]?(inf|infinity|∞)|--?|\.{1,3}|\?+|\*+|<na>"
+    r"|\\n|#(n/a|n/?v|[a-z/_9]+[!?]|#+)|err:999",
     re.IGNORECASE,
 )
-MAY_BE_VALUE = re.compile(r"9|-")
 # This character is the shape of any cell that a workbook stores as a number.
-STORED = "\x01"
-STORED_NUMBER = NumberFormat(slice(None))
+STORED, STORED_NUMBER = "\x01", NumberFormat(slice(None))
 
 
 class CellKind(IntEnum):
@@ -45,25 +46,26 @@ class CellKind(IntEnum):
 
 
 CellFormat = NumberFormat | TimeFormat | DateFormat | CellKind
+Parser = Callable[[str], CellFormat | None]
+Format = TypeVar("Format")
 
 
-def format_of(shape: str) -> CellFormat:
+def format_of(shape: str, parser: Parser | None) -> CellFormat:
     if shape == STORED:
         return STORED_NUMBER
-    bare = shape.strip()
-    if not bare:
-        return CellKind.EMPTY
-    if len(shape) > MAX_VALUE_LENGTH:
+    if not (bare := shape.strip()) or MISSING.fullmatch(bare):
+        return CellKind.MISSING if bare else CellKind.EMPTY
+    if len(shape) > MAX_VALUE_LENGTH or not ("9" in bare or "-" in bare):
         return CellKind.TEXT
-    if MISSING.fullmatch(bare):
-        return CellKind.MISSING
-    if not MAY_BE_VALUE.search(bare):
-        return CellKind.TEXT
-    return number_format(shape) or date_format(shape) or CellKind.TEXT
+    fmt = parser(shape) if parser else number_format(shape) or time_format(shape) or date_format(shape)
+    return fmt or CellKind.TEXT
 
 
 def _plain(text: str) -> str:
-    return text if text.isascii() and text.isprintable() else text.translate(LOOKALIKES)
+    if text.isascii() and text.isprintable() and "^" not in text:
+        return text
+    text = text.translate(LOOKALIKES)
+    return TIMES_TEN.sub(lambda power: "e" + normalize("NFKC", power[1] or power[2]).replace("−", "-"), text)
 
 
 @dataclass(frozen=True)
@@ -76,37 +78,35 @@ class Cells:
     formats: list[CellFormat]
 
     @classmethod
-    def classify(cls, cells: Sequence[Cell]) -> Self:
+    def classify(cls, cells: Sequence[Cell], parser: Parser | None = None) -> Self:
         raw = texts = np.array(cells, object)
         # Translating one joined string is far faster than translating each cell.
         joined = "\0".join(cells) if set(map(type, cells)) == {str} else STORED  # type: ignore[arg-type]
-        if STORED in joined or joined.count("\0") >= len(cells) or not joined.isascii():
+        if STORED in joined or "^" in joined or joined.count("\0") >= len(cells) or not joined.isascii():
             joined = "\0".join([_plain(cell) if isinstance(cell, str) else STORED for cell in cells])
             texts = np.array(joined.split("\0"), object)
         shapes = joined.translate(NINES).split("\0")
         formats: list[CellFormat] = list(CellKind)
         code_of: dict[str, int] = {}
         for shape in dict.fromkeys(shapes):
-            if isinstance(fmt := format_of(shape), CellKind):
-                code_of[shape] = fmt
-            else:
-                code_of[shape] = len(formats)
-                formats.append(fmt)
-        codes = np.fromiter(map(code_of.__getitem__, shapes), np.int32, len(shapes))
-        return cls(raw, texts, codes, formats)
+            fmt = format_of(shape, parser)
+            code_of[shape] = fmt if isinstance(fmt, CellKind) else len(formats)
+            formats.append(fmt)
+        return cls(raw, texts, np.fromiter(map(code_of.__getitem__, shapes), np.int32, len(shapes)), formats)
 
-    @property
+    @cached_property
     def kinds(self) -> NDArray[np.int8]:
         return np.minimum(self.codes, CellKind.VALUE).astype(np.int8)
 
-    def take(self, rows: RowIndices) -> Self:
-        """The given rows, which ascend. An unbroken run of them needs no copy."""
-        is_run = rows.size and rows[-1] - rows[0] + 1 == rows.size
-        chosen = slice(rows[0], rows[-1] + 1) if is_run else rows
-        return type(self)(self.raw[chosen], self.texts[chosen], self.codes[chosen], self.formats)
+    def take(self, rows: RowIndices | slice) -> Self:
+        return type(self)(self.raw[rows], self.texts[rows], self.codes[rows], self.formats)
 
+    @cached_property
     def groups(self) -> list[tuple[CellFormat, RowIndices]]:
         """Each format that occurs, with its rows."""
         order = np.argsort(self.codes, kind="stable")
         runs = np.split(order, np.flatnonzero(np.diff(self.codes[order])) + 1)
         return [(self.formats[self.codes[run[0]]], run) for run in runs]
+
+    def groups_of(self, kind: type[Format]) -> list[tuple[Format, RowIndices]]:
+        return [(fmt, rows) for fmt, rows in self.groups if isinstance(fmt, kind)]

@@ -1,8 +1,8 @@
 """How people write dates. A pattern is matched against a cell's shape: its text with each digit as 9."""
 
 import re
-from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from whysquared.tables.model import DateOrder
 
@@ -29,80 +29,86 @@ MONTHS = {
     for length in range(3, len(name) + 1)
     if name[:length] != "jui"
 }
-# As in spreadsheets, 29 is 2029 and 30 is 1930.
-FIRST_SHORT_YEAR = 1930
+# As in spreadsheets, 29 is 2029 and 30 is 1930. A date with no year is put in a leap year.
+FIRST_SHORT_YEAR, LEAP_YEAR = 1930, 2000
 
 WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
-DAY_PART, YEAR_PART = r"(?P<day>99?)(?:st|nd|rd|th)?", r"(?P<year>9999|99)"
-MONTH_PART = r"(?P<month>[^\W\d_]{3,10})\.?"
-TIME_PART = (
-    r"(?:(?:T|,? +)(?P<time>99?:99(?::99(?:[.,]9+)?)?) ?(?P<meridiem>[ap]m)?"
-    r" ?(?P<zone>Z|UTC|GMT|[-+]99(?::?99)?)?)?"
+DAY, MONTH, YEAR = r"(?P<day>99?)(?:st|nd|rd|th)?", r"(?P<month>[^\W\d_]{3,10})\.?", r"'?(?P<year>9999|99)"
+TIME = (
+    r"(?:(?:T|,? +| at )(?P<time>99?:99(?::99(?:[.,]9+)?)?) ?(?:(?P<meridiem>[ap])\.? ?m\.?)?"
+    r" ?[a-z]{0,5} ?(?P<offset>[-+](?:9|99):99|[-+](?:9|99|9999))?(?: \(.*\))?)?"
 )
 PATTERNS = [
-    re.compile(rf"\s*{WEEKDAY}{date}{TIME_PART}\s*", re.IGNORECASE)
+    re.compile(rf"\s*{WEEKDAY}{date}{TIME}\s*", re.IGNORECASE)
     for date in (
         r"(?P<year>9999)[-/.年](?P<month>99?)[-/.月](?P<day>99?)日?",
-        rf"(?P<swappable>)(?P<day>99?)(?P<mark>[-/.]) ?(?P<month>99?)(?P=mark) ?{YEAR_PART}",
-        rf"{DAY_PART}\.?[-/ ]?{MONTH_PART},?[-/ ]?{YEAR_PART}",
-        rf"{MONTH_PART}[-/ ]{DAY_PART}(?:, ?|[-/ ]){YEAR_PART}",
-        rf"(?P<year>9999)[-/ ]{MONTH_PART}(?:[-/ ]{DAY_PART})?",
-        rf"{MONTH_PART}[-/ ]{YEAR_PART}",
-        r"(?P<year>9999)[-/](?P<month>99)",
+        rf"(?P<swappable>)(?P<day>99?)(?P<mark>[-/.]) ?(?P<month>99?)(?P=mark) ?{YEAR}",
+        r"(?P<swappable>)(?P<day>99?)(?:/|\.(?=99?\.))(?P<month>99?)\.?",
+        rf"{DAY}\.?[-/ ]?{MONTH}(?:,?[-/ ]?{YEAR})?",
+        rf"{MONTH}[-/ ]?{DAY}(?:(?:, ?|[-/ ]){YEAR})?",
+        rf"(?P<year>9999)[-/ ]{MONTH}(?:[-/ ]{DAY})?",
+        rf"{MONTH}[-/ ]?{YEAR}",
+        r"(?P<year>9999)[-/M]?(?P<month>99)(?P<day>(?<=9{6})99)?",
         r"(?P<month>99?)/(?P<year>9999)",
+        r"(?P<quarter>)(?P<year>9999)[-/:. ]?Q(?P<month>9)",
+        rf"(?P<quarter>)(?:Q|(?=9Q))(?P<month>9)Q?[-/ ]?{YEAR}",
     )
 ]
 
 
-@dataclass(frozen=True)
-class DateFormat:
+class DateFormat(NamedTuple):
     """Where the parts of a date stand in a cell. `swappable` says that day and month could change places."""
 
-    year: slice
     month: slice | int
-    day: slice | None
-    time: slice | None
     meridiem: str
-    zone: slice | None
+    is_quarter: bool
     swappable: bool
     may_open_with_year: bool
-
-    @property
-    def has_short_year(self) -> bool:
-        return bool(self.year.stop - self.year.start == 2)
+    year: slice | None
+    day: slice | None
+    time: slice | None
+    offset: slice | None
 
     def read(self, text: str, order: DateOrder) -> datetime | None:
-        """The moment, in UTC if the cell names a zone; None if the calendar has no such day."""
-        year = int(text[self.year])
+        """The moment, in UTC if the cell gives its offset; None if the calendar has no such day."""
+        year, day = int(text[self.year]) if self.year else LEAP_YEAR, int(text[self.day]) if self.day else 1
         month = self.month if isinstance(self.month, int) else int(text[self.month])
-        day = int(text[self.day]) if self.day else 1
-        if self.swappable and order == "month_first":
+        if self.is_quarter:
+            month = 3 * month - 2
+        elif self.swappable and order == "month_first":
             day, month = month, day
         elif self.may_open_with_year and order == "year_first":
             day, year = year, day
-        if self.has_short_year:
+        if year < 100:
             year = FIRST_SHORT_YEAR + (year - FIRST_SHORT_YEAR) % 100
         try:
             if not self.time:
                 return datetime(year, month, day)
             hour, _, rest = text[self.time].partition(":")
-            hours = int(hour) % 12 + 12 * (self.meridiem == "pm") if self.meridiem else int(hour)
-            zone = ("Z" if text[self.zone].isalpha() else text[self.zone]) if self.zone else ""
-            moment = datetime.fromisoformat(f"{year:04}-{month:02}-{day:02}T{hours:02}:{rest}{zone}")
-            return moment.astimezone(UTC).replace(tzinfo=None) if zone else moment
+            hours = int(hour) % 12 + 12 * (self.meridiem == "p") if self.meridiem else int(hour)
+            moment = datetime.fromisoformat(f"{year:04}-{month:02}-{day:02}T{hours:02}:{rest}")
+            if offset := self.offset and text[self.offset].replace(":", ""):
+                ahead, minutes = divmod(int(offset[1:]), 100) if len(offset) > 3 else (int(offset[1:]), 0)
+                moment -= timedelta(hours=ahead, minutes=minutes) * (-1 if "-" in offset else 1)
+            return moment
         except (ValueError, OverflowError):
             return None
 
 
 def date_format(shape: str) -> DateFormat | None:
-    for pattern in PATTERNS:
-        match = pattern.fullmatch(shape)
-        if not match:
-            continue
-        spans = {name: slice(*match.span(name)) for name, text in match.groupdict().items() if text}
+    for match in filter(None, (pattern.fullmatch(shape) for pattern in PATTERNS)):
+        parts = match.groupdict()
+        spans = {name: slice(*match.span(name)) for name, text in parts.items() if text}
         if month := spans["month"] if "9" in match["month"] else MONTHS.get(match["month"].lower()):
-            day, time, zone = map(spans.get, ("day", "time", "zone"))
-            meridiem = (match["meridiem"] or "").lower()
-            swappable, may_open_with_year = "swappable" in pattern.groupindex, "99-99-99" in shape.split()
-            return DateFormat(spans["year"], month, day, time, meridiem, zone, swappable, may_open_with_year)
+            flags = "quarter" in parts, "swappable" in parts, "99-99-99" in shape.split()
+            year, day, time, offset = map(spans.get, ("year", "day", "time", "offset"))
+            return DateFormat(month, (match["meridiem"] or "").lower(), *flags, year, day, time, offset)
     return None
+
+
+def month_format(shape: str) -> DateFormat | None:
+    """Reads the number in Mar 10 as a year, where `date_format` reads it as a day."""
+    fmt = date_format(shape)
+    if fmt and not fmt.year and not fmt.swappable:
+        return fmt._replace(year=fmt.day, day=None)
+    return fmt if fmt and not fmt.day else None

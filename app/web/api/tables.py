@@ -1,6 +1,6 @@
 """Reads a user's file, or the cells that they typed, into columns. Nothing is stored."""
 
-from typing import Annotated
+from typing import Annotated, cast, get_args
 
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import ConfigDict, Field
@@ -10,7 +10,7 @@ from whysquared.scene.size import Size
 from whysquared.sizes import MAX_ROWS
 from whysquared.stats import LARGEST
 from whysquared.tables import Reading, Table, TypedColumn, read_typed
-from whysquared.tables.model import DateOrder, DecimalMark, Encoding, Orientation, Separator, Totals
+from whysquared.tables.model import DateOrder, DecimalMark, Encoding, Orientation, ReadAs, Separator, Totals
 from whysquared.web.computing.routes import computed, while_wanted
 from whysquared.web.computing.uploads import table_as_json
 
@@ -25,6 +25,8 @@ BODY = {
         "application/octet-stream": {"schema": {"type": "string", "format": "binary"}},
     },
 }
+RowNumbers = Annotated[tuple[Annotated[int, Field(ge=1, le=2**21)], ...], Field(max_length=1000)]
+ColumnReading = Annotated[str, Field(pattern=f"^[1-9][0-9]{{0,2}}:({'|'.join(get_args(ReadAs))})$")]
 
 
 @router.post("/tables", response_model=Table, summary="Read a table", openapi_extra={"requestBody": BODY})
@@ -40,16 +42,23 @@ async def tables(
     dates: Annotated[DateOrder | None, Query(description="Settles dates such as 01/04/2025.")] = None,
     totals: Annotated[Totals | None, Query(description="What to do with totals rows.")] = None,
     variables: Annotated[Orientation | None, Query(description="Which way each variable runs.")] = None,
+    skip: Annotated[RowNumbers, Query(description="A row to leave out. Repeat it for each row.")] = (),
+    keep: Annotated[RowNumbers, Query(description="A row to keep, though the reader leaves it out.")] = (),
+    read_as: Annotated[
+        tuple[ColumnReading, ...],
+        Query(description="How to read a column, such as 2:text. Repeat it for each."),
+    ] = (),
 ) -> Response:
     """Reads CSV, TSV, pasted cells, xlsx, xls or ods.
 
-    `notices` states every guess and every skipped row. To switch one of the `choices`, post the same
-    bytes again with its query parameter.
+    `notices` states every guess and every row that was left out. To change one of the `choices` or
+    `column_choices`, post the same bytes again with its query parameter.
     """
-    content, reading = (
-        await request.body(),
-        Reading(sheet, encoding, separator, header, decimal, dates, totals, variables),
+    readings = {int(column): cast(ReadAs, way) for column, way in (each.split(":") for each in read_as)}
+    reading = Reading(
+        sheet, encoding, separator, header, decimal, dates, totals, variables, skip, keep, readings
     )
+    content = await request.body()
     return await while_wanted(
         request, request.app.state.pools.for_file(content).run(table_as_json, content, reading)
     )
