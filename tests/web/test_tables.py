@@ -57,7 +57,20 @@ async def test_a_refusal_names_the_cause_and_not_the_input(client):
     assert "secret" not in reply.text
 
 
-@pytest.mark.parametrize("query", ["sheet=0", "header=-1", "decimal=dot", "encoding=zlib"])
+@pytest.mark.parametrize(
+    "query",
+    [
+        "sheet=0",
+        "header=-1",
+        "decimal=dot",
+        "encoding=zlib",
+        "skip=0",
+        "skip=2",
+        "keep=a",
+        "read_as=1:red",
+        "read_as=text",
+    ],
+)
 async def test_an_unknown_option_is_refused(client, query):
     assert (await client.post(f"{URL}?{query}", content=b"x\n1\n")).status_code == 422
 
@@ -67,3 +80,12 @@ async def test_a_typed_column_is_read_as_a_whole(client):
     assert column["values"] == [0.75, 1.125, None]
     assert [refused["cells"] for refused in column["refused"]] == [[2]]
     assert (await client.post(f"{URL}/column", json={"cells": []})).status_code == 422
+
+
+async def test_rows_and_columns_are_changed_by_repeated_parameters(client):
+    file = b"x,when,y\n1,Day 1,2\n2,Day 3,4\n3,Day 8,5\n4,Day 9,9\nMean,,5\n"
+    table = (
+        await client.post(f"{URL}?skip=2&skip=3&keep=6&read_as=2:first_number&read_as=3:text", content=file)
+    ).json()
+    assert [column["values"] for column in table["columns"]] == [[3, 4, None], [8, 9, None], ["5", "9", "5"]]
+    assert table["left_out"] == {"2": ["1", "Day 1", "2"], "3": ["2", "Day 3", "4"]}

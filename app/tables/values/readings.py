@@ -14,12 +14,12 @@ from whysquared.tables.values.numerals import NumberFormat, TimeFormat
 
 READINGS: dict[ReadAs, tuple[str, Parser | None]] = {
     "number": ("Numbers", numerals.number_format),
-    "first_number": ("First number in each cell", numerals.first_number_format),
+    "first_number": ("First number only", numerals.first_number_format),
     "date": ("Dates", date_format),
     "month": ("Months and years", month_format),
-    "duration": ("Lengths of time", numerals.time_format),
+    "duration": ("Durations", numerals.time_format),
     "clock": ("Times of day", numerals.time_format),
-    "filled": ("Copy down into empty cells", None),
+    "filled": ("Fill gaps from above", None),
     "text": ("Text", None),
 }
 USUAL: dict[type, ReadAs] = {NumberFormat: "number", DateFormat: "date", TimeFormat: "duration"}

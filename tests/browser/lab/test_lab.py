@@ -80,8 +80,8 @@ def link(page):
 def test_from_upload_to_comparison_to_link_to_a_fresh_browser(lab, browser):
     upload(lab, MESSY)
     for said in (
-        "Skipped row 1",
-        "Skipped row 11",
+        "Left out row 1",
+        "Left out row 11",
         "read as 1250",
         "day first",
         "“who”",

@@ -2,75 +2,70 @@
 
 import { all, element, inputOf, one, setText } from "../../core/dom.js";
 import { fingerprint } from "../../core/scene-table.js";
-import { call, causeOf, withRetries } from "../../core/server.js";
+import { call, causeOf, pause, withRetries } from "../../core/server.js";
 import { button, counted, onPress, rebuild, setup } from "../common.js";
-import { PagedTable } from "../paged-table.js";
 import { numeric } from "./columns.js";
 import { listed, sceneOf } from "./own-tables.js";
+import { menuOf, PreviewRows } from "./preview-rows.js";
 import { withData } from "./variables.js";
 
 /** @import { ReadTable } from "../../types.js" */
 
-/** @typedef {{body: Blob | string, name: string, answers: Record<string, string>}} Upload */
+/**
+ * @typedef {object} Upload
+ * @property {Blob | string} body
+ * @property {string} name
+ * @property {Record<string, string>} answers To the reader's choices.
+ * @property {Record<string, [string, string]>} changes The query's pair for each changed row and column.
+ */
 
-const KINDS = { number: "numbers", date: "dates", text: "text" };
+/** These choices change what the rows and columns are. */
+const STRUCTURAL = ["sheet", "separator", "variables", "header"];
+const TICKING_MS = 200;
 
-/** @param {Blob | string} body @param {Record<string, string>} answers To the reader's choices. */
-async function readTable(body, answers) {
-  const table = await call("POST", "tables", { query: answers, body });
+/** @param {Upload} upload */
+async function readTable({ body, answers, changes }) {
+  const table = await call("POST", "tables", { query: [...Object.entries(answers), ...Object.values(changes)], body });
   const { size } = setup().most;
   const tooLarge = table.columns.find(({ values }) =>
     values.some((value) => typeof value === "number" && Math.abs(value) > size),
   );
-  if (tooLarge) throw new Error(`“${tooLarge.name}” has a number beyond ${size}, which is too large to fit.`);
+  if (tooLarge) throw new Error(`“${tooLarge.name}” has a number larger than ${size}, which is too large to fit.`);
   return table;
 }
 
-/** @param {ReadTable} table @returns {import("../paged-table.js").Content} */
-const contentOf = ({ columns, row_numbers: numbers }) => ({
-  head: () => [
-    "Row of the file",
-    ...columns.map(({ name, kind, unit }) =>
-      element("span", {}, name, element("small", {}, unit ? `${KINDS[kind]}, in ${unit}` : KINDS[kind])),
-    ),
-  ],
-  length: () => numbers.length,
-  row: (index) => [
-    String(numbers[index]),
-    ...columns.map(({ values }) => (values[index] === null ? element("i", {}, "missing") : String(values[index]))),
-  ],
-  indexOf: (number) => numbers.findLastIndex((each) => each <= number),
-});
-
 /** @param {{message: string, level: string}} notice */
 const noticeItem = ({ message, level }) =>
-  element("li", { class: level }, ...(level === "warning" ? [element("b", {}, "Check: ")] : []), message);
+  element("li", { class: level }, ...(level === "warning" ? [element("b", {}, "Check this. ")] : []), message);
 
 /** @param {ReadTable["choices"][number]} choice */
-function choiceMenu({ parameter, label, options, value }) {
-  const entries = options.map((option) => element("option", { value: option.value }, option.label));
-  const select = element("select", { name: parameter }, ...entries);
-  select.value = value;
-  return element("label", {}, label, select);
-}
+const choiceMenu = (choice) => element("label", {}, choice.label, menuOf(choice));
 
 export class Preview {
   dialog = one("dialog#preview");
-  #rows = new PagedTable(this.dialog);
+  #rows = new PreviewRows(this.dialog);
+  #notices = one(".lab-notices", this.dialog);
   #status = one("[role=status]", this.dialog);
   #choices = one(".lab-choices", this.dialog);
-  /** @type {Upload} */ #reading = { body: "", name: "", answers: {} };
+  /** @type {Upload} */ #reading = { body: "", name: "", answers: {}, changes: {} };
   /** @type {ReturnType<typeof numeric>} */ #found = { columns: [], x: [], notes: [] };
 
   /** @param {import("../../core/stage.js").Stage} stage */
   constructor({ store }) {
     this.#choices.addEventListener("change", (event) => {
-      const target = inputOf(event);
+      const { name, value } = inputOf(event);
       // Answers about one sheet say nothing about another.
-      const answers = { ...(target.name !== "sheet" && this.#reading.answers), [target.name]: target.value };
-      this.#read({ ...this.#reading, answers });
+      const answers = { ...(name !== "sheet" && this.#reading.answers), [name]: value };
+      this.#read({ ...this.#reading, answers, changes: STRUCTURAL.includes(name) ? {} : this.#reading.changes });
+    });
+    one(".lab-cells", this.dialog).addEventListener("change", (event) => {
+      const { name, value, checked, dataset } = inputOf(event);
+      /** @type {[string, string]} */
+      const pair = [name || (checked ? "keep" : "skip"), value];
+      this.#read({ ...this.#reading, changes: { ...this.#reading.changes, [String(dataset.place)]: pair } }, true);
     });
     onPress("accept", async () => {
+      if (this.dialog.dataset.state !== "read") return;
       const { columns, x } = this.#found;
       /** @type {import("../../types.js").SceneTable} */
       const table = { source: "table", name: this.#reading.name, columns };
@@ -86,38 +81,49 @@ export class Preview {
   open(body, name) {
     rebuild(this.#choices, [], () => []);
     if (!this.dialog.open) this.dialog.showModal();
-    return this.#read({ body, name, answers: {} });
+    return this.#read({ body, name, answers: {}, changes: {} });
   }
 
-  /** @param {Upload} reading */
-  async #read(reading) {
+  /** @param {Upload} reading @param {boolean} [inPlace] Whether the table stays in view while it is read again. */
+  async #read(reading, inPlace = false) {
     this.#reading = reading;
-    this.#enter("reading", `Reading ${reading.name}…`);
+    // A list of notices that changed its height would move the rows from under the pointer.
+    this.#notices.style.height = inPlace && this.#notices.offsetHeight ? `${this.#notices.offsetHeight}px` : "";
+    const waiting = inPlace ? "updating" : "reading";
+    this.#enter(waiting, `Reading ${reading.name}…`);
+    const isWanted = () => reading === this.#reading && this.dialog.open && this.dialog.isConnected;
+    // Several quick ticks send the file once.
+    if (inPlace) await pause(TICKING_MS);
+    if (!isWanted()) return;
     const table = await withRetries(
-      () => readTable(reading.body, reading.answers),
-      () => reading === this.#reading && this.dialog.open && this.dialog.isConnected,
-      (message) => this.#enter("reading", `${reading.name} is not read yet. ${message}`),
+      () => readTable(reading),
+      isWanted,
+      (message) => this.#enter(waiting, `${reading.name} has not been read yet. ${message}`),
     ).catch((/** @type {Error} */ error) => error);
-    if (!table) return;
+    if (!table || !isWanted()) return;
     if (table instanceof Error) {
       // The menus stay, so that an answer that made the file unreadable can be taken back.
       delete this.#choices.dataset.key;
-      return this.#enter("refused", `${causeOf(table)} Nothing has changed.`);
+      if (inPlace) return this.#enter("unusable", causeOf(table));
+      return this.#enter("refused", `${causeOf(table)} The data in the lab have not changed.`);
     }
     this.#found = numeric(table);
     const notices = [...table.notices, ...this.#found.notes.map((message) => ({ message, level: "info" }))];
-    one(".lab-notices", this.dialog).replaceChildren(...notices.map(noticeItem));
-    rebuild(this.#choices, table.choices, () => table.choices.map(choiceMenu));
-    this.#rows.show(contentOf(table));
+    this.#notices.replaceChildren(...notices.map(noticeItem));
+    // Rows of totals have their own boxes to tick.
+    const choices = table.choices.filter(({ parameter }) => parameter !== "totals");
+    rebuild(this.#choices, choices, () => choices.map(choiceMenu));
     const size = `${counted(table.row_numbers.length, "row")} and ${counted(table.columns.length, "column")}`;
     this.#enter("read", `${reading.name}: ${size}.`);
-    if (!this.#choices.contains(document.activeElement)) button("accept").focus({ preventScroll: true });
+    this.#rows.show(table, inPlace);
+    if (!inPlace && !this.#choices.contains(document.activeElement)) button("accept").focus({ preventScroll: true });
   }
 
-  /** @param {"reading" | "refused" | "read"} state @param {string} message */
+  /** @param {"reading" | "refused" | "read" | "updating" | "unusable"} state @param {string} message */
   #enter(state, message) {
     this.dialog.dataset.state = state;
     this.dialog.ariaBusy = String(state === "reading");
+    button("accept").ariaDisabled = String(state !== "read");
     setText(this.#status, message);
   }
 }
