@@ -15,6 +15,8 @@ export class Steps extends EventTarget {
   sections = all(".step");
   #stops = embedded("route");
   #shown = "";
+  /** The page's first step is on screen while the right one is found, and that is no visit. */
+  #hasArrived = false;
 
   /** @param {import("../core/stage.js").Stage} stage */
   constructor(stage) {
@@ -37,6 +39,19 @@ export class Steps extends EventTarget {
     // The browser's Back can lead from the whole lesson to the short route without leaving the page.
     addEventListener("popstate", () => this.#show(), { signal: stage.signal });
     this.#show();
+  }
+
+  /** Begins to record the student's progress, at the step that the address asks for, if any. @param {number} asked */
+  arrive(asked) {
+    if (asked >= 0) this.open(asked);
+    this.#hasArrived = true;
+    this.#shown = "";
+    this.#show();
+  }
+
+  /** Whether the student came to this step themselves. */
+  get #isVisit() {
+    return this.#hasArrived && !this.store.isBorrowed;
   }
 
   /** @param {string} name */
@@ -143,7 +158,7 @@ export class Steps extends EventTarget {
     const { page } = this.stage;
     const { visited = [], finished } = progressOf(page);
     const { step } = stepOf(this.sections[this.index]);
-    if (this.store.isBorrowed || visited.includes(step)) return visited;
+    if (!this.#isVisit || visited.includes(step)) return visited;
     visited.push(step);
     record(page, {
       visited,
@@ -161,7 +176,7 @@ export class Steps extends EventTarget {
     setText(one(".route-progress span"), `Short route: ${place}`);
     one(".route-progress progress").value = after;
     one("a[data-leaves-route]").search = queryWith({ short: false });
-    if (isStop && !this.store.isBorrowed) leaveOffAt(this.#stops[after - 1]);
+    if (isStop && this.#isVisit) leaveOffAt(this.#stops[after - 1]);
   }
 
   #show() {

@@ -38,9 +38,13 @@ export async function mount(signal) {
 
   const address = new URL(location.href);
   const asked = steps.indexOf(address.searchParams.get("step") ?? "");
+  const lesson = one(".lesson");
+  lesson.classList.toggle("arriving", asked >= 0);
   await stage.start();
-  if (asked >= 0 && !signal.aborted) {
-    steps.open(asked);
+  if (signal.aborted) return stage;
+  lesson.classList.remove("arriving");
+  steps.arrive(asked);
+  if (asked >= 0) {
     one("main").focus({ preventScroll: true }); // Nobody has pressed a key yet, so no focus ring is wanted.
     // Once followed, the step in the address would only undo the student's progress on a reload.
     address.search = queryWith({});

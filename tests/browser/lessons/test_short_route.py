@@ -118,4 +118,6 @@ def test_skipping_to_the_end_is_not_called_finishing(person, server):
     shows(phone, "Why we square the errors")
     settle(phone)
     expect(phone.get_by_text("You have finished")).to_have_count(0)
+    visited = phone.evaluate(f"JSON.parse(localStorage['whysquared.{ROUTE[-1].slug}']).visited")
+    assert visited == [ROUTE[-1].step]
     expect(phone.locator(".route .button")).to_be_visible()
