@@ -9,7 +9,7 @@ import numpy as np
 
 from whysquared.errors import InputError
 from whysquared.stats.arrays import quietly
-from whysquared.stats.diagnostics.assumptions.curve import check_curve, check_prior
+from whysquared.stats.diagnostics.assumptions.curve import DOMINANT_SHARE, check_curve, check_prior
 from whysquared.stats.diagnostics.assumptions.evidence import SIGNIFICANCE, Check, Name, cannot_tell
 from whysquared.stats.diagnostics.assumptions.independence import check_independence, clear_correlation
 from whysquared.stats.diagnostics.assumptions.influence import check_influence, row_numbers
@@ -66,7 +66,8 @@ def _run(whole: Residuals, name_row: NameRow) -> list[Check]:
     curve, sample, outliers_stand = _curve(whole, name_row)
     if whole.fit._model.prior_sd and (prior := check_prior(whole)).state == "broken":
         curve, sample = prior, replace(sample, faults=("the pull of the prior", *sample.faults))
-    checks = [curve]
+    is_dominated = curve.state == "broken" and sample.tamed.var() < (1 - DOMINANT_SHARE) * whole.tamed.var()
+    checks = []
     if _has_noise(sample):
         unbent, correlation = sample.unbent, clear_correlation(sample)
         spread, sample = check_spread(sample, correlation)
@@ -78,10 +79,23 @@ def _run(whole: Residuals, name_row: NameRow) -> list[Check]:
         checks += [spread, *check_shape(sample, correlation), independence]
     elif len(sample.outliers) and not sample.allowances:
         checks.append(check_shape(sample)[0])
+    influence = check_influence(whole, whole if outliers_stand else sample, name_row)
+    if is_dominated:
+        checks, influence = list(map(_doubted, checks)), influence if outliers_stand else _doubted(influence)
+    checks += [curve, influence]
     if sample.aside:
         aside = row_numbers(whole, whole.outliers)
-        checks = [replace(check, rows=aside) if sample.aside in check.finding else check for check in checks]
-    return [*checks, check_influence(whole, whole if outliers_stand else sample, name_row)]
+        checks = [
+            replace(check, rows=check.rows or aside) if sample.aside in check.finding else check
+            for check in checks
+        ]
+    return checks
+
+
+def _doubted(check: Check) -> Check:
+    """No bend that is tried fits exactly, and what is left of a very large one can pass for any fault."""
+    doubt = "But the missing bend is large enough to cause this, so correct the curve first."
+    return replace(check.ending(doubt), state="unclear") if check.state == "broken" else check
 
 
 def _curve(whole: Residuals, name_row: NameRow) -> tuple[Check, Residuals, bool]:

@@ -24,6 +24,8 @@ from whysquared.stats.diagnostics.assumptions.residuals import Residuals, orthon
 # Sizes are shares of the residuals' variation.
 LIMITS = Limits(slight=0.02, matters=0.06)
 MAX_WAVES = 10
+# Even a random walk seldom lets a bend explain this share, and a bend so large hides the noise.
+DOMINANT_SHARE = 0.9
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,7 @@ def _bends(sample: Residuals) -> Iterator[Bend]:
     if sample.groups is not None and fit.degree and len(x) == 1:
         members = sample.groups == np.arange(1, sample.groups.max() + 1)[:, None]
         yield bend("a separate slope for each group", members * _powers(x[0], 1)[1])
-    if (waves := min(MAX_WAVES, sample.freedom // 6)) > 2:
+    if (waves := min(MAX_WAVES, max(sample.freedom // 6, min(4, sample.freedom // 4)))) > 2:
         # Chebyshev polynomials of a cosine are waves. They follow ranks, so uneven x does not matter.
         flexible = chebvander(np.cos(np.pi * positions(along)), fit.degree + waves).T[1:]
         yield bend(what, np.vstack((flexible[fit.degree :], _powers(along, fit.degree + 2)[first:])))
@@ -95,7 +97,7 @@ def _test(bend: Bend, sample: Residuals, tries: float) -> BendTest:
     most = (np.sqrt(max(explained - (count - 1) * local, 0)) + BOUND * np.sqrt(local)) ** 2
     bound = max(share, float(most / (most + variance * freedom)))
     p = plain_p = worst_p = tries * float(fdtrc(count, freedom, explained / count / local))
-    for _, order in sample.orders if p < 0.05 else ():
+    for _, order in sample.orders if p < 0.05 and share < DOMINANT_SHARE else ():
         cautious_p, is_correlated = despite_correlation(sample, bend.columns, order)
         worst_p = max(worst_p, tries * cautious_p)
         p = max(p, tries * cautious_p * is_correlated)
