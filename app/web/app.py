@@ -19,9 +19,11 @@ from whysquared.web.api import checks, experiments, fits, losses, scenes, tables
 from whysquared.web.computing.kept_tables import KeptTables
 from whysquared.web.computing.pools import Pools
 from whysquared.web.errors import handle_errors
+from whysquared.web.figures import VIEWS
 from whysquared.web.middleware.admission import Admission
 from whysquared.web.middleware.delivery import Delivery
 from whysquared.web.middleware.prefix import Prefix
+from whysquared.web.middleware.shortcut import Shortcut
 from whysquared.web.pages import assets, reference
 
 
@@ -46,7 +48,6 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.settings, app.state.pools, app.state.tables = settings, Pools(), KeptTables()
-    # Routes are tried in order, and drags come first.
     for topic in (scenes, fits, checks, losses, experiments, tables, lab_routes, lesson_routes, class_routes):
         app.include_router(topic.router, prefix="/api/v1", responses=reference.REFUSALS)
     for pages in (assets, reference, explorer_page, lesson_pages, homework_page, lab_page, class_page):
@@ -58,5 +59,6 @@ def create_app(settings: Settings | None = None) -> FastAPI:
 
     handle_errors(app)
     # These wrap FastAPI's whole stack, so that its answer to a fault gets the same headers as any other.
-    app.middleware_stack = Prefix(Delivery(Admission(app.build_middleware_stack())), settings.root_path)
+    routes = Shortcut(app.build_middleware_stack(), scenes.PICTURES.respond, VIEWS)
+    app.middleware_stack = Prefix(Delivery(Admission(routes)), settings.root_path)
     return app

@@ -35,14 +35,6 @@ def _unanswerable(problems: list[validation.Problem]) -> Response:
     return reply_to(fastapi.HTTPException(422, problems))
 
 
-async def _impossible(_: Request, error: InputError) -> Response:
-    return _unanswerable([validation.from_input_error(error)])
-
-
-async def _invalid(_: Request, error: RequestValidationError) -> Response:
-    return _unanswerable(validation.from_pydantic(error.errors(), error.body))
-
-
 async def _refused(request: Request, error: HTTPException) -> Response:
     if error.status_code == 400 and isinstance(error.__cause__, RecursionError | ValueError):
         return _unanswerable([validation.from_unreadable_json(error.__cause__)])
@@ -54,20 +46,22 @@ async def _refused(request: Request, error: HTTPException) -> Response:
     return reply_to(error)
 
 
-async def _failed(request: Request, error: Exception) -> Response:
+async def reply_to_any(request: Request, error: Exception) -> Response:
+    match error:
+        case InputError():
+            return _unanswerable([validation.from_input_error(error)])
+        case RequestValidationError():
+            return _unanswerable(validation.from_pydantic(error.errors(), error.body))
+        case HTTPException():
+            return await _refused(request, error)
+        case ClientDisconnect():
+            # Nobody reads this reply. The status is the one that nginx logs for the same event.
+            return Response(status_code=499)
     # The server logs a fault only after its reply has gone, which is too late for whoever looks at once.
     log.error("A request failed", exc_info=error)
     return await _refused(request, fault())
 
 
-async def _hung_up(_: Request, __: ClientDisconnect) -> Response:
-    """Nobody reads this reply. The status is the one that nginx logs for the same event."""
-    return Response(status_code=499)
-
-
 def handle_errors(app: FastAPI) -> None:
-    app.exception_handler(InputError)(_impossible)
-    app.exception_handler(RequestValidationError)(_invalid)
-    app.exception_handler(HTTPException)(_refused)
-    app.exception_handler(ClientDisconnect)(_hung_up)
-    app.exception_handler(Exception)(_failed)
+    for kind in (InputError, RequestValidationError, HTTPException, ClientDisconnect, Exception):
+        app.add_exception_handler(kind, reply_to_any)

@@ -12,7 +12,7 @@ from whysquared.scene import Changes, Scene, links
 from whysquared.scene.data import Number, Part
 from whysquared.scene.scene import Word
 from whysquared.scene.size import Size, always_small
-from whysquared.web.computing.routes import computed, while_wanted
+from whysquared.web.computing.routes import Computation, computed, while_wanted
 from whysquared.web.figures import VIEWS, at_known_step, view_named
 from whysquared.web.replies import to_json
 from whysquared.web.scene_request import EXAMPLE_SCENE, SceneRequest
@@ -57,6 +57,9 @@ def picture(name: ViewName, ask: PictureRequest) -> object:
     """Every number that one figure needs to draw a scene. With `held`, it is a smaller frame of a drag."""
     drawn = view_named(name).picture(ask.scene, held=ask.held)
     return frame_of(drawn, ask.known) if drawn.mid_drag else drawn
+
+
+PICTURES = Computation(picture, PictureRequest, picture_size)
 
 
 def _action_size(name: str, _: str, ask: SceneRequest) -> Size:

@@ -12,7 +12,6 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from pydantic import BaseModel
-from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 
 from whysquared.scene import Table
@@ -77,19 +76,18 @@ class KeptTable:
 
 
 class KeptTables(Recent[KeptTable]):
-    def for_request(self, headers: Headers, body: bytes) -> KeptTable | None:
+    def for_request(self, headers: dict[bytes, bytes], body: bytes) -> KeptTable | None:
         """Does what a request's headers ask, and gives the table that its scene left out, if any."""
-        if key := _key(headers, "Keep-Table"):
-            self.put(key, KeptTable(secrets.token_hex(), body), len(body))
-        elif key := _key(headers, "Use-Table"):
-            if table := self.get(key):
+        if b"keep-table" in headers:
+            self.put(_checked(headers[b"keep-table"]), KeptTable(secrets.token_hex(), body), len(body))
+        elif b"use-table" in headers:
+            if table := self.get(_checked(headers[b"use-table"])):
                 return table
             raise MissingTableError
         return None
 
 
-def _key(headers: Headers, name: str) -> str | None:
-    key = headers.get(name)
-    if key is not None and not re.fullmatch(r"[0-9a-f]{32}", key):
-        raise HTTPException(400, f"The header {name} must be 32 random digits from 0 to 9 and a to f.")
-    return key
+def _checked(key: bytes) -> str:
+    if not re.fullmatch(rb"[0-9a-f]{32}", key):
+        raise HTTPException(400, "The key in Keep-Table or Use-Table must be 32 random hexadecimal digits.")
+    return key.decode()

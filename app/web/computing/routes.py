@@ -30,6 +30,17 @@ class Computation:
     model: type[BaseModel]
     size: Callable[..., Size]
 
+    async def respond(self, request: Request) -> Response:
+        headers, state = dict(request.scope["headers"]), request.app.state
+        validation.require_json(headers.get(b"content-type", b"").decode("latin-1"))
+        body, path = await request.body(), request.path_params.values()
+        try:
+            table = state.tables.for_request(headers, body)
+        except MissingTableError:
+            return Response(status_code=204)
+        await state.pools.turns.wait()
+        return await while_wanted(request, self.start(state.pools, body, *path, table=table))
+
     def start(self, pools: Pools, body: bytes, *path: str, table: KeptTable | None = None) -> Answer:
         """The answer as JSON if the work is small, and otherwise the wait for a pool to find it."""
         pool = pools.for_body(len(body) + len(table.body if table else b""))
@@ -81,19 +92,9 @@ def computed(
     def add(endpoint: Endpoint) -> Endpoint:
         computation = Computation(endpoint, get_type_hints(endpoint)["ask"], size)
 
-        async def handle(request: Request) -> Response:
-            validation.require_json(request.headers.get("content-type", ""))
-            state, body, path = request.app.state, await request.body(), request.path_params.values()
-            try:
-                table = state.tables.for_request(request.headers, body)
-            except MissingTableError:
-                return Response(status_code=204)
-            await state.pools.turns.wait()
-            return await while_wanted(request, computation.start(state.pools, body, *path, table=table))
-
         class Route(APIRoute):
             def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-                return handle
+                return computation.respond
 
         router.add_api_route(path, endpoint, methods=["POST"], route_class_override=Route, **options)
         return endpoint

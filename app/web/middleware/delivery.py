@@ -3,7 +3,6 @@
 import asyncio
 from contextlib import suppress
 
-from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from whysquared.web import limits
@@ -17,11 +16,11 @@ POLICY = (
     "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
     "object-src 'none'; base-uri 'none'; form-action 'self'"
 )
-HEADERS = [
-    (b"content-security-policy", POLICY.encode()),
-    (b"x-content-type-options", b"nosniff"),
-    (b"referrer-policy", b"no-referrer"),
-]
+HEADERS = {
+    b"content-security-policy": POLICY.encode(),
+    b"x-content-type-options": b"nosniff",
+    b"referrer-policy": b"no-referrer",
+}
 PIECE = 256 * limits.KB
 
 
@@ -64,11 +63,11 @@ class Delivery:
 
 
 async def _send(scope: Scope, start: Message, body: bytes, send: Send) -> None:
-    headers = MutableHeaders(raw=[*start["headers"], *HEADERS])
+    headers = dict(start["headers"]) | HEADERS
     if scope["method"] == "GET":
-        headers.setdefault("cache-control", "no-cache")
+        headers.setdefault(b"cache-control", b"no-cache")
     body = await compressed(scope, headers, body)
-    await send({**start, "headers": headers.raw})
+    await send({**start, "headers": headers.items()})
     # Sending waits for a slow reader between pieces, instead of buffering a copy for each.
     for at in range(0, len(body) or 1, PIECE):
         piece, is_last = body[at : at + PIECE], at + PIECE >= len(body)
