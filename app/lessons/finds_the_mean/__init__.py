@@ -3,49 +3,47 @@
 from whysquared.charts import number
 from whysquared.lessons.finds_the_mean import figure
 from whysquared.lessons.finds_the_mean.deliveries import evening, times
-from whysquared.lessons.finds_the_mean.figure import HOURLY_STEP, MeanKnobs
+from whysquared.lessons.finds_the_mean.figure import EARLY, HOURLY_STEP, LATE, MeanKnobs, shop_cost
 from whysquared.lessons.lesson import Lesson, Option, Question, RightOption, Step, Verdict, remember
 from whysquared.lessons.onward import table_of
 from whysquared.lessons.shared import percent
 from whysquared.scene import ModelSpec, NoiseSpec, Scene
-from whysquared.stats import Floats, Quantile
 
-LATE, EARLY = 20, 5
-"""What a minute costs the shop, in pence."""
+BEST_TAU = LATE / (LATE + EARLY)
+ALLOWANCE = 1.04
+"""The challenge accepts a cost of up to this many times the lowest."""
 MEAN = round(float(times("skewed").mean()), 1)
+
+
+def target_cost(sample: str) -> int:
+    y = times(sample)
+    return round(ALLOWANCE * min(shop_cost(y, time) for time in y))
 
 
 def facts() -> dict[str, float | str]:
     y = times("skewed")
     sooner = percent((y < y.mean()).mean())
-    return {"sooner": sooner, "late": LATE, "early": EARLY}
-
-
-def bill(y: Floats, quote: float) -> float:
-    """In pence a delivery."""
-    return (LATE + EARLY) * float(Quantile(tau=LATE / (LATE + EARLY)).penalty(y - quote).mean())
+    return {"sooner": sooner, "late": LATE, "early": EARLY, "target": target_cost("skewed"), "n": len(y)}
 
 
 def challenge(_: Scene, knobs: MeanKnobs) -> Verdict:
-    y, tau, quote = times(knobs.sample), LATE / (LATE + EARLY), knobs.best
-    cheapest = MeanKnobs(sample=knobs.sample, loss="pinball", tau=tau).best
-    said = f"Quoting {number(quote, 3)} minutes costs {bill(y, quote):.1f}p a delivery."
-    if knobs.loss != "pinball":
-        return Verdict(False, f"{said} This loss treats late and early alike, and the shop does not.")
-    if quote == cheapest:
+    y = times(knobs.sample)
+    cost = shop_cost(y, knobs.best)
+    said = f"Predicting {knobs.best:.1f} minutes costs {cost:.1f} cents per delivery."
+    if cost <= target_cost(knobs.sample):
         return Verdict(
             True,
-            f"{said} No quote is cheaper: the bill is a pinball loss with τ = {LATE}/({LATE} + {EARLY}) = "
-            f"{number(tau)}. Quoting the mean would cost {bill(y, float(y.mean())):.1f}p.",
+            f"{said} The shop’s cost is itself a multiple of the pinball loss with τ = "
+            f"{LATE}/({LATE} + {EARLY}) = {number(BEST_TAU)}, so that τ gives the lowest cost of all.",
         )
-    if knobs.tau < 0.5:
-        return Verdict(False, f"{said} Your loss charges more for being early. It is lateness that is dear.")
-    return Verdict(
-        False,
-        f"{said} A {'later' if quote < cheapest else 'sooner'} quote is cheaper. Your loss charges "
-        f"{number(knobs.tau / (1 - knobs.tau), 2)} for a late minute against 1 for an early one. "
-        "What does the shop pay?",
-    )
+    if knobs.loss != "pinball":
+        return Verdict(
+            False,
+            f"{said} This loss treats a late minute and an early minute equally, but the shop does not. "
+            "Choose Pinball.",
+        )
+    size, change = ("short", "Raise") if knobs.tau < BEST_TAU else ("long", "Lower")
+    return Verdict(False, f"{said} The predicted time is too {size}. {change} τ.")
 
 
 def onward(_: Scene, knobs: MeanKnobs) -> Scene:
@@ -59,62 +57,101 @@ def onward(_: Scene, knobs: MeanKnobs) -> Scene:
 
 PREDICT = Question(
     "share",
-    "The shop picks the quote with the least squared error. How many deliveries arrive sooner than that?",
+    "The shop chooses the $a$ that gives the smallest squared error. How many deliveries take less time "
+    "than $a$?",
     Option(
-        "About half, as the misses must balance.",
-        "Their sizes balance, not their number. One very late delivery offsets many slightly early ones.",
+        "About half of them.",
+        "The best $a$ balances the sizes of the residuals, not their number. One very slow delivery "
+        "balances many fast ones.",
     ),
     RightOption(
-        "Well over half.",
-        "{{ facts.sooner }} of them. The few slow ones drag the quote past most of the rest.",
+        "Clearly more than half.",
+        "Here {{ facts.sooner }} of them do. The few very slow deliveries make the best $a$ longer than "
+        "most delivery times.",
     ),
     Option(
-        "Under half: the quote sits at the peak.",
-        "The peak is the most common time, but the square charges dearly for ignoring the slow ones.",
+        "Clearly fewer than half.",
+        "That would be true if $a$ were at the tallest bar. But the slow deliveries would then have very "
+        "large squared errors, so the best $a$ is longer.",
+    ),
+)
+REAL_COST = Question(
+    "real-cost",
+    "The times are skewed. Is squared error the right loss for this shop?",
+    Option(
+        "No, it is right only for Gaussian noise.",
+        "Gaussian noise is one reason to use squared error. A real cost that grows as the square is a "
+        "second reason, and it needs no Gaussian noise.",
+    ),
+    Option(
+        "No, skewed data need absolute error.",
+        "Absolute error finds the median. This shop would pay more at the median than at the mean.",
+    ),
+    Option(
+        "Yes, because many deliveries make the times Gaussian.",
+        "More deliveries do not change the shape of the distribution. It stays skewed.",
+    ),
+    RightOption(
+        "Yes, because the shop pays the squared error.",
+        "When the real cost grows as the square, squared error is the right loss for any shape of noise. "
+        "The mean is then the cheapest prediction.",
     ),
 )
 CHECK = Question(
     "learns",
-    "A very flexible model is trained by squared error on a vast number of these skewed deliveries. What "
-    "does it predict at each $x$?",
+    "You fit a very flexible curve to millions of these deliveries, using squared error. What does it "
+    "predict at each $x$?",
     Option(
-        "The most likely time.",
-        "That is the peak. Peak and mean agree for a bell, but here the mean lies well above the peak.",
+        "The most common time.",
+        "The most common time equals the mean for a Gaussian distribution. Here the times are skewed, and "
+        "the mean is much longer.",
     ),
     Option(
-        "The time that half the deliveries beat.",
-        "That is the median, which absolute error finds. Here most deliveries beat the prediction.",
+        "The median time.",
+        "Absolute error finds the median. Squared error gives a longer time here, because of the very slow "
+        "deliveries.",
     ),
     Option(
-        "A biased mean, as the noise is not Gaussian.",
-        "The derivation used no bell. Without one, least squares stops being maximum likelihood, but it "
-        "still aims at the mean.",
+        "A wrong estimate of the mean, as the noise is not Gaussian.",
+        "Our proof did not assume Gaussian noise. Squared error is smallest at the mean for skewed noise too.",
     ),
     RightOption(
-        "The mean time.",
-        r"It aims at $E[Y \mid x]$, skew or no skew. Whether the mean is what you need is another matter.",
+        "The mean delivery time.",
+        r"Squared error finds $E[Y \mid x]$ for skewed noise too. You must still decide whether the mean is "
+        "the number that you need.",
     ),
 )
 
 SQUARED = {"sample": "skewed", "loss": "squared"}
+FAR_OFF = SQUARED | {"quote": 50}
 PINBALL = {"sample": "skewed", "loss": "pinball", "tau": 0.9}
 STEPS = (
-    Step("predict", "Predict", "One number for all", SQUARED, asks=PREDICT, draw=figure.draw_deliveries),
-    Step("try", "Try", "Find the cheapest quote", SQUARED | {"quote": 50}, draw=figure.draw_unmarked),
-    Step("shapes", "See", "Always the balance point", SQUARED, glides={"quote": MEAN}),
-    Step("explain", "Explain", "No bell is needed", {"loss": "squared", "quote": 50}, draw=figure.draw_split),
-    Step(HOURLY_STEP, "Try", "Now in slices of x", SQUARED, draw=figure.draw_hours),
-    Step("curve", "See", "The mean of y, given x", SQUARED | {"slices": 4}, draw=figure.draw_curve),
-    Step("median", "See", "Is the mean what you want?", SQUARED | {"loss": "absolute", "quote": 50}),
-    Step("quantile", "See", "Tilt the charges", PINBALL),
-    Step("challenge", "Challenge", "The shop’s real bill", SQUARED | {"tau": 0.5}, draw=figure.draw_at_best),
-    Step("check", "Check", "What does it learn?", SQUARED, asks=CHECK, draw=figure.draw_candidates),
+    Step(
+        "predict", "Predict", "One time for every order", SQUARED, asks=PREDICT, draw=figure.draw_deliveries
+    ),
+    Step("try", "Try", "Find the best prediction", FAR_OFF, draw=figure.draw_unmarked),
+    Step("shapes", "See", "The best prediction is the mean", SQUARED, glides={"quote": MEAN}),
+    Step(
+        "explain",
+        "Explain",
+        "Why it is always the mean",
+        {"loss": "squared", "quote": 50},
+        draw=figure.draw_split,
+    ),
+    Step(HOURLY_STEP, "Try", "One prediction for each hour", SQUARED, draw=figure.draw_hours),
+    Step("curve", "See", "The mean of y at each x", SQUARED | {"slices": 4}, draw=figure.draw_curve),
+    Step("median", "See", "Absolute error finds the median", FAR_OFF | {"loss": "absolute"}),
+    Step("quantile", "See", "Pinball loss finds a quantile", PINBALL),
+    Step("challenge", "Challenge", "Lower the shop’s cost", SQUARED | {"tau": 0.5}, draw=figure.draw_at_best),
+    Step("real-cost", "Check", "When large errors cost more", FAR_OFF, asks=REAL_COST),
+    Step("check", "Check", "What does the curve predict?", SQUARED, asks=CHECK, draw=figure.draw_candidates),
     remember(PINBALL),
 )
 LESSON = Lesson(
     __name__,
     title="Squared error finds the mean",
-    teaser="What the square aims at when the noise is no bell, and when you should aim elsewhere.",
+    teaser="Even when the noise is not Gaussian, squared error finds the mean. Other losses find the median "
+    "or a quantile.",
     figure=figure.VIEW,
     steps=STEPS,
     cover=("try", "sample"),

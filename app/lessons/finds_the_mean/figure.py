@@ -1,4 +1,4 @@
-"""Squared error finds the mean: one quoted time under a sample, then one in each slice of x."""
+"""Squared error finds the mean: one predicted time under a sample, then one in each slice of x."""
 
 from functools import cache, partial
 from typing import Literal
@@ -15,13 +15,25 @@ from whysquared.scene import Changes, Scene
 from whysquared.stats import Fit, Floats, Gaussian, Laplace, Noise, Quantile, fit
 
 MINUTES = Axis("delivery time y (minutes)", 0, 90)
-QUOTES = Axis("quoted time a (minutes)", MINUTES.low, MINUTES.high)
-HOURS = Axis("time of the order x", OPENS, CLOSES, ticks=[(hour, f"{hour}:00") for hour in range(19, 22)])
+QUOTES = Axis("predicted time a (minutes)", MINUTES.low, MINUTES.high)
+HOURS = Axis(
+    "time of day x, when the order is made",
+    OPENS,
+    CLOSES,
+    ticks=[(hour, f"{hour}:00") for hour in range(19, 22)],
+)
 HOURLY = ("first", "second", "third", "fourth")
 HOURLY_STEP = "slices"
 """The step with a quote for each hour, where the button moves all four."""
 NEAR = 0.6
 """In minutes: a slice's quote this close to its mean has found it."""
+LATE, EARLY = 20, 5
+"""What a minute costs the shop in the challenge, in cents."""
+LOSS_NAMES = {
+    "squared": "Mean squared error (MSE)",
+    "absolute": "Mean absolute error (MAE)",
+    "pinball": "Mean pinball loss",
+}
 
 
 class MeanKnobs(Knobs):
@@ -53,9 +65,15 @@ class MeanKnobs(Knobs):
         return round(float(fit(y, y, degree=0, noise=self.noise or Gaussian()).coefficients[0]), 9)
 
 
+def shop_cost(y: Floats, quote: float) -> float:
+    """In cents per delivery, rounded as shown so that a verdict agrees with its number."""
+    return round(float(np.maximum(LATE * (y - quote), EARLY * (quote - y)).mean()), 1)
+
+
 def _say(picture: Picture, knobs: MeanKnobs, quote: float) -> None:
     y = times(knobs.sample)
-    picture.say(3, quote=quote, mean=y.mean(), cost=knobs.cost(quote)[0], kept=percent((y <= quote).mean()))
+    picture.say(3, quote=f"{quote:.1f}", mean=y.mean(), kept=percent((y <= quote).mean()))
+    picture.say(cost=f"{knobs.cost(quote)[0]:.{3 if knobs.noise else 2}f}", shop=f"{shop_cost(y, quote):.1f}")
     total, variance = round(float(((y - quote) ** 2).mean()), 1), round(float(y.var()), 1)
     picture.say(5, total=total, variance=variance, excess=round(total - variance, 1))
     picture.say(3, late=knobs.tau, early=1 - knobs.tau)
@@ -76,19 +94,21 @@ def _draw_quote(knobs: MeanKnobs, picture: Picture, split: bool, at_best: bool) 
     sample = (_draw_residuals if at_best or knobs.noise else _draw_balance)(picture, knobs, quote)
     if not at_best:
         height = sample.y.low + 0.1 * sample.y.span
-        sample.handles.append(Handle("Your quote", quote, height, sets_x="knobs.quote"))
+        sample.handles.append(Handle("Your prediction", quote, height, sets_x="knobs.quote"))
     return sample, _draw_cost(picture, knobs, quote, split)
 
 
 def draw_deliveries(_: Scene, knobs: MeanKnobs, picture: Picture) -> None:
     y = times(knobs.sample)
     _say(picture, knobs, knobs.quote)
-    chart = picture.chart("sample", f"{COUNT} deliveries", MINUTES, Axis("deliveries", -0.8, 10.5))
+    chart = picture.chart(
+        "sample", f"The times of {COUNT} past deliveries", MINUTES, Axis("number of deliveries", -0.8, 10.5)
+    )
     counts, edges = np.histogram(y, MINUTES.grid(19))
     chart.bars(edges[:-1], 0.0, edges[1:], counts.astype(float), ink="density", fill=0.4)
     chart.points(y, -0.4, symbol="tick")
     chart.summary = (
-        f"The quickest takes {y[0]:g} minutes and the slowest {y[-1]:g}. Most are near the quickest."
+        f"The fastest delivery takes {y[0]:g} minutes and the slowest takes {y[-1]:g}. Most are fast."
     )
 
 
@@ -109,43 +129,44 @@ def _stacked(shape: str) -> Floats:
 
 
 def _draw_balance(picture: Picture, knobs: MeanKnobs, quote: float) -> Chart:
-    """The sample on a plank, which dips towards the side whose residuals add up to more."""
+    """The sample on a board, which tips towards the side whose residuals add up to more."""
     y = times(knobs.sample)
     up = _padded_axis("deliveries", -3, 7.5, {0: ""})
-    chart = picture.chart("sample", "The deliveries, on a plank", MINUTES, up)
+    chart = picture.chart("sample", "Each dot is one delivery", MINUTES, up)
     ends = np.array([4.0, 89.0])
     tilt = 2.4 * np.tanh((quote - y.mean()) / 8) / np.abs(ends - quote).max()
     chart.shape(quote + np.array([-2.5, 0, 2.5]), (-3, 0, -3), ink="guess", fill=0.25)
     chart.line(ends, tilt * (ends - quote), ink="ghost", width=3)
     chart.points(y, _stacked(knobs.sample) + tilt * (y - quote), size=5)
-    state = "balances" if abs(quote - y.mean()) < NEAR else f"dips to the {'left' if tilt > 0 else 'right'}"
-    chart.summary = f"Resting on a quote of {number(quote, 3)} minutes, the plank {state}."
+    state = "balances" if abs(quote - y.mean()) < NEAR else f"tips to the {'left' if tilt > 0 else 'right'}"
+    chart.summary = f"With a prediction of {quote:.1f} minutes, the board under the dots {state}."
     return chart
 
 
 def _draw_residuals(picture: Picture, knobs: MeanKnobs, quote: float) -> Chart:
     """One segment for each delivery, from the quickest up, as thick as its cost a minute."""
     y, ranks = times(knobs.sample), even_shares(COUNT)
-    shares = _padded_axis("share, in order", -0.04, 1.04, {0: "0%", 0.5: "50%", 1: "100%"})
-    chart = picture.chart("sample", "Each delivery’s miss", MINUTES, shares)
+    shares = _padded_axis("share of deliveries", -0.04, 1.04, {0: "0%", 0.5: "50%", 1: "100%"})
+    chart = picture.chart(
+        "sample", "The residuals, from the fastest delivery (bottom) to the slowest", MINUTES, shares
+    )
     late, tau = y > quote, knobs.tau if knobs.loss == "pinball" else 0.5
     if knobs.noise:
         chart.hline(tau, ink="quantile", dash="dot", width=1.5)
-    for side, ink, charge in ((~late, "density", 1 - tau), (late, "residual", tau)):
-        chart.segments(y[side], ranks[side], quote, ranks[side], ink=ink, width=0.5 + 2.5 * charge)
+    for side, name, ink, weight in ((~late, "not late", "density", 1 - tau), (late, "late", "residual", tau)):
+        label, width = f"{side.sum()} {name}", 0.5 + 2.5 * weight
+        chart.segments(y[side], ranks[side], quote, ranks[side], ink=ink, width=width, label=label)
     chart.vline(quote, ink="guess", width=2.5)
     chart.points(y, ranks, size=3)
-    chart.text(MINUTES.low, 1.0, f"{COUNT - late.sum()} in time", ink="density")
-    chart.text(MINUTES.high, 0.0, f"{late.sum()} late", anchor="end", ink="residual")
-    chart.summary = f"With a quote of {number(quote, 3)} minutes, {late.sum()} of {COUNT} are late."
+    chart.summary = f"With a prediction of {quote:.1f} minutes, {late.sum()} of {COUNT} deliveries are late."
     return chart
 
 
 def _draw_cost(picture: Picture, knobs: MeanKnobs, quote: float, split: bool) -> Chart:
     y, cost = times(knobs.sample), float(knobs.cost(quote)[0])
     tick = {"squared": 500, "absolute": 15, "pinball": 8}[knobs.loss]
-    losses = _padded_axis("loss", 0, 3 * tick, {count * tick: str(count * tick) for count in range(4)})
-    chart = picture.chart("cost", f"Average {knobs.loss} loss", QUOTES, losses)
+    losses = _padded_axis("mean loss", 0, 3 * tick, {count * tick: str(count * tick) for count in range(4)})
+    chart = picture.chart("cost", LOSS_NAMES[knobs.loss], QUOTES, losses)
     quotes = np.concatenate([[QUOTES.low], y, [QUOTES.high]]) if knobs.noise else QUOTES.grid(91)
     costs = knobs.cost(quotes).round(3)
     if split and not knobs.noise:
@@ -156,7 +177,9 @@ def _draw_cost(picture: Picture, knobs: MeanKnobs, quote: float, split: bool) ->
         chart.segments(quote, 0.0, quote, cost, ink="guess", dash="dash")
     chart.line(quotes, costs, ink="residual", width=3)
     chart.points(quote, cost, ink="guess", size=6)
-    chart.summary = f"Your quote costs {number(cost, 3)}; the least is at {number(knobs.best, 3)} minutes."
+    chart.summary = (
+        f"Your mean loss is {number(cost)}. The lowest is at a prediction of {knobs.best:.1f} minutes."
+    )
     return chart
 
 
@@ -188,7 +211,7 @@ def slice_means(count: int) -> tuple[Floats, Floats, Floats]:
 
 
 def _draw_evening(picture: Picture, title: str) -> Chart:
-    chart = picture.chart("evening", title, HOURS, Axis("delivery time y", 0, 80))
+    chart = picture.chart("evening", title, HOURS, Axis("delivery time y (minutes)", 0, 80))
     chart.points(*evening(), size=2.2, opacity=0.6)
     return chart
 
@@ -199,18 +222,18 @@ def draw_hours(_: Scene, knobs: MeanKnobs, picture: Picture) -> None:
     quotes, middles = np.array([getattr(knobs, name) for name in HOURLY]), edges[:-1] + 0.5
     excess, found = (means - quotes) ** 2, np.abs(means - quotes) < NEAR
     picture.layout = "banner"
-    picture.say(3, avoidable=excess.mean())
-    chart = _draw_evening(picture, "A quote for each hour")
+    picture.say(avoidable=f"{excess.mean():.1f}")
+    chart = _draw_evening(picture, "Each dot is one delivery")
     chart.segments(edges[1:-1], chart.y.low, edges[1:-1], chart.y.high, ink="ghost", width=1)
     chart.segments(edges[:-1], quotes, edges[1:], quotes, ink="guess", width=3)
-    chart.summary = f"{found.sum()} of the {len(HOURLY)} quotes are at the mean of their own hour."
-    bars = picture.chart("towers", "Average squared loss", HOURS, Axis("loss", 0, 800))
+    chart.summary = f"{found.sum()} of the {len(HOURLY)} predictions are at the mean of their own hour."
+    bars = picture.chart("towers", "The MSE in each hour", HOURS, Axis("MSE", 0, 800))
     left, right = middles - 0.3, middles + 0.3
     bars.bars(left, 0.0, right, variances, ink="spread", fill=0.3, label="Variance")
     bars.bars(left, variances, right, variances + excess, ink="guess", label="(μ − a)²")
-    bars.summary = f"Better quotes could save {number(excess.mean(), 3)} on average."
+    bars.summary = f"Better predictions could lower the MSE by {excess.mean():.1f} on average."
     for index, name in enumerate(HOURLY):
-        label = f"Quote for the {name} hour"
+        label = f"Prediction for the {name} hour"
         chart.handles.append(Handle(label, middles[index], quotes[index], sets_y=f"knobs.{name}"))
         if found[index]:
             text = f"mean {number(means[index], 3)}"
@@ -232,22 +255,22 @@ def draw_curve(_: Scene, knobs: MeanKnobs, picture: Picture) -> None:
     chart.line(edges.repeat(2)[1:-1], means.repeat(2), ink="guess", width=3, label="Slice means")
     stairs = means[edges[1:-1].searchsorted(hours, side="right")]
     gaps = [float(np.abs(curve - mean_time(hours)).mean()) for curve in (stairs, best_line().fitted)]
-    picture.say(2, stairs_gap=gaps[0], line_gap=gaps[1])
+    picture.say(stairs_gap=f"{gaps[0]:.2f}", line_gap=f"{gaps[1]:.2f}")
     chart.summary = (
-        f"On average the slice means are {number(gaps[0], 2)} minutes from the true mean, which has a hump, "
-        f"and the line is {number(gaps[1], 2)} minutes from it."
+        f"The true mean rises and then falls. On average the slice means are {gaps[0]:.2f} minutes from it, "
+        f"and the straight line is {gaps[1]:.2f} minutes from it."
     )
 
 
 def draw_candidates(_: Scene, knobs: MeanKnobs, picture: Picture) -> None:
     _say(picture, knobs, knobs.quote)
-    chart = _draw_evening(picture, "Three curves through the same evening")
+    chart = _draw_evening(picture, "Three possible predictions")
     grid = chart.x.grid(81)
     chart.line(grid, mean_time(grid).round(2), ink="fit", width=3, dash="dash", label="Mean")
     median, mode = (deliveries.quantile_time(share, grid).round(2) for share in (0.5, 0))
     chart.line(grid, median, ink="quantile", width=3, label="Median")
-    chart.line(grid, mode, ink="density", width=3, dash="dot", label="Most likely")
-    chart.summary = "At every hour the mean lies above the median, and the median above the most likely time."
+    chart.line(grid, mode, ink="density", width=3, dash="dot", label="Most common time")
+    chart.summary = "At every hour the mean is above the median, which is above the most common time."
 
 
 def go_to_least(scene: Scene, knobs: MeanKnobs) -> Changes:

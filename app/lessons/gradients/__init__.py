@@ -1,4 +1,4 @@
-"""Gradient descent on the MSE: its step size, its conditioning, and the pull of a residual."""
+"""Gradient descent on the MSE: its step size, its conditioning, and the derivative of each loss."""
 
 import math
 import sys
@@ -14,28 +14,29 @@ SCENE = Scene(data=Simulated(n=9, seed=22, sigma=1.0))
 POINTS = points_of(SCENE)
 MEAN_X = round(float(POINTS.x.mean()), 2)
 LIMIT = DescentKnobs().descend(POINTS, 1).largest_stable_step
+NEAR_LIMIT = float(number(0.97 * LIMIT, 3))
 CENTRED_RATE, YEAR = 0.1, 2020
 NEAR_FLOOR = -0.7
 """A starting slope from which the growing jumps of a divergence stay on the chart."""
-FEW = 5
+FEW = 10
 """The challenge: the most steps allowed."""
-ROUND = 1.5
+ROUND = 2
 """A bowl with a condition number below this can be descended in `FEW` steps."""
 
 
 def facts() -> dict[str, float | str]:
-    near_limit = float(number(0.97 * LIMIT, 3))
-    raw = DescentKnobs(rate=near_limit, slope=NEAR_FLOOR).descend(POINTS, 1000)
+    raw = DescentKnobs(rate=NEAR_LIMIT, slope=NEAR_FLOOR).descend(POINTS, 1000)
     centred = DescentKnobs(shift=MEAN_X, rate=CENTRED_RATE).descend(POINTS)
     years = gradient_descent(POINTS.x + YEAR, POINTS.y, step_size=0, steps=1).condition
     return {
         "limit": LIMIT,
         "condition": raw.condition,
-        "near_limit": near_limit,
+        "near_limit": NEAR_LIMIT,
         "raw_steps": number(raw.converged_at),
         "mean": MEAN_X,
         "centred_rate": CENTRED_RATE,
         "centred_steps": number(centred.converged_at),
+        "corner": CORNER,
         "cap": 2 * CORNER,
         "year": YEAR,
         "year_condition": number(years, 1),
@@ -51,81 +52,97 @@ def challenge(scene: Scene, knobs: DescentKnobs) -> Verdict:
     if run.converged_at is not None and run.converged_at <= FEW:
         return Verdict(
             True,
-            f"Steps taken: {run.converged_at}. With x at mean 0 and standard deviation 1 the bowl is round, "
-            "and η = 0.5 lands on the bottom in one. That is why inputs are standardised.",
+            f"Steps needed: {run.converged_at}. When x has mean 0 and standard deviation 1, the curvature is "
+            "the same in every direction, and η = 0.5 needs only one step. Changing x in this way is called "
+            "standardising it.",
         )
     if run.condition < ROUND:
-        fault = "overshoots" if knobs.rate > run.largest_stable_step / 2 else "falls short"
-        return Verdict(False, f"The bowl is round enough, but the step {fault}. Aim to land in one.")
+        size, change = ("long", "Lower") if knobs.rate > run.largest_stable_step / 2 else ("short", "Raise")
+        return Verdict(False, f"The contours are round enough, but the steps are too {size}. {change} η.")
     if abs(x.mean()) > 0.1 * x.std():
+        change = "more" if x.mean() > 0 else "less"
         return Verdict(
-            False, "The valley lies at a slant, so intercept and slope still trade. Shift x to mean 0."
+            False, f"The contours are tilted, because the mean of x is not 0. Subtract {change} from x."
         )
-    steeper, way = ("slope", "more") if x.std() > 1 else ("intercept", "less")
+    direction, change = ("slope", "larger") if x.std() > 1 else ("intercept", "smaller")
     return Verdict(
         False,
-        f"The bowl curves {number(run.condition, 2)} times as sharply along the {steeper}, "
-        f"so no one step size suits both directions. Divide x by {way}.",
+        f"The curvature is {number(run.condition, 2)} times as large in the direction of the {direction} as "
+        f"in the other direction. Divide x by a {change} number.",
     )
 
 
 PREDICT = Question(
     "bigger",
-    r"Every step sets off downhill. What if you keep raising $\eta$?",
+    r"What happens if you make $\eta$ larger and larger?",
     RightOption(
-        "It can climb right out of the bowl.",
-        "Downhill is only true where the step begins. A long one ends high on the far side.",
+        "The MSE starts to grow at each step.",
+        "A step that is too long goes past the lowest point, and ends higher than it started.",
     ),
     Option(
-        "It just reaches the bottom sooner.",
-        "Only up to a point. The gradient says which way is down, not for how far.",
+        "The best line is found sooner and sooner.",
+        "That is true only up to a limit. A step that is too long goes past the lowest point.",
     ),
     Option(
-        "It can settle in the wrong hollow.",
-        "This bowl has no other hollow. The danger is in the length of the step.",
+        "It stops at a different minimum.",
+        "This MSE has only one minimum. The danger is that a long step goes far past it.",
     ),
 )
 CHECK = Question(
     "convex",
-    r"Which model’s MSE is sure to be convex in $\theta$, with no false bottoms?",
+    r"When is the MSE certain to be a convex function of the coefficients $\theta$?",
     Option(
-        "Any model, because the square is convex.",
-        r"It is convex in the prediction. If $f$ bends with $\theta$, as a neural network does, the surface "
-        "can have many hollows.",
+        "For every model, because the square is convex.",
+        r"The square is convex in the prediction. If the prediction is not linear in $\theta$, the MSE can "
+        "have many local minima.",
     ),
     Option(
-        r"Only the straight line $\theta_0 + \theta_1 x$",
-        r"A line is safe, but not because it is straight in $x$. Ask how $f$ depends on $\theta$.",
+        r"Only for the straight line $\theta_0 + \theta_1 x$",
+        r"The line’s MSE is convex, but it is not the only one. What matters is that the prediction is "
+        r"linear in $\theta$, not in $x$.",
     ),
     RightOption(
-        r"The curve $\theta_0 + \theta_1 x + \theta_2 x^2$",
-        r"It bends in $x$ but is linear in $\theta$, and that is what keeps the bowl a bowl.",
+        r"For the line, and also for the curve $\theta_0 + \theta_1 x + \theta_2 x^2$",
+        r"This prediction is curved in $x$, but it is linear in $\theta$: each coefficient only multiplies "
+        "a known number. That makes the MSE convex.",
     ),
     Option(
-        r"The wave $\theta_0 + \sin(\theta_1 x)$",
-        r"As $\theta_1$ grows, the wave falls in and out of step with the data, leaving many hollows.",
+        r"For the line, and also for the wave $\theta_0 + \sin(\theta_1 x)$",
+        r"The wave is not linear in $\theta_1$. As $\theta_1$ grows, the MSE falls and rises many times, so "
+        "it has many local minima.",
     ),
 )
 
 RAW = DescentKnobs().model_dump(exclude={"outlier"})
 AT_START = RAW | {"steps": 0, "rate": 0.01}
 ON_FLOOR = RAW | {"steps": 16, "slope": NEAR_FLOOR}
+NEARLY_UNSTABLE = RAW | {"slope": NEAR_FLOOR, "rate": NEAR_LIMIT}
 CENTRED = RAW | {"shift": MEAN_X, "rate": CENTRED_RATE}
+OUTLIER = {"steps": 0, "outlier": 14}
 STEPS = (
-    Step("predict", "Predict", "Downhill, step by step", RAW, asks=PREDICT, draw=figure.draw_start),
-    Step("try", "Try", "Let it roll", AT_START),
-    Step("diverge", "See", "A step too far", ON_FLOOR, glides={"rate": float(number(1.05 * LIMIT, 3))}),
-    Step("explain", "Explain", "Every residual pulls", AT_START, draw=figure.draw_gradient),
-    Step("outlier", "Try", "A pull without limit", {"steps": 0, "outlier": 14}, draw=figure.draw_outlier),
-    Step("centre", "See", "Straighten the valley", RAW),
-    Step("challenge", "Challenge", "Straight to the bottom", RAW, draw=figure.draw_fixed_start),
-    Step("check", "Check", "Always one bowl?", CENTRED, asks=CHECK),
+    Step("predict", "Predict", "Search in small steps", RAW, asks=PREDICT, draw=figure.draw_start),
+    Step("try", "Try", "Run gradient descent", AT_START),
+    Step(
+        "diverge",
+        "See",
+        "When the step is too long",
+        ON_FLOOR,
+        glides={"rate": float(number(1.05 * LIMIT, 3))},
+    ),
+    Step("curvature", "See", "Why it is so slow here", NEARLY_UNSTABLE),
+    Step("explain", "Explain", "The gradient of the MSE", AT_START, draw=figure.draw_gradient),
+    Step("outlier", "Try", "The derivative for an outlier", OUTLIER, draw=figure.draw_outlier),
+    Step("three-losses", "See", "Descend with three losses", OUTLIER, draw=figure.draw_outlier),
+    Step("centre", "See", "Subtract the mean from x", RAW),
+    Step("closed-form", "Explain", "A formula for the best line", RAW | {"steps": 0}, draw=figure.draw_start),
+    Step("challenge", "Challenge", f"Converge in {FEW} steps", RAW, draw=figure.draw_fixed_start),
+    Step("check", "Check", "Is the MSE always convex?", CENTRED, asks=CHECK),
     remember(CENTRED),
 )
 LESSON = Lesson(
     __name__,
-    title="Gradients",
-    teaser="Roll down the bowl, bounce out of it, and feel how hard each residual pulls.",
+    title="Gradient descent",
+    teaser="How a computer finds the best line step by step, and why this can be slow or can fail.",
     figure=figure.VIEW,
     steps=STEPS,
     scene=SCENE,

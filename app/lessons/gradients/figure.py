@@ -34,7 +34,9 @@ _BENDS = np.array([RESIDUALS.low, -CORNER, -1e-9, 1e-9, CORNER, RESIDUALS.high])
 """Between these residuals, each loss's slope is a straight line."""
 _DASHES: dict[str, Dash] = {"Huber": "dash", "Absolute": "dot"}
 _LEVELS = np.array([0.25, 1, 3, 7, 15, 30, 60, 120, 240])
-_EXCESS = Axis("", 1e-5, 1e4, "log", [(1e-4, "10⁻⁴"), (1e-2, "0.01"), (1, "1"), (1e2, "100"), (1e4, "10⁴")])
+_EXCESS = Axis(
+    "gap", 1e-5, 1e4, "log", [(1e-4, "10⁻⁴"), (1e-2, "0.01"), (1, "1"), (1e2, "100"), (1e4, "10⁴")]
+)
 
 
 class DescentKnobs(Knobs):
@@ -74,8 +76,9 @@ def _draw_descent(
     """The path on the bowl and the line that it has reached. Returns the descent and the step shown."""
     run, picture.layout = knobs.descend(points), "banner"
     now = min(knobs.steps, len(run.path) - 1)
-    arrival = {"diverged": "never", "unfinished": f"over {MAX_STEPS}"}.get(run.status, run.converged_at)
-    picture.say(3, mse=run.losses[now], least=run.least_loss, limit=run.largest_stable_step)
+    arrival = {"diverged": "never", "unfinished": f"more than {MAX_STEPS}"}.get(run.status, run.converged_at)
+    picture.say(4, mse=run.losses[now], least=run.least_loss)
+    picture.say(3, limit=run.largest_stable_step)
     picture.say(3, condition=run.condition, rate=knobs.rate, best0=run.optimum[0], best1=run.optimum[1])
     picture.say(3, gradient0=run.gradients[now, 0], gradient1=run.gradients[now, 1], arrival=arrival)
 
@@ -89,14 +92,12 @@ def _draw_descent(
     if gradient:
         ahead = run.path[now] - knobs.rate * run.gradients[now]
         chart.segments(across[-1], up[-1], ahead[0], ahead[1], arrows=True, ink="density", width=3)
-    chart.points(run.optimum[0], run.optimum[1], symbol="diamond", ink="fit", label="Least squares")
+    chart.points(run.optimum[0], run.optimum[1], symbol="diamond", ink="fit", label="Lowest MSE")
     if handle:
-        chart.handles.append(Handle("The start", across[0], up[0], "knobs.intercept", "knobs.slope"))
-    else:
-        chart.points(across[0], up[0], symbol="ring", size=6, ink="guess")
-    chart.text(across[0], up[0], "Start", offset=(1.5, 0), ink="guess")
+        chart.handles.append(Handle("The starting line", across[0], up[0], "knobs.intercept", "knobs.slope"))
+    chart.points(across[0], up[0], symbol="ring", size=6, ink="guess", label="Start")
     mse, least = picture.values["mse"], picture.values["least"]
-    chart.summary = f"After {now} steps the MSE is {mse}; the least is {least}."
+    chart.summary = f"After {now} steps the MSE is {mse}. The lowest possible is {least}."
     _draw_current_line(picture, points, run, now, knobs, residuals=gradient)
     return run, now
 
@@ -104,7 +105,7 @@ def _draw_descent(
 def _draw_current_line(
     picture: Picture, points: Points, run: Descent, now: int, knobs: DescentKnobs, residuals: bool
 ) -> None:
-    chart = picture.chart("data", "The line so far", X, Axis("y", -4, 14))
+    chart = picture.chart("data", "The current line", X, Axis("y", -4, 14))
     ends = chart.x.grid(2)
     columns = np.array([np.ones(2), knobs.rescaled(ends)])
     if residuals:
@@ -112,7 +113,7 @@ def _draw_current_line(
         chart.segments(points.x, points.y, points.x, heights, ink="residual")
     if knobs.shift:
         chart.vline(knobs.shift, ink="ghost", dash="dot")
-    chart.line(ends, run.optimum @ columns, ink="fit", dash="dash")
+    chart.line(ends, run.optimum @ columns, ink="fit", dash="dash", label="Best line")
     chart.line(ends, run.path[now] @ columns, ink="guess", width=3)
     draw_points(chart, points, size=3.5)
     slope = run.optimum[1] / knobs.unit
@@ -121,11 +122,11 @@ def _draw_current_line(
 
 
 def _draw_losses(picture: Picture, run: Descent, now: int) -> None:
-    chart = picture.chart("losses", "MSE above the least", Axis("steps", -1, MAX_STEPS + 1), _EXCESS)
+    chart = picture.chart("losses", "Gap to the lowest MSE", Axis("steps", -1, MAX_STEPS + 1), _EXCESS)
     excess = np.maximum(run.losses[: now + 1] - run.least_loss, _EXCESS.low / 1e3)
     chart.line(np.arange(now + 1.0), excess, ink="guess", width=2.5)
     chart.points(now, excess[-1], ink="guess")
-    chart.summary = f"It began at {number(excess[0], 3)} and is now {number(excess[-1], 3)}."
+    chart.summary = f"The gap began at {number(excess[0], 3)} and is now {number(excess[-1], 3)}."
 
 
 @quietly()
@@ -139,9 +140,9 @@ def after_outlier(points: Points, clean: Floats, height: float, noise: Noise, st
 
 
 def draw_outlier(scene: Scene, knobs: DescentKnobs, picture: Picture) -> None:
-    points, data = points_of(scene), picture.chart("data", "A stray point arrives", X, Y)
-    axes = RESIDUALS, Axis("slope of the loss in f", -22, 22)
-    slopes = picture.chart("slopes", "How hard it pulls", *axes)
+    points, data = points_of(scene), picture.chart("data", "The data, with one outlier", X, Y)
+    axes = RESIDUALS, Axis("derivative with respect to the prediction", -22, 22)
+    slopes = picture.chart("slopes", "The derivative of each loss", *axes)
     clean = fit(points.x, points.y).coefficients
     for label, noise in LOSSES.items():
         intercept, slope = after_outlier(points, clean, knobs.outlier, noise, knobs.steps)
@@ -154,13 +155,13 @@ def draw_outlier(scene: Scene, knobs: DescentKnobs, picture: Picture) -> None:
         picture.say(3, **{f"pull_{noise.family}": pull, f"slope_{noise.family}": slope})
     draw_points(data, points)
     place, path = (OUTLIER_X, knobs.outlier), "knobs.outlier"
-    data.handles.append(Handle("The stray point", *place, sets_y=path, y_limits=OUTLIER_Y, ink="outlier"))
+    data.handles.append(Handle("The outlier", *place, sets_y=path, y_limits=OUTLIER_Y, ink="outlier"))
     said = picture.values
     data.summary = (
-        f"After {knobs.steps} steps the slope is {said['slope_gaussian']} under squared error, "
-        f"{said['slope_huber']} under Huber’s loss and {said['slope_laplace']} under absolute error."
+        f"After {knobs.steps} steps the slope is {said['slope_gaussian']} with squared error, "
+        f"{said['slope_huber']} with the Huber loss and {said['slope_laplace']} with absolute error."
     )
-    slopes.summary = "The slope of squared error is a straight line without limit; the other two level off."
+    slopes.summary = "The derivative of squared error has no limit. The other two derivatives have limits."
 
 
 draw_fixed_start = partial(draw, handle=False)

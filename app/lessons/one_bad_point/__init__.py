@@ -10,9 +10,13 @@ from whysquared.lessons.one_bad_point import figure
 from whysquared.lessons.one_bad_point.figure import CLEAN, DATA, FAR_X, FullFit, PointKnobs, trend
 from whysquared.scene import Edits, Scene
 
+TARGET_SLOPE = 0.2
+"""The challenge asks for a slope below this."""
+
 
 def facts() -> dict[str, float]:
     return {
+        "target": TARGET_SLOPE,
         "sse": CLEAN.sse,
         "equal": math.sqrt(CLEAN.sse),
         "sigma": math.sqrt(CLEAN.mse),
@@ -22,84 +26,115 @@ def facts() -> dict[str, float]:
 
 
 def challenge(_: Scene, knobs: PointKnobs) -> Verdict:
+    """Numbers are compared as they are shown, so that a verdict agrees with them."""
     full = FullFit(knobs.x, knobs.y)
-    sizes, slope = np.abs(full.line.residuals), number(full.slope, 2)
-    own, others = number(sizes[-1], 3), number(sizes[:-1].max(), 3)
-    if full.slope >= 0:
+    sizes, slope = np.abs(full.line.residuals).round(2), round(full.slope, 3)
+    own, others = sizes[-1], sizes[:-1].max()
+    if slope >= TARGET_SLOPE:
         hint = (
-            "So near the others, your point has too little leverage."
+            "Your point has too little leverage. Drag it to the right."
             if full.leverage[-1] < 0.5
-            else "Your point has leverage. Now it needs a larger miss, below the trend."
+            else "Your point has high leverage. Now drag it down."
         )
-        return Verdict(False, f"The line still rises, with slope {slope}. {hint}")
-    if sizes[-1] >= sizes[:-1].max():
+        return Verdict(False, f"The slope is still {number(slope, 3)}. {hint}")
+    said = f"Your point’s residual has size {own:.2f}, and the largest of the others has size {others:.2f}."
+    if own >= others:
         return Verdict(
-            False,
-            f"The line falls, but your residual of {own} gives you away: the next largest is {others}. "
-            "Only a share 1 − h of the miss shows. How can you raise h?",
+            False, f"{said} Higher leverage brings the line closer to your point. Drag it to the right."
         )
     return Verdict(
-        True,
-        f"The slope is {slope}, and your residual is only {own} against a good point’s {others}. "
-        "Anyone who deletes the largest residual will throw out the wrong point.",
+        True, f"{said} So a person who deletes the point with the largest residual would delete a good point."
     )
 
 
 PREDICT = Question(
     "tilt",
-    "Fit the line again by least squares. Which would change its slope more?",
+    "You fit the line again with the extra point. Which position changes the slope more?",
     Option(
-        "P: twice the miss is four times the cost.",
-        "P does cost more, but tilting cannot bring the line nearer to a point in the very middle.",
+        "P, because it is further from the line.",
+        "P has the larger squared error. But it is at the mean of $x$, so it lifts the whole line and does "
+        "not change the slope.",
     ),
     Option(
-        "Neither: one point in thirteen is outvoted.",
-        "Points do not get equal votes. One of these takes the slope from {{ facts.slope }} to {{ "
-        "facts.tilted }}.",
+        "Neither: one point cannot change it much.",
+        "One point can change the slope a lot. Q changes it from {{ facts.slope }} to {{ facts.tilted }}.",
     ),
     RightOption(
-        "Q, though it misses by less.",
-        "Q takes the slope from {{ facts.slope }} to {{ facts.tilted }}, and P leaves it as it was. Cost is "
-        "only half of the story.",
+        "Q, because it is further to the right.",
+        "Q changes the slope from {{ facts.slope }} to {{ facts.tilted }}. P does not change the slope at "
+        "all.",
+    ),
+)
+SQUARING = Question(
+    "squaring",
+    "Compared with using the size $|r|$, what does squaring do to the effect of an outlier on the line?",
+    Option(
+        "It weakens the effect, so it protects the line.",
+        "Squaring does the opposite. A residual that is 10 times as large adds 100 times as much to the "
+        "loss, so the line moves towards the outlier.",
+    ),
+    RightOption(
+        "It makes the effect stronger.",
+        "A residual that is 10 times as large adds 100 times as much to the loss. The line moves towards "
+        "the outlier to reduce that one large square.",
+    ),
+    Option(
+        "Nothing. It only removes minus signs.",
+        "Squaring also changes the sizes. A residual that is 10 times as large adds 100 times as much to "
+        "the loss, so the line moves towards the outlier.",
     ),
 )
 CHECK = Question(
     "clear",
-    "A colleague fits a line by least squares, and no residual stands out. What does that show?",
+    "A friend fits a line by least squares. No residual is much larger than the others. What can you "
+    "conclude?",
     RightOption(
-        "Little: one point may still be steering it.",
-        "As here. Look at the leverages too, or refit without each point in turn.",
+        "One point could still control the line.",
+        "That is what happens in this chart. To find such a point, look at the leverages, or fit the line "
+        "again without each point in turn.",
     ),
     Option(
-        "That no point is an outlier.",
-        r"A residual shows only $(1 - h)\,d$. With $h$ near 1, a huge miss leaves a small residual.",
+        "The data contain no outlier.",
+        r"The residual is $r = (1 - h)\,d$. When the leverage $h$ is near 1, an outlier with a large $d$ "
+        "can have a small residual.",
     ),
     Option(
-        "That no point has high leverage.",
-        "Leverage depends on $x$ alone, and it makes a point’s residual smaller, not larger.",
+        "No point has high leverage.",
+        "Leverage depends only on $x$. High leverage makes a point’s residual smaller, so the residuals do "
+        "not show it.",
     ),
     Option(
-        "That dropping any one point would change little.",
-        "Here the extra point’s residual looks ordinary, yet dropping it gives the dashed line.",
+        "Removing any one point would change the line very little.",
+        "In this chart the extra point has an ordinary residual. But removing it changes the solid line "
+        "into the dashed line.",
     ),
 )
 
 STEPS = (
-    Step("predict", "Predict", "A slip of the keyboard", asks=PREDICT, draw=figure.draw_candidates),
-    Step("double", "Try", "Twice the miss, four times the cost", {"y": 11}, draw=figure.draw_doubling),
-    Step("surprise", "See", "The bell cannot believe it", {"y": 8.2}, draw=figure.draw_surprise),
-    Step("middle", "Try", "Let the line go", {"y": 9}, draw=figure.draw_at_mean_x),
-    Step("far", "Try", "Give it a lever", {"x": 5, "y": -1}, draw=figure.draw_part_way),
-    Step("words", "See", "Three words, three things", {"x": 17, "y": 1}, draw=figure.draw_influence),
-    Step("explain", "Explain", "Where the miss goes", {"x": 17, "y": 1}, draw=figure.draw_influence),
-    Step("challenge", "Challenge", "The perfect crime", {"x": 8, "y": 12}),
-    Step("check", "Check", "All clear?", {"x": 30, "y": 6}, asks=CHECK),
+    Step("predict", "Predict", "One typing mistake", asks=PREDICT, draw=figure.draw_candidates),
+    Step(
+        "squaring",
+        "Predict",
+        "Squaring and outliers",
+        {"y": 11},
+        asks=SQUARING,
+        draw=figure.draw_unfitted,
+        core=True,
+    ),
+    Step("double", "Try", "Double the residual", {"y": 11}, draw=figure.draw_doubling),
+    Step("surprise", "See", "How rare is such a point?", {"y": 8.2}, draw=figure.draw_surprise),
+    Step("middle", "Try", "The line follows the outlier", {"y": 9}, draw=figure.draw_at_mean_x, core=True),
+    Step("far", "Try", "Move the outlier sideways", {"x": 5, "y": -1}, draw=figure.draw_part_way),
+    Step("words", "See", "Outlier, leverage, influence", {"x": 17, "y": 1}, draw=figure.draw_influence),
+    Step("explain", "Explain", "How far the line moves", {"x": 17, "y": 1}, draw=figure.draw_influence),
+    Step("challenge", "Challenge", "Hide the outlier", {"x": 8, "y": 12}),
+    Step("check", "Check", "Do residuals show outliers?", {"x": 30, "y": 6}, asks=CHECK),
     remember({"x": 27, "y": 2}, draw=figure.draw_influence),
 )
 LESSON = Lesson(
     __name__,
-    title="One bad point",
-    teaser="How a single point can take over a fit, and leave the others to take the blame.",
+    title="What one outlier does",
+    teaser="Squaring gives one unusual point a large effect on the line. Its residual does not always show this.",
     figure=figure.VIEW,
     steps=STEPS,
     scene=Scene(data=DATA),

@@ -10,98 +10,113 @@ from whysquared.scene import Scene, Simulated, points_of
 
 DATA = Simulated(n=TOP_DEGREE + 1, seed=2, sigma=TARGET.sigma)
 GOOD_TAU = 2.0
-"""A τ that suits the curve's coefficients."""
-TOLERANCE, WANTED = 0.02, 0.3
-"""The challenge: how far the slope may stray, and the posterior standard deviation to reach."""
+"""A σ₀ that suits the curve's coefficients."""
+FLATTEST, STEEPEST, WANTED = 0.52, 0.62, 0.3
+"""The challenge: the slopes allowed, and the posterior standard deviation to reach."""
 
 
 def facts() -> dict[str, float]:
     target, overfit = Posterior(sample_of(DATA), TARGET), curve(DATA, TOP_DEGREE, None)
     return {
         "n": DATA.n,
-        "largest": abs(overfit.coefficients[1:]).max(),
         "line_error": errors(DATA, curve(DATA, 1, None))[1],
         "overfit_error": errors(DATA, overfit)[1],
         "good_tau": GOOD_TAU,
         "ridge_error": errors(DATA, curve(DATA, TOP_DEGREE, GOOD_TAU))[1],
         "target": target.slope,
         "sd": target.sd,
-        "tolerance": TOLERANCE,
+        "flattest": FLATTEST,
+        "steepest": STEEPEST,
         "wanted": WANTED,
     }
 
 
 def challenge(scene: Scene, knobs: PriorKnobs) -> Verdict:
-    points = points_of(scene)
-    yours, target = Posterior(points, knobs), Posterior(points, TARGET)
-    if abs(yours.slope - target.slope) > TOLERANCE:
-        steep = abs(yours.slope) > abs(target.slope)
-        fault = "too steep: the prior is too weak" if steep else "too flat: the prior is too strong"
-        return Verdict(
-            False, f"A slope of {number(yours.slope, 3)} is {fault}. Which mix of σ and τ sets the line?"
-        )
-    if yours.sd < WANTED:
+    """Numbers are compared as they are shown, so that a verdict agrees with them."""
+    yours = Posterior(points_of(scene), knobs)
+    slope, sd = round(yours.slope, 3), round(yours.sd, 3)
+    if slope > STEEPEST:
+        return Verdict(False, f"The slope is {number(slope, 3)}, which is too large. Lower σ₀ to increase λ.")
+    if slope < FLATTEST:
+        return Verdict(False, f"The slope is {number(slope, 3)}, which is too small. Raise σ₀ to reduce λ.")
+    if sd < WANTED:
         return Verdict(
             False,
-            f"The line is right, but the standard deviation is only {number(yours.sd, 3)}. "
-            "Can you widen both bells and leave λ alone?",
+            f"The slope is right, but the posterior’s standard deviation is only {number(sd, 3)}. Raise σ, "
+            "and then raise σ₀ by the same factor, so that λ stays the same.",
         )
     return Verdict(
         True,
-        f"σ and τ grew together, so λ = σ²/τ² is still about {number((knobs.sigma / knobs.tau) ** 2, 2)}. "
-        "The penalty fixes the line, but does not say how sure of it to be.",
+        f"You raised both σ and σ₀, so λ = σ²/σ₀² is {number((knobs.sigma / knobs.tau) ** 2, 3)}, close to "
+        f"the {number((TARGET.sigma / TARGET.tau) ** 2, 3)} that you started with. So λ decides the line, "
+        "but it does not tell you how uncertain the slope is.",
     )
 
 
 PREDICT = Question(
     "sigma",
-    r"You fit with this prior, then raise the assumed noise $\sigma$. What does the line do?",
+    r"You fit a line using both the data and this prior. Then you raise the assumed $\sigma$ of the noise. "
+    "What does the line do?",
     Option(
-        r"Nothing: $\sigma$ only rescales the loss.",
-        "That was so while the loss stood alone. Now it has a rival, and its scale decides who wins.",
+        "It does not move.",
+        r"That was true without a prior. Now $\sigma$ decides how much the data count, compared with the "
+        "prior.",
     ),
     Option(
-        "It moves towards least squares.", "Wider bells forgive misses, so the points pull less, not more."
+        "It gets steeper.",
+        r"A larger $\sigma$ makes the data count for less. So the slope moves towards the prior’s mean, 0.",
     ),
-    RightOption("It gets flatter.", "Noisier data are weaker evidence, so the prior has more say."),
+    RightOption(
+        "It gets flatter.",
+        "Noisier data are weaker evidence. So the prior counts for more, and the slope moves towards 0.",
+    ),
 )
 CHECK = Question(
     "which",
-    "Keep the Gaussian prior on the slope, but assume Laplace noise. What do you now minimise?",
+    "You keep the Gaussian prior on the slope, but you assume Laplace noise. What do you minimise now?",
     Option(
-        r"A new penalty: $\sum r^2 + \lambda |\theta_1|$",
-        "That is the lasso, from a Laplace prior. Here it is the noise that changes.",
+        r"The penalty changes: $\sum r^2 + \lambda |\theta_1|$",
+        "This method is called the lasso. It comes from a Laplace prior, but you changed the noise, not "
+        "the prior.",
     ),
     RightOption(
-        r"A new loss: $\sum |r| + \lambda \theta_1^2$",
-        "The noise sets the loss and the prior sets the penalty. Each can change without the other.",
+        r"The loss changes: $\sum |r| + \lambda \theta_1^2$",
+        "The assumed noise decides the loss, and the prior decides the penalty. You can change one and "
+        "keep the other.",
     ),
     Option(
-        r"Both new: $\sum |r| + \lambda |\theta_1|$",
-        "The penalty comes from the prior, and that is still a bell.",
+        r"Both change: $\sum |r| + \lambda |\theta_1|$",
+        r"The penalty comes from the prior. The prior is still Gaussian, so the penalty keeps its square.",
     ),
     Option(
-        r"As before: $\sum r^2 + \lambda \theta_1^2$",
-        r"A bell over $\theta$ says nothing about residuals. Their square came from the bell over $y$.",
+        r"Nothing changes: $\sum r^2 + \lambda \theta_1^2$",
+        r"The $r^2$ came from Gaussian noise, not from the prior. Laplace noise gives $|r|$ instead.",
     ),
 )
 
 USUAL, WIDE = TARGET.model_dump(include={"prior", "sigma", "tau"}), {"width": figure.MAX_WIDTH}
 STEPS = (
-    Step("predict", "Predict", "A second bell", USUAL, asks=PREDICT, draw=figure.draw_prior),
-    Step("try", "Try", "Tighten the prior", USUAL | {"tau": 1}),
+    Step("predict", "Predict", "A Gaussian for the slope", USUAL, asks=PREDICT, draw=figure.draw_prior),
+    Step("try", "Try", "Combine prior and data", USUAL | {"tau": 1}),
     Step("sigma", "See", "Now σ moves the line", USUAL),
-    Step("explain", "Explain", "Two bells, two squares", USUAL, draw=figure.draw_derivation),
-    Step("degree", "Try", "Too much freedom", {"degree": 1}, draw=figure.draw_polynomial),
-    Step("tame", "See", "The prior tames it", WIDE, glides={"width": GOOD_TAU}, draw=figure.draw_ridge),
-    Step("challenge", "Challenge", "Same line, more doubt", USUAL, draw=figure.draw_target),
-    Step("check", "Check", "Which bell gave which square?", USUAL, asks=CHECK),
+    Step("explain", "Explain", "Two Gaussians, two squares", USUAL, draw=figure.draw_derivation),
+    Step("degree", "Try", "A curve that is too flexible", {"degree": 1}, draw=figure.draw_polynomial),
+    Step(
+        "tame",
+        "See",
+        "The prior reduces overfitting",
+        WIDE,
+        glides={"width": GOOD_TAU},
+        draw=figure.draw_ridge,
+    ),
+    Step("challenge", "Challenge", "Same line, less certainty", USUAL, draw=figure.draw_target),
+    Step("check", "Check", "Loss or penalty?", USUAL, asks=CHECK),
     remember(USUAL),
 )
 LESSON = Lesson(
     __name__,
-    title="The other Gaussian",
-    teaser="A bell over y gave the loss. A bell over the slope gives the penalty.",
+    title="Priors and ridge regression",
+    teaser="Gaussian noise gives squared error. A second Gaussian assumption, about the slope, gives the L2 penalty.",
     figure=figure.VIEW,
     steps=STEPS,
     scene=Scene(data=DATA),

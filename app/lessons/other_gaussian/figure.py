@@ -1,4 +1,4 @@
-"""The other Gaussian: a bell over the slope beside the bells over y, then over a polynomial."""
+"""A Gaussian prior on the slope beside the Gaussian noise, and then a prior on a polynomial."""
 
 import math
 from functools import lru_cache, partial
@@ -22,10 +22,11 @@ _PRIOR_DRAWS = Gaussian().quantile(even_shares(13))
 class PriorKnobs(Knobs):
     sigma: float = Field(1.5, ge=1, le=6)
     tau: float = Field(0.25, ge=0.12, le=3)
+    """The prior's standard deviation, shown as σ₀. Stored links hold this name."""
     prior: bool = True
     degree: int = Field(1, ge=1, le=TOP_DEGREE)
     width: float = Field(MAX_WIDTH, ge=MIN_WIDTH, le=MAX_WIDTH)
-    """The τ of the curve's coefficients, which are in other units than the slope."""
+    """The σ₀ of the curve's coefficients, which are in other units than the slope."""
 
     @property
     def model(self) -> ModelSpec:
@@ -33,7 +34,7 @@ class PriorKnobs(Knobs):
 
 
 class Posterior:
-    """About the slope. With a flat prior on the intercept, likelihood and posterior are exact bells in it."""
+    """About the slope. With a flat prior on the intercept, likelihood and posterior are exactly Gaussian."""
 
     def __init__(self, points: Points, knobs: PriorKnobs) -> None:
         self.plain, self.best = fit(points.x, points.y), knobs.model.fit(points.x, points.y)
@@ -67,18 +68,28 @@ def _draw_lines(
     posterior = Posterior(points, knobs)
     picture.say(3, slope=posterior.slope, plain=posterior.plain.coefficients[1], doubt=posterior.sd)
     picture.say(3, sigma=knobs.sigma, tau=knobs.tau, penalty=knobs.prior * (knobs.sigma / knobs.tau) ** 2)
-    chart = picture.chart("data", "Bells over y", X, Y)
+    chart = picture.chart("data", "The data", X, Y)
     shown, ends = posterior.plain if prior_only else posterior.best, chart.x.grid(2)
     if knobs.prior:
         heights = points.y.mean() + np.outer(knobs.tau * _PRIOR_DRAWS, ends - points.x.mean())
-        chart.line(ends, heights, ink="prior", width=1, opacity=0.4, label="Prior’s slopes")
-    draw_bells(chart, _BELLS_AT, shown.predict(_BELLS_AT), Gaussian(knobs.sigma), 3.5, ink="density")
+        chart.line(ends, heights, ink="prior", width=1, opacity=0.4, label="Slopes from the prior")
+    draw_bells(
+        chart,
+        _BELLS_AT,
+        shown.predict(_BELLS_AT),
+        Gaussian(knobs.sigma),
+        3.5,
+        ink="density",
+        label="Assumed noise",
+    )
     if target:
-        draw_fit(chart, Posterior(points, TARGET).best, ink="guess", width=9, opacity=0.35, label="Target")
+        draw_fit(
+            chart, Posterior(points, TARGET).best, ink="guess", width=9, opacity=0.35, label="Starting line"
+        )
     else:
         draw_fit(chart, posterior.plain, ink="ghost", dash="dash", label="Least squares")
     if not prior_only:
-        draw_fit(chart, shown, ink="fit", width=3, label="Most probable")
+        draw_fit(chart, shown, ink="fit", width=3, label="MAP line")
     draw_points(chart, points)
     chart.coefficients = shown.coefficients
     chart.summary = f"{len(points)} points, and a line of slope {number(shown.coefficients[1], 3)}."
@@ -88,9 +99,9 @@ def _draw_lines(
 def _draw_densities(
     picture: Picture, posterior: Posterior, knobs: PriorKnobs, prior_only: bool = False
 ) -> None:
-    chart = picture.chart("slope", "A bell over the slope", SLOPES, Axis("density", 0, 5))
+    chart = picture.chart("slope", "Distribution of the slope", SLOPES, Axis("density", 0, 5))
     slopes = chart.x.grid(131)
-    chart.summary = f"The prior is a bell at 0 of standard deviation {number(knobs.tau, 3)}."
+    chart.summary = f"The prior is Gaussian, with mean 0 and standard deviation {number(knobs.tau, 3)}."
     if knobs.prior:
         chart.band(slopes, Gaussian(knobs.tau).density(slopes).round(3), 0.0, ink="prior", label="Prior")
     if prior_only:
@@ -106,7 +117,7 @@ def _draw_densities(
 
 
 def _draw_parabolas(picture: Picture, posterior: Posterior, knobs: PriorKnobs) -> None:
-    chart = picture.chart("parabolas", "Their negative logs", SLOPES, Axis("nats", 0, 26))
+    chart = picture.chart("parabolas", "The negative logs", SLOPES, Axis("−log (nats)", 0, 26))
     slopes = chart.x.grid(81)
 
     def costs(at: Floats) -> tuple[Floats, Floats]:
@@ -114,15 +125,15 @@ def _draw_parabolas(picture: Picture, posterior: Posterior, knobs: PriorKnobs) -
         return posterior.plain.sse / (2 * knobs.sigma**2) + extra, Gaussian().penalty(at / knobs.tau)
 
     loss, penalty = costs(slopes)
-    chart.line(slopes, penalty, ink="prior", label="Penalty")
-    chart.line(slopes, loss, ink="density", dash="dash", label="Loss")
+    chart.line(slopes, penalty, ink="prior", label="Penalty, from the prior")
+    chart.line(slopes, loss, ink="density", dash="dash", label="Loss, from the noise")
     chart.line(slopes, loss + penalty, ink="fit", width=3, label="Their sum")
     chart.points(posterior.slope, np.add(*costs(np.array([posterior.slope]))), ink="fit")
-    chart.summary = f"Two parabolas, whose sum is least at a slope of {number(posterior.slope, 3)}."
+    chart.summary = f"Two parabolas, whose sum is smallest at a slope of {number(posterior.slope, 3)}."
 
 
 def rescaled(x: Floats) -> Floats:
-    """From −1 to 1, so that one τ suits every power."""
+    """From −1 to 1, so that one σ₀ suits every power."""
     return x / 5 - 1
 
 
@@ -156,29 +167,29 @@ def draw_polynomial(scene: Scene, knobs: PriorKnobs, picture: Picture, with_prio
     picture.say(3, own=f"{own:.2f}", new=f"{new:.2f}", largest=np.abs(found.coefficients[1:]).max())
     chart = picture.chart("data", f"A polynomial of degree {found.degree}", X, Y)
     x = chart.x.grid(161)
-    draw_line(chart, (data.intercept, data.slope), ink="truth", dash="dot", label="Truth")
+    draw_line(chart, (data.intercept, data.slope), ink="truth", dash="dot", label="True line")
     if with_prior:
         free = curve(data, TOP_DEGREE, None).predict(rescaled(x))
         chart.line(x, free.round(2), ink="ghost", dash="dash", width=1.25, label="Least squares")
-    label = "Most probable" if with_prior else "Least squares"
+    label = "MAP curve" if with_prior else "Least squares"
     chart.line(x, found.predict(rescaled(x)).round(2), ink="fit", width=3, label=label)
     draw_points(chart, sample_of(data))
-    chart.summary = f"The curve misses its own points by {own:.2f} and new ones by {new:.2f}."
+    chart.summary = f"The RMSE is {own:.2f} on the training data and {new:.2f} on held-out data."
 
     if with_prior:
         decades = [(width, number(width)) for width in _WIDTHS[::6]]
-        across = Axis("width of the prior, τ", MIN_WIDTH / 1.4, MAX_WIDTH * 1.4, "log", decades)
+        across = Axis("prior’s standard deviation σ₀", MIN_WIDTH / 1.4, MAX_WIDTH * 1.4, "log", decades)
         places, now = _WIDTHS, knobs.width
     else:
         across = Axis("degree", 0.7, TOP_DEGREE + 0.3, ticks=[(d, number(d)) for d in _DEGREES])
         places, now = _DEGREES, knobs.degree
-    scores = picture.chart("errors", "Root mean squared error", across, Axis("error", -0.3, 5))
+    scores = picture.chart("errors", "Root mean squared error (RMSE)", across, Axis("RMSE", -0.3, 5))
     own_errors, new_errors = _error_curves(data, with_prior).T
-    scores.line(places, new_errors, ink="outlier", width=2.5, label="New points")
-    scores.line(places, own_errors, ink="data", dash="dash", label="Its own points")
+    scores.line(places, new_errors, ink="outlier", width=2.5, label="Held-out data")
+    scores.line(places, own_errors, ink="data", dash="dash", label="Training data")
     scores.points(now, own, ink="data")
     scores.points(now, new, ink="outlier")
-    scores.summary = f"The error on new points is least near {number(places[new_errors.argmin()], 2)}."
+    scores.summary = f"The RMSE on held-out data is lowest near {number(places[new_errors.argmin()], 2)}."
 
 
 draw_target, draw_ridge = partial(draw, target=True), partial(draw_polynomial, with_prior=True)

@@ -10,7 +10,7 @@ from whysquared.scene import ModelSpec, Scene
 from whysquared.stats.simulation import CONTAMINATED_SHARE, CONTAMINATED_WIDTH
 
 PREMIUM, SAVING = 10, 45
-"""In per cent of least squares' spread: the most to pay under a bell, the least to save if contaminated."""
+"""In per cent of least squares' spread: the most to add if Gaussian, the least to save if contaminated."""
 
 
 def facts() -> dict[str, float | str]:
@@ -29,29 +29,29 @@ def challenge(scene: Scene, knobs: NoiseKnobs) -> Verdict:
     if scene.step != ATTEMPT.name:  # Only that step sends the repeats to a worker process.
         return Verdict(False, "Make your attempt at the challenge step.")
     noise = knobs.spec().build()
-    clean, wild = SpreadComparison("gaussian", noise), SpreadComparison("contaminated", noise)
+    clean, contaminated = SpreadComparison("gaussian", noise), SpreadComparison("contaminated", noise)
     knob = {"huber": "δ", "student_t": "ν"}.get(knobs.assumed)
-    if -wild.wider < SAVING:
+    if -contaminated.wider < SAVING:
         if not knob:
             return Verdict(
-                False, "This is least squares itself. It pays nothing, and protects against nothing."
+                False, "Assuming Gaussian noise gives least squares itself. Choose Huber or Student-t."
             )
         return Verdict(
             False,
-            f"Under contamination you are only {wild}. The loss is still too like a parabola: which way "
-            f"must {knob} go for far points to count less?",
+            f"With contaminated noise, your spread is only {contaminated}. Your loss is still too close to "
+            f"squared error. Choose a smaller {knob}.",
         )
     if clean.wider > PREMIUM:
-        hint = f"Which way must {knob} go to round it?" if knob else "Is there a loss with a rounder bottom?"
+        hint = f"Choose a larger {knob}." if knob else "Choose Huber or Student-t."
         return Verdict(
             False,
-            f"You are well protected, but {clean} under Gaussian noise. So sharp a loss wastes what the "
-            f"ordinary points know. {hint}",
+            f"With Gaussian noise, your spread is {clean}. Your loss must be closer to squared error for "
+            f"ordinary residuals. {hint}",
         )
     return Verdict(
         True,
-        f"You are {clean} if the bell is right, and {wild} if it is not. Your loss treats ordinary points "
-        "much as the square does, and holds back only the wild ones.",
+        f"Your spread is {clean} with Gaussian noise, and {contaminated} with contaminated noise. Your loss "
+        "is close to squared error for ordinary residuals, but grows more slowly for outliers.",
     )
 
 
@@ -61,67 +61,119 @@ def onward(_: Scene, knobs: NoiseKnobs) -> Scene:
 
 PREDICT = Question(
     "slopes",
-    "You fit least squares anyway, to {{ facts.repeats }} fresh samples. What will the slopes be like?",
+    "You fit a least-squares line to each of {{ facts.repeats }} such samples. What is true of the slopes?",
     RightOption(
-        "Right on average, but needlessly scattered.",
-        "Wild points tilt the line either way, so it is unbiased. Another loss can be far steadier.",
+        "They are right on average, but another loss would vary less.",
+        "Outliers raise the slope as often as they lower it. But they make it vary a lot, and another loss "
+        "can reduce this.",
     ),
     Option(
-        "Wrong on average, as the noise is not Gaussian.",
-        "Least squares is unbiased for any noise of mean zero at each $x$. It loses something else.",
+        "They are wrong on average, because the noise is not Gaussian.",
+        "The slopes are right on average whenever the noise has mean zero at each $x$. The problem is how "
+        "much they vary.",
     ),
     Option(
-        "As steady as any unbiased method could make them.",
-        "No unbiased weighted sum of the $y$ values beats it. But a fit that discounts wild points is no "
-        "fixed weighted sum.",
+        "They are right on average, and no loss would vary less.",
+        "That is true for Gaussian noise. Here, a loss that gives less weight to outliers varies much less.",
+    ),
+)
+LEVERAGE = Question(
+    "leverage",
+    "Can one outlier turn the Laplace line far away from the 9 good points?",
+    Option(
+        "No, absolute error ignores outliers.",
+        "It ignores how far below the line the outlier is, but not its $x$. Drag the outlier to the far "
+        "right, and see.",
+    ),
+    Option(
+        "Yes, if it is far enough below them.",
+        "Moving the outlier further down does not change the Laplace line. Drag it to the far right instead.",
+    ),
+    RightOption(
+        "Yes, if it is far enough to the right.",
+        "Drag the outlier to the far right. It then has high leverage, and the Laplace line passes exactly "
+        "through it.",
     ),
 )
 CHECK = Question(
     "symmetry",
-    "Your noise is independent, symmetric and of one spread. Must least squares give the most likely line?",
+    "Your noise is independent and symmetric, and has the same spread at every $x$. Must least squares give "
+    "the maximum-likelihood line?",
     Option(
-        "Yes: those are the Gaussian assumptions.",
-        "They are only some of them. Laplace noise has all three, and leads to absolute error.",
+        "Yes, such noise is always Gaussian.",
+        "Laplace noise also has all three properties, and it gives absolute error.",
     ),
     Option(
-        "Yes, once there are enough points.",
-        "More points do not change the shape of the noise, and the shape sets the loss.",
+        "Yes, if there are enough points.",
+        "More points do not change the shape of the noise, and the shape decides the loss.",
     ),
     RightOption(
-        "No: that depends on its shape.", r"The loss is $-\log p$, and only a Gaussian makes that a parabola."
+        "No, the shape of the noise also matters.",
+        r"The loss is $-\log p(r)$. Only a Gaussian density makes this a parabola.",
     ),
     Option(
-        "No: absolute error is always the safer guess.",
-        "It suits Laplace noise. Under a bell, its slopes scatter more than least squares’.",
+        "No, absolute error is always the better choice.",
+        "Absolute error is right for Laplace noise. With Gaussian noise, its slopes vary more than the "
+        "least-squares slopes.",
     ),
 )
 
 USUAL = NoiseKnobs().model_dump(include={"assumed", "delta", "df"})
-WILD = USUAL | {"truth": "contaminated", "sample": 0}
-SLOPES = WILD | {"what": "slope"}
+CONTAMINATED = USUAL | {"truth": "contaminated", "sample": 0}
+SLOPES = CONTAMINATED | {"what": "slope"}
 SKEWED = USUAL | {"truth": "skewed", "what": "height", "assumed": "laplace"}
+NEARBY = USUAL | {"x": figure.NEARBY_X, "y": 0}
 NEARLY_L2 = USUAL | {"delta": 3, "df": 50}
-ATTEMPT = Step("challenge", "Challenge", "Cheap insurance", NEARLY_L2, draw=figure.draw_spreads, slow=True)
+ATTEMPT = Step(
+    "challenge", "Challenge", "One loss for both cases", NEARLY_L2, draw=figure.draw_spreads, slow=True
+)
 STEPS = (
-    Step("predict", "Predict", "When the bell is wrong", WILD, asks=PREDICT, draw=figure.draw_opening),
-    Step("losses", "Try", "Choose a noise, get a loss", USUAL),
-    Step("explain", "Explain", "Laplace gives absolute error", WILD, draw=figure.draw_derivation),
-    Step("scale", "Try", "Now the scale can matter", WILD | {"scale": 1}, draw=figure.draw_scaled),
-    Step("sample", "Try", "What is true, and what you assume", WILD, draw=figure.draw_sample),
-    Step("repeat", "See", f"{REPEATS:,} times over", SLOPES, draw=figure.draw_repeats, slow=True),
-    Step("skew", "See", "Skew moves the target", SKEWED, draw=figure.draw_repeats, slow=True),
-    Step("leverage", "Try", "No cure for leverage", USUAL | {"x": 9, "y": 0}, draw=figure.draw_leverage),
+    Step(
+        "predict",
+        "Predict",
+        "Noise that is not Gaussian",
+        CONTAMINATED,
+        asks=PREDICT,
+        draw=figure.draw_opening,
+    ),
+    Step("losses", "Try", "Each noise has its own loss", USUAL, draw=figure.draw_two_losses),
+    Step(
+        "explain",
+        "Explain",
+        "Laplace noise gives absolute error",
+        CONTAMINATED,
+        draw=figure.draw_derivation,
+        core=True,
+    ),
+    Step("outlier", "Try", "Two losses and one outlier", NEARBY, draw=figure.draw_outlier, core=True),
+    Step(
+        "why-squared",
+        "See",
+        "So, why squared error?",
+        USUAL | {"assumed": "laplace"},
+        draw=figure.draw_comparison,
+        core=True,
+    ),
+    Step("huber", "Try", "Huber and Student-t noise", USUAL | {"assumed": "huber"}),
+    Step("scale", "Try", "The scale can move the line", CONTAMINATED | {"scale": 1}, draw=figure.draw_scaled),
+    Step("sample", "Try", "True noise and assumed noise", CONTAMINATED, draw=figure.draw_sample),
+    Step("repeat", "See", f"Repeat it {REPEATS:,} times", SLOPES, draw=figure.draw_repeats, slow=True),
+    Step("skew", "See", "When the noise is skewed", SKEWED, draw=figure.draw_repeats, slow=True),
+    Step(
+        "leverage", "Try", "An outlier with high leverage", NEARBY, asks=LEVERAGE, draw=figure.draw_leverage
+    ),
+    Step("jump", "See", "Why the Laplace line jumps", NEARBY | {"x": 14}, draw=figure.draw_jump),
     ATTEMPT,
-    Step("check", "Check", "Is symmetry enough?", USUAL | {"assumed": "laplace"}, asks=CHECK),
+    Step("check", "Check", "Is symmetric noise enough?", USUAL | {"assumed": "laplace"}, asks=CHECK),
     remember(USUAL | {"assumed": "student_t"}),
 )
 LESSON = Lesson(
     __name__,
     title="Other noise, other loss",
-    teaser="Swap the bell for heavier tails, and see over a thousand experiments what that buys.",
+    teaser="Assume noise that is not Gaussian, and you get a different loss. Some of these losses are less affected by outliers.",
     figure=figure.VIEW,
     steps=STEPS,
-    cover=("losses", "loss"),
+    cover=("huber", "loss"),
     compute_facts=facts,
     challenge=challenge,
     onward=onward,

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Literal
 
 import numpy as np
@@ -25,8 +25,10 @@ _GRID = (RESIDUALS.high * np.sinh(np.linspace(-2.5, 2.5, 81)) / math.sinh(2.5)).
 FAR = Axis("x", -1, 41), Axis("y", -14, 28)
 FEW = Simulated(n=9, seed=3, sigma=repeats.SIGMA, intercept=INTERCEPT, slope=SLOPE)
 """So few that one point can gain the leverage to steer them within the chart."""
+NEARBY_X = 9.0
+"""Where an outlier has too little leverage to steer the Laplace line."""
 FIRST_SEED = 888
-"""A contaminated sample whose wild points are all in view."""
+"""A contaminated sample whose outliers are all in view."""
 TRAIL, LINES_DRAWN = 7, 60
 """How many earlier lines, and how many of the repeats, are drawn."""
 
@@ -60,11 +62,11 @@ def _line(data: Simulated, noise: Noise) -> Floats:
 
 
 def _draw_truth(chart: Chart) -> None:
-    draw_line(chart, (INTERCEPT, SLOPE), ink="truth", dash="dash", label=f"Truth, slope {SLOPE}")
+    draw_line(chart, (INTERCEPT, SLOPE), ink="truth", dash="dash", label=f"True line, slope {SLOPE}")
 
 
 def draw_opening(_: Scene, knobs: NoiseKnobs, picture: Picture) -> None:
-    chart = picture.chart("data", "One run of the experiment", X, Y)
+    chart = picture.chart("data", f"One sample of {repeats.POINTS} points", X, Y)
     _draw_truth(chart)
     draw_points(chart, sample_of(knobs.data()))
     chart.summary = "Most points lie close to the true line, and a few lie far from it."
@@ -83,16 +85,34 @@ def _name_curves(chart: Chart, noises: list[Noise]) -> None:
             ceiling = height - 1.5
 
 
-def draw(_: Scene, knobs: NoiseKnobs, picture: Picture) -> None:
-    """Each loss is drawn without its constant, so that all four start from zero."""
+def _loss_chart(picture: Picture) -> Chart:
+    """Each loss is drawn without its log term, so that all start from zero."""
+    axes = replace(RESIDUALS, high=14.5), Axis("loss (nats)", -1.2, 14)
+    return picture.chart("loss", "The loss: −log p(r), without its log term", *axes)
+
+
+def _density_chart(picture: Picture) -> Chart:
+    return picture.chart("density", "Density of the noise", RESIDUALS, Axis("p(r)", -0.03, 0.53))
+
+
+def draw_comparison(_: Scene, __: NoiseKnobs, picture: Picture) -> None:
+    picture.layout = "column"
+    density, loss = _density_chart(picture), _loss_chart(picture)
+    loss.x = RESIDUALS
+    for noise, name in ((Gaussian(), "squared error"), (Laplace(), "absolute error")):
+        density.line(_GRID, noise.density(_GRID), ink=noise.family, width=3, label=noise.label)
+        loss.line(_GRID, noise.penalty(_GRID), ink=noise.family, width=3, label=f"{noise.label}: {name}")
+    density.summary = "The Laplace density has a sharper peak and heavier tails than the Gaussian density."
+    loss.summary = "The Gaussian loss is a parabola. The Laplace loss has the shape of a V."
+
+
+def draw(_: Scene, knobs: NoiseKnobs, picture: Picture, families: tuple[str, ...] = ASSUMED) -> None:
     picture.layout = "banner"
-    roomy = replace(RESIDUALS, high=14.5)
-    loss = picture.chart("loss", "The loss: −log p(r), less its constant", roomy, Axis("nats", -1.2, 14))
-    density = picture.chart("density", "The noise", RESIDUALS, Axis("density p(r)", -0.03, 0.53))
+    loss, density = _loss_chart(picture), _density_chart(picture)
     ticks = [(-3, "−3"), (0, "0"), (3, "3")]
-    pull = picture.chart("pull", "The pull", RESIDUALS, Axis("steepness", -4, 4, ticks=ticks))
+    pull = picture.chart("pull", "Derivative of the loss", RESIDUALS, Axis("derivative", -4, 4, ticks=ticks))
     r, chosen = _GRID, knobs.spec().build()
-    noises = [knobs.spec(family).build() for family in ASSUMED]
+    noises = [knobs.spec(family).build() for family in ASSUMED if family in (*families, knobs.assumed)]
     for noise in noises:
         loss.line(r, noise.penalty(r).round(3), ink=noise.family, width=4 if noise == chosen else 1.25)
     _name_curves(loss, noises)
@@ -100,23 +120,23 @@ def draw(_: Scene, knobs: NoiseKnobs, picture: Picture) -> None:
         chart.line(r, getattr(Gaussian(), curve)(r).round(3), ink="gaussian", width=1.25)
         chart.line(r, getattr(chosen, curve)(r).round(3), ink=chosen.family, width=3)
     at = np.array(knobs.miss)
-    cost, height, steepness = (float(of(at)) for of in (chosen.penalty, chosen.density, chosen.slope))
+    cost, height, derivative = (float(of(at)) for of in (chosen.penalty, chosen.density, chosen.slope))
     loss.segments(knobs.miss, 0.0, knobs.miss, cost, ink="residual", width=2.5)
-    for chart, value in ((loss, cost), (density, height), (pull, steepness)):
+    for chart, value in ((loss, cost), (density, height), (pull, derivative)):
         chart.points(knobs.miss, value, ink="residual")
     ends = (RESIDUALS.low, RESIDUALS.high)
     loss.handles.append(Handle("The residual", knobs.miss, 0.0, "knobs.miss", x_limits=ends, ink="residual"))
-    picture.say(3, cost=cost, pull=steepness)
+    picture.say(3, residual=round(knobs.miss, 2), cost=cost, pull=derivative)
     loss.summary = (
-        f"Under {chosen.label} noise a residual of {number(knobs.miss, 2)} costs {number(cost, 3)}."
+        f"With {chosen.label} noise, a residual of {number(knobs.miss, 3)} has a loss of {number(cost, 3)}."
     )
     density.summary = f"The {chosen.label} density at that residual is {number(height, 2)}."
-    pull.summary = f"The steepness of the loss there is {number(steepness, 3)}."
+    pull.summary = f"The derivative of the loss at that residual is {number(derivative, 3)}."
 
 
 def draw_scaled(_: Scene, knobs: NoiseKnobs, picture: Picture) -> None:
     data = knobs.data()
-    chart = picture.chart("data", "Four assumptions, four lines", X, Y)
+    chart = picture.chart("data", "One line for each assumed noise", X, Y)
     said = []
     for family in ASSUMED:
         dash = DASHES.get(family)
@@ -137,75 +157,89 @@ def draw_derivation(_: Scene, knobs: NoiseKnobs, picture: Picture) -> None:
     points = sample_of(knobs.data())
     line = fit(points.x, points.y, noise=Laplace())
     picture.layout = "banner"
-    chart = picture.chart("data", "The most likely line, if the noise is Laplace", X, Y)
+    chart = picture.chart("data", "The maximum-likelihood line for Laplace noise", X, Y)
     chart.segments(points.x, points.y, points.x, line.fitted, ink="residual", width=2, label="|r|")
-    draw_fit(chart, line, ink="laplace", width=3, label="Laplace fit")
+    draw_fit(chart, line, ink="laplace", width=3, label="Laplace line")
     draw_points(chart, points)
     total = float(np.abs(line.residuals).sum())
     picture.say(total=total, b=line.scale, log_term=line.log_term, nll=line.nll)
-    chart.summary = f"The sizes of the residuals add up to {number(total, 3)}, the least possible."
-    loss = picture.chart("loss", "Each point’s loss", Axis("residual r", -12, 12), Axis("−log p(r)", 0, 11))
+    chart.summary = f"The sizes of the residuals add up to {number(total, 3)}. No line has a smaller sum."
+    loss = picture.chart(
+        "loss", "The loss of each point", Axis("residual r", -12, 12), Axis("−log p(r)", 0, 11)
+    )
     r, floor = loss.x.grid(3), line.log_term / len(points)
-    loss.band(r, floor, 0.0, ink="spread", fill=0.2, width=1, label="log 2b")
+    loss.band(r, floor, 0.0, ink="spread", fill=0.2, width=1, label="log(2b)")
     loss.band(r, line.noise.nll(r), floor, ink="residual", width=2.5, label="|r| / b")
     draw_points(loss, points, line.residuals, line.noise.nll(line.residuals), size=3.5)
-    loss.summary = f"A V with straight sides, standing on a constant of {number(floor, 3)}."
+    loss.summary = f"The loss has the shape of a V. Its lowest value is the log term, {number(floor, 3)}."
 
 
 def draw_sample(_: Scene, knobs: NoiseKnobs, picture: Picture) -> None:
     noise = knobs.spec().build()
     line, *trail = (_line(knobs.data(earlier), noise) for earlier in range(1 + min(TRAIL, knobs.sample)))
-    chart = picture.chart("data", f"{SHAPES[knobs.truth].label} noise, taken for {noise.label}", X, Y)
+    title = f"True noise: {SHAPES[knobs.truth].label}. Assumed noise: {noise.label}."
+    chart = picture.chart("data", title, X, Y)
     for other in trail:
-        label = "Earlier samples" if other is trail[0] else ""
+        label = "Lines from earlier samples" if other is trail[0] else ""
         draw_line(chart, other, ink=noise.family, width=1, opacity=0.55, label=label)
     _draw_truth(chart)
-    draw_line(chart, line, ink=noise.family, width=3, label=f"Fit, slope {number(line[1], 3)}")
+    draw_line(chart, line, ink=noise.family, width=3, label=f"Fitted line, slope {line[1]:.3f}")
     draw_points(chart, sample_of(knobs.data()))
     chart.coefficients = line
-    chart.summary = f"This sample gives a slope of {number(line[1], 3)}; the truth is {SLOPE}."
+    chart.summary = f"This sample gives a slope of {number(line[1], 3)}. The true slope is {SLOPE}."
 
 
 def draw_repeats(_: Scene, knobs: NoiseKnobs, picture: Picture) -> None:
     rows = [estimates_of(knobs.truth, knobs.spec(family).build(), knobs.what) for family in ASSUMED]
     across = repeats.SLOPES if knobs.what == "slope" else repeats.HEIGHTS
-    title = f"{repeats.REPEATS:,} {knobs.what}s for each assumption"
+    title = f"{repeats.REPEATS:,} {knobs.what}s for each assumed noise"
     picture.layout = "hero"
     chart = picture.chart("repeats", title, across, repeats.rows_axis(len(rows)))
-    draw_rows(chart, rows, [(f"centre {row.centre:.2f}", f"spread {row.spread:.2f}") for row in rows])
+    draw_rows(chart, rows, [(f"mean {row.centre:.2f}", f"spread {row.spread:.2f}") for row in rows])
     noise = knobs.spec().build()
     fan = picture.chart("fan", f"{LINES_DRAWN} of the {noise.label} lines", X, Axis("y", 0, 11))
     ends = repeats.fitted_lines(knobs.truth, noise)[:LINES_DRAWN] @ np.array([(1, 1), X.grid(2)])
     left, right = ends.round(2).T
     fan.segments(X.low, left, X.high, right, ink=noise.family, width=1, opacity=0.3)
     draw_line(fan, (INTERCEPT, SLOPE), ink="truth", dash="dash")
-    fan.summary = (
-        f"A sheaf of lines fitted to {SHAPES[knobs.truth].label.lower()} noise, around the true one."
-    )
+    fan.summary = f"Lines fitted to {LINES_DRAWN} different samples lie around the true line."
 
 
 def draw_spreads(_: Scene, knobs: NoiseKnobs, picture: Picture) -> None:
     picture.layout = "column"
-    for truth, title in (("gaussian", "If the noise is Gaussian"), ("contaminated", "If it is contaminated")):
+    for truth, title in (
+        ("gaussian", "If the true noise is Gaussian"),
+        ("contaminated", "If the true noise is contaminated"),
+    ):
         compared = SpreadComparison(truth, knobs.spec().build())
         chart = picture.chart(truth, title, repeats.SLOPES, repeats.rows_axis(2))
-        draw_rows(chart, [compared.plain, compared.yours], [["least squares"], [str(compared)]])
+        draw_rows(chart, [compared.plain, compared.yours], [["least squares"], [f"yours: {compared}"]])
 
 
-def draw_leverage(_: Scene, knobs: NoiseKnobs, picture: Picture) -> None:
-    few = sample_of(FEW)
-    x, y = np.append(few.x, knobs.x), np.append(few.y, knobs.y)
-    chart = picture.chart("data", "Nine good points and one more", *FAR)
-    _draw_truth(chart)
-    for noise in (Laplace(), Gaussian()):
-        line = fit(x, y, noise=noise)
-        draw_fit(chart, line, ink=noise.family, width=2 if noise == Gaussian() else 4, label=noise.label)
-        picture.say(**{noise.family: number(round(line.coefficients[1], 3), 3)})
+def draw_leverage(
+    _: Scene, knobs: NoiseKnobs, picture: Picture, sideways: bool = True, ringed: bool = False
+) -> None:
+    """The outlier may be dragged `sideways`, and the points on the Laplace line may be `ringed`."""
+    few, place = sample_of(FEW), (knobs.x if sideways else NEARBY_X, knobs.y)
+    x, y = np.append(few.x, place[0]), np.append(few.y, place[1])
+    axes = FAR if sideways else (X, replace(FAR[1], high=14))
+    chart = picture.chart("data", f"{FEW.n} good points and one outlier", *axes)
+    plain, laplace = fit(x, y), fit(x, y, noise=Laplace())
+    draw_fit(chart, plain, ink="gaussian", width=2.5, dash="dash", label="Gaussian line (squared error)")
+    draw_fit(chart, laplace, ink="laplace", width=3, label="Laplace line (absolute error)")
+    picture.say(3, gaussian=round(plain.coefficients[1], 3), laplace=round(laplace.coefficients[1], 3))
     draw_points(chart, few, size=4)
-    chart.points(knobs.x, knobs.y, symbol="diamond", ink="outlier")
-    chart.handles.append(Handle("The bad point", knobs.x, knobs.y, "knobs.x", "knobs.y", ink="outlier"))
+    chart.points(*place, symbol="diamond", ink="outlier")
+    if ringed:
+        on = np.abs(laplace.residuals) < 1e-8
+        chart.points(x[on], y[on], symbol="ring", size=10, ink="laplace", label="On the Laplace line")
+    chart.handles.append(
+        Handle("The outlier", *place, "knobs.x" if sideways else None, "knobs.y", ink="outlier")
+    )
     said = picture.values
-    chart.summary = f"The Laplace line has slope {said['laplace']}, and least squares {said['gaussian']}."
+    chart.summary = f"The Laplace line has slope {said['laplace']}. The Gaussian line has {said['gaussian']}."
 
 
+draw_two_losses = partial(draw, families=("gaussian", "laplace"))
+draw_outlier, draw_jump = partial(draw_leverage, sideways=False), partial(draw_leverage, ringed=True)
 VIEW = View(draw, NoiseKnobs)

@@ -17,7 +17,9 @@ COVERED = 0.9
 """The spread is the width of the range that holds this share. Unlike a variance, it is always finite."""
 
 SLOPES = Axis("fitted slope", SLOPE - 0.45, SLOPE + 0.45)
-HEIGHTS = Axis(f"fitted height at x = {MIDDLE:g}", *(INTERCEPT + SLOPE * MIDDLE + np.array([-1.3, 1.3])))
+HEIGHTS = Axis(
+    f"height of the fitted line at x = {MIDDLE:g}", *(INTERCEPT + SLOPE * MIDDLE + np.array([-1.3, 1.3]))
+)
 
 
 @lru_cache(maxsize=128)
@@ -63,7 +65,7 @@ def rows_axis(count: int) -> Axis:
 def draw_rows(chart: Chart, rows: Sequence[Estimates], captions: Sequence[Sequence[str]]) -> None:
     """From the top down, on one scale, each with a bar under its spread and a dot at its centre."""
     tallest = max(row.bars.density.max() for row in rows)
-    chart.vline(chart.x.low + chart.x.span / 2, ink="truth", dash="dash", width=1.5, label="Truth")
+    chart.vline(chart.x.low + chart.x.span / 2, ink="truth", dash="dash", width=1.5, label="True value")
     for index, (row, caption) in enumerate(zip(rows, captions, strict=True)):
         floor, ink, edges = len(rows) - index - 0.84, row.noise.family, row.bars.edges
         chart.bars(edges[:-1], floor, edges[1:], floor + 0.72 / tallest * row.bars.density, ink=ink)
@@ -74,5 +76,5 @@ def draw_rows(chart: Chart, rows: Sequence[Estimates], captions: Sequence[Sequen
             rise = 1.1 * ((len(caption) - 1) / 2 - line)
             chart.text(chart.x.high, floor + 0.5, words, anchor="end", offset=(0, rise), ink=ink)
     chart.summary = " ".join(
-        f"Assuming {row.noise.label}: centre {row.centre:.2f}, spread {row.spread:.2f}." for row in rows
+        f"Assuming {row.noise.label} noise: mean {row.centre:.2f}, spread {row.spread:.2f}." for row in rows
     )

@@ -9,13 +9,24 @@ from whysquared.lessons.lesson import Lesson, Option, Question, RightOption, Ste
 from whysquared.lessons.onward import with_model
 from whysquared.lessons.shared import percent, sample_of, simulation_of
 from whysquared.lessons.varying_noise import figure
-from whysquared.lessons.varying_noise.models import LEVEL, REACH, WIDTH, best_ends, fitted, new_points
+from whysquared.lessons.varying_noise.models import (
+    LEVEL,
+    NEW_POINTS,
+    REACH,
+    WIDTH,
+    best_ends,
+    fitted,
+    new_points,
+)
 from whysquared.scene import ModelSpec, Scene, Simulated
 from whysquared.stats import SHAPES
 
 DATA = Simulated(n=50, seed=765, sigma=2.2, shape="fan")
-OVERALL_LOW, OVERALL_HIGH, QUIET = 0.94, 0.96, 0.88
-"""The challenge: the shares for the band to hold overall, and the most in the quietest third."""
+OVERALL, WORST = 0.9, 0.85
+"""The challenge: the least coverage overall, and the most in the worst third of x."""
+FULL = 0.99
+"""A third with this much coverage has almost nothing to gain from a wider band."""
+ENDS = (("left", "smallest"), ("right", "largest"))
 
 
 def slope_error(weighted: bool) -> float:
@@ -28,8 +39,10 @@ def slope_error(weighted: bool) -> float:
 
 
 def facts() -> dict[str, float | str]:
-    shares = {"level": LEVEL, "overall_low": OVERALL_LOW, "overall_high": OVERALL_HIGH, "quiet": QUIET}
+    shares = {"level": LEVEL, "overall": OVERALL, "worst": WORST}
     return {
+        "n": DATA.n,
+        "held_out": NEW_POINTS,
         "reach": REACH,
         "slope": DATA.slope,
         "plain_error": number(slope_error(weighted=False), 2),
@@ -42,97 +55,130 @@ def facts() -> dict[str, float | str]:
 def challenge(scene: Scene, knobs: figure.SpreadKnobs) -> Verdict:
     data = simulation_of(scene)
     model, new = knobs.by_hand(data), new_points(data)
-    overall, quiet = float(model.holds(new).mean()), float(model.coverage(new)[0])
-    if quiet > QUIET:
+    overall, thirds = float(model.holds(new).mean()), model.coverage(new)
+    if overall >= OVERALL and thirds.min() <= WORST:
         return Verdict(
-            False, f"The quietest third has {quiet:.1%} inside. Make σ too small for the points there."
+            True,
+            f"The coverage is {overall:.1%} overall, but only {thirds.min():.1%} in one third. The held-out "
+            f"NLL per point shows the problem: it is {model.nll(new):.3f} for your σ(x), and "
+            f"{fitted(data, 'fan').nll(new):.3f} for the fitted one.",
         )
-    if overall < OVERALL_LOW:
-        return Verdict(
-            False,
-            f"Overall only {overall:.1%} are inside. The quietest third may use up nearly all the misses, "
-            "so the band must miss almost nothing elsewhere.",
-        )
-    if overall > OVERALL_HIGH:
-        return Verdict(False, f"Overall {overall:.1%} are inside. Let a few more escape.")
+    # Once one end covers nearly everything, the other end alone can meet both conditions.
+    (weak, weak_end), (strong, strong_end) = ENDS if thirds[0] < thirds[-1] else ENDS[::-1]
+    if overall < OVERALL:
+        said = f"The overall coverage is only {overall:.1%}."
+        if max(thirds[0], thirds[-1]) < FULL:
+            return Verdict(
+                False, f"{said} Raise σ at the {strong_end} x, to cover more of the {strong} third."
+            )
+        return Verdict(False, f"{said} Raise σ at the {weak_end} x a little.")
     return Verdict(
-        True,
-        f"{overall:.1%} overall hides {quiet:.1%} in one third. The NLL of new points is not fooled: "
-        f"{number(model.nll(new), 3)}, against {number(fitted(data, 'fan').nll(new), 3)} for the fitted fan.",
+        False,
+        f"The lowest coverage in any third is still {thirds.min():.1%}. Lower σ at the {weak_end} x, to "
+        f"cover less of the {weak} third.",
     )
 
 
 PREDICT = Question(
     "moves",
-    r"Let $\sigma$ grow with $x$, and find the most likely line again. What does it do?",
+    r"You assume that $\sigma$ grows with $x$, and find the maximum-likelihood line. How does it differ from "
+    "this line?",
     Option(
-        r"It stays put: $\sigma$ only reshapes the bells.",
-        r"One $\sigma$ rescales every square alike. Different ones make some misses dearer than others.",
+        r"It does not differ, because $\sigma$ never moves the line.",
+        r"That is true when all points share one $\sigma$. Now each $r^2$ is divided by a different number.",
     ),
     RightOption(
-        "It heeds the quiet points more.",
-        r"A miss costs $r^2/2\sigma^2$, so it is dearest where $\sigma$ is small.",
+        "It gives more weight to points with little noise.",
+        r"Each point adds $r^2/(2\sigma^2)$ to the loss. So a residual counts for more where $\sigma$ is "
+        "small.",
     ),
     Option(
-        "It heeds the noisy points more.",
-        r"Their squares are the largest, but each is now divided by a large $\sigma^2$.",
+        "It gives more weight to points with much noise.",
+        r"Those points have the largest $r^2$. But each is now divided by a large $\sigma^2$, so it counts "
+        "for less.",
+    ),
+)
+UNBIASED = Question(
+    "unbiased",
+    "With this noise, is the ordinary least-squares slope still right on average?",
+    RightOption(
+        "Yes, but it varies more between samples.",
+        "Both slopes are right on average. Between samples, the ordinary slope has a standard deviation of "
+        "{{ facts.plain_error }}. With the true weights it is only {{ facts.weighted_error }}.",
+    ),
+    Option(
+        "No, it is too steep on average.",
+        "It is too steep in this sample. In other samples it is too flat, because the noise is negative as "
+        "often as it is positive.",
+    ),
+    Option(
+        "Yes, so the weights bring no advantage.",
+        "The weights do help. They lower the standard deviation of the slope between samples from "
+        "{{ facts.plain_error }} to {{ facts.weighted_error }}.",
     ),
 )
 RUNAWAY = Question(
     "runaway",
-    r"With only $\sum r^2/2\sigma(x)^2$ to lower, what will $\sigma$ do?",
+    r"Without the log term, the loss is only $\sum r_i^2/(2\sigma_i^2)$. What will training do to $\sigma$?",
     Option(
-        "Settle as before: the term was a constant.",
-        r"It is constant only while $\sigma$ is fixed. Here $\sigma$ is being learnt.",
+        "It will find the same values as before.",
+        r"You can ignore the log term only when $\sigma$ is fixed. Here $\sigma$ is being chosen too.",
     ),
     Option(
-        "Shrink to zero, for the tightest fit.",
-        r"$\sigma$ divides the squares, so shrinking it makes every miss dearer.",
+        "It will shrink it towards zero.",
+        r"We divide by $\sigma^2$, so a smaller $\sigma$ makes this loss larger.",
     ),
     RightOption(
-        "Grow without end.", r"A huge $\sigma$ excuses every miss. Only the log term charges for being vague."
+        "It will make it grow without limit.",
+        r"A larger $\sigma$ always makes this loss smaller. Only the log term stops $\sigma$ from growing.",
     ),
 )
 CHECK = Question(
     "trust",
-    r"A model of $\sigma(x)$ claims a {{ facts.level }} band. What is the best evidence that it is honest?",
+    r"A model of $\sigma(x)$ gives a {{ facts.level }} band. What is the best evidence that the band is "
+    "right?",
     RightOption(
-        "About {{ facts.level }} of new points fall inside it, in each region of $x$.",
-        "New points expose a model that has learnt accidents, and regions expose errors that cancel.",
+        "It covers about {{ facts.level }} of held-out points in each region of $x$.",
+        "Held-out points show overfitting. Separate regions show whether the band is too wide in one place "
+        "and too narrow in another.",
     ),
     Option(
-        "Its training NLL is the lowest of all the models tried.",
-        "The wiggly model beat the fan in training, and a pinch can beat anything. Both do worse on new "
-        "points.",
+        "Its training NLL is the lowest of all the models that you tried.",
+        "The Flexible model had the lowest training NLL, but it did worse than the Growing model on "
+        "held-out data.",
     ),
     Option(
-        "About {{ facts.level }} of all new points fall inside it.",
-        "A band can be too narrow in one place and too wide in another, and still be right on average.",
+        "It covers about {{ facts.level }} of all the held-out points together.",
+        r"The Constant model does that too. But its band is too wide at small $x$ and too narrow at large "
+        "$x$.",
     ),
     Option(
-        "It was trained with the log term, which guarantees that it is calibrated.",
-        "The log term rewards honesty, but only among the shapes allowed. The backwards model had it too.",
+        "It was trained with the log term, which keeps the band the right width.",
+        r"The log term cannot correct a wrong shape for $\sigma(x)$. The Shrinking model was also trained "
+        "with it.",
     ),
 )
 
 EVEN, UNTRAINED = {"left": 2, "right": 2}, {"log_term": True, "steps": 0}
 BEST = {end: float(number(sigma, 3)) for end, sigma in best_ends(DATA).items()}
 STEPS = (
-    Step("predict", "Predict", "One σ will not do", asks=PREDICT, draw=figure.draw_opening),
-    Step("try", "Try", "Shape the noise", EVEN, draw=figure.draw_unsized),
-    Step("weights", "See", "Quiet points get more say", EVEN, glides=BEST),
-    Step("explain", "Explain", "The same bell, a new loss", BEST, draw=figure.draw_derivation),
+    Step("predict", "Predict", "The spread grows with x", asks=PREDICT, draw=figure.draw_opening),
+    Step("try", "Try", "Choose σ at each x", EVEN, draw=figure.draw_unsized),
+    Step("weights", "See", "Less noise, more weight", EVEN, glides=BEST),
+    Step("unbiased", "Check", "Is least squares now wrong?", BEST, asks=UNBIASED),
+    Step("explain", "Explain", "Where the weights come from", BEST, draw=figure.draw_derivation),
     Step("runaway", "Try", "Switch off the log term", UNTRAINED, asks=RUNAWAY, draw=figure.draw_training),
-    Step("held-out", "See", "Ask points it has never seen", {"choice": "constant"}, draw=figure.draw_models),
-    Step("pinch", "See", "A loss with no floor", {"pinch": 1}, draw=figure.draw_pinch),
-    Step("challenge", "Challenge", "Right on average", EVEN, draw=figure.draw_attempt),
+    Step("held-out", "See", "Test on held-out data", {"choice": "constant"}, draw=figure.draw_models),
+    Step("bad-models", "See", "Two bad models of σ(x)", {"choice": "backwards"}, draw=figure.draw_models),
+    Step("pinch", "See", "The NLL has no lower limit", {"pinch": 1}, draw=figure.draw_pinch),
+    Step("challenge", "Challenge", "Make a misleading band", BEST, draw=figure.draw_attempt),
     Step("check", "Check", "Can you trust the band?", BEST, asks=CHECK),
     remember(BEST),
 )
 LESSON = Lesson(
     __name__,
     title="When noise depends on x",
-    teaser="Let the bell widen along the line. Points gain weights, and the log term earns its keep.",
+    teaser="When the spread of the noise changes with x, each point gets its own weight, and the log term becomes necessary.",
     figure=figure.VIEW,
     steps=STEPS,
     scene=Scene(data=DATA, model=ModelSpec(log_scale_degree=1)),

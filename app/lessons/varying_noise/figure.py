@@ -1,4 +1,4 @@
-"""When noise depends on x: a band to shape, the weights that follow, and the test of new points."""
+"""When noise depends on x: a band to shape, the weights that follow, and the test on held-out data."""
 
 from functools import lru_cache, partial
 
@@ -16,7 +16,7 @@ from whysquared.stats import Floats, Gaussian, ScaleTraining, train_scale
 MAX_STEPS = 20
 MAX_PINCH = 1e6
 X, Y = Axis("x", -0.5, 10.5), Axis("y", -4, 21.5)
-SIGMA = Axis("σ", 0.1, 25, "log", [(0.1, "0.1"), (0.3, "0.3"), (1, "1"), (3, "3"), (10, "10")])
+SIGMA = Axis("σ (log scale)", 0.1, 25, "log", [(0.1, "0.1"), (0.3, "0.3"), (1, "1"), (3, "3"), (10, "10")])
 SPAN = Axis("x", 0, WIDTH).grid(61)
 
 
@@ -34,8 +34,8 @@ class SpreadKnobs(Knobs):
 
 def draw_opening(scene: Scene, _: SpreadKnobs, picture: Picture) -> None:
     data = simulation_of(scene)
-    chart = picture.chart("data", "Noise that fans out", X, Axis.around("y", sample_of(data).y))
-    _draw_mean(chart, fitted(data, "constant"), "Least squares")
+    chart = picture.chart("data", "Heteroscedastic data", X, Axis.around("y", sample_of(data).y))
+    _draw_mean(chart, fitted(data, "constant"), "Least-squares line")
     chart.points(sample_of(data).x, sample_of(data).y, ink="data")
     chart.summary = f"{data.n} points, close to a rising line at small x and scattered at large x."
 
@@ -46,29 +46,30 @@ def draw(scene: Scene, knobs: SpreadKnobs, picture: Picture, sized: bool = True,
     points, model, plain = sample_of(data), knobs.by_hand(data), fitted(data, "constant")
     scales, nll = model.sigma(points.x), model.nll(points)
     weights = scales**-2 / np.mean(scales**-2)
-    picture.say(3, nll=nll, least=fitted(data, "fan").nll(points), ratio=weights[0] / weights[-1])
+    least = fitted(data, "fan").nll(points)
+    picture.say(3, nll=number(nll), least=number(least), ratio=weights[0] / weights[-1])
     picture.say(3, slope=model.coefficients[1], plain=plain.coefficients[1])
 
     chart = _band_chart(picture, model)
-    draw_line(chart, plain.coefficients, ink="ghost", dash="dash", label="Least squares")
+    draw_line(chart, plain.coefficients, ink="ghost", dash="dash", label="Ordinary line")
     if costs:
         chart.segments(points.x, points.y, points.x, model.mean(points.x), ink="residual")
         _draw_costs(picture, points, model)
     else:
         _draw_sigma(picture, points, model, knobs)
-    _draw_mean(chart, model, "Weighted")
+    _draw_mean(chart, model, "Weighted line")
     if sized:
         radii = 3.3 * np.sqrt(weights)
-        chart.points(points.x, points.y, size=radii, ink="data", fill=0.4, width=1, label="Area: weight")
+        chart.points(points.x, points.y, size=radii, ink="data", fill=0.4, width=1, label="Area shows weight")
     else:
         chart.points(points.x, points.y, ink="data")
-    chart.summary = f"The line’s slope is {picture.values['slope']} and the NLL {number(nll, 3)} a point."
+    chart.summary = f"The weighted line has slope {picture.values['slope']}. The NLL per point is {nll:.3f}."
 
 
 def _band_chart(picture: Picture, model: Model, x: Floats = SPAN) -> Chart:
-    chart, picture.layout = picture.chart("data", "The line and its band", X, Y), "banner"
+    chart, picture.layout = picture.chart("data", "Training data", X, Y), "banner"
     centre, reach = model.mean(x), models.REACH * model.sigma(x)
-    chart.band(x, centre + reach, centre - reach, ink="spread", width=1.25, label=f"{LEVEL:.0%} band")
+    chart.band(x, centre + reach, centre - reach, ink="spread", width=1.25, label=f"{LEVEL:.0%} noise band")
     chart.line(x, centre - reach, ink="spread", width=1.25)
     return chart
 
@@ -79,27 +80,31 @@ def _draw_mean(chart: Chart, model: Model, label: str = "") -> None:
 
 
 def _draw_sigma(picture: Picture, points: Points, model: Model, knobs: SpreadKnobs) -> None:
-    chart = picture.chart("sigma", "The σ you assume", X, SIGMA)
+    chart = picture.chart("sigma", "The assumed σ at each x", X, SIGMA)
     sizes = np.maximum(np.abs(model.residuals(points)), SIGMA.low / 2)
-    chart.points(points.x, sizes, size=3, ink="residual", fill=0.7, label="Residual’s size")
+    chart.points(points.x, sizes, size=3, ink="residual", fill=0.7, label="Size of each residual")
     chart.line((0, WIDTH), (knobs.left, knobs.right), ink="spread", width=3, label="σ(x)")
     chart.handles += [
         Handle("σ at the smallest x", 0, knobs.left, sets_y="knobs.left", ink="spread"),
         Handle("σ at the largest x", WIDTH, knobs.right, sets_y="knobs.right", ink="spread"),
     ]
-    chart.summary = f"σ runs from {number(knobs.left, 3)} to {number(knobs.right, 3)} across x."
+    chart.summary = (
+        f"σ is {number(knobs.left, 3)} at the smallest x and {number(knobs.right, 3)} at the largest."
+    )
 
 
 def _draw_costs(picture: Picture, points: Points, model: Model) -> None:
-    """A bar for each point: its misfit stands on its log term, which is negative where σ is below 1."""
-    scales = model.sigma(points.x)
-    misfits, logs = Gaussian().penalty(model.residuals(points) / scales), np.log(scales)
-    constant = len(points) * Gaussian().log_normaliser
-    picture.say(3, misfit=misfits.sum(), logs=logs.sum(), constant=constant)
-    chart = picture.chart("costs", "What each point pays", X, Axis("nats", -1.5, 5.5))
-    chart.band(SPAN, np.log(model.sigma(SPAN)), 0.0, ink="spread", fill=0.2, label="Log term")
-    chart.segments(points.x, logs, points.x, logs + misfits, ink="residual", width=3.5, label="Misfit")
-    chart.summary = f"The misfits total {number(misfits.sum(), 3)} and the log terms {number(logs.sum(), 3)}."
+    """A bar for each point, in which its quadratic term stands on its log term."""
+    scales, constant = model.sigma(points.x), Gaussian().log_normaliser
+    squares, logs = Gaussian().penalty(model.residuals(points) / scales), np.log(scales) + constant
+    quadratic, log = round(squares.sum(), 1), round(logs.sum(), 1)
+    picture.say(5, quadratic=quadratic, logs=log, total=round(quadratic + log, 1))
+    chart = picture.chart("costs", "What each point adds to the NLL", X, Axis("NLL (nats)", -1, 6))
+    chart.band(SPAN, np.log(model.sigma(SPAN)) + constant, 0.0, ink="spread", fill=0.2, label="Log term")
+    chart.segments(
+        points.x, logs, points.x, logs + squares, ink="residual", width=3.5, label="Quadratic term"
+    )
+    chart.summary = f"The quadratic terms add up to {number(quadratic)}, and the log terms to {number(log)}."
 
 
 @lru_cache(maxsize=8)
@@ -113,33 +118,35 @@ def draw_training(scene: Scene, knobs: SpreadKnobs, picture: Picture) -> None:
     points, run, now = sample_of(data), trained(data, knobs.log_term), knobs.steps
     model = Model(run.coefficients[now], fan(*run.scales[now]))
     objective = run.objective[now] / data.n
-    picture.say(3, objective=objective, nll=run.nll[now] / data.n, widest=run.scales[now, 1])
+    picture.say(4, objective=objective, nll=run.nll[now] / data.n, widest=run.scales[now, 1])
     chart = _band_chart(picture, model)
     _draw_mean(chart, model)
     chart.points(points.x, points.y, ink="data")
     left, right = (number(end, 3) for end in run.scales[now])
-    chart.summary = f"After {now} steps σ runs from {left} to {right} across x."
+    chart.summary = f"After {now} steps, σ is {left} at the smallest x and {right} at the largest."
 
     decades = [(10.0**power, number(10.0**power)) for power in range(-1, 4)]
-    axes = Axis("steps of training", -0.5, MAX_STEPS + 0.5), Axis("σ", 0.1, 1000, "log", decades)
-    history = picture.chart("training", "σ while it learns", *axes)
+    axes = Axis("training steps", -0.5, MAX_STEPS + 0.5), Axis("σ (log scale)", 0.1, 1000, "log", decades)
+    history = picture.chart("training", "σ during training", *axes)
     taken, (lefts, rights) = np.arange(now + 1.0), run.scales[: now + 1].T
     history.line(taken, rights, ink="spread", width=3, label="At the largest x")
     history.line(taken, lefts, ink="density", width=3, dash="dash", label="At the smallest x")
     history.points(now, run.scales[now], ink="spread")
-    history.summary = f"The objective is now {number(objective, 3)} a point."
+    history.summary = f"The loss per point is now {number(objective)}."
 
 
 def _draw_new_points(picture: Picture, data: Simulated, model: Model) -> None:
     new = new_points(data)
     inside, x, y = model.holds(new), new.x.round(2), new.y.round(2)
     chart = _band_chart(picture, model)
-    chart.title = f"{len(new)} new points"
+    chart.title = f"{len(new)} held-out points"
     chart.points(x[inside], y[inside], size=2, ink="data", fill=0.4)
-    chart.points(x[~inside], y[~inside], size=3, symbol="ring", width=1.5, ink="outlier", label="Outside it")
+    chart.points(
+        x[~inside], y[~inside], size=3, symbol="ring", width=1.5, ink="outlier", label="Outside the band"
+    )
     _draw_mean(chart, model)
-    picture.say(3, overall=f"{inside.mean():.1%}", new_nll=model.nll(new))
-    chart.summary = f"The band holds {inside.mean():.1%} of the new points."
+    picture.say(overall=f"{inside.mean():.1%}")
+    chart.summary = f"The band covers {inside.mean():.1%} of the held-out points."
 
 
 def draw_models(scene: Scene, knobs: SpreadKnobs, picture: Picture) -> None:
@@ -149,19 +156,19 @@ def draw_models(scene: Scene, knobs: SpreadKnobs, picture: Picture) -> None:
         scores = [f"{fitted(data, choice).nll(points):.2f}" for points in (sample_of(data), new_points(data))]
         chosen = choice == knobs.choice
         rows.append(TextRow([label, *scores], "spread" if chosen else None, chosen))
-    picture.tables["scores"] = TextTable(["NLL a point", "Training", "New"], rows)
+    picture.tables["scores"] = TextTable(["Model", "Training NLL", "Held-out NLL"], rows)
     _draw_new_points(picture, data, model)
 
     shares = model.coverage(new_points(data))
-    held = picture.chart("coverage", "Coverage in each third of x", X, Axis("% inside", 70, 108))
+    held = picture.chart("coverage", "Coverage in each third of x", X, Axis("coverage (%)", 70, 108))
     middles = (np.arange(3) + 0.5) * WIDTH / 3
     held.bars(middles - 1.55, 100 * LEVEL, middles + 1.55, 100 * shares, ink="spread", fill=0.35)
-    held.hline(100 * LEVEL, ink="truth", dash="dash", label=f"The promised {LEVEL:.0%}")
+    held.hline(100 * LEVEL, ink="truth", dash="dash", label=f"Target: {LEVEL:.0%}")
     labels = [percent(share, 1) for share in shares]
     for middle, share, label in zip(middles, shares, labels, strict=True):
         beyond = (0, 0.8 if share >= LEVEL else -0.8)
         held.text(middle, 100 * share, label, anchor="middle", offset=beyond, ink="spread")
-    held.summary = f"From small x to large, the band holds {', '.join(labels)}."
+    held.summary = f"From small x to large x, the coverage is {', '.join(labels)}."
 
 
 def draw_attempt(scene: Scene, knobs: SpreadKnobs, picture: Picture) -> None:
@@ -169,7 +176,10 @@ def draw_attempt(scene: Scene, knobs: SpreadKnobs, picture: Picture) -> None:
     model = knobs.by_hand(data)
     _draw_new_points(picture, data, model)
     _draw_sigma(picture, sample_of(data), model, knobs)
-    picture.say(first=percent(model.coverage(new_points(data))[0], 1))
+    first, middle, last = (percent(share, 1) for share in model.coverage(new_points(data)))
+    picture.say(first=first, middle=middle, last=last)
+    for edge in (WIDTH / 3, 2 * WIDTH / 3):
+        picture.charts[0].vline(edge, ink="ghost", dash="dot")
 
 
 _PINCHES = np.geomspace(1, MAX_PINCH, 13)
@@ -184,19 +194,20 @@ def draw_pinch(scene: Scene, knobs: SpreadKnobs, picture: Picture) -> None:
     data = simulation_of(scene)
     points, model, nlls = sample_of(data), pinched(data, knobs.pinch), _pinched_nlls(data)
     nll = model.nll(points)
-    picture.say(3, nll=nll, new_nll=model.nll(new_points(data)))
+    picture.say(4, nll=nll, new_nll=model.nll(new_points(data)))
     chart = _band_chart(picture, model, np.concatenate([[0], points.x, [WIDTH]]))
     _draw_mean(chart, model)
     chart.points(points.x, points.y, ink="data")
     chart.summary = f"The band is {number(knobs.pinch, 3)} times narrower at one point on the line."
 
     ticks = [(1.0, "1"), (1e2, "100"), (1e4, "10⁴"), (1e6, "10⁶")]
-    factors = Axis("σ at one point, divided by", 0.5, 2 * MAX_PINCH, "log", ticks)
-    falling = picture.chart("pinch", "Training NLL", factors, Axis.around("a point", np.array(nlls), 0.2))
+    factors = Axis("σ at one point is divided by this number", 0.5, 2 * MAX_PINCH, "log", ticks)
+    per_point = Axis.around("NLL per point", np.array(nlls), 0.2)
+    falling = picture.chart("pinch", "The NLL of the training data", factors, per_point)
     falling.line(_PINCHES, nlls, ink="spread", width=3)
-    pinch = Handle("The pinch", knobs.pinch, nll, "knobs.pinch", x_limits=(1, MAX_PINCH), ink="spread")
+    pinch = Handle("Divide σ by", knobs.pinch, nll, "knobs.pinch", x_limits=(1, MAX_PINCH), ink="spread")
     falling.handles.append(pinch)
-    falling.summary = f"It is {number(nll, 3)} a point, and falls equally for each tenfold pinch."
+    falling.summary = f"It is {number(nll)} per point. It falls equally each time σ is divided by 10."
 
 
 def most_likely(scene: Scene, _: SpreadKnobs) -> Changes:

@@ -21,7 +21,12 @@ WIDTH = 10.0
 NEW_POINTS = 600
 
 Choice = Literal["constant", "fan", "backwards", "wiggly"]
-CHOICES: dict[Choice, str] = {"constant": "One σ", "fan": "Fan", "backwards": "Backwards", "wiggly": "Wiggly"}
+CHOICES: dict[Choice, str] = {
+    "constant": "Constant",
+    "fan": "Growing",
+    "backwards": "Shrinking",
+    "wiggly": "Flexible",
+}
 LOG_SCALE_DEGREES = {"constant": 0, "fan": 1, "wiggly": 6}
 Spread = Callable[[Floats], Floats]
 
@@ -79,7 +84,7 @@ def fitted(data: Simulated, choice: Choice) -> Model:
         return Model(shape.coefficients, fan(2 * size, size))
     best = fit(points.x, points.y, log_scale_degree=LOG_SCALE_DEGREES[choice])
     if not best.ml_scale:
-        raise InputError("data.n", "the line passes through every point, so there is no spread to learn")
+        raise InputError("data.n", "the line passes through every point, so the spread cannot be estimated")
     return Model(best.coefficients, best.scale_at)
 
 
