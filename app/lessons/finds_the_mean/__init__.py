@@ -113,7 +113,7 @@ CHECK = Question(
     ),
     Option(
         "A wrong estimate of the mean, as the noise is not Gaussian.",
-        "Our proof did not assume Gaussian noise. Squared error is smallest at the mean for skewed noise too.",
+        "Our proof did not assume Gaussian noise. The MSE is smallest at the mean for skewed noise too.",
     ),
     RightOption(
         "The mean delivery time.",

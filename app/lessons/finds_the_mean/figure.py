@@ -147,9 +147,7 @@ def _draw_residuals(picture: Picture, knobs: MeanKnobs, quote: float) -> Chart:
     """One segment for each delivery, from the quickest up, as thick as its cost a minute."""
     y, ranks = times(knobs.sample), even_shares(COUNT)
     shares = _padded_axis("share of deliveries", -0.04, 1.04, {0: "0%", 0.5: "50%", 1: "100%"})
-    chart = picture.chart(
-        "sample", "The residuals, from the fastest delivery (bottom) to the slowest", MINUTES, shares
-    )
+    chart = picture.chart("sample", "The residuals, in order", MINUTES, shares)
     late, tau = y > quote, knobs.tau if knobs.loss == "pinball" else 0.5
     if knobs.noise:
         chart.hline(tau, ink="quantile", dash="dot", width=1.5)
@@ -193,7 +191,7 @@ def _mark_centres(charts: tuple[Chart, Chart], knobs: MeanKnobs) -> None:
     for place, name, ink, rightwards in centres:
         for chart in charts:
             chart.vline(place, ink=ink, dash="dash" if ink == "fit" else None, width=1.5)
-        cost, text = charts[1], f"{name} {number(place, 3)}"
+        cost, text = charts[1], f"{name} = {number(place, 3)}"
         if rightwards:
             cost.text(place, cost.y.high, text, offset=(0.4, 0), ink=ink)
         else:
@@ -236,7 +234,7 @@ def draw_hours(_: Scene, knobs: MeanKnobs, picture: Picture) -> None:
         label = f"Prediction for the {name} hour"
         chart.handles.append(Handle(label, middles[index], quotes[index], sets_y=f"knobs.{name}"))
         if found[index]:
-            text = f"mean {number(means[index], 3)}"
+            text = f"mean = {number(means[index], 3)}"
             bars.text(middles[index], variances[index], text, anchor="middle", offset=(0, 1), ink="fit")
 
 

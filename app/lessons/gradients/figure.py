@@ -76,7 +76,7 @@ def _draw_descent(
     """The path on the bowl and the line that it has reached. Returns the descent and the step shown."""
     run, picture.layout = knobs.descend(points), "banner"
     now = min(knobs.steps, len(run.path) - 1)
-    arrival = {"diverged": "never", "unfinished": f"more than {MAX_STEPS}"}.get(run.status, run.converged_at)
+    arrival = {"diverged": "never", "unfinished": f"over {MAX_STEPS}"}.get(run.status, run.converged_at)
     picture.say(4, mse=run.losses[now], least=run.least_loss)
     picture.say(3, limit=run.largest_stable_step)
     picture.say(3, condition=run.condition, rate=knobs.rate, best0=run.optimum[0], best1=run.optimum[1])

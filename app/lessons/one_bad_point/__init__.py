@@ -69,44 +69,43 @@ SQUARING = Question(
     "squaring",
     "Compared with using the size $|r|$, what does squaring do to the effect of an outlier on the line?",
     Option(
-        "It weakens the effect, so it protects the line.",
+        "It weakens the effect, so the line is protected from it.",
         "Squaring does the opposite. A residual that is 10 times as large adds 100 times as much to the "
         "loss, so the line moves towards the outlier.",
     ),
     RightOption(
-        "It makes the effect stronger.",
+        "It strengthens the effect, so the line moves more.",
         "A residual that is 10 times as large adds 100 times as much to the loss. The line moves towards "
         "the outlier to reduce that one large square.",
     ),
     Option(
-        "Nothing. It only removes minus signs.",
+        "It does nothing except remove the minus signs.",
         "Squaring also changes the sizes. A residual that is 10 times as large adds 100 times as much to "
         "the loss, so the line moves towards the outlier.",
     ),
 )
 CHECK = Question(
-    "clear",
-    "A friend fits a line by least squares. No residual is much larger than the others. What can you "
-    "conclude?",
+    "hidden",
+    "A friend fits a line by least squares. No residual is much larger than the others. Can one outlier "
+    "still be controlling the slope?",
     RightOption(
-        "One point could still control the line.",
+        "Yes, if its $x$ is far from the others.",
         "That is what happens in this chart. To find such a point, look at the leverages, or fit the line "
         "again without each point in turn.",
     ),
     Option(
-        "The data contain no outlier.",
+        "No, an outlier always has a large residual.",
         r"The residual is $r = (1 - h)\,d$. When the leverage $h$ is near 1, an outlier with a large $d$ "
         "can have a small residual.",
     ),
     Option(
-        "No point has high leverage.",
-        "Leverage depends only on $x$. High leverage makes a point’s residual smaller, so the residuals do "
-        "not show it.",
+        "Yes, if it is at the mean of $x$.",
+        "A point at the mean of $x$ does not change the slope. It also has the lowest leverage, so its "
+        "residual stays large.",
     ),
     Option(
-        "Removing any one point would change the line very little.",
-        "In this chart the extra point has an ordinary residual. But removing it changes the solid line "
-        "into the dashed line.",
+        "No, the other points have more effect together.",
+        "In this chart, removing only the extra point changes the solid line into the dashed line.",
     ),
 )
 
@@ -134,7 +133,7 @@ STEPS = (
 LESSON = Lesson(
     __name__,
     title="What one outlier does",
-    teaser="Squaring gives one unusual point a large effect on the line. Its residual does not always show this.",
+    teaser="Squaring gives one unusual point a large effect on the line, and its residual can hide this.",
     figure=figure.VIEW,
     steps=STEPS,
     scene=Scene(data=DATA),

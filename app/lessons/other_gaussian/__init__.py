@@ -116,7 +116,8 @@ STEPS = (
 LESSON = Lesson(
     __name__,
     title="Priors and ridge regression",
-    teaser="Gaussian noise gives squared error. A second Gaussian assumption, about the slope, gives the L2 penalty.",
+    teaser="Gaussian noise gives squared error. A second Gaussian assumption, about the slope, adds a "
+    "penalty for steep lines.",
     figure=figure.VIEW,
     steps=STEPS,
     scene=Scene(data=DATA),

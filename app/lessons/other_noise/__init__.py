@@ -63,25 +63,26 @@ PREDICT = Question(
     "slopes",
     "You fit a least-squares line to each of {{ facts.repeats }} such samples. What is true of the slopes?",
     RightOption(
-        "They are right on average, but another loss would vary less.",
+        "Right on average, but another loss gives less variation.",
         "Outliers raise the slope as often as they lower it. But they make it vary a lot, and another loss "
         "can reduce this.",
     ),
     Option(
-        "They are wrong on average, because the noise is not Gaussian.",
+        "Wrong on average, because the noise is not Gaussian.",
         "The slopes are right on average whenever the noise has mean zero at each $x$. The problem is how "
         "much they vary.",
     ),
     Option(
-        "They are right on average, and no loss would vary less.",
-        "That is true for Gaussian noise. Here, a loss that gives less weight to outliers varies much less.",
+        "Right on average, and no other loss can give less variation.",
+        "That is true for Gaussian noise. Here, a loss that gives less weight to outliers makes the slopes "
+        "vary much less.",
     ),
 )
 LEVERAGE = Question(
     "leverage",
     "Can one outlier turn the Laplace line far away from the 9 good points?",
     Option(
-        "No, absolute error ignores outliers.",
+        "No, absolute error ignores every kind of outlier.",
         "It ignores how far below the line the outlier is, but not its $x$. Drag the outlier to the far "
         "right, and see.",
     ),
@@ -170,7 +171,8 @@ STEPS = (
 LESSON = Lesson(
     __name__,
     title="Other noise, other loss",
-    teaser="Assume noise that is not Gaussian, and you get a different loss. Some of these losses are less affected by outliers.",
+    teaser="Assume noise that is not Gaussian, and you get a different loss. Some of these losses are less "
+    "affected by outliers.",
     figure=figure.VIEW,
     steps=STEPS,
     cover=("huber", "loss"),

@@ -195,7 +195,7 @@ def draw_repeats(_: Scene, knobs: NoiseKnobs, picture: Picture) -> None:
     title = f"{repeats.REPEATS:,} {knobs.what}s for each assumed noise"
     picture.layout = "hero"
     chart = picture.chart("repeats", title, across, repeats.rows_axis(len(rows)))
-    draw_rows(chart, rows, [(f"mean {row.centre:.2f}", f"spread {row.spread:.2f}") for row in rows])
+    draw_rows(chart, rows, [(f"mean {row.centre:.2f}", f"spread {row.spread:.3f}") for row in rows])
     noise = knobs.spec().build()
     fan = picture.chart("fan", f"{LINES_DRAWN} of the {noise.label} lines", X, Axis("y", 0, 11))
     ends = repeats.fitted_lines(knobs.truth, noise)[:LINES_DRAWN] @ np.array([(1, 1), X.grid(2)])

@@ -76,5 +76,5 @@ def draw_rows(chart: Chart, rows: Sequence[Estimates], captions: Sequence[Sequen
             rise = 1.1 * ((len(caption) - 1) / 2 - line)
             chart.text(chart.x.high, floor + 0.5, words, anchor="end", offset=(0, rise), ink=ink)
     chart.summary = " ".join(
-        f"Assuming {row.noise.label} noise: mean {row.centre:.2f}, spread {row.spread:.2f}." for row in rows
+        f"Assuming {row.noise.label} noise: mean {row.centre:.2f}, spread {row.spread:.3f}." for row in rows
     )

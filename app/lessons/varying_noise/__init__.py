@@ -102,7 +102,7 @@ UNBIASED = Question(
     "unbiased",
     "With this noise, is the ordinary least-squares slope still right on average?",
     RightOption(
-        "Yes, but it varies more between samples.",
+        "Yes, but it varies more than the weighted slope.",
         "Both slopes are right on average. Between samples, the ordinary slope has a standard deviation of "
         "{{ facts.plain_error }}. With the true weights it is only {{ facts.weighted_error }}.",
     ),
@@ -112,7 +112,7 @@ UNBIASED = Question(
         "often as it is positive.",
     ),
     Option(
-        "Yes, so the weights bring no advantage.",
+        "Yes, so the weighted slope has no advantage over it.",
         "The weights do help. They lower the standard deviation of the slope between samples from "
         "{{ facts.plain_error }} to {{ facts.weighted_error }}.",
     ),
@@ -125,11 +125,11 @@ RUNAWAY = Question(
         r"You can ignore the log term only when $\sigma$ is fixed. Here $\sigma$ is being chosen too.",
     ),
     Option(
-        "It will shrink it towards zero.",
+        r"It will make $\sigma$ shrink to zero.",
         r"We divide by $\sigma^2$, so a smaller $\sigma$ makes this loss larger.",
     ),
     RightOption(
-        "It will make it grow without limit.",
+        r"It will make $\sigma$ grow without limit.",
         r"A larger $\sigma$ always makes this loss smaller. Only the log term stops $\sigma$ from growing.",
     ),
 )
@@ -178,7 +178,8 @@ STEPS = (
 LESSON = Lesson(
     __name__,
     title="When noise depends on x",
-    teaser="When the spread of the noise changes with x, each point gets its own weight, and the log term becomes necessary.",
+    teaser="When the spread of the noise changes with x, each point gets its own weight, and the log term "
+    "becomes necessary.",
     figure=figure.VIEW,
     steps=STEPS,
     scene=Scene(data=DATA, model=ModelSpec(log_scale_degree=1)),

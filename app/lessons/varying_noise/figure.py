@@ -51,23 +51,23 @@ def draw(scene: Scene, knobs: SpreadKnobs, picture: Picture, sized: bool = True,
     picture.say(3, slope=model.coefficients[1], plain=plain.coefficients[1])
 
     chart = _band_chart(picture, model)
-    draw_line(chart, plain.coefficients, ink="ghost", dash="dash", label="Ordinary line")
+    draw_line(chart, plain.coefficients, ink="ghost", dash="dash", label="Least squares")
     if costs:
         chart.segments(points.x, points.y, points.x, model.mean(points.x), ink="residual")
         _draw_costs(picture, points, model)
     else:
         _draw_sigma(picture, points, model, knobs)
-    _draw_mean(chart, model, "Weighted line")
+    _draw_mean(chart, model, "Weighted least squares")
     if sized:
         radii = 3.3 * np.sqrt(weights)
-        chart.points(points.x, points.y, size=radii, ink="data", fill=0.4, width=1, label="Area shows weight")
+        chart.points(points.x, points.y, size=radii, ink="data", fill=0.4, width=1, label="Area = weight")
     else:
         chart.points(points.x, points.y, ink="data")
     chart.summary = f"The weighted line has slope {picture.values['slope']}. The NLL per point is {nll:.3f}."
 
 
 def _band_chart(picture: Picture, model: Model, x: Floats = SPAN) -> Chart:
-    chart, picture.layout = picture.chart("data", "Training data", X, Y), "banner"
+    chart, picture.layout = picture.chart("data", "The data", X, Y), "banner"
     centre, reach = model.mean(x), models.REACH * model.sigma(x)
     chart.band(x, centre + reach, centre - reach, ink="spread", width=1.25, label=f"{LEVEL:.0%} noise band")
     chart.line(x, centre - reach, ink="spread", width=1.25)
