@@ -3,7 +3,7 @@ import pytest
 from scipy import integrate, stats
 
 from tests.lessons.scenes import onward_from, picture_at
-from whysquared.lessons.finds_the_mean import EARLY, LATE, LESSON
+from whysquared.lessons.finds_the_mean import LESSON
 from whysquared.lessons.finds_the_mean.deliveries import (
     CLOSES,
     OPENS,
@@ -13,7 +13,7 @@ from whysquared.lessons.finds_the_mean.deliveries import (
     quantile_time,
     times,
 )
-from whysquared.lessons.finds_the_mean.figure import MeanKnobs, best_line, slice_means
+from whysquared.lessons.finds_the_mean.figure import EARLY, LATE, MeanKnobs, best_line, slice_means
 from whysquared.scene import points_of
 
 SAMPLES = ["skewed", "bell", "humps", "flat"]
@@ -46,9 +46,9 @@ def test_no_delivery_is_near_the_mean_of_two_humps():
 
 
 @pytest.mark.parametrize(
-    ("quote", "state"), [(20, "dips to the right"), (27.1, "balances"), (35, "dips to the left")]
+    ("quote", "state"), [(20, "tips to the right"), (27.1, "balances"), (35, "tips to the left")]
 )
-def test_the_plank_dips_towards_the_mean(quote, state):
+def test_the_board_tips_towards_the_mean(quote, state):
     assert state in picture_at(LESSON, "try", quote=quote).charts[0].summary
 
 
@@ -95,29 +95,36 @@ def test_the_three_curves_are_the_mean_the_median_and_the_peak():
     assert stats.kstest(y / mean_time(hours) * mean, truth.cdf).pvalue > 0.05
 
 
-def test_the_challenge_is_met_by_just_those_losses_whose_quote_is_cheapest():
+def test_the_shops_cost_is_a_multiple_of_a_pinball_loss_and_is_lowest_at_that_quantile():
+    y, knobs = times("skewed"), MeanKnobs(loss="pinball", tau=LATE / (LATE + EARLY))
+    costs = np.array([np.where(y > a, LATE * (y - a), EARLY * (a - y)).mean() for a in QUOTES])
+    assert costs == pytest.approx((LATE + EARLY) * knobs.cost(QUOTES))
+    assert picture_at(LESSON, "challenge", **knobs.model_dump()).values["shop"] == f"{costs.min():.1f}"
+    assert LESSON.challenge(LESSON.opening, knobs).met
+
+
+def test_a_shop_that_pays_the_square_pays_less_at_the_mean_than_at_the_median():
     y = times("skewed")
+    mean, median = (picture_at(LESSON, "real-cost", quote=a).values["cost"] for a in (y.mean(), np.median(y)))
+    assert float(mean) == round(y.var(), 2) < float(median)
 
-    def bill(quote):
-        return np.where(y > quote, LATE * (y - quote), EARLY * (quote - y)).mean()
 
-    least, met = min(map(bill, QUOTES)), []
-    for percent in range(5, 96):
-        knobs = MeanKnobs(loss="pinball", tau=percent / 100)
-        verdict = LESSON.challenge(LESSON.opening, knobs)
-        assert verdict.met == (bill(knobs.best) < least + 1e-9)
-        assert f"{bill(knobs.best):.1f}p" in verdict.message
-        met += [percent] * verdict.met
-    assert met == [78, 79, 80]
+@pytest.mark.parametrize("loss", ["squared", "absolute"])
+def test_the_mean_loss_shows_a_move_of_half_a_minute_from_the_best_prediction(loss):
+    best = MeanKnobs(loss=loss).best
+    shown = [
+        picture_at(LESSON, "try", loss=loss, quote=best + move).values["cost"] for move in (0, -0.5, 0.5)
+    ]
+    assert float(shown[0]) < min(map(float, shown[1:]))
 
 
 @pytest.mark.parametrize(
     ("knobs", "hint"),
     [
-        ({"loss": "absolute"}, "alike"),
-        ({"loss": "pinball", "tau": 0.2}, "more for being early"),
-        ({"loss": "pinball", "tau": 0.75}, "later quote"),
-        ({"loss": "pinball", "tau": 0.9}, "sooner quote"),
+        ({"loss": "absolute"}, "equally"),
+        ({"loss": "pinball", "tau": 0.2}, "Raise τ"),
+        ({"loss": "pinball", "tau": 0.65}, "Raise τ"),
+        ({"loss": "pinball", "tau": 0.9}, "Lower τ"),
     ],
 )
 def test_each_wrong_attempt_gets_its_own_hint(knobs, hint):

@@ -31,9 +31,9 @@ def test_the_descent_lowers_the_mse_by_the_gradient_of_the_derivation():
 
 
 def test_the_limit_and_the_condition_number_come_from_the_curvatures():
-    gentlest, steepest = np.linalg.eigvalsh(2 * DESIGN.T @ DESIGN / len(POINTS))
-    assert fact("limit") == pytest.approx(2 / steepest, rel=5e-3)
-    assert fact("condition") == pytest.approx(steepest / gentlest, rel=5e-3)
+    lowest, highest = np.linalg.eigvalsh(2 * DESIGN.T @ DESIGN / len(POINTS))
+    assert fact("limit") == pytest.approx(2 / highest, rel=5e-3)
+    assert fact("condition") == pytest.approx(highest / lowest, rel=5e-3)
 
 
 @pytest.mark.parametrize(
@@ -106,22 +106,22 @@ def test_standardised_x_arrives_in_one_step():
 
 @pytest.mark.parametrize("condition", [ROUND, 1 / ROUND])
 def test_a_bowl_called_round_enough_can_be_descended_in_time(condition):
-    knobs = DescentKnobs(shift=MEAN, unit=SD / condition**0.5, rate=1 / (1 + condition))
+    knobs = DescentKnobs.model_construct(shift=MEAN, unit=SD / condition**0.5, rate=1 / (1 + condition))
     assert knobs.descend(POINTS).converged_at <= FEW
 
 
 @pytest.mark.parametrize(
     ("knobs", "words"),
     [
-        ({}, "mean 0."),
-        ({"shift": MEAN}, "by more"),
-        ({"shift": MEAN, "unit": 4}, "by less"),
-        ({"shift": MEAN, "unit": SD}, "falls short"),
-        ({"shift": MEAN, "unit": SD, "rate": 0.9}, "overshoots"),
-        ({"shift": 5, "unit": 3, "rate": 0.5}, "standardised"),
+        ({}, "Subtract more"),
+        ({"shift": MEAN}, "larger number"),
+        ({"shift": 8}, "Subtract less"),
+        ({"shift": MEAN, "unit": SD}, "too short"),
+        ({"shift": MEAN, "unit": SD, "rate": 0.9}, "too long"),
+        ({"shift": 5, "unit": 3, "rate": 0.5}, "standardising"),
     ],
 )
 def test_the_challenge_says_what_is_missing(knobs, words):
     verdict = LESSON.challenge(LESSON.opening, DescentKnobs(**knobs))
     assert words in verdict.message
-    assert verdict.met == (words == "standardised")
+    assert verdict.met == (words == "standardising")

@@ -4,7 +4,7 @@ import statsmodels.api as sm
 from scipy import stats
 
 from tests.lessons.scenes import onward_from, picture_at
-from whysquared.lessons.one_bad_point import LESSON
+from whysquared.lessons.one_bad_point import LESSON, TARGET_SLOPE
 from whysquared.lessons.one_bad_point.figure import (
     FAR_X,
     LARGE_OFFSET,
@@ -39,7 +39,23 @@ def test_the_smaller_offset_far_out_tilts_the_line_and_the_larger_one_in_the_mid
     assert LESSON.facts["tilted"] == f"{oracle(FAR_X, trend(FAR_X) - SMALL_OFFSET).params[1]:.3g}" == "0.375"
 
 
-def test_twice_the_residual_costs_four_times_as_much():
+def test_an_outlier_moves_the_squared_error_line_further_than_the_absolute_error_line():
+    def height(fit_of, y):
+        x = sm.add_constant(np.append(GOOD.x, MEAN_X))
+        return fit_of(np.append(GOOD.y, y), x).fit().params @ (1, MEAN_X)
+
+    squared, absolute = (height(each, 14) - height(each, trend(MEAN_X)) for each in (sm.OLS, sm.QuantReg))
+    assert squared > 2 * abs(absolute)
+    assert FullFit(MEAN_X, 14).line.fitted[-1] - trend(MEAN_X) == pytest.approx(squared)
+
+
+def test_a_point_at_the_mean_of_x_has_the_lowest_leverage_and_keeps_a_large_residual():
+    full = FullFit(MEAN_X, 14)
+    assert full.leverage[-1] == pytest.approx(1 / 13) == full.leverage.min()
+    assert full.line.residuals[-1] > 0.9 * full.deleted_residuals[-1]
+
+
+def test_twice_the_residual_gives_four_times_the_squared_error():
     three, six = (said("double", y=trend(MEAN_X) + offset) for offset in (3, 6))
     assert (three("cost"), six("quarter"), six("cost")) == (9, 9, 36)
     assert float(LESSON.facts["equal"]) ** 2 == pytest.approx(WITHOUT.ssr, rel=0.01)
@@ -100,7 +116,7 @@ def test_the_challenge_is_judged_as_stated_and_can_be_met_only_far_out():
     for x in range(-1, 32, 2):
         for y in range(-5, 24):
             fitted = oracle(x, y)
-            expected = fitted.params[1] < 0 and np.abs(fitted.resid).argmax() < len(GOOD)
+            expected = round(fitted.params[1], 3) < TARGET_SLOPE and np.abs(fitted.resid).argmax() < len(GOOD)
             assert LESSON.challenge(LESSON.opening, PointKnobs(x=x, y=y)).met == expected
             met += [x] * bool(expected)
     assert len(met) > 10
@@ -108,7 +124,8 @@ def test_the_challenge_is_judged_as_stated_and_can_be_met_only_far_out():
 
 
 @pytest.mark.parametrize(
-    ("x", "y", "hint"), [(8, -5, "too little leverage"), (28, 10, "larger miss"), (15, -5, "gives you away")]
+    ("x", "y", "hint"),
+    [(8, -5, "too little leverage"), (28, 10, "drag it down"), (15, -5, "Higher leverage")],
 )
 def test_each_wrong_attempt_gets_its_own_hint(x, y, hint):
     assert hint in LESSON.challenge(LESSON.opening, PointKnobs(x=x, y=y)).message

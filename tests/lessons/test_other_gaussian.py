@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 
-from tests.lessons.scenes import onward_from
+from tests.lessons.scenes import onward_from, picture_at
 from whysquared.lessons.other_gaussian import DATA, GOOD_TAU, LESSON
 from whysquared.lessons.other_gaussian.figure import (
     TOP_DEGREE,
@@ -54,10 +54,10 @@ def test_the_posterior_drawn_is_bayes_rule_summed_over_intercepts():
 
 def test_the_parabolas_are_the_terms_of_the_derivation():
     knobs, drawn = PriorKnobs(), marks("explain", line=1)
-    slopes = drawn["Loss"]["x"]
+    slopes = drawn["Loss, from the noise"]["x"]
     sse = len(POINTS) * (POINTS.y - slopes[:, None] * POINTS.x).var(axis=1)
-    assert drawn["Loss"]["y"] == pytest.approx(sse / (2 * knobs.sigma**2))
-    assert drawn["Penalty"]["y"] == pytest.approx(slopes**2 / (2 * knobs.tau**2))
+    assert drawn["Loss, from the noise"]["y"] == pytest.approx(sse / (2 * knobs.sigma**2))
+    assert drawn["Penalty, from the prior"]["y"] == pytest.approx(slopes**2 / (2 * knobs.tau**2))
     assert slopes[drawn["Their sum"]["y"].argmin()] == pytest.approx(slope(), abs=0.02)
 
 
@@ -66,7 +66,8 @@ def test_the_top_degree_fits_its_own_points_exactly_and_new_ones_badly():
     assert own == pytest.approx(0, abs=1e-9)
     assert new > 2 * errors(DATA, curve(DATA, 1, None))[1]
     powers = np.polyfit(rescaled(POINTS.x), POINTS.y, TOP_DEGREE)
-    assert float(LESSON.facts["largest"]) == pytest.approx(np.abs(powers).max(), abs=0.5)
+    largest = picture_at(LESSON, "degree", degree=TOP_DEGREE).values["largest"]
+    assert float(largest) == pytest.approx(np.abs(powers).max(), abs=0.5)
 
 
 def test_the_tamed_curve_is_ridge_and_a_narrower_prior_overdoes_it():
@@ -89,12 +90,12 @@ def test_the_expected_error_is_what_new_points_show(tau):
 
 @pytest.mark.parametrize(
     ("sigma", "tau", "words"),
-    [(1.5, 0.25, "only"), (1.5, 1, "too steep"), (4, 0.25, "too flat"), (3.6, 0.6, "grew together")],
+    [(1.5, 0.25, "only"), (1.5, 1, "too large"), (4, 0.25, "too small"), (3.6, 0.6, "raised both")],
 )
 def test_the_challenge_says_what_is_missing(sigma, tau, words):
     verdict = LESSON.challenge(LESSON.opening, PriorKnobs(sigma=sigma, tau=tau))
     assert words in verdict.message
-    assert verdict.met == (words == "grew together")
+    assert verdict.met == (words == "raised both")
 
 
 def test_the_explorer_opens_on_the_same_line():

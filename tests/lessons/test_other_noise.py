@@ -133,23 +133,48 @@ def test_the_laplace_line_ignores_how_far_down_a_point_is_but_not_how_far_out():
         assert said("leverage", x=38, y=y)["laplace"] == pytest.approx(slope, abs=1e-3)
 
 
-@pytest.mark.parametrize(
-    ("knobs", "met", "hint"),
-    [
-        ({"assumed": "gaussian"}, False, "least squares itself"),
-        ({"assumed": "laplace"}, False, "rounder bottom"),
-        ({"assumed": "huber", "delta": 0.6}, False, "must δ go to round it"),
-        ({"assumed": "huber", "delta": 1.3}, True, "narrower if it is not"),
-        ({"assumed": "huber", "delta": 2}, False, "too like a parabola"),
-        ({"assumed": "student_t", "df": 2}, False, "must ν go to round it"),
-        ({"assumed": "student_t", "df": 5}, True, "narrower if it is not"),
-        ({"assumed": "student_t", "df": 15}, False, "too like a parabola"),
-    ],
-)
-def test_only_a_loss_between_the_extremes_is_cheap_insurance(knobs, met, hint):
-    verdict = LESSON.challenge(CHALLENGE, NoiseKnobs(**knobs))
-    assert verdict.met == met
-    assert hint in verdict.message
+def test_the_nearby_outlier_moves_only_the_gaussian_line_however_far_down_it_is():
+    shown = [said("outlier", x=38, y=y) for y in (0, -7, -14)]
+    assert len({values["laplace"] for values in shown}) == 1
+    assert (np.diff([values["gaussian"] for values in shown]) < -0.2).all()
+
+
+def test_the_laplace_line_passes_through_the_two_ringed_points_and_jumps_when_they_change():
+    few, pairs, slopes, plain = sample_of(FEW), [], [], []
+    for far in np.arange(14.1, 41, 0.5):
+        x, y = np.append(few.x, far), np.append(few.y, 0)
+        picture = picture_at(LESSON, "jump", x=far, y=0)
+        (rings,) = [mark for mark in picture.charts[0].marks if mark.get("symbol") == "ring"]
+        assert len(rings["x"]) == 2
+        assert np.polyfit(rings["x"], rings["y"], 1)[::-1] == pytest.approx(least_absolute(x, y))
+        pairs.append(tuple(np.isin(x, rings["x"])))
+        slopes.append(least_absolute(x, y)[1])
+        plain.append(np.polyfit(x, y, 1)[0])
+    jumps = np.abs(np.diff(slopes)) > 0.02
+    assert all(pairs[index] != pairs[index + 1] for index in np.flatnonzero(jumps))
+    assert np.abs(np.diff(slopes)).max() > 5 * np.abs(np.diff(plain)).max()
+
+
+@pytest.mark.parametrize("scale", [0.5, 1, 4])
+def test_hubers_threshold_is_in_units_of_the_scale(scale):
+    noise = NoiseKnobs(delta=2).spec("huber", scale).build()
+    inside, edge, beyond = noise.gradient(2 * scale * np.array([0.5, 1, 3]))
+    assert 2 * inside == pytest.approx(edge) == beyond
+
+
+def test_the_student_derivative_starts_to_fall_sooner_with_fewer_degrees_of_freedom():
+    r = np.arange(0.5, 10, 0.5)
+    pulls = [[said("huber", assumed="student_t", df=df, miss=at)["pull"] for at in r] for df in (1, 4, 25)]
+    assert r[np.argmax(pulls, axis=1)].tolist()[:2] == [1, 2]
+    assert 4 < r[np.argmax(pulls[2])] < 6
+
+
+@pytest.mark.parametrize(("assumed", "words"), [("gaussian", "least squares itself"), ("laplace", "wider")])
+def test_a_loss_with_no_setting_fails_the_challenge_and_is_told_why(assumed, words):
+    verdict = LESSON.challenge(CHALLENGE, NoiseKnobs(assumed=assumed))
+    assert not verdict.met
+    assert words in verdict.message
+    assert "Choose Huber or Student-t" in verdict.message
 
 
 def test_repeats_stay_off_the_event_loop_and_drags_stay_on_it():

@@ -45,7 +45,25 @@ def test_the_terms_of_the_derivation_add_up_to_the_nll():
     said = picture_at(LESSON, "explain").values
     model = SpreadKnobs().by_hand(DATA)
     nll = -norm.logpdf(POINTS.y, model.mean(POINTS.x), model.sigma(POINTS.x)).sum()
-    assert sum(float(said[term]) for term in ("misfit", "logs", "constant")) == pytest.approx(nll, abs=0.15)
+    logs = 0.5 * np.log(2 * np.pi * model.sigma(POINTS.x) ** 2).sum()
+    shown = [float(said[term]) for term in ("quadratic", "logs", "total")]
+    assert shown == pytest.approx([nll - logs, logs, nll], abs=0.1)
+
+
+def test_the_band_is_the_noise_alone_around_the_fitted_line():
+    model = SpreadKnobs().by_hand(DATA)
+    (band,) = [mark for mark in picture_at(LESSON, "try").charts[0].marks if mark["kind"] == "band"]
+    expected = norm.interval(0.95, model.mean(band["x"]), model.sigma(band["x"]))
+    assert np.array([band["y2"], band["y"]]) == pytest.approx(np.array(expected))
+
+
+def test_the_nll_shows_a_change_of_a_tenth_in_either_end():
+    best = {
+        path.removeprefix("knobs."): end for path, end in most_likely(LESSON.opening, SpreadKnobs()).items()
+    }
+    for end, sigma in best.items():
+        said = picture_at(LESSON, "try", **best | {end: 1.1 * sigma}).values
+        assert float(said["nll"]) > float(said["least"])
 
 
 @pytest.mark.parametrize("weighted", [False, True])
@@ -73,8 +91,9 @@ def test_new_points_are_scored_as_the_engine_scores_them():
 
 
 def test_the_fan_mends_the_coverage_that_one_sigma_gets_wrong_at_both_ends():
-    quiet, _, noisy = fitted(DATA, "constant").coverage(NEW)
-    assert quiet > 0.99 and noisy < 0.9
+    left, _, right = fitted(DATA, "constant").coverage(NEW)
+    assert left > 0.99 and right < 0.9
+    assert fitted(DATA, "constant").holds(NEW).mean() == pytest.approx(0.95, abs=0.005)
     assert fitted(DATA, "fan").coverage(NEW) == pytest.approx([0.95] * 3, abs=0.02)
 
 
@@ -82,7 +101,7 @@ def test_a_bad_model_does_worse_on_new_points_though_it_may_win_in_training():
     own, new = ({name: fitted(DATA, name).nll(points) for name in CHOICES} for points in (POINTS, NEW))
     assert min(own, key=own.get) == "wiggly"
     assert min(new, key=new.get) == "fan"
-    assert new["backwards"] > new["constant"]
+    assert max(own, key=own.get) == max(new, key=new.get) == "backwards"
 
 
 def test_each_tenfold_pinch_lowers_the_training_nll_equally_and_harms_new_points():
@@ -94,12 +113,13 @@ def test_each_tenfold_pinch_lowers_the_training_nll_equally_and_harms_new_points
 
 @pytest.mark.parametrize(
     ("left", "right", "words"),
-    [(2, 2, "Make σ too small"), (0.2, 4, "Overall only"), (0.25, 20, "is not fooled")],
+    [(0.5, 6, "is still"), (0.2, 4, "is only"), (0.22, 20, "the problem"), (2, 2.1, "the problem")],
 )
 def test_the_challenge_says_what_is_missing(left, right, words):
     verdict = LESSON.challenge(LESSON.opening, SpreadKnobs(left=left, right=right))
     assert words in verdict.message
-    assert verdict.met == ("fooled" in words)
+    assert verdict.met == (words == "the problem")
+    assert not verdict.met or by_hand(left, right).nll(NEW) > fitted(DATA, "fan").nll(NEW)
 
 
 def test_the_lab_opens_with_a_varying_sigma():

@@ -182,8 +182,10 @@ def _influence(picture: Picture, chart: Chart, full: FullFit) -> None:
     where.segments(leverage[-1], 0.0, leverage[-1], sizes[-1], ink="outlier", dash="dash")
     draw_points(where, GOOD, leverage[:-1], sizes[:-1], size=3)
     where.points(leverage[-1], sizes[-1], symbol="diamond", ink="outlier")
-    where.summary = f"The extra point has leverage {number(leverage[-1], 2)} and a deleted residual of size "
+    where.summary = (
+        f"The extra point has leverage {number(leverage[-1], 2)} and a deleted residual of size "
         f"{number(sizes[-1], 3)}."
+    )
 
 
 def _placing(x: float, offset: float) -> Callable[[Scene, PointKnobs], Changes]:

@@ -11,7 +11,7 @@ from whysquared.scene import Scene, Simulated, points_of
 DATA = Simulated(n=TOP_DEGREE + 1, seed=2, sigma=TARGET.sigma)
 GOOD_TAU = 2.0
 """A σ₀ that suits the curve's coefficients."""
-FLATTEST, STEEPEST, WANTED = 0.52, 0.62, 0.3
+FLATTEST, STEEPEST, WANTED = 0.5, 0.65, 0.3
 """The challenge: the slopes allowed, and the posterior standard deviation to reach."""
 
 
@@ -47,9 +47,9 @@ def challenge(scene: Scene, knobs: PriorKnobs) -> Verdict:
         )
     return Verdict(
         True,
-        f"You raised both σ and σ₀, so λ = σ²/σ₀² is {number((knobs.sigma / knobs.tau) ** 2, 3)}, close to "
-        f"the {number((TARGET.sigma / TARGET.tau) ** 2, 3)} that you started with. So λ decides the line, "
-        "but it does not tell you how uncertain the slope is.",
+        "You raised both σ and σ₀. The line depends only on the ratio λ = σ²/σ₀², so it stayed near the "
+        "starting line. But the posterior is much wider. So λ alone does not tell you how uncertain the "
+        "slope is.",
     )
 
 

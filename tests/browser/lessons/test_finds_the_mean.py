@@ -54,4 +54,5 @@ def test_the_lesson_shows_what_it_says(page, server):
         choose(page, "knobs.loss", "pinball")
         enter(page, "knobs.tau", 0.8)
         assert verdict(page)
+        at("real-cost")
         at("check")

@@ -22,6 +22,9 @@ def test_the_lesson_shows_what_it_says(page, server):
         enter(page, "knobs.rate", LESSON.facts["near_limit"])
         assert number(page, "mse") < start
 
+        at("curvature")
+        assert text(page, "condition") == LESSON.facts["condition"]
+
         at("explain")
         assert number(page, "gradient1") < 0
         drag(page, handle, 0, -120)
@@ -32,10 +35,12 @@ def test_the_lesson_shows_what_it_says(page, server):
         drag(page, handle, 0, -100)
         assert number(page, "pull_gaussian") < 1.5 * pull < 0
         assert (number(page, "pull_huber"), number(page, "pull_laplace")) == (-3, -1)
+
+        at("three-losses")
         press(page, "run")
-        far = {loss: number(page, f"slope_{loss}") for loss in ("gaussian", "huber", "laplace")}
-        drag(page, handle, 0, 80)
-        assert [loss for loss in far if number(page, f"slope_{loss}") != far[loss]] == ["gaussian"]
+        near = {loss: number(page, f"slope_{loss}") for loss in ("gaussian", "huber", "laplace")}
+        drag(page, handle, 0, -80)
+        assert [loss for loss in near if number(page, f"slope_{loss}") != near[loss]] == ["gaussian"]
 
         at("centre")
         line, condition = coefficients(page), number(page, "condition")
@@ -44,6 +49,9 @@ def test_the_lesson_shows_what_it_says(page, server):
         assert coefficients(page) == pytest.approx(line)
         enter(page, "knobs.rate", LESSON.facts["centred_rate"])
         assert text(page, "arrival") == LESSON.facts["centred_steps"]
+
+        at("closed-form")
+        assert [number(page, "best0"), number(page, "best1")] == pytest.approx(line, rel=0.005)
 
         at("challenge")
         assert not verdict(page)

@@ -8,6 +8,7 @@ def test_the_lesson_shows_what_it_says(page, server):
     point = page.locator(".handle")
     with walk(page, server, "one-bad-point") as at:
         at("predict")
+        at("squaring")
 
         at("double")
         residual, cost = number(page, "miss"), number(page, "cost")

@@ -7,29 +7,41 @@ from tests.browser.lessons.walking import verdict, walk
 
 
 def rows(page, measure):
-    """Each assumption's centre or spread, from the chart's text alternative. Least squares is first."""
+    """Each assumption's mean or spread, from the chart's text alternative. Least squares is first."""
     summary = page.get_by_test_id("repeats-chart").get_by_role("img").get_attribute("aria-label")
     return [float(value) for value in re.findall(rf"{measure} (\d\.\d+)", summary)]
 
 
 def test_the_lesson_shows_what_it_says(page, server):
     handle = page.locator(".handle")
+
+    def derivative_change(assumed):
+        choose(page, "knobs.assumed", assumed)
+        near = number(page, "pull")
+        drag(page, handle, 150, 0)
+        far = number(page, "pull")
+        drag(page, handle, -150, 0)
+        return far - near
+
     with walk(page, server, "other-noise") as at:
         at("predict")
 
         at("losses")
-        changes = {}
-        for assumed in ("gaussian", "laplace", "huber", "student_t"):
-            choose(page, "knobs.assumed", assumed)
-            near = number(page, "pull")
-            drag(page, handle, 150, 0)
-            changes[assumed] = number(page, "pull") - near
-            drag(page, handle, -150, 0)
-        assert changes["gaussian"] > changes["laplace"] == 0 == changes["huber"] > changes["student_t"]
+        assert derivative_change("gaussian") > derivative_change("laplace") == 0
 
         at("explain")
-        misfit = number(page, "total") / number(page, "b")
-        assert number(page, "nll") == pytest.approx(misfit + number(page, "log_term"), abs=0.03)
+        absolute = number(page, "total") / number(page, "b")
+        assert number(page, "nll") == pytest.approx(absolute + number(page, "log_term"), abs=0.03)
+
+        at("outlier")
+        plain, laplace = number(page, "gaussian"), number(page, "laplace")
+        drag(page, handle, 0, 100)
+        assert number(page, "gaussian") < plain
+        assert number(page, "laplace") == laplace
+        at("why-squared")
+
+        at("huber")
+        assert derivative_change("huber") == 0 > derivative_change("student_t")
 
         at("scale")
         plain, laplace = number(page, "gaussian"), number(page, "laplace")
@@ -41,7 +53,7 @@ def test_the_lesson_shows_what_it_says(page, server):
         at("sample")
         choose(page, "knobs.assumed", "laplace")
         assert coefficients(page)[1] == pytest.approx(laplace, abs=1e-3)
-        press(page, "New sample")
+        press(page, "Draw another sample")
         assert coefficients(page)[1] != pytest.approx(laplace, abs=1e-3)
 
         at("repeat")
@@ -52,10 +64,10 @@ def test_the_lesson_shows_what_it_says(page, server):
         assert plain < min(others)
 
         at("skew")
-        plain, *others = rows(page, "centre")
+        plain, *others = rows(page, "mean")
         assert plain == 5.5 > max(others) + 0.1
         choose(page, "knobs.what", "slope")
-        assert rows(page, "centre") == [0.7] * 4
+        assert rows(page, "mean") == [0.7] * 4
 
         at("leverage")
         plain, laplace = number(page, "gaussian"), number(page, "laplace")
@@ -63,6 +75,13 @@ def test_the_lesson_shows_what_it_says(page, server):
         assert number(page, "gaussian") < plain
         assert number(page, "laplace") == laplace
         drag(page, handle, 600, 0)
+        assert number(page, "laplace") < 0
+
+        at("jump")
+        laplace = number(page, "laplace")
+        drag(page, handle, 20, 0)
+        assert number(page, "laplace") == laplace
+        drag(page, handle, 450, 0)
         assert number(page, "laplace") < 0
 
         at("challenge")

@@ -23,8 +23,10 @@ def test_the_lesson_shows_what_it_says(page, server):
         drag(page, right, 0, 20)
         assert 1 < number(page, "ratio") < ratio
 
+        at("unbiased")
+
         at("explain")
-        total = sum(number(page, term) for term in ("misfit", "logs", "constant"))
+        total = number(page, "quadratic") + number(page, "logs")
         assert total / 50 == pytest.approx(number(page, "least"), abs=0.01)
 
         at("runaway")
@@ -36,6 +38,9 @@ def test_the_lesson_shows_what_it_says(page, server):
         assert number(page, "nll") > honest
 
         at("held-out")
+        assert number(page, "overall") == 95
+
+        at("bad-models")
         scores = {}
         for choice in ("constant", "fan", "backwards", "wiggly"):
             choose(page, "knobs.choice", choice)
@@ -51,11 +56,8 @@ def test_the_lesson_shows_what_it_says(page, server):
 
         at("challenge")
         assert not verdict(page)
-        drag(page, right, 0, -300)
-        for _ in range(40):
-            if number(page, "first") <= 88:
-                break
-            left.press("ArrowDown")
-            drag(page, left, 0, 0)
+        enter(page, "knobs.left", 2)
+        enter(page, "knobs.right", 2.2)
+        assert number(page, "last") <= 85 and number(page, "overall") >= 90
         assert verdict(page)
         at("check")
