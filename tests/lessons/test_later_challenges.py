@@ -114,7 +114,7 @@ def near_the_edge(slug, failing, passing):
 
 
 def test_the_closest_refusal_does_not_print_a_number_that_meets_the_target():
-    assert near_the_edge("one-bad-point", {"x": 30, "y": 12}, {"x": 30, "y": 4})[0] >= 0.2
+    assert near_the_edge("one-bad-point", {"x": 30, "y": 12}, {"x": 30, "y": 4})[0] >= 0.1
     own, others = near_the_edge("one-bad-point", {"x": 20, "y": 0}, {"x": 30, "y": 0})
     assert own >= others
 

@@ -10,7 +10,7 @@ from whysquared.lessons.one_bad_point import figure
 from whysquared.lessons.one_bad_point.figure import CLEAN, DATA, FAR_X, FullFit, PointKnobs, trend
 from whysquared.scene import Edits, Scene
 
-TARGET_SLOPE = 0.2
+TARGET_SLOPE = 0.1
 """The challenge asks for a slope below this."""
 
 

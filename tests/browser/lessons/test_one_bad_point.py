@@ -36,7 +36,7 @@ def test_the_lesson_shows_what_it_says(page, server):
 
         at("words")
         influences = []
-        for case in ("leverage", "outlier", "both"):
+        for case in ("Large h only", "Large d only", "Both large"):
             press(page, case)
             influences.append(abs(number(page, "influence")))
         assert influences[0] == 0 < 10 * influences[1] < influences[2]
