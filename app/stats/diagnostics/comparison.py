@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from whysquared.errors import InputError
 from whysquared.stats.arrays import quietly
 from whysquared.stats.diagnostics.contest import Contest, Entrant, Strength
 from whysquared.stats.diagnostics.folds import fit_folds
-from whysquared.stats.diagnostics.wording import NameRow, listed, numbered_row
+from whysquared.stats.diagnostics.wording import NameRow, listed, named_rows, numbered_row
 from whysquared.stats.linear.result import Fit
 
 
@@ -105,8 +104,8 @@ def _verdict(entrants: list[Entrant], name_row: NameRow, scores: list[ModelScore
     if len(entrants) == 1:
         reason = "Add another model to see which one the data favour."
         return Comparison(None, "none", "There is only one model.", reason, [], scores)
-    if exact := [each for each in entrants if each.is_exact]:
-        return _exact_verdict(exact, scores)
+    if exact := [each for each in entrants if each.missed_rows is not None]:
+        return _exact_verdict(exact, name_row, scores)
     with_aicc = [each for each in entrants if math.isfinite(each.aicc)]
     with_held_out = [each for each in entrants if each.held_out is not None]
     by_aicc = len(with_aicc) >= len(with_held_out)
@@ -124,34 +123,44 @@ def _verdict(entrants: list[Entrant], name_row: NameRow, scores: list[ModelScore
     wins = [contest for contest in contests if contest.strength != "none"]
     if wins and not ties:
         closest = min(wins, key=lambda contest: contest.strength == "strong")
-        headline = f"The data {'strongly ' * (closest.strength == 'strong')}favour {_names(twins)}."
+        headline = _win(twins, closest.strength)
         others = [contest.other for contest in wins if contest is not closest]
         behind = [f"{_names(others)} also {'score' if others[1:] else 'scores'} worse."] if others else []
         reason = " ".join([closest.reason, *behind, *notes])
         return Comparison(leader.index, closest.strength, headline, reason, closest.rows, scores)
     tied = [*twins, *(contest.other for contest in ties)]
     simplest = _simplest(tied) if by_aicc else None
-    headline = f"The data cannot choose between {_names(tied)}"
-    headline += f", so prefer {simplest.name}, which has fewer parameters." if simplest else "."
-    shown = [next((each for each in ties if each.other is simplest), ties[0])] if ties else []
+    best, headline = _tie(tied, simplest)
+    shown = [next((each for each in ties if each.other is simplest), ties[-1])] if ties else []
     shown += wins[-1:]
     reason = " ".join([*(contest.reason for contest in shown), *notes])
     rows = [row for contest in shown for row in contest.rows]
-    return Comparison(simplest.index if simplest else None, "none", headline, reason, rows, scores)
+    return Comparison(best, "none", headline, reason, rows, scores)
 
 
-def _exact_verdict(exact: list[Entrant], scores: list[ModelScores]) -> Comparison:
-    """A curve through every point has no finite score, and beats any that has one."""
-    passes = f"{_names(exact)} {'pass' if exact[1:] else 'passes'} through every point"
-    reason = f"{passes}, so there is no noise to model and the likelihood has no maximum."
-    if len(exact) == 1:
-        strength: Literal["strong", "some"] = "strong" if exact[0].spare_rows > 2 else "some"
-        headline = f"The data {'strongly ' * (strength == 'strong')}favour {exact[0].name}."
-        return Comparison(exact[0].index, strength, headline, reason, [], scores)
-    simplest = _simplest(exact)
-    headline = f"The data cannot choose between {_names(exact)}"
-    headline += f", so prefer {simplest.name}, which has fewer parameters." if simplest else "."
-    return Comparison(simplest.index if simplest else None, "none", headline, reason, [], scores)
+def _exact_verdict(entrants: list[Entrant], name_row: NameRow, scores: list[ModelScores]) -> Comparison:
+    """A curve through every point, or all but a few, has no finite score and beats any that has one."""
+    rows = min((each.missed_rows or [] for each in entrants), key=len)
+    exact = [each for each in entrants if each.missed_rows == rows]
+    passes = f"{_names(exact)} {'pass' if exact[1:] else 'passes'} exactly through every point"
+    passes += f" except {named_rows(rows, name_row)}" if rows else ""
+    reason = f"{passes}, so the likelihood grows without limit as the scale shrinks to 0."
+    if exact[1:]:
+        best, headline = _tie(exact, _simplest(exact))
+        return Comparison(best, "none", headline, reason, rows, scores)
+    strength: Strength = "strong" if exact[0].spare_rows > 2 else "some"
+    return Comparison(exact[0].index, strength, _win(exact, strength), reason, rows, scores)
+
+
+def _win(winners: list[Entrant], strength: Strength) -> str:
+    return f"The data {'strongly ' * (strength == 'strong')}favour {_names(winners)}."
+
+
+def _tie(tied: list[Entrant], simplest: Entrant | None) -> tuple[int | None, str]:
+    headline = f"The data cannot choose between {_names(tied)}"
+    if simplest is None:
+        return None, f"{headline}."
+    return simplest.index, f"{headline}, so prefer {simplest.name}, which has fewer parameters."
 
 
 def _simplest(entrants: list[Entrant]) -> Entrant | None:

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from whysquared.stats.arrays import Floats, Indices, lazy
+from whysquared.stats.arrays import LARGEST, Floats, Indices, lazy
 from whysquared.stats.diagnostics.wording import MAX_NAMED_ROWS, NameRow, named_rows
 from whysquared.stats.formatting import format_number
 from whysquared.stats.linear.result import Fit
@@ -40,10 +40,17 @@ class Entrant:
     def spare_rows(self) -> int:
         return self.fit.n - int(self.fit.design.shape[1])
 
-    @property
-    def is_exact(self) -> bool:
-        """A curve with as many coefficients as rows does not count, since it can meet any points."""
-        return self.fit.scale == 0 and self.spare_rows > 0
+    @lazy
+    def missed_rows(self) -> list[int] | None:
+        """The rows off a curve that passes exactly through all or nearly all of them. Otherwise None.
+
+        A curve can meet any points if it has as many coefficients, so it must meet more to count.
+        """
+        fit, sizes = self.fit, np.abs(self.fit.residuals)
+        if math.isfinite(fit.aic) or fit.scale is None or not self.spare_rows:
+            return None
+        rows: list[int] = np.flatnonzero(sizes > 1e-6 * np.nanmax(sizes)).tolist()
+        return rows if len(rows) <= min(MAX_NAMED_ROWS, self.spare_rows // 4) else None
 
     @lazy
     def point_nll(self) -> Floats:
@@ -57,7 +64,9 @@ class Entrant:
         if not fit.least_squares or fit.parameters == fit.design.shape[1]:
             return self.point_nll
         extra = (fit.least_squares.studentized_residuals**2 - fit.standardised_residuals**2) / 2
-        nll: Floats = self.point_nll + np.nan_to_num(extra[self.fitted_rows])
+        # It is undefined for a residual of 0, and infinite where all the other rows fit exactly.
+        is_alone = np.isnan(extra) & (np.abs(fit.standardised_residuals) > 1) & (self.spare_rows > 2)
+        nll: Floats = self.point_nll + np.where(is_alone, LARGEST, np.nan_to_num(extra))[self.fitted_rows]
         return nll
 
     def is_same_as(self, other: "Entrant") -> bool:
@@ -136,7 +145,8 @@ class Contest:
     def _strength_by_aicc(self) -> Strength:
         # A lead that one row makes has a standard error as large as itself, yet it is no accident.
         is_ahead = self.gap >= SOME_GAP or self.lead >= OVERWHELMING_NATS
-        if len(self._deciding) and is_ahead and not self._leader_fails:
+        overfits = self._leader_fails and self.leader.fit.parameters > self.other.fit.parameters
+        if len(self._deciding) and is_ahead and not overfits:
             return "strong"
         if self.gap < SOME_GAP:
             return "none"
@@ -167,18 +177,21 @@ class Contest:
             text = f"The held-out NLL of {a} is {nats} lower than that of {b}"
             text += ", which could be chance." if is_tie else "."
         elif self.gap < SOME_GAP and is_tie:
-            return f"The corrected AICs of {a} and {b} differ by only {self.gap:.1f}."
+            first, second = (a, b) if self.leader.index < self.other.index else (b, a)
+            return f"The corrected AICs of {first} and {second} differ by only {self.gap:.1f}."
         else:
             gap = f"{self.gap:,.1f}" if self.gap < 1e7 else format_number(self.gap, 3)
             text = f"The corrected AIC of {a} is {gap} lower than that of {b}"
             if self.lead < 0:
                 text += f", but its held-out NLL is {nats} higher."
-            elif self._leader_fails:
+            elif self._leader_fails and self.strength != "strong":
                 text += f", but {a} has no best fit once some rows are held out."
             elif is_tie:
                 text += ", but its lead varies so much from row to row that it could be chance."
             else:
                 text += f", and its held-out NLL is {nats} lower." if self.lead > 0 else "."
+                if self.gap >= STRONG_GAP and self.strength == "some":
+                    text += " But the lead varies too much from row to row to be certain."
         if rows := self.rows:
             which = named_rows(rows, self.name_row)
             text += f" Most of the lead comes from {which}, which {b} treats as almost impossible."

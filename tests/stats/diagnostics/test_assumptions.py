@@ -8,7 +8,7 @@ from scipy import stats
 from tests.stats.diagnostics import truths
 from tests.stats.diagnostics.truths import built_in, line, samples
 from whysquared.errors import InputError
-from whysquared.stats import FAMILIES, Gaussian, StudentT, check_assumptions, fit
+from whysquared.stats import FAMILIES, Gaussian, Laplace, StudentT, check_assumptions, fit
 from whysquared.stats.diagnostics.assumptions import independence, outliers
 from whysquared.stats.diagnostics.assumptions.residuals import Residuals, orthonormal
 
@@ -116,6 +116,12 @@ def test_a_huge_bend_breaks_no_other_check():
 def test_what_cannot_be_checked_says_why(y, model, cause):
     found = checks(range(len(y)), y, **model)
     assert all(found[name].state == "unclear" and cause in found[name].finding for name in ("curve", "tails"))
+
+
+def test_one_outlier_among_exact_points_pulls_only_least_squares():
+    x = np.arange(12.0)
+    y = 0.3 * x + 20 * (x == 5)
+    assert (broken(x, y), broken(x, y, noise=Laplace())) == ({"tails", "influence"}, set())
 
 
 def test_units_do_not_matter():

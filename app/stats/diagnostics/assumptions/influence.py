@@ -24,12 +24,6 @@ ROBUST_ALLOWANCE = 2
 ALWAYS_REFITTED = 2000
 
 
-def row_numbers(sample: Residuals, rows: Indices) -> list[int]:
-    """Counted among the rows that the user gave, which may include some with a missing value."""
-    numbers: list[int] = np.flatnonzero(~np.isnan(sample.fit.residuals))[sample.rows[rows]].tolist()
-    return numbers
-
-
 def _limit(sample: Residuals, rows: Indices) -> float:
     limit = max(LEAST_MOVE * (1 if len(rows) <= FEW_ROWS else 2), math.sqrt(len(sample.basis) / sample.n))
     return limit if sample.fit.noise.quadratic else ROBUST_ALLOWANCE * limit
@@ -41,6 +35,7 @@ def _move(sample: Residuals, rows: Indices) -> tuple[float, str]:
     coefficients = outliers.coefficients_without(basis, sample.z, rows)
     rest = capped((sample.z - coefficients.dot(basis))[kept])
     spread = rest.std() * math.sqrt(len(kept) / max(len(kept) - len(basis), 1))
+    spread = max(spread, 1e-9 * np.abs(sample.z).max())  # Below this, both it and a move are only rounding.
     move, slopes = np.linalg.norm(coefficients - basis.dot(sample.z)) / math.sqrt(sample.n) / spread, ""
     if sample.n <= ALWAYS_REFITTED or move > _limit(sample, rows) / 2:
         with suppress(InputError):
@@ -70,7 +65,7 @@ def check_influence(sample: Residuals, mended: Residuals, name_row: NameRow) -> 
     """Outliers are sought in `mended`, so that a missed bend or a changing spread does not make any."""
 
     def check(state: State, rows: Indices, finding: str, summary: str) -> Check:
-        numbers = row_numbers(sample, rows)
+        numbers = sample.row_numbers(rows)
         which = named_rows(numbers, name_row)
         finding, summary = (text.replace("ROWS", which) for text in (finding, summary))
         return Check("influence", state, capitalised(finding), numbers, summary)

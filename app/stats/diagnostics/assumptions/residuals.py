@@ -15,6 +15,8 @@ from whysquared.stats.linear.result import Fit
 
 # For Gaussian noise, this many median distances is three standard deviations.
 CAP = 4.5
+# The checks need this many more rows than coefficients.
+MIN_FREEDOM = 5
 
 
 def capped(values: Floats) -> Floats:
@@ -74,6 +76,15 @@ class Residuals:
     @property
     def freedom(self) -> int:
         return self.n - len(self.basis)
+
+    @property
+    def has_noise(self) -> bool:
+        """Whether enough is left to judge. A bend that was allowed for may have used up one more row."""
+        return self.freedom >= MIN_FREEDOM - 1 and int(np.count_nonzero(self.cleaned)) > len(self.outliers)
+
+    @property
+    def scale_is_assumed(self) -> bool:
+        return self.fit.parameters == int(self.fit.design.shape[1])
 
     @property
     def noun(self) -> str:
@@ -152,6 +163,11 @@ class Residuals:
         slack[self.outliers] = 1.0
         levelled: Floats = self.cleaned / np.sqrt(slack)
         return levelled
+
+    def row_numbers(self, rows: Indices) -> list[int]:
+        """Counted among the rows that the user gave, which may include some with a missing value."""
+        numbers: list[int] = np.flatnonzero(~np.isnan(self.fit.residuals))[self.rows[rows]].tolist()
+        return numbers
 
     def without(self, rows: Indices, words: str) -> "Residuals":
         kept = np.delete(np.arange(self.n), rows)
