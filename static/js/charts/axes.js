@@ -1,7 +1,7 @@
 /** The one module that calls Plotly, which draws what stands still: axes, grids and contours. */
 
 import { element } from "../core/dom.js";
-import { loadNow, loadWhenStill, plotly } from "./plotly.js";
+import { loadNow, loadWhenStill, plotly } from "./loading.js";
 import { STANDOFF, sketch, titles } from "./sketch.js";
 
 /** @import { Contours } from "../types.js" */
