@@ -1,4 +1,4 @@
-"""From bell to parabola: the morph, the sum over points, the loss surface and five scores."""
+"""From Gaussian to squared error: the morph, the sum over points, the loss surface and five scores."""
 
 import numpy as np
 from pydantic import Field
@@ -127,11 +127,11 @@ def draw_five(scene: Scene, knobs: MorphKnobs, picture: Picture) -> None:
     peak = float(totals.likelihood.max()) or 1.0
     high.hline(0, ink="ghost", width=1)
     scores: tuple[tuple[Chart, str, Floats, float, float, str, Dash], ...] = (
-        (high, "Likelihood (enlarged)", totals.likelihood, yours.likelihood, peak, "density", None),
+        (high, "Likelihood", totals.likelihood, yours.likelihood, peak, "density", None),
         (high, "Log-likelihood", totals.log_likelihood, yours.log_likelihood, reach, "spread", "dash"),
         (low, "NLL", totals.nll, yours.nll, reach, "residual", None),
-        (low, "J = SSE/2", totals.j, yours.j, reach, "prior", "dash"),
-        (low, "MSE = SSE/n", totals.mse, yours.mse, reach, "truth", "dot"),
+        (low, "J", totals.j, yours.j, reach, "prior", "dash"),
+        (low, "MSE", totals.mse, yours.mse, reach, "truth", "dot"),
     )
     for chart, name, curve, now, unit, ink, dash in scores:
         chart.line(slopes, curve / unit, ink=ink, width=2.5, label=name, dash=dash)
@@ -140,7 +140,7 @@ def draw_five(scene: Scene, knobs: MorphKnobs, picture: Picture) -> None:
         chart.vline(optimum, ink="fit", width=1.5)
         chart.vline(knobs.slope, ink="guess", width=1, dash="dash")
         chart.summary = f"Every curve has its best value at the same slope, {number(optimum, 3)}."
-    low.text(optimum, 1.0, "best slope", offset=(0.4, 0), ink="fit")
+    low.text(optimum, 1.0, "best", offset=(0.4, 0), ink="fit")
 
 
 def best_line(scene: Scene, _: MorphKnobs) -> Changes:

@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from whysquared.charts import Axis, Chart, Handle, Picture, number
-from whysquared.charts.marks import Anchor
 from whysquared.stats import Floats, Noise
 from whysquared.stats.arrays import Indices
 
@@ -61,16 +60,9 @@ def draw_morph(
     at = float(place(np.array(probe)))
     chart.segments(probe, peak, probe, at, ink="residual", width=3, opacity=settled)
     chart.segments(probe, one, probe, peak, ink="spread", width=3, opacity=settled)
-    # The curve is on the inner side of the upper label, and the lower one needs the room there.
-    outward = 1 if probe > 0 else -1
-    for top, bottom, name, ink, side in (
-        (at, peak, "quadratic term", "residual", outward),
-        (peak, one, "log term", "spread", -outward),
-    ):
-        if settled and abs(top - bottom) > 0.05:
-            anchor: Anchor = "start" if side > 0 else "end"
-            middle, offset = (top + bottom) / 2, (0.6 * side, 0)
-            chart.text(probe, middle, name, anchor=anchor, offset=offset, ink=ink, opacity=settled)
+    if stage == 2:
+        chart.segments([], [], [], [], ink="residual", width=3, label="Quadratic term")
+        chart.segments([], [], [], [], ink="spread", width=3, label="Log term")
     chart.handles.append(Handle("The residual r", probe, at, "knobs.r", x_limits=(-REACH, REACH)))
     shapes = ("a bell-shaped curve", "a parabola that opens downwards", "a parabola that opens upwards")
     chart.summary = f"{_NAMES[stage]} against the residual is {shapes[stage]}."

@@ -1,4 +1,4 @@
-"""A story about noise: house prices drawn from a line and a bell, and what breaking the story looks like."""
+"""A line plus noise: simulated house prices, and how they look when an assumption is false."""
 
 import math
 from dataclasses import asdict, dataclass
@@ -177,7 +177,7 @@ def _described(assumptions: Assumptions) -> str:
 
 
 def _draw_noise(picture: Picture, name: str, title: str, houses: Houses, assumptions: Assumptions) -> None:
-    chart = picture.chart(name, title, Axis(AREA.title, 45, 205), Axis("noise ε", NOISE.low, NOISE.high))
+    chart = picture.chart(name, title, Axis("area x (m²)", 45, 205), Axis("noise ε", NOISE.low, NOISE.high))
     chart.hline(0, ink="fit")
     chart.points(houses.area.round(1), houses.noise.round(1), ink="residual", fill=1)
     chart.summary = f"Each house’s noise against its area. {_described(assumptions)}"

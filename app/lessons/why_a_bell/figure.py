@@ -1,4 +1,4 @@
-"""Why a bell: the running sums of small effects, above a histogram of their totals."""
+"""Why noise is often Gaussian: the running sums of small effects, above a histogram of their totals."""
 
 import math
 from functools import cache, lru_cache, partial
