@@ -83,7 +83,7 @@ def test_a_lesson(page, server):
     page.visit(f"{server.url}/lessons/by-eye")
     option = LESSONS["by-eye"].questions["balance"].options[0]
     page.press(option.text)
-    page.shows("Cancelling hides errors")
+    page.shows("Positive and negative residuals cancel")
     page.press("Next")
     page.shows("Choose a line by looking")
     page.press("Next")
@@ -92,7 +92,7 @@ def test_a_lesson(page, server):
     after = page.all("//*[@data-value='sse']")[0].text
     assert after != before
     page.reload()
-    page.shows(f"Yours total {after}")
+    page.shows(f"Your SSE is {after}")
     page.press("Next")
     points = points_of(OPENING)
     assert page.coefficients() == least_squares(points.x, points.y)

@@ -137,7 +137,7 @@ def test_following_to_the_end_does_not_finish_a_lesson_or_give_away_an_answer(te
     expect(student.locator("[data-slug=by-eye] .state")).to_have_text("Started")
     follow_me(teacher, on=False)
     visit(student, f"{site(server)}/lessons/by-eye")
-    shows(student, "Residuals have signs")
+    shows(student, "has a very negative sum")
 
 
 def test_a_table_goes_to_the_class_only_by_agreement_and_only_the_columns_on_screen(teacher, student):
@@ -332,7 +332,7 @@ def test_an_answer_that_came_too_late_says_so(teacher, student, moves_on):
     press(teacher, "Reveal")
     if moves_on:
         ask_from_the_menu(teacher, "by-eye.balance")
-    shows(teacher, "Must it be the best line" if moves_on else "Ask again")
+    shows(teacher, "Must this line fit the points well" if moves_on else "Ask again")
     student.context.set_offline(False)
     shows(student, "was not counted")
     expect(student.locator(".vote [aria-pressed=true]")).to_have_count(0)
