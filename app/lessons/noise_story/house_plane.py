@@ -43,9 +43,7 @@ def draw_plane(picture: Picture, town: Sample, best: Fit, degrees: float) -> Non
     chart.line(np.vstack([floor_x, floor_x.T]), np.vstack([floor_y, floor_y.T]), ink="rule", width=1)
     chart.segments(floor_x[corners], floor_y[corners], x[corners], y[corners], ink="rule", width=1)
     chart.text(floor_x[0, 2], floor_y[0, 2], "area →", offset=(0.3, -1.2), ink="soft")
-    chart.text(
-        floor_x[2, 0], floor_y[2, 0], "← distance", anchor="end", offset=(-0.3, -1.2), ink="soft"
-    )
+    chart.text(floor_x[2, 0], floor_y[2, 0], "← distance", anchor="end", offset=(-0.3, -1.2), ink="soft")
     chart.text(x[0, -1], y[0, -1], "price ↑", anchor="middle", offset=(0, 1.6), ink="soft")
 
     chart.shape(x[corners], y[corners], ink="fit", fill=0.12, width=2)
