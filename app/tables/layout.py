@@ -14,10 +14,10 @@ from whysquared.tables.values.cells import CellKind
 
 # A header is sought this many rows above the data, and a block of details above it may be as long.
 MAX_ROWS_ABOVE = 100
-BRACKETS_OR_DASHES = re.compile(r"^[(\[](.*)[)\]]$|^[-:=_ ]+$")
+BRACKETS_OR_DASHES = re.compile(r"^[(\[](.*)[)\]]$|^([-:=_ ]+|<.*>)$")
 RECENT_YEAR = re.compile(r"(19|20)\d\d")
 UNIT = re.compile(
-    r"[(\[].*[)\]]|[-:=_ ]*|in .{1,12}|[%‰$£€¥#]|°.?|deg ?[CF]?|USD|EUR|GBP|units?|count|n/a"
+    r"[(\[<].*[)\]>]|[-:=_ ]*|in .{1,12}|[%‰$£€¥#]|°.?|deg ?[CF]?|USD|EUR|GBP|units?|count|n/a"
     r"|(?:[nµμumcdhkMG]?(?:m|g|s|l|L|N|J|W|Wh|V|A|K|C|F|T|Pa|Hz|Ω|mol|M|B|eV|bar|cal|ohms?)"
     r"|h|hr|min|sec|d|yr|in|ft|lbs?|oz|mi|mph|rpm|ppm|psi|atm|rad|dB|bpm|mmHg"
     r"|(?:milli|centi|kilo)?(?:second|minute|hour|day|week|year|metre|meter|gram|newton|volt|amp|litre)s?)"

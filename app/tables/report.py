@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -10,8 +10,6 @@ from whysquared.tables.model import Cell, Choice, Notice, Option, RowIndices
 
 MAX_LISTED = 8
 MAX_QUOTED = 40
-
-Key = TypeVar("Key", bound=str)
 
 
 class Report:
@@ -22,7 +20,7 @@ class Report:
     def note(self, code: str, message: str, warn: bool = False) -> None:
         self.notices.append(Notice(code, message, "warning" if warn else "info"))
 
-    def offer(self, parameter: str, label: str, options: Mapping[Key, str], value: Key) -> None:
+    def offer(self, parameter: str, label: str, options: Mapping[Any, str], value: str) -> None:
         self.choices.append(Choice(parameter, label, [Option(*pair) for pair in options.items()], value))
 
     def summary(self) -> list[Notice]:

@@ -12,10 +12,11 @@ from whysquared.tables.values.cells import CellKind
 from whysquared.tables.values.times import Values
 
 LABEL = re.compile(
-    r"(?i)\W*(?:(?P<total>(\w+ )?(sub-?)?totals?( \(.*| for .*| all)?|sum|summe|gesamt|insgesamt|totale"
-    r"|totaal|somme|suma|soma|razem|итого|всего|合计|合計|Σ)|mean|average|avg|median|min(imum)?|max(imum)?"
-    r"|range|count|s\.?d|std|st(d|andard)?\.? ?(dev(iation)?|err(or)?)|variance|sem|overall|all|totals? .*"
-    r"|mittelwert|durchschnitt|moyenne|m[eé]dia|promedio|gemiddelde)\W*"
+    r"(?i)(?!.{41})\W*+(?:(?P<total>(\w++ )?(sub-?)?totals?( \(.*| for .*| all)?|sum|summe|gesamt|insgesamt"
+    r"|totale|totaal|somme|suma|soma|razem|итого|всего|合计|合計|Σ|(?!above|below)\w++ (?-i:Average))"
+    r"|(class |grand )?(mean|average)|avg|median|min(imum)?|max(imum)?|range|count|s\.?d|std|variance|sem"
+    r"|st(d|andard)?\.? ?(dev(iation)?|err(or)?)|overall|all|totals? .*|mittelwert|durchschnitt|moyenne"
+    r"|m[eé]dia|promedio|gemiddelde)\W*+"
 )
 TOTALS = {"skip": "Leave out", "keep": "Keep as data"}
 REASON = "with a total, mean or other summary of the data"
@@ -28,10 +29,10 @@ def labelled(sheet: Sheet, rows: RowIndices) -> Mask:
     for index in np.unique(firsts):
         places = np.flatnonzero((firsts == index) & (sheet.kinds[rows, index] == CellKind.TEXT))
         counts = Counter(labels := sheet.columns[index].texts[rows[places]].tolist())
-        found = {label: match for label in counts if len(label) <= 40 and (match := LABEL.fullmatch(label))}
+        found = {match[0]: match for match in filter(None, map(LABEL.fullmatch, counts))}
         certain = {label for label, match in found.items() if match["total"] or sheet.is_numeric[index]}
-        totals[places] = [label in certain for label in labels]
-        statistics[places] = [label in found and counts[label] == 1 for label in labels]
+        for place, label in zip(places.tolist(), labels, strict=True) if found else ():
+            totals[place], statistics[place] = label in certain, label in found and counts[label] == 1
     at_end = np.logical_and.accumulate((totals | statistics)[::-1])[::-1]
     # With no other summary beside it, a last row labelled Max or Min may be a person's.
     is_name = at_end.sum() == 1 and {"Max", "Min"} & set(sheet.texts(rows[-1]))
@@ -77,12 +78,13 @@ def _evidence(values: Values, count: int) -> list[float]:
         return [0 if np.isnan(value) or value in (0, *above[:1]) else -np.inf for value in values[-count:]]
     variances = variance * np.array([1, n / (n - 1), 1 / (n - 1)])
     telling = np.array([above.sum(), above.mean(), *variances[:2], *np.sqrt(variances)])
+    extremes = n, above.min(), above.max()
     usual, evidence = max(map(_decimals, above[-20:])), list[float]()
     for value in values[-count:]:
         places = max(usual, _decimals(value))
         if value and (abs(telling - value) <= 0.5 * 10.0**-places * (places > 0) + 1e-9 * abs(value)).any():
             evidence.append(1 + (places > usual))
-        elif np.isnan(value) or value in (n, above.min(), above.max()) or value == np.median(above):
+        elif value in extremes or max((above < value).sum(), (above > value).sum()) <= n / 2:
             evidence.append(0)
         else:
             return [-np.inf] * count

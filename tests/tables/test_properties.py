@@ -3,6 +3,7 @@
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
+from typing import get_args
 
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 from tests.tables.reading import choice, read, values
 from tests.tables.saving import WORKBOOKS, as_csv
 from whysquared.errors import InputError
+from whysquared.tables.model import ReadAs
 
 NAMES = ["load", "Durée (µs)", "mass, dry", 'the "y"', "<b>x</b>", "=1+1", "a;b", "speed km/h", "Run 2"]
 WORDS = ["red", "Ann Lee", "Lee, Ann", "a;b", 'say "hi"', "Zoë", "=A1"]
@@ -153,6 +155,7 @@ CELLS = [
         "13/13/25",
         "25-01-13",
         "Mar 2025",
+        *("Feb 29", "Dec-99", "1/0", "1 1/2", "2k", "1e3", "2×10^3", "2008-09", "Q5 2020", "23:00", "(1,2)"),
     ),
 ]
 jumbles = st.lists(st.sampled_from(PIECES), min_size=4, max_size=40).map("".join)
@@ -166,6 +169,9 @@ answers = st.fixed_dictionaries(
         "totals": st.sampled_from(["skip", "keep"]),
         "variables": st.just("rows"),
         "dates": st.just("year_first"),
+        "skip": st.lists(st.integers(1, 6)),
+        "keep": st.lists(st.integers(1, 6)),
+        "read_as": st.dictionaries(st.integers(1, 3), st.sampled_from(get_args(ReadAs))),
     },
 )
 
@@ -178,7 +184,9 @@ def test_any_bytes_give_a_whole_table_or_a_refusal(content, choices):
         table = read(content, **choices)
         assert {len(column.values) for column in table.columns} == {len(table.row_numbers)}
         assert len(values(table)) == len(table.columns)
-        assert all(each.value in [option.value for option in each.options] for each in table.choices)
+        for each in table.choices + table.column_choices:
+            assert each.value in [option.value for option in each.options]
+        assert {len(cells) for cells in table.left_out.values()} <= {len(table.columns)}
 
 
 @settings(max_examples=30)

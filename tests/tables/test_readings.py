@@ -111,6 +111,7 @@ def test_a_series_keeps_its_steps_without_its_century_or_its_year(start, steps):
         ("19991231|20000101", [19991231, 20000101], "serial_dates"),
         ("1999.09|1999.1|1999.11", [1999.09, 1999.1, 1999.11], "serial_dates"),
         ("12.5|999.9|13", [12.5, 999.9, 13], "missing_code"),
+        ("00:00:00|00:00:00", [0, 0], "early_dates"),
         ("(5)|(7.5)", [-5, -7.5], "brackets"),
     ],
 )
@@ -160,6 +161,7 @@ def test_text_that_looks_like_values_is_a_warning_until_the_user_asks_for_text(c
         "May|June",
         "ann92@example.org|bo@example.org",
         "TRUE|FALSE",
+        "1st|2nd|1st",
         "None|Low|High",
     ],
 )

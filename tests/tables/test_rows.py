@@ -115,3 +115,8 @@ def test_numbers_under_a_merged_heading_are_names(header, names):
     table = read(f"{header}\n50,3.1,3.3\n100,4.4,4.5\n150,5.2,5.6\n")
     assert list(values(table)) == names
     assert (values(table)["mass"], warnings(table)) == ([50, 100, 150], ["numeric_header"])
+
+
+def test_the_averages_that_a_spreadsheet_puts_after_each_group():
+    text = "g,y\nA,1\nA,4\nA Average,2.5\nBelow Average,8\nB,3\nB Average,3\nGrand Average,4\n"
+    assert values(read(text))["y"] == [1, 4, 8, 3]

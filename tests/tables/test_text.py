@@ -165,6 +165,7 @@ def test_brackets_around_thousands_may_be_a_loss():
         "x\ty\n4\t1.5\t2.5\n19\t20\t3\n",
         '"x";"y"\n"4";1,5;2,5\n"19";20;3\n',
         "      x   y\n4   1.5 2.5\n19 20.0 3.0\n",
+        "# A tibble: 2 × 2\n      x     y\n  <dbl> <dbl>\n1   1.5   2.5\n2  20     3\n",
         '"x" "y"\n"New York" 1.5 2.5\n"Ohio" 20 3\n',
     ],
 )
@@ -185,6 +186,7 @@ def test_row_names_from_r(text):
         ("Monthly means of the level at the pier\nyear month level\n", "year|month|level"),
         ("# Tide gauge\n#   year   month   sea level\n", "year|month|sea level"),
         ("# Gaps are marked\n# with a minus sign\n", "Column 1|Column 2|Column 3"),
+        ('# A "tide gauge\n# year month level\n', "year|month|level"),
         ("# Tide gauge\n#\n", "Column 1|Column 2|Column 3"),
     ],
 )
@@ -193,9 +195,13 @@ def test_only_the_last_comment_can_name_the_columns(above, names):
     assert values(table) == dict(zip(names.split("|"), [[1990, 1990], [1, 2], [7.25, 7.5]], strict=True))
 
 
-@pytest.mark.parametrize("above", ["# x,y\n", "# Made by Ann, Bo, Cy\n# x, y\n", "# Ann, Bo\n#\nx,y\n"])
+@pytest.mark.parametrize(
+    "above",
+    ["# x,y\n", "# Made by Ann, Bo, Cy\n# x, y\n", "# Ann, Bo\n#\nx,y\n", "# Gauge\n# Ann, Bo\nx,y\n"],
+)
 def test_comments_above_commas(above):
-    assert values(read(f"{above}1.5,2.5\n20,3\n")) == XY
+    table = read(f"{above}1.5,2.5\n20,3\n")
+    assert (values(table), table.columns[0].unit) == (XY, None)
 
 
 def test_a_missing_value_that_touches_its_neighbours():

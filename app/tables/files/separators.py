@@ -27,7 +27,7 @@ QUOTED = re.compile(r'(?<![^,;\t| \n])"[^"\n]*"')
 DIGIT = re.compile(r"\d")
 BEFORE_UNIT = re.compile(r"(?<![#%]) (?=[(\[][^\d$£€.])")
 # In columns of a fixed width, the mark for a missing value may touch its neighbours.
-TOUCHING = re.compile(r"\*\*\*+|-99(?:9+(?:\.\d+)?|\.9+)\b(?<![eE]-999)")
+TOUCHING = re.compile(r"\*{3,5}(?=\*\*\*)|\*\*\*+|-99(?:9+(?:\.\d+)?|\.9+)\b(?<![eE]-999)")
 
 
 def records(lines: Iterable[str], separator: Separator | None) -> Any:
@@ -46,7 +46,7 @@ def respaced(text: str) -> str:
     for index, line in enumerate(lines[:SAMPLE_LINES]):
         if not DIGIT.search(line) and len(re.split(r"\s{2,}", line.strip("#% \t\r\n"))) == width > 1:
             lines[index] = re.sub(r"(?<=[^\s#%]) (?=\S)", "\xa0", line)
-    return "".join(lines) + rest
+    return "".join(line.replace('"', "") if line[0] in "#%" else line for line in lines) + rest
 
 
 class Trial:

@@ -13,6 +13,7 @@ from whysquared.sizes import MAX_COLUMNS
 from whysquared.tables.files.separators import DELIMITERS, SEPARATORS, find_separator, records, respaced
 from whysquared.tables.model import Cell, Encoding, RawSheet, Reading, Separator, check_size, unreadable
 from whysquared.tables.report import Report, name_rows
+from whysquared.tables.values.cells import CellKind, Cells
 
 # A spreadsheet may export all of its 2²⁰ rows, even the empty ones.
 MAX_LINES = 2**20
@@ -24,6 +25,7 @@ ENCODINGS = dict(zip(get_args(Encoding), LANGUAGES, strict=True))
 # Latin-1 accepts any bytes, so a file in another code page still opens, and can then be switched.
 USUAL_ENCODINGS = ["utf-8", "cp1252", "latin-1"]
 OTHER_FILES = {
+    "empty": rb"(\xef\xbb\xbf)?\Z",
     "a picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|....ftyphei",
     "a PDF": rb"%PDF-",
     "a compressed archive": rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd",
@@ -44,9 +46,9 @@ def read_text(data: bytes, reading: Reading) -> tuple[RawSheet, Report]:
         text = text[hint.end() :]
         separator = separator or next(name for name, mark in DELIMITERS.items() if mark == hint[1])
     point = separator != "none" and POINT.search(text, 0, 1000)
-    if point and not re.search(r"\d(?<![A-Z]\d)", POINT.sub("", text)):
+    if point and not re.search(r"\d(?<![A-Z]\d)", rest := POINT.sub("", text)):
         message = "Each pair of brackets, such as (1, 2), was read as one row, not as a negative number."
-        report.note("points", message, warn=bool(re.search(r"\d,\d{3}\b", point[1])))
+        report.note("points", message, warn=bool(re.search(r"\d,\d{3}\b|[a-z]", point[1] + rest)))
         text = re.sub(r"[^\r\n]*\Z", "", text[: point.start()]) + "\n".join(POINT.findall(text))
         separator = separator or ("semicolon" if ";" in point[1] else "bar" if "|" in point[1] else "comma")
     separator = separator or find_separator(text, report)
@@ -81,10 +83,11 @@ def _split(text: str, separator: Separator, report: Report) -> RawSheet:
     try:
         for number, row in enumerate(reader, 1):
             if any(row):
-                rows.append(row if len(row) <= MAX_COLUMNS else row[:MAX_COLUMNS])
+                rows.append(row)
                 numbers.append(number)
             if len(row) > MAX_COLUMNS or not number % 1000:
                 check_size(len(rows) + max(0, number - MAX_LINES), MAX_COLUMNS + any(row[MAX_COLUMNS:]))
+                del row[MAX_COLUMNS:]
     except csv.Error:
         raise unreadable(f"Row {number + 1} has a huge cell, or an unclosed quotation mark.") from None
     if row:
@@ -98,8 +101,8 @@ def _split(text: str, separator: Separator, report: Report) -> RawSheet:
 def _read_comments(sheet: RawSheet) -> None:
     """Of the comments that open a file, only the last can name the columns, and it must name each one."""
     comments = list(takewhile(lambda row: COMMENT.match(str(row[0])), sheet.rows))
-    width = max(map(len, sheet.rows[len(comments) :][:5]), default=0)
-    may_name = True
+    below = sheet.rows[len(comments) :][:5] or [[]]
+    width, may_name = max(map(len, below)), CellKind.VALUE in Cells.classify(below[0]).kinds
     for row in reversed(comments):
         first = COMMENT.sub("", str(row[0]), 1)
         names = [first, *row[1:]] if first else row[1:]
@@ -107,5 +110,5 @@ def _read_comments(sheet: RawSheet) -> None:
             # Buoy files write #YY MM and then their units, with no space after either mark.
             row[:], may_name = names, bool(first) and sheet.separator == "space"
         elif len(comments) > 1 or len(row) != width:
-            may_name &= not re.search(r"[^\W_]", "".join(map(str, row)))
-            row[:] = [" ".join(map(str, row))]
+            has_words = re.search(r"[^\W_]", line := " ".join(map(str, row)))
+            row[:], may_name = [line if has_words else ""], may_name and not has_words

@@ -98,8 +98,10 @@ class Cells:
     def kinds(self) -> NDArray[np.int8]:
         return np.minimum(self.codes, CellKind.VALUE).astype(np.int8)
 
-    def take(self, rows: RowIndices | slice) -> Self:
-        return type(self)(self.raw[rows], self.texts[rows], self.codes[rows], self.formats)
+    def take(self, rows: RowIndices) -> Self:
+        """An unbroken run of rows needs no copy."""
+        run = slice(rows[0], rows[-1] + 1) if rows.size and (np.diff(rows) == 1).all() else rows
+        return type(self)(self.raw[run], self.texts[run], self.codes[run], self.formats)
 
     @cached_property
     def groups(self) -> list[tuple[CellFormat, RowIndices]]:

@@ -13,7 +13,7 @@ from whysquared.tables.values.readings import DATE_NAME, RawColumn
 from whysquared.tables.values.times import Values, read_dates, read_times
 
 EXPONENTS = {"": "", "k": "e3", "K": "e3", "M": "e6", "B": "e9", "bn": "e9"}
-LIKE_VALUE = re.compile(r"(?i)^\W*\d|\d[.,:/]\d|\b(19|20)\d\d$|^(day|week|month|year|Q|FY) ?\d")
+LIKE_VALUE = re.compile(r"(?i)^\W*\d(?!\d?(st|nd|rd|th)$)|\d[.,:/]\d|\b(19|20)\d\d$|^(day|week|Q|FY) ?\d")
 CODED_DATE = re.compile(r"(1[7-9]|20)\d\d(\.?(0[1-9]|1[0-2])([0-3]\d){0,2}|\.1)")
 MISSING_CODE = re.compile(r"-?999+(\.9+)?|-99|-?99\.9+|-9\.99")
 

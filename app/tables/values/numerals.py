@@ -30,7 +30,9 @@ TO_PYTHON: dict[DecimalMark, dict[int, int | None]] = {
 # The accounting format of spreadsheets writes zero as a dash.
 ACCOUNTING_ZERO = re.compile(rf"\s*(?:({CURRENCY}) *-|- *({CURRENCY}))\s*")
 FIRST_NUMBER = re.compile(r"((?<!\w)(-\.?|\.))?9+([.,]9+)*([eE][-+]?9+)?")
+NO_UNIT = re.compile("[oO]+|st|nd|rd|th")
 # An ods file stores 30:00:00 as PT30H00M00S.
+CLOCK_PART = re.compile(r"[0-9][0-9.]*")
 CLOCK = re.compile(r"\s*-?(?:PT)?9+[:H]99([:M]99)?(?:[.,]9+)?S? ?(?:([ap])\.? ?m\.?)?\s*", re.IGNORECASE)
 
 
@@ -50,8 +52,7 @@ class NumberFormat(NamedTuple):
             texts = [text[self.digits] or "0" for text in texts]
         if "/" in texts[0]:
             parts = ([0, *map(int, re.findall(r"\d+", text))][-3:] for text in texts)
-            sign = -1 if self.negative else 1
-            return [sign * (whole + top / (bottom or nan)) for whole, top, bottom in parts]
+            return [(-1) ** self.negative * (whole + top / (bottom or nan)) for whole, top, bottom in parts]
         digits = f"{exponent}\0".join(texts) + exponent
         plain = digits.translate(TO_PYTHON[self.marks[0] if len(self.marks) == 1 else mark]).split("\0")
         return [-float(text) for text in plain] if self.negative else list(map(float, plain))
@@ -64,11 +65,12 @@ class TimeFormat(NamedTuple):
     meridiem: str
 
     def read(self, text: str) -> float | None:
-        first, *rest = map(float, re.findall(r"\d+(?:\.\d+)?", text.replace(",", ".")))
+        first, *rest = map(float, CLOCK_PART.findall(text.replace(",", ".")))
         if max(rest) >= 60 or (self.meridiem and first > 12):
             return None
-        first = first % 12 + 12 * (self.meridiem == "p") if self.meridiem else first
-        value = sum(part * 60.0**power for power, part in enumerate(reversed([first, *rest])))
+        value = first % 12 + 12 * (self.meridiem == "p") if self.meridiem else first
+        for part in rest:
+            value = 60 * value + part
         return -value if "-" in text else value
 
 
@@ -81,9 +83,9 @@ def number_format(shape: str) -> NumberFormat | None:
     signs = "".join(match[part] or "" for part in ("open", "sign", "late", "after", "close"))
     marks = tuple(mark for mark, pattern in BODIES.items() if pattern.fullmatch(body))
     is_money = bool(re.fullmatch(CURRENCY, unit))
-    # 5-year is not negative, 5 Mar is a date, and 1O with a letter O is a mistyped 10.
+    # 5-year is not negative, 5 Mar is a date, 1st is a label, and 1O with a letter O is a mistyped 10.
     is_hyphenated = match["after"] == "-" and unit.isalpha() and not is_money
-    is_word = is_hyphenated or (not unit.islower() and unit.lower() in MONTHS) or re.fullmatch("[oO]+", unit)
+    is_word = is_hyphenated or (not unit.islower() and unit.lower() in MONTHS) or NO_UNIT.fullmatch(unit)
     if not marks or signs not in ("", "+", "-", "()") or is_word or (suffix and body != match["digits"]):
         return None
     if not re.search("[.,]", body):

@@ -38,6 +38,8 @@ def read_times(column: RawColumn) -> tuple[Values, str]:
         parts = "hours and minutes" if column.reading == "clock" else "minutes and seconds"
         column.note("short_times", f"{quoted(column.cells.raw[short[0][0]])} was read as {parts}.", True)
     known = values[np.isfinite(values)]
+    if not known.any():
+        column.warn("early_dates", "every time is 0:00. If these are dates before 1900, save them as CSV.")
     may_be_clock = column.reading == "clock" or not (column.chosen or short)
     if may_be_clock and known.size and 0 <= known.min() <= known.max() <= 24 * hour:
         hours = 12 if known.min() >= hour and known.max() // hour == 12 else 24
@@ -77,9 +79,9 @@ def read_dates(column: RawColumn) -> tuple[NDArray[np.object_] | Values, str]:
         years = np.array([date.year for date in dates], float)
         moves = 100 * _cycles(years, 100) * (year_digits == {2})
         dates = _moved(dates, moves - 100 * (moves.any() and (years + moves).max() > LAST_SHORT_YEAR))
-        span = f"{first} is in {dates[0].year}, and the dates run from {min(dates).year} to {max(dates).year}"
+        span = f"{first} is in {dates[0].year}, and the latest year is {max(dates).year}"
         is_guess = bool(column.reading == "month" or np.ptp(years) > 50)
-        column.note("short_years", f"the century is not written. It was assumed that {span}.", is_guess)
+        column.note("short_years", f"two digits were read as a year, so {span}.", is_guess)
     if any(fmt.offset for fmt in formats):
         column.note("time_zones", "times with an offset, such as +01:00, were converted to UTC.")
     if not all(fmt.day for fmt in formats):
