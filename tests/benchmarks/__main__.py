@@ -1,10 +1,10 @@
-"""Print the tables of docs/speed.md: python -m tests.benchmarks [NAME ...]"""
+"""Print the benchmarks that docs/speed.md lists: python -m tests.benchmarks [NAME ...]"""
 
 import subprocess
 import sys
 from importlib import import_module
 
-TABLES = ("explorer", "controls", "lab_load", "scaling", "event_loop")
+TABLES = ("classroom", "explorer", "controls", "lab_load", "scaling", "event_loop")
 # These have options of their own, and each needs a process to itself.
 PROGRAMS = ("fits", "class_load", "live_class")
 

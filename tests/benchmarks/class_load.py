@@ -1,76 +1,36 @@
-"""A class against one worker, over loopback: python -m tests.benchmarks.class_load
-
-The students share the machine with the server, so they speak bare HTTP to cost it little. They pace their
-requests by the rule in static/js/core/loop.js, whose constants are read from that file.
-"""
+"""A class against one worker, over loopback: python -m tests.benchmarks.class_load"""
 
 import argparse
 import asyncio
 import json
 import math
-import random
 import re
 import time
 from collections import Counter
 from contextlib import closing
-from pathlib import Path
 from urllib.parse import urljoin
 
 import httpx
 import numpy as np
 import psutil
 
+from tests.benchmarks.drags import in_explorer
+from tests.benchmarks.students import Browser, keep_dragging
 from tests.servers import serve
 from whysquared.web.serving.processes import allow_many_connections
 
-LOOP = (Path(__file__).parents[2] / "static/js/core/loop.js").read_text(encoding="utf-8")
-PACE = {name: int(value) for name, value in re.findall(r"const (\w+) = (\d+);", LOOP)}
-FRAME, SLOW, MAX_PAUSE = (PACE[name] / 1000 for name in ("FRAME_MS", "SLOW_MS", "MAX_PAUSE_MS"))
 TARGET_P95 = 0.150
 CONNECTIONS = 6
 
 
-class Browser:
-    """Keeps its connections alive, and notes the status and the time of every request."""
-
-    def __init__(self, port, record):
-        self.port, self.record, self.idle = port, record, []
-
-    async def ask(self, path, body=None):
-        began = time.perf_counter()
-        head = f"{'POST' if body else 'GET'} {path} HTTP/1.1\r\nHost: class.test\r\nAccept-Encoding: gzip\r\n"
-        if body:
-            head += f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n"
-        try:
-            link = self.idle.pop() if self.idle else await asyncio.open_connection("127.0.0.1", self.port)
-            reader, writer = link
-            writer.writelines([f"{head}\r\n".encode(), body or b""])
-            answer = await reader.readuntil(b"\r\n\r\n")
-            unread = int(re.search(rb"content-length: (\d+)", answer)[1])
-            while unread:
-                unread -= len(await reader.readexactly(min(unread, 2**16)))
-            self.idle.append(link)
-            status = int(answer[9:12])
-        except (OSError, EOFError):
-            status = "broken"
-        self.record.append((status, time.perf_counter() - began))
-        return self.record[-1][1]
-
-    def close(self):
-        for _, writer in self.idle:
-            writer.close()
-
-
 def files_of_the_explorer(url):
-    """All that a browser with an empty cache fetches: what the page names, and what those name in turn."""
-    named = re.compile(
-        r"""(?:(?:href|src|data-plotly)=|from |import |url\()["']([\w./-]+\.(?:js|css|woff2|svg))["']"""
-    )
+    """What a browser with an empty cache needs: what the page names, and what those name in turn."""
+    named = re.compile(r"""(?:(?:href|src)=|from |import |url\()["']([\w./-]+\.(?:js|css|woff2|svg))["']""")
     paths = ["/"]
     for path in paths:
         # A comment can name a module for its types alone, which no browser fetches.
         text = re.sub(r"(?s)/\*\*.*?\*/", "", httpx.get(url + path).raise_for_status().text)
-        found = [] if path.endswith((".min.js", ".woff2")) else named.findall(text)
+        found = [] if path.endswith(".woff2") else named.findall(text)
         paths += [new for new in dict.fromkeys(urljoin(path, name) for name in found) if new not in paths]
     return paths
 
@@ -85,36 +45,6 @@ async def open_page(port, record, paths):
         await browser.ask(paths[0])
         await asyncio.gather(*[fetch_some() for _ in range(CONNECTIONS)])
     return time.perf_counter() - began
-
-
-async def drag(port, record, student, seconds):
-    """A finger that never rests: the scene changes in every frame."""
-    rng = random.Random(student)
-    in_flight, round_trip, rest_until = set(), 0.06, 0
-
-    async def send():
-        nonlocal round_trip, rest_until
-        moved = {student % 20: [rng.uniform(0, 10), rng.uniform(0, 12)]}
-        scene = {"version": 1, "data": {"source": "simulated", "seed": student}, "edits": {"moved": moved}}
-        took = await browser.ask("/api/v1/views/explorer", json.dumps({"scene": scene}).encode())
-        round_trip += (min(took, SLOW + MAX_PAUSE) - round_trip) / 4
-        if round_trip > SLOW and rest_until < time.perf_counter():
-            rest_until = time.perf_counter() + round_trip - SLOW
-
-    end = time.perf_counter() + seconds
-    await asyncio.sleep(rng.random() / 4)
-    with closing(Browser(port, record)) as browser:
-        while (now := time.perf_counter()) < end:
-            in_flight = {task for task in in_flight if not task.done()}
-            room = min(PACE["MAX_IN_FLIGHT"], max(1, round((SLOW - round_trip) / FRAME)))
-            if now < rest_until:
-                await asyncio.sleep(rest_until - now)
-            elif len(in_flight) >= room:
-                await asyncio.wait(in_flight, return_when=asyncio.FIRST_COMPLETED)
-            else:
-                in_flight.add(asyncio.create_task(send()))
-                await asyncio.sleep(FRAME)
-        await asyncio.gather(*in_flight)
 
 
 def heavy_requests():
@@ -157,7 +87,8 @@ def all_are(record, *statuses):
 
 async def dragging_class(title, server, options, *meanwhile):
     record = []
-    students = [drag(server.port, record, student, options.seconds) for student in range(options.students)]
+    drags = in_explorer()[:1]
+    students = [keep_dragging(server.port, record, drags, options.seconds) for _ in range(options.students)]
     await asyncio.gather(*students, *meanwhile)
     median, p95 = np.quantile([took for _, took in record], [0.5, 0.95])
     rate = len(record) / options.seconds

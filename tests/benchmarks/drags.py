@@ -1,12 +1,13 @@
 """Everything that can be dragged in each step of each lesson, as the requests that a page would send."""
 
-import copy
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 
 import numpy as np
+import orjson
 from bs4 import BeautifulSoup
 
+from whysquared.charts.frame import frame_of
 from whysquared.explorer.figure import OPENING
 from whysquared.lab.figure import OPENING as LAB
 from whysquared.lessons import LESSONS
@@ -17,24 +18,28 @@ FOUR_FAMILIES = ("gaussian", "laplace", "huber", "student_t")
 
 
 def changed(scene, changes):
-    scene = copy.deepcopy(scene)
+    scene = orjson.loads(orjson.dumps(scene))
     for path, value in changes.items():
         *parents, key = path.split(".")
         reduce(lambda part, name: part.setdefault(name, {}), parents, scene)[key] = value
     return scene
 
 
-def picture_of(scene):
-    return VIEWS[scene["page"]].picture(Scene.model_validate(scene))
+def picture_of(scene, held=None):
+    return VIEWS[scene["page"]].picture(Scene.model_validate(scene), held=held)
 
 
 @dataclass
 class Drag:
-    """`move` gives the changes to the scene at each share of the way, from 0 to 1."""
+    """`move` gives the changes to the scene at each share of the way, from 0 to 1.
+
+    `grip` selects what to hold on the page, unless that is a slider with too few stops to be timed.
+    """
 
     name: str
     scene: dict
     move: object
+    grip: str | None = None
 
     def __post_init__(self):
         self.path = f"/api/v1/views/{self.scene['page']}"
@@ -43,6 +48,16 @@ class Drag:
 
     def request(self, share):
         return {"scene": changed(self.scene, self.move(share)), "held": self.held}
+
+    @cached_property
+    def known(self):
+        """The keys of the arrays that this drag does not change."""
+        pictures = [picture_of(**self.request(share)) for share in (0.2, 0.5, 0.8)]
+        frames = [frame_of(picture, ()) for picture in pictures]
+        return list(set.intersection(*({*one.exact, *(key for key, *_ in one.rounded)} for one in frames)))
+
+    def body(self, share):
+        return orjson.dumps(self.request(share) | {"known": self.known})
 
 
 def sliding(path, low, high, log=False, whole=False):
@@ -81,13 +96,17 @@ def _moves(scene, page):
     for slider in page.select(".slider[data-path]"):
         if _is_shown(slider, scene):
             path, given = slider["data-path"], picture.sliders.get(slider["data-path"])
-            ends = (given.low, given.high) if given else (float(slider[f"data-{e}"]) for e in ("low", "high"))
-            yield path, sliding(path, *ends, slider.has_attr("data-log"), slider.has_attr("data-whole"))
+            ends = (given.low, given.high) if given else (slider["data-low"], slider["data-high"])
+            (low, high), log, whole = map(float, ends), *map(slider.has_attr, ("data-log", "data-whole"))
+            grip = None if whole and high - low < 100 else f'[id="{path}"]'
+            yield path, sliding(path, low, high, log, whole), grip
     for chart in picture.charts:
-        for handle in chart.handles:
-            yield handle.sets_y or handle.sets_x, _moving_a_handle(chart, handle)
+        within = f"[data-testid={chart.name}-chart]"
+        for index, handle in enumerate(chart.handles):
+            grip = f"{within} .handle >> nth={index}"
+            yield handle.sets_y or handle.sets_x, _moving_a_handle(chart, handle), grip
         if chart.editing in ("all", "move"):
-            yield "a point", _moving_a_point(chart)
+            yield "a point", _moving_a_point(chart), f"{within} [data-id] >> nth=0"
 
 
 def steps_of(slug):
@@ -104,26 +123,26 @@ def in_lesson(client, slug):
     """A step with nothing to drag still draws its picture, so it counts as a drag that changes nothing."""
     page = BeautifulSoup(client.get(f"/lessons/{slug}").text, "html.parser")
     for scene in steps_of(slug):
-        for name, move in dict(_moves(scene, page)).items() or [("still", lambda _: {})]:
-            yield Drag(f"{slug}, {scene['step']}, {name.removeprefix('knobs.')}", scene, move)
+        for name, move, grip in list(_moves(scene, page)) or [("still", lambda _: {}, None)]:
+            yield Drag(f"{slug}, {scene['step']}, {name.removeprefix('knobs.')}", scene, move, grip)
 
 
-def in_explorer(seed=4):
-    scene = changed(OPENING.model_dump(mode="json"), {"data.seed": seed})
-    return Drag("explorer, a point", scene, _moving_a_point(picture_of(scene).charts[0]))
+def in_explorer():
+    """A point, the assumed σ and the true σ."""
+    scene, paths = OPENING.model_dump(mode="json"), ("model.noise.scale", "data.sigma")
+    point = Drag(
+        "a point", scene, _moving_a_point(picture_of(scene).charts[0]), "[data-testid=point] >> nth=0"
+    )
+    return [point, *(Drag(path, scene, sliding(path, 0.5, 3), f'[id="{path}"]') for path in paths)]
 
 
-def lab_scene(rows, seed=1):
-    """Simulated rows, with a model for each of four kinds of noise."""
+def in_lab(rows):
+    """The true σ of simulated rows, with a model for each of four kinds of noise."""
     first, *others = ({"noise": {"family": family}} for family in FOUR_FAMILIES)
-    data = {"source": "simulated", "n": rows, "seed": seed}
-    scene = LAB.model_dump() | {
-        "data": data,
+    parts = {
+        "data": {"source": "simulated", "n": rows},
         "model": first,
         "rivals": [{"model": one} for one in others],
     }
-    return Scene.model_validate(scene).model_dump(mode="json")
-
-
-def in_lab(rows, seed=1):
-    return Drag(f"lab, {rows:,} rows, true σ", lab_scene(rows, seed), sliding("data.sigma", 0.5, 3))
+    scene = Scene.model_validate(LAB.model_dump() | parts).model_dump(mode="json")
+    return Drag(f"lab, {rows:,} rows", scene, sliding("data.sigma", 0.5, 3), '[id="data.sigma"]')

@@ -1,4 +1,4 @@
-"""The explorer beside Dash: dragging, input to paint, requests served and the first visit. Needs wrk."""
+"""The explorer beside Dash: many points, input to paint, and requests served. Needs wrk."""
 
 import json
 import re
@@ -64,22 +64,11 @@ def requests_a_second(url, body):
     with tempfile.NamedTemporaryFile("w", suffix=".lua") as script:
         script.write(f'wrk.method, wrk.body = "POST", [==[{json.dumps(body)}]==]\n')
         script.write('wrk.headers["Content-Type"] = "application/json"\n')
+        script.write('wrk.headers["Accept-Encoding"] = "gzip"\n')
         script.flush()
         report = subprocess.check_output(["wrk", "-t1", "-c30", "-d3s", "-s", script.name, url], text=True)
     assert "Non-2xx" not in report, report
     return float(re.search(r"Requests/sec:\s+([\d.]+)", report)[1])
-
-
-def first_visit(browser, server):
-    """Seconds to the first text and to a chart that can be used, and megabytes once all has arrived."""
-    times = []
-    for _ in range(3):
-        with timed_page(browser, server.url) as page:
-            text = page.evaluate("performance.getEntriesByName('first-contentful-paint')[0].startTime")
-            times.append((text, page.evaluate("watch.frames[0]")))
-    with slow_link(server.port, 0) as link, timed_page(browser, link.url):
-        size = link.bytes / 1e6
-    return *(statistics.median(column) / 1000 for column in zip(*times, strict=True)), size
 
 
 def rows():
@@ -108,10 +97,6 @@ def rows():
             slow = input_to_paint(page, page.get_by_role("slider"))
         yield "input to paint on loopback", f"{quick:.1f} ms ({quick / slow:.2f}×)", f"{slow:.1f} ms", "0.6×"
 
-        (text, usable, size), theirs = first_visit(browser, ours), first_visit(browser, dash)
-        yield "first visit: text", f"{text:.2f} s", f"{theirs[0]:.2f} s", "0.3 s"
-        yield "first visit: usable chart", f"{usable:.2f} s", f"{theirs[1]:.2f} s", "sooner"
-        yield "first visit: download", f"{size:.2f} MB", f"{theirs[2]:.2f} MB", "less"
         browser.close()
 
         scene = OPENING.model_copy(update={"data": Simulated(n=50), "edits": Edits(moved={0: (1.5, 9.25)})})

@@ -16,7 +16,8 @@ from contextlib import ExitStack
 
 import psutil
 
-from tests.benchmarks.class_load import drag
+from tests.benchmarks.drags import in_explorer
+from tests.benchmarks.students import keep_dragging
 from tests.classroom.databases import postgresql
 from tests.servers import serve
 from whysquared.lessons.by_eye import OPENING
@@ -137,7 +138,8 @@ async def run(server, count):
 
         # The worst case: nobody lets go of a handle, so the server is as busy as a class can make it.
         await teacher.ask("PUT", f"{room}/question", {"name": "eye-fit", "again": True})
-        fingers = [group.create_task(drag(server.port, [], number, DRAG_SECONDS)) for number in range(count)]
+        drags = in_explorer()[:1]
+        fingers = [group.create_task(keep_dragging(server.port, [], drags, DRAG_SECONDS)) for _ in students]
         await asyncio.sleep(1)
         answering = await measured(server, asyncio.gather(*[student.answer() for student in students]))
         rows.append(("All answer while all drag", *answering, ANSWER_SECONDS))

@@ -1,6 +1,7 @@
 """Timing a page from outside: a slow link, a steady drag, and the frames in which the picture changed."""
 
 import asyncio
+import math
 import random
 import statistics
 import threading
@@ -13,6 +14,9 @@ from playwright.async_api import CDPSession
 from tests.browser.driving import DESKTOP, centre, watched
 
 ROUND_TRIP = 0.04
+SHARED_WIFI = 2e6
+"""Bits a second for one student."""
+PACKET, PACKET_HEADERS = 1460, 40
 
 # A new line changes data-coefficients, or the d of Plotly's path. Every picture sets its canvas's label,
 # which counts once `watch.anyChart` is set, for controls that leave the line still.
@@ -35,27 +39,38 @@ new MutationObserver((changes) => {
 
 
 @contextmanager
-def slow_link(port, round_trip):
-    """A loopback relay that delays each way by half of `round_trip` seconds and counts bytes coming down."""
-    link = SimpleNamespace(url=None, bytes=0)
+def slow_link(port, round_trip, bits_a_second=math.inf):
+    """A loopback relay that delays each way by half of `round_trip` seconds and counts bytes coming down.
+
+    As on Wi-Fi, all connections and both directions share the bandwidth.
+    """
+    link = SimpleNamespace(url=None, port=None, bytes=0, free_at=0)
     ready, stop = threading.Event(), threading.Event()
 
     async def carry(source, sink, counted):
-        later = asyncio.get_running_loop().call_later
+        loop, piece = asyncio.get_running_loop(), 2**20 if math.isinf(bits_a_second) else 4 * PACKET
         with suppress(ConnectionError):
-            while chunk := await source.read(2**20):
+            while not sink.is_closing() and (chunk := await source.read(piece)):
                 link.bytes += counted * len(chunk)
-                later(round_trip / 2, lambda chunk=chunk: sink.is_closing() or sink.write(chunk))
-        later(round_trip / 2, sink.close)
+                bits = 8 * (len(chunk) + PACKET_HEADERS * math.ceil(len(chunk) / PACKET))
+                starts = max(link.free_at, loop.time())
+                link.free_at = starts + bits / bits_a_second
+                arrives = link.free_at + round_trip / 2
+                loop.call_at(arrives, lambda chunk=chunk: sink.is_closing() or sink.write(chunk))
+                # Waiting for the link lets other connections in between the pieces of a long reply.
+                await asyncio.sleep(starts - loop.time())
+        loop.call_at(max(link.free_at, loop.time()) + round_trip / 2 + 0.001, sink.close)
 
     async def join(from_browser, to_browser):
         from_server, to_server = await asyncio.open_connection("127.0.0.1", port)
         with suppress(asyncio.CancelledError):
+            await asyncio.sleep(round_trip)  # Opening a connection takes a round trip.
             await asyncio.gather(carry(from_browser, to_server, False), carry(from_server, to_browser, True))
 
     async def relay():
         listener = await asyncio.start_server(join, "127.0.0.1", 0)
-        link.url = f"http://127.0.0.1:{listener.sockets[0].getsockname()[1]}"
+        link.port = listener.sockets[0].getsockname()[1]
+        link.url = f"http://127.0.0.1:{link.port}"
         ready.set()
         await asyncio.to_thread(stop.wait)
         listener.close()
