@@ -63,7 +63,8 @@ async def keep_dragging(port, record, drags, seconds, headers=""):
     with closing(Browser(port, record, headers)) as browser:
         while (now := time.perf_counter()) < began + seconds:
             in_flight = {task for task in in_flight if not task.done()}
-            room = min(PACE["MAX_IN_FLIGHT"], max(1, round((SLOW - round_trip) / FRAME)))
+            spare = SLOW - round_trip
+            room = min(PACE["MAX_IN_FLIGHT"], max(2, round(spare / FRAME))) if spare > 0 else 1
             if now < rest_until:
                 await asyncio.sleep(rest_until - now)
             elif len(in_flight) >= room:

@@ -100,7 +100,7 @@ async def test_drags_and_small_files_are_answered_while_every_fit_waits(client, 
             {"x": [1, 2, 3, 4, 5, 6], "y": [2, 1, 4, 3, 9, 5], "degree": 2, "noise": {"family": "student_t"}},
         ),
         ("refits", {"n": 3, "repeats": 20, "noise": {"family": "laplace"}}),
-        ("views/other-noise", {"scene": {"step": "repeat"}}),
+        ("views/other-noise", {"scene": {"step": "repeat", "knobs": {"df": 1.5}}}),
         ("views/explorer", {"scene": {"model": {"prior_sd": 1}}}),
     ],
 )

@@ -1,5 +1,6 @@
 /** Keeps the picture up with the scene: several requests in flight while replies are quick, fewer as they slow. */
 
+import { clamp } from "./numbers.js";
 import { Unavailable } from "./server.js";
 
 /** @import { Picture } from "../types.js" */
@@ -70,7 +71,8 @@ export class Loop {
   }
 
   get #maySend() {
-    const limit = Math.min(MAX_IN_FLIGHT, Math.max(1, Math.round((SLOW_MS - this.#roundTrip) / FRAME_MS)));
+    const spare = SLOW_MS - this.#roundTrip;
+    const limit = spare > 0 ? clamp(Math.round(spare / FRAME_MS), 2, MAX_IN_FLIGHT) : 1;
     return this.#wanted && !this.#paused && this.#inFlight < limit && !this.parts.signal.aborted;
   }
 

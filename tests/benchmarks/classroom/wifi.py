@@ -102,5 +102,6 @@ def rows(in_lessons):
             for count, target in ((50, "30"), (100_000, "20")):
                 found = f"{rate_of(page, link, drags.in_lab(count), 2):.0f}"
                 yield f"updates/s in the lab, four models of {count:,} rows", found, "", target
+    with serve() as ours, slow_link(ours.port, ROUND_TRIP, SHARED_WIFI) as link:
         found = f"{asyncio.run(rate_with_own_table(link, 100_000)):.0f}"
         yield "the same with a table of one’s own (replies/s, without a browser)", found, "", "20"
