@@ -59,7 +59,16 @@ class Estimate:
     resolution: float
     is_exact: bool = False
     scale_basis: Basis | None = None
+    prior: Prior | None = None
     shrunk_coefficients: Floats | None = None
+
+    @property
+    def rough_coefficients(self) -> Floats:
+        """In the user's units, before any refinement."""
+        shrunk = self.shrunk_coefficients
+        coefficients: Floats = self.solution.theta.dot(self.basis.to_raw) if shrunk is None else shrunk.copy()
+        coefficients[0] += self.y_origin
+        return coefficients
 
 
 def _least_squares(rows: Rows, basis: Basis, y_origin: float, y: Floats) -> Estimate:
@@ -125,9 +134,18 @@ def estimate(rows: Rows, model: LinearModel, basis: Basis | None = None) -> Esti
     found.solution = solution = solve(problem, theta, found.residuals)
     found.residuals, found.is_exact = problem.residuals(solution.theta), False
     if prior:
-        found.shrunk_coefficients = solution.theta.dot(prior.to_raw)
+        found.prior, found.shrunk_coefficients = prior, solution.theta.dot(prior.to_raw)
         solution.theta = solution.theta.dot(prior.rotation)
     return found
+
+
+def best_scale(model: LinearModel, found: Estimate) -> float:
+    """The estimated scale at weight 1; where it varies, its geometric mean over the rows."""
+    if found.is_exact:
+        return 0.0
+    gamma = found.solution.gamma
+    scale = math.exp(gamma[0]) if len(gamma) else rough_scale(model.noise, found.residuals)
+    return scale * math.sqrt(found.basis.mean_weight)
 
 
 def scale_can_collapse(rows: Rows, found: Estimate) -> bool:
@@ -149,10 +167,8 @@ def scale_can_collapse(rows: Rows, found: Estimate) -> bool:
 
 def raw_coefficients(rows: Rows, model: LinearModel, found: Estimate) -> Floats:
     """In the user's units. Least squares is refined if its error bound leaves 13 digits in doubt."""
-    basis, theta, shrunk = found.basis, found.solution.theta, found.shrunk_coefficients
-    coefficients: Floats = theta.dot(basis.to_raw) if shrunk is None else shrunk.copy()
-    coefficients[0] += found.y_origin
-    if shrunk is not None:
+    basis, theta, coefficients = found.basis, found.solution.theta, found.rough_coefficients
+    if found.prior:
         return coefficients
     sensitivity = np.add.reduce(np.abs(basis.to_raw))
     size = math.sqrt(theta.dot(theta))

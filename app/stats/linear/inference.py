@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import chdtrc, ndtri, stdtrit
 
 from whysquared.stats.arrays import Floats, Rows, lazy, quietly, squared_lengths
@@ -114,8 +115,11 @@ class LeastSquares:
         return float(chdtrc(basis.size - 1, explained.dot(explained) / total))
 
     @quietly()
-    def interval(self, at: Points, level: float, sigma: float | None = None) -> tuple[Floats, Floats]:
+    def interval(self, x: ArrayLike, level: float, sigma: float | None = None) -> tuple[Floats, Floats]:
         """The prediction interval: Student's with the residual SD, or the Gaussian one if σ is known."""
+        return self.interval_at(Points.read(self._found, x), level, sigma)
+
+    def interval_at(self, at: Points, level: float, sigma: float | None = None) -> tuple[Floats, Floats]:
         tail = (1 - level) / 2
         width = sigma * ndtri(tail) if sigma else self.residual_sd * stdtrit(self.degrees_of_freedom, tail)
         half_width = -width * np.sqrt(
@@ -125,7 +129,7 @@ class LeastSquares:
 
     @lazy
     def _prediction(self) -> tuple[Floats, Floats] | tuple[None, None]:
-        return (None, None) if self._predict_at is None else self.interval(self._predict_at, self._level)
+        return (None, None) if self._predict_at is None else self.interval_at(self._predict_at, self._level)
 
     @property
     def prediction_lower(self) -> Floats | None:

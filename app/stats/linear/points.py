@@ -43,7 +43,13 @@ class Points:
         _check_count(weights_field, len(each), count)
         columns = basis.at(x, x_field, labelled)
         scale_columns = found.scale_basis.at(x, x_field) if found.scale_basis else None
-        return cls(columns, scale_columns, found.solution.theta.dot(columns) + found.y_origin, each)
+        return cls(
+            columns, scale_columns, found.solution.theta.dot(columns) + found.y_origin, np.full(count, each)
+        )
+
+    def part(self, points: slice) -> "Points":
+        scale_columns = None if self.scale_columns is None else self.scale_columns[:, points]
+        return Points(self.columns[:, points], scale_columns, self.curve[points], self.weights[points])
 
 
 def _check_count(field: str, given: int, count: int) -> None:

@@ -16,23 +16,15 @@ from whysquared.stats.linear.equation import write_equation
 from whysquared.stats.linear.estimate import (
     Estimate,
     LinearModel,
+    best_scale,
     estimate,
     raw_coefficients,
     scale_can_collapse,
 )
 from whysquared.stats.linear.inference import LeastSquares
+from whysquared.stats.linear.intervals import Intervals
 from whysquared.stats.linear.notices import Notice
 from whysquared.stats.linear.points import Points
-from whysquared.stats.solvers.scale import rough_scale
-
-
-def _best_scale(model: LinearModel, found: Estimate) -> float:
-    """The estimated scale at weight 1; where it varies, its geometric mean over the rows."""
-    if found.is_exact:
-        return 0.0
-    gamma = found.solution.gamma
-    scale = math.exp(gamma[0]) if len(gamma) else rough_scale(model.noise, found.residuals)
-    return scale * math.sqrt(found.basis.mean_weight)
 
 
 class Fit:
@@ -54,7 +46,7 @@ class Fit:
         self._level = level
         fields = "predict_at", "groups", "weights"
         self._predict_at = None if predict_at is None else Points.read(found, predict_at, fields=fields)
-        self._typical_scale = model.noise.scale or _best_scale(model, found)
+        self._typical_scale = model.noise.scale or best_scale(model, found)
         self.n: int = found.basis.n
         self.degree, self.intercept = model.degree, model.intercept
         self._residuals = found.basis.unweighted(found.residuals)
@@ -98,6 +90,28 @@ class Fit:
         return raw_coefficients(self._rows, self._model, self._found)
 
     @lazy
+    def _intervals(self) -> Intervals:
+        return Intervals(self._rows, self._model, self._found)
+
+    @lazy
+    def standard_errors(self) -> Floats:
+        """Of the coefficients, if the model is right. An assumed scale is taken as known."""
+        return self._intervals.standard_errors()
+
+    @lazy
+    def _coefficient_intervals(self) -> Floats:
+        return self.coefficients + self._intervals.of_coefficients(self._level)
+
+    @property
+    def coefficient_lower(self) -> Floats:
+        """The lower ends of the coefficients' intervals, at the `level` given to `fit`."""
+        return self._coefficient_intervals[0, :]
+
+    @property
+    def coefficient_upper(self) -> Floats:
+        return self._coefficient_intervals[1, :]
+
+    @lazy
     def fitted(self) -> Floats:
         found = self._found
         curve = found.basis.unweighted(found.solution.theta.dot(found.basis.columns))
@@ -115,9 +129,9 @@ class Fit:
         if model.noise.scale is None:
             return self._typical_scale
         if model.is_least_squares or (model.noise.corner and model.prior_sd is None):
-            return _best_scale(model, self._found)
+            return best_scale(model, self._found)
         free = replace(model, noise=model.noise.with_scale(None))
-        return _best_scale(free, estimate(self._rows, free))
+        return best_scale(free, estimate(self._rows, free))
 
     @lazy
     def log_scale_coefficients(self) -> Floats | None:
@@ -297,11 +311,13 @@ class Fit:
         groups: Labels | None = None,
         weights: ArrayLike | None = None,
     ) -> tuple[Floats, Floats]:
-        """The band that the model expects to hold the share `level` of new points at x."""
-        if self.least_squares:
-            at = Points.read(self._found, x, groups, weights)
-            return self.least_squares.interval(at, level, self._model.noise.scale)
-        return self.noise_band(x, level, groups, weights)
+        """The prediction band: if the model is right, it holds a new point at x with probability `level`.
+
+        It allows for the uncertainty of the fit. In a small sample that can take a few hundred refits.
+        """
+        at = Points.read(self._found, x, groups, weights)
+        lower, upper = at.curve + self._intervals.of_new_points(at, level)
+        return lower, upper
 
     @quietly()
     def equation(

@@ -1,0 +1,53 @@
+"""What the intervals need to know about a noise family. All of it follows from its slope and its quantiles."""
+
+from functools import lru_cache
+
+import numpy as np
+from scipy.special import expit, ndtri
+
+from whysquared.stats.arrays import Floats, lazy, quietly
+from whysquared.stats.families import Noise
+
+_LOG_ODDS = np.linspace(-24, 24, 1200)
+
+
+class Information:
+    """Of one family, at scale 1."""
+
+    def __init__(self, noise: Noise) -> None:
+        self._noise = noise
+        low, self.median, high = noise.quantile([0.025, 0.5, 0.975]).tolist()
+        self.is_symmetric = abs(low + high) <= 1e-9 * high
+        self.excess = (
+            0.0 if noise.quadratic else max(self.fisher * ((high - low) / (2 * ndtri(0.975))) ** 2 - 1, 0)
+        )
+        """How much more variance one point has than `fisher` suggests, judged by the middle 95% of the noise."""
+
+    @lazy
+    def _quantiles(self) -> Floats:
+        return self._noise.quantile(expit(_LOG_ODDS))
+
+    @lazy
+    def fisher(self) -> float:
+        """E[slope²]. In a large sample, each point counts like a Gaussian one of variance 1 / fisher."""
+        if self._noise.quadratic:
+            return 1.0
+        if corner := self._noise.corner:
+            return corner[0] * corner[1]
+        mass = expit(_LOG_ODDS) * expit(-_LOG_ODDS)
+        return float(np.average(self._noise.slope(self._quantiles) ** 2, weights=mass))
+
+    def share_below(self, z: Floats) -> Floats:
+        """The distribution function."""
+        shares: Floats = np.interp(z, self._quantiles, expit(_LOG_ODDS))
+        return shares
+
+
+@lru_cache(maxsize=64)
+@quietly()
+def _information(noise: Noise) -> Information:
+    return Information(noise)
+
+
+def information(noise: Noise) -> Information:
+    return _information(noise.with_scale(None))
