@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from whysquared import stats
+from whysquared.stats.groups import MAX_GROUPS
 from whysquared.stats.linear import notices
 from whysquared.stats.simulation import training
 from whysquared.web.api import engine_schema, experiments, fits, losses
@@ -55,6 +56,8 @@ def test_the_stated_limits_are_the_real_ones():
     assert stated == [
         stats.MAX_ROWS,
         stats.MAX_PREDICTORS,
+        MAX_GROUPS,
+        engine_schema.MAX_LABEL_LENGTH,
         engine_schema.MAX_GRID,
         losses.MAX_CELLS,
         engine_schema.MAX_WORK,

@@ -71,6 +71,8 @@ class ModelSpec(BaseModel):
         *,
         weights: ArrayLike | None = None,
         groups: Labels | None = None,
+        predict_weights: ArrayLike | None = None,
+        predict_groups: Labels | None = None,
     ) -> Fit:
         return fit(
             x,
@@ -84,4 +86,6 @@ class ModelSpec(BaseModel):
             level=level,
             weights=weights,
             groups=groups,
+            predict_weights=predict_weights,
+            predict_groups=predict_groups,
         )

@@ -6,6 +6,8 @@ from whysquared.datasets import DATASETS
 from whysquared.scene.data import BuiltIn, Simulated
 from whysquared.scene.model import ModelSpec
 from whysquared.scene.scene import Scene
+from whysquared.stats.linear.bootstrap import REFITS
+from whysquared.stats.linear.intervals import simulated_share
 
 SEARCH_STARTS = 10
 """A varying scale or a prior needs a search from several starts, so its fit counts this many times."""
@@ -18,19 +20,29 @@ class Size:
     """False for work that can be slow however few numbers it has."""
 
 
-def size_of_fit(model: ModelSpec, rows: int, predictors: int = 1, fits: int = 1) -> Size:
+def size_of_fit(model: ModelSpec, rows: int, predictors: int = 1, fits: int = 1, groups: int = 1) -> Size:
     """Rows × coefficients × fits.
 
     Least squares is simple. So is one straight line under any noise, or under Gaussian noise of log-linear σ.
     """
-    coefficients = 1 + (model.degree + model.log_scale_degree) * predictors
+    coefficients = groups + (model.degree + model.log_scale_degree) * predictors
     searches = bool(model.log_scale_degree or model.prior_sd)
-    is_line = fits == predictors == 1 and model.degree <= 1 and not model.prior_sd
+    is_line = fits == predictors == groups == 1 and model.degree <= 1 and not model.prior_sd
     if model.noise.family == "gaussian":
         is_simple = not searches or (is_line and model.log_scale_degree == 1)
     else:
         is_simple = is_line and not searches
     return Size(rows * coefficients * fits * (SEARCH_STARTS if searches else 1), is_simple)
+
+
+def size_with_intervals(
+    model: ModelSpec, rows: int, predictors: int = 1, fits: int = 1, groups: int = 1
+) -> Size:
+    """Of fits and their intervals, which in a small sample take refits. `rows` counts complete rows only."""
+    coefficients = model.intercept + model.degree * predictors + groups - 1
+    if not simulated_share(model.noise.build(), rows, coefficients, model.log_scale_degree * predictors):
+        return size_of_fit(model, rows, predictors, fits, groups)
+    return size_of_fit(model, rows, predictors, fits * (1 + REFITS), groups)
 
 
 def rows_of(scene: Scene) -> int:

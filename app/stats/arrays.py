@@ -172,7 +172,7 @@ class Rows:
         for field, size in (("x", x_max_abs), ("y", y_max_abs)):
             if size and not SMALLEST <= size <= LARGEST:
                 raise InputError(
-                    field, "the largest value must be between 1e-100 and 1e100 in size; change units"
+                    field, "the largest absolute value must be between 1e-100 and 1e100; change units"
                 )
         if ws is not None and ws.max() > MAX_WEIGHT_RATIO * ws.min():
             raise InputError("weights", "the largest weight can be at most 1e16 times the smallest")

@@ -44,6 +44,10 @@ class Groups:
         codes = {one: places[text] for one, text in texts.items()}
         return cls(labels, np.array([codes.get(one, MISSING) for one in given], dtype=np.intp))
 
+    def names(self) -> NDArray[np.str_]:
+        """The label of each row."""
+        return np.array(self.labels)[self.codes]
+
     def subset(self, rows: NDArray[np.bool_] | NDArray[np.intp]) -> "Groups":
         """Of some rows that all have a label. Labels that no longer occur are dropped."""
         codes = self.codes[rows]

@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose
 from whysquared import stats
 from whysquared.scene.model import NoiseSpec
 from whysquared.web.api import experiments, fits, losses
+from whysquared.web.api.fits import FitRequest
 
 pytestmark = pytest.mark.anyio
 
@@ -75,6 +76,60 @@ async def test_every_setting_reaches_the_engine(client, family):
     assert (body["scale"], body["least_squares"]) == (None, None)
     assert_allclose(body["coefficients"], want.coefficients)
     assert_allclose([body["predicted_lower"], body["predicted_upper"]], want.interval([3], 0.5))
+
+
+WEIGHED = {
+    "x": [*range(12)],
+    "y": [1, 4, 2, 6, 5, 9, 6, 11, 9, 12, 10, 15],
+    "weights": [1, 4, 2] * 4,
+    "groups": ["b", 7] * 6,
+}
+
+
+async def test_weights_and_groups_reach_the_engine(client):
+    new = {"predict_at": [3, 4], "predict_groups": ["b", 7], "predict_weights": [9], "level": 0.8}
+    body = await answer(client, "/fit", WEIGHED | new)
+    want = stats.fit(**WEIGHED, level=0.8)
+    assert body["group_labels"] == ["7", "b"]
+    for name in ("coefficients", "standard_errors", "coefficient_lower", "coefficient_upper"):
+        assert_allclose(body[name], getattr(want, name))
+    assert_allclose(body["predicted"], want.predict([3, 4], ["b", "7"]))
+    assert_allclose(body["predicted_scale"], want.scale / 3)
+    assert_allclose(body["predicted_upper"], want.interval([3, 4], 0.8, ["b", "7"], 9)[1])
+    assert_allclose(body["least_squares"]["prediction_upper"], body["predicted_upper"])
+    assert_allclose((await answer(client, "/qq", WEIGHED))["observed"], np.sort(want.standardised_residuals))
+    assert_allclose((await answer(client, "/held-out", WEIGHED | {"test": WEIGHED}))["nll"], want.nll)
+
+
+async def test_cross_validation_keeps_each_row_with_its_weight_and_group(client):
+    data = {name: values[:10] for name, values in WEIGHED.items()}
+    body = await answer(client, "/held-out", data | {"folds": 10})
+    rest = stats.fit(**data).refit(np.arange(1, 10))
+    assert_allclose(body["point_nll"][0], rest.noise.nll(1 - rest.predict([0], "b")))
+
+
+@pytest.mark.parametrize(
+    ("path", "given", "field"),
+    [
+        ("/fit", {"weights": [0] * 12}, "weights"),
+        ("/fit", {"groups": ["a"]}, "groups"),
+        ("/fit", {"predict_at": [1], "predict_groups": ["c"]}, "predict_groups"),
+        ("/fit", {"predict_at": [1], "predict_weights": [1, 2]}, "predict_weights"),
+        ("/fit", {"predict_groups": ["b"]}, "predict_at"),
+        ("/held-out", {"groups": ["a"] + ["b"] * 11}, "groups"),
+    ],
+)
+async def test_weights_and_groups_that_do_not_suit_are_refused_by_name(client, path, given, field):
+    response = await client.post(f"/api/v1{path}", json=WEIGHED | given)
+    assert (response.status_code, response.json()["detail"][0]["loc"][1]) == (422, field)
+
+
+def test_intervals_that_take_refits_leave_the_event_loop():
+    def is_simple(y):
+        return FitRequest(x=list(range(len(y))), y=y, log_scale_degree=1).size().is_simple
+
+    assert is_simple([1.0] * 40)
+    assert not is_simple([1.0] * 10 + [None] * 30)
 
 
 async def test_a_surface_has_a_row_for_each_value_down(client):

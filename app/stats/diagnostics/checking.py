@@ -3,13 +3,15 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from whysquared.errors import InputError
 from whysquared.stats.arrays import Floats, Rows, as_floats, check_range, quietly
 from whysquared.stats.families import GAUSSIAN, Noise
+from whysquared.stats.groups import Labels
 from whysquared.stats.linear.result import Fit
 
 
@@ -84,11 +86,20 @@ class HeldOut:
     point_nll: Floats
 
 
-def _score_points(model: Fit, x: Floats, y: Floats, level: float) -> Floats:
-    """Three rows: each point's NLL, whether the band holds it, and its predicted y."""
-    predicted, (lower, upper) = model.predict(x), model.interval(x, level)
+def _extras(rows: Rows, chosen: slice | NDArray[np.bool_]) -> dict[str, Any]:
+    """The weights and the groups of some rows, if they have any, as keyword arguments."""
+    extras = {"weights": rows.weights, "groups": rows.groups.names() if rows.groups else None}
+    return {name: values[chosen] for name, values in extras.items() if values is not None}
+
+
+def _score_points(model: Fit, rows: Rows, chosen: slice | NDArray[np.bool_], level: float) -> Floats:
+    """Three rows: each chosen point's NLL, whether the band holds it, and its predicted y."""
+    x, y, extras = rows.x[:, chosen].T, rows.y[chosen], _extras(rows, chosen)
+    predicted, (lower, upper) = model.predict(x, extras.get("groups")), model.interval(x, level, **extras)
     inside = np.where(np.isnan(lower), np.nan, (lower <= y) & (y <= upper))
-    return np.array([model.noise.nll(y - predicted, model.scale_at(x)), inside, predicted])
+    return np.array(
+        [model.noise.nll(y - predicted, model.scale_at(x, extras.get("weights"))), inside, predicted]
+    )
 
 
 def _summarise(rows: Rows, scored: Floats, level: float, regions: int) -> HeldOut:
@@ -115,18 +126,29 @@ def _summarise(rows: Rows, scored: Floats, level: float, regions: int) -> HeldOu
 
 
 @quietly()
-def held_out(model: Fit, x: ArrayLike, y: ArrayLike, *, level: float = 0.95, regions: int = 3) -> HeldOut:
+def held_out(
+    model: Fit,
+    x: ArrayLike,
+    y: ArrayLike,
+    *,
+    level: float = 0.95,
+    regions: int = 3,
+    weights: ArrayLike | None = None,
+    groups: Labels | None = None,
+) -> HeldOut:
     """Score a fit on new points: their NLL, and the coverage of `model.interval` by region.
 
     The regions hold equal counts of points, along x, or along the prediction if there are several predictors.
     """
-    rows = Rows.read(x, y)
-    return _summarise(rows, _score_points(model, rows.x.T, rows.y, level), level, regions)
+    if model.group_labels[1:] and groups is None:
+        raise InputError("groups", "the fit has groups, so each held-out point needs one too")
+    rows = Rows.read(x, y, weights, groups)
+    return _summarise(rows, _score_points(model, rows, slice(None), level), level, regions)
 
 
 @quietly()
 def cross_validate(
-    fitter: Callable[[Floats, Floats], Fit],
+    fitter: Callable[..., Fit],
     x: ArrayLike,
     y: ArrayLike,
     *,
@@ -134,23 +156,28 @@ def cross_validate(
     seed: int = 0,
     level: float = 0.95,
     regions: int = 3,
+    weights: ArrayLike | None = None,
+    groups: Labels | None = None,
 ) -> HeldOut:
     """`held_out` with no second data set: each row is scored by `fitter(x, y)` on the other folds.
 
     The folds depend only on the seed and the number of rows, so models of the same data share them.
+    Any `weights` and `groups` reach `fitter` as keyword arguments.
     """
     check_range("folds", folds, 2, math.inf)
-    rows = Rows.read(x, y)
+    rows = Rows.read(x, y, weights, groups)
     n = len(rows.y)
     fold_of = np.random.default_rng(seed).permutation(n) % folds
     scored = np.empty((3, n))
     for fold in range(min(folds, n)):
         out = fold_of == fold
         try:
-            model = fitter(rows.x[:, ~out].T, rows.y[~out])
+            model = fitter(rows.x[:, ~out].T, rows.y[~out], **_extras(rows, ~out))
+            if rows.groups and model.group_labels != rows.groups.labels:
+                raise InputError("groups", "a group has no rows left to fit its shift to")
         except InputError as error:
-            if error.field not in ("x", "degree", "log_scale_degree"):
+            if error.field not in ("x", "degree", "log_scale_degree", "groups"):
                 raise
             raise InputError(error.field, f"once some rows are held out, {error.message}") from None
-        scored[:, out] = _score_points(model, rows.x[:, out].T, rows.y[out], level)
+        scored[:, out] = _score_points(model, rows, out, level)
     return _summarise(rows, scored, level, regions)

@@ -108,11 +108,11 @@ class Basis:
                 "the shifts between the groups",
             )
         if self.polynomial:
-            return InputError("x", f"the x values are bunched too closely for degree {self.degree}")
+            return InputError("x", f"the x values are too close together for degree {self.degree}")
         return InputError(
             "x",
-            f"the columns are collinear: predictor {column + 1 - self.intercept} is a combination of those "
-            "before it, so their effects cannot be told apart",
+            f"the columns are collinear: predictor {column + 1 - self.intercept} is a linear combination of "
+            "those before it, so their effects cannot be told apart",
         )
 
     def _check_above_rounding(self) -> None:

@@ -73,7 +73,7 @@ def _refit(experiment: _Experiment) -> _Refits:
 
 
 class Bootstrap:
-    """Each interval is a lower and an upper end, less its estimate. `errors` are the formula's for the fit."""
+    """Each interval is a lower and an upper end, less its estimate. `errors` are those of the real fit."""
 
     def __init__(self, rows: Rows, model: LinearModel, found: Estimate, errors: Errors) -> None:
         self._noise, self._information, self._errors = model.noise, information(model.noise), errors
@@ -99,7 +99,8 @@ class Bootstrap:
 
     def _width(self, errors: Errors, at: Points) -> Floats:
         """The standard error of a new point about the curve."""
-        return np.hypot(errors.of_noise(at) / self._information.fisher**0.5, errors.of_curve(at))
+        width: Floats = np.hypot(errors.of_noise(at) / self._information.fisher**0.5, errors.of_curve(at))
+        return width
 
     def _band(self, at: Points, level: float) -> Floats:
         true_scales, tail = self._unit / np.sqrt(at.weights), (1 - level) / 2
@@ -109,7 +110,8 @@ class Bootstrap:
             ends = np.outer((1, -1), self._reach(np.vstack((errors, -errors)), np.tile(widths, (2, 1)), tail))
         else:
             ends = np.array([self._reach(errors, widths, share) for share in (tail, 1 - tail)])
-        return ends * self._width(self._errors, at)
+        ends *= self._width(self._errors, at)
+        return ends
 
     def _reach(self, errors: Floats, widths: Floats, share: float) -> Floats:
         """How many widths above a refit's curve leave `share` of new points below, averaged over the refits.

@@ -38,14 +38,15 @@ class Errors:
     def of_noise(self, at: Points) -> Floats:
         """The scale of the noise at each point."""
         scales: Floats = self.scale / np.sqrt(at.weights)
-        return (
-            scales * np.exp(self.scale_slopes.dot(at.scale_columns[1:])) if self.scale_slopes.size else scales
-        )
+        if at.scale_columns is not None and self.scale_slopes.size:
+            scales *= np.exp(self.scale_slopes.dot(at.scale_columns[1:]))
+        return scales
 
 
 def _triangular_factor(rows: Floats) -> Floats:
     """R of the QR decomposition, which keeps the digits that forming rowsᵀ · rows would lose."""
-    return np.triu(dgeqrf(rows)[0][: rows.shape[1]])
+    factor: Floats = np.triu(dgeqrf(rows)[0][: rows.shape[1]])
+    return factor
 
 
 class Covariance:
@@ -89,9 +90,8 @@ class Covariance:
             spreads *= np.exp(self._scale_slopes.dot(found.scale_basis.columns[1:]))
         if excess:
             shares = squared_lengths(columns) * (excess / found.basis.n)
-            spreads *= np.minimum(
-                1 + (np.sqrt(shares) if self._noise.corner else shares), math.sqrt(1 + excess)
-            )
+            widening = 1 + np.sqrt(shares) if self._noise.corner else np.sqrt(1 + shares)
+            spreads *= np.minimum(widening, math.sqrt(1 + excess))
         return _triangular_factor(
             ((found.prior.rotation.dot(columns) if found.prior else columns) / spreads).T
         )

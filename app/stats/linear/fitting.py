@@ -7,6 +7,8 @@ from whysquared.stats.arrays import LARGEST, SMALLEST, Rows, check_range
 from whysquared.stats.families import GAUSSIAN, Noise
 from whysquared.stats.groups import Labels
 from whysquared.stats.linear.estimate import LinearModel, estimate
+from whysquared.stats.linear.intervals import check_level
+from whysquared.stats.linear.points import Points
 from whysquared.stats.linear.result import Fit
 
 MAX_LOG_SCALE_DEGREE = 6
@@ -25,14 +27,17 @@ def fit(
     level: float = 0.95,
     weights: ArrayLike | None = None,
     groups: Labels | None = None,
+    predict_weights: ArrayLike | None = None,
+    predict_groups: Labels | None = None,
 ) -> Fit:
     """The most likely curve under `noise`, or with `prior_sd` the most probable one.
 
     `x` is a list of numbers, or of rows for several predictors; rows with None or NaN are left out.
     Above 0, `log_scale_degree` makes the log of the scale a polynomial in x, fitted jointly with the curve.
-    `prior_sd` puts a N(0, prior_sd²) prior on each coefficient but the intercept. `predict_at` and `level`
-    give `predicted` and its intervals. Row i has the scale `scale / √weights[i]`. `groups` labels each row,
-    and each label after the first, in sorted order, adds a shift. Raises InputError where no fit exists.
+    `prior_sd` puts a N(0, prior_sd²) prior on each coefficient but the intercept. Row i has the scale
+    `scale / √weights[i]`. `groups` labels each row, and each label after the first, in sorted order, adds a
+    shift. `predicted` is the curve at `predict_at`, in `predict_groups`. `level` is that of the intervals.
+    Raises InputError where no fit exists.
     """
     check_range("log_scale_degree", log_scale_degree, 0, MAX_LOG_SCALE_DEGREE)
     if log_scale_degree and noise.scale is not None:
@@ -41,8 +46,15 @@ def fit(
         )
     if prior_sd is not None:
         check_range("prior_sd", prior_sd, SMALLEST, LARGEST)
-    if not 0 < level < 1:
-        raise InputError("level", "must be between 0 and 1")
+    check_level(level)
+    if predict_at is None and not (predict_groups is None and predict_weights is None):
+        raise InputError("predict_at", "is needed with predict_groups or predict_weights")
     rows = Rows.read(x, y, weights, groups)
     model = LinearModel(noise, degree, bool(intercept), log_scale_degree, prior_sd)
-    return Fit(rows, model, estimate(rows, model), predict_at, level)
+    found, fields = estimate(rows, model), ("predict_at", "predict_groups", "predict_weights")
+    at = (
+        None
+        if predict_at is None
+        else Points.read(found, predict_at, predict_groups, predict_weights, fields)
+    )
+    return Fit(rows, model, found, at, level)

@@ -1,4 +1,4 @@
-"""What the intervals need to know about a noise family. All of it follows from its slope and its quantiles."""
+"""What the intervals need to know about a noise family, worked out from its slope and its quantiles."""
 
 from functools import lru_cache
 
@@ -21,7 +21,7 @@ class Information:
         self.excess = (
             0.0 if noise.quadratic else max(self.fisher * ((high - low) / (2 * ndtri(0.975))) ** 2 - 1, 0)
         )
-        """How much more variance one point has than `fisher` suggests, judged by the middle 95% of the noise."""
+        """By what share one point's variance passes 1 / `fisher`, judging by the middle 95% of the noise."""
 
     @lazy
     def _quantiles(self) -> Floats:

@@ -1,10 +1,11 @@
-"""Standard errors and intervals for any model: by formula where that is accurate, and otherwise by simulation."""
+"""Standard errors and intervals for any model: by formula where that is accurate, or else by simulation."""
 
 import math
 
 import numpy as np
 from scipy.special import ndtr
 
+from whysquared.errors import InputError
 from whysquared.stats.arrays import Floats, Rows, lazy, quietly
 from whysquared.stats.families import Noise
 from whysquared.stats.linear.bootstrap import HIGHEST_LEVEL, Bootstrap
@@ -20,9 +21,14 @@ MOST_ROWS = 1000, 2000
 ONE_STANDARD_ERROR = float(2 * ndtr(1) - 1)
 
 
+def check_level(level: float) -> None:
+    if not 0 < level < 1:
+        raise InputError("level", "must be between 0 and 1")
+
+
 def simulated_share(noise: Noise, n: int, coefficients: int, scale_slopes: int) -> float:
     """From 0 where the formula alone gives the intervals, to 1 where simulation alone does."""
-    corrections = information(noise).excess * coefficients / max(n, 1)
+    corrections = 0.0 if noise.quadratic else max(information(noise).excess, 1) * coefficients / max(n, 1)
     corrections += 2 * WIDENING_PER_SCALE_SLOPE * scale_slopes / max(n - coefficients, 1)
     return float(np.interp(corrections, CORRECTIONS, (0, 1)) * np.interp(n, MOST_ROWS, (1, 0)))
 
@@ -35,7 +41,9 @@ class Intervals:
         basis, slopes = found.basis, len(found.solution.gamma[1:])
         has_no_scale = found.is_exact and model.noise.scale is None
         self._is_defined = not (found.solution.collapsed or (has_no_scale and basis.n == basis.size))
-        self._share = 0.0 if has_no_scale else simulated_share(model.noise, basis.n, basis.size, slopes)
+        self.simulated_share = 0.0
+        if self._is_defined and not has_no_scale:
+            self.simulated_share = simulated_share(model.noise, basis.n, basis.size, slopes)
 
     @lazy
     def _covariance(self) -> Covariance:
@@ -46,14 +54,14 @@ class Intervals:
         return Bootstrap(self._rows, self._model, self._found, self._covariance.errors())
 
     def _blend(self, formula: Floats, simulated: Floats) -> Floats:
-        return formula + self._share * (simulated - formula)
+        return formula + self.simulated_share * (simulated - formula)
 
     @quietly()
     def of_coefficients(self, level: float) -> Floats:
         if not self._is_defined:
             return np.full((2, self._found.basis.size), math.nan)
         ends = self._covariance.of_coefficients(level)
-        if not self._share:
+        if not self.simulated_share:
             return ends
         simulated = self._bootstrap.of_coefficients(min(level, HIGHEST_LEVEL))
         if level > HIGHEST_LEVEL:
@@ -66,7 +74,7 @@ class Intervals:
         if not self._is_defined:
             return np.full(self._found.basis.size, math.nan)
         errors = self._covariance.errors().of_coefficients
-        if self._share:
+        if self.simulated_share:
             lower, upper = self.of_coefficients(ONE_STANDARD_ERROR)
             errors *= (upper - lower) / 2 / self._covariance.of_coefficients(ONE_STANDARD_ERROR)[1]
         return errors
@@ -76,4 +84,4 @@ class Intervals:
         if not self._is_defined:
             return np.full((2, len(at.curve)), math.nan)
         ends = self._covariance.of_new_points(at, level)
-        return self._blend(ends, self._bootstrap.of_new_points(at, level)) if self._share else ends
+        return self._blend(ends, self._bootstrap.of_new_points(at, level)) if self.simulated_share else ends

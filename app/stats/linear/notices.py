@@ -21,62 +21,71 @@ def rows_left_out(count: int, rows: Rows) -> Notice:
 
 NO_FREEDOM = Notice(
     "no_residual_freedom",
-    "There are only as many points as coefficients, so the data say nothing about the noise: "
-    "its scale, standard errors and intervals cannot be estimated.",
+    "There are only as many points as coefficients, so the data say nothing about the noise. "
+    "The scale, standard errors and intervals cannot be estimated from them.",
 )
 EXACT_FIT = Notice(
     "exact_fit",
-    "The fit passes through every point, so the best scale is 0, where the likelihood grows without limit.",
+    "The fit passes through every point, so every residual is 0. The likelihood has no maximum over the "
+    "scale: it keeps growing as the scale shrinks to 0.",
 )
 PRIOR_OVERRULED = Notice(
     "prior_overruled",
-    "At a scale of 0 the data outweigh any prior. Assume a scale to see the prior's effect.",
+    "The estimated scale is 0, so the prior has no effect on the fit. Assume a scale to see its effect.",
 )
 CONSTANT_Y = Notice(
     "constant_y", "Every y is the same, so there is no variation to explain and R² is undefined."
 )
 UNCENTRED = Notice(
     "uncentred_r_squared",
-    "Without an intercept R² is uncentred: it compares the fit with y = 0, not with the mean of y, "
-    "so it cannot be compared with the R² of a model that has one.",
+    "Without an intercept, R² is uncentred: it compares the fit with y = 0, not with the mean of y. "
+    "It cannot be compared with the R² of a model that has an intercept.",
 )
 TIED = Notice(
-    "tied_solutions", "Several fits tie for the smallest loss. The one shown lies in the middle of them."
+    "tied_solutions", "Several fits have the same smallest loss. The one shown lies in the middle of them."
 )
-TIED_MAXIMA = Notice("tied_solutions", "Two or more different fits are equally likely. One of them is shown.")
+TIED_MAXIMA = Notice(
+    "tied_solutions", "Two or more different fits have the same likelihood. One of them is shown."
+)
+_NO_MAXIMUM = (
+    "The scale shown is the smallest that the search allows. There are no standard errors or intervals, "
+    "and the NLL cannot be compared with another model's."
+)
 COLLAPSED = Notice(
     "scale_at_floor",
-    "The fit passes through so many points exactly that the likelihood keeps growing as the scale shrinks "
-    "to 0. The scale is held at a tiny floor, so the NLL cannot be compared with another model's.",
+    "The fit passes exactly through so many points that the likelihood keeps growing as the scale shrinks "
+    f"to 0. {_NO_MAXIMUM}",
 )
 COLLAPSED_LOCALLY = Notice(
     "scale_at_floor",
     "The fit passes almost exactly through the points in one region of x, and the likelihood is still "
-    "growing when the scale there has shrunk to nearly 0. It is held at a tiny floor, so the NLL cannot be "
-    "compared with another model's.",
+    f"growing when the scale there is nearly 0. {_NO_MAXIMUM}",
 )
 UNBOUNDED = Notice(
     "unbounded_likelihood",
     "A curve can pass exactly through every point on one side of the mean of x, so the likelihood grows "
-    "without limit as the scale there shrinks to 0. The fit shown is only a local maximum.",
+    "without limit as the scale there shrinks to 0. The fit shown is only a local maximum: it is more likely "
+    "than any similar fit.",
 )
 BEATEN_BY_COLLAPSE = Notice(
     "unbounded_likelihood",
-    "The likelihood is higher still for a curve that passes almost exactly through a few points, with a "
-    "scale of nearly 0 there. That says little about the other points, so a lower peak of the likelihood is "
-    "shown. More points, or a simpler model, may help.",
+    "The fit shown is only a local maximum of the likelihood. The likelihood is higher for a curve that "
+    "passes almost exactly through a few points, with a scale of nearly 0 there, but that curve ignores the "
+    "other points. More points, or a simpler model, may help.",
 )
 DEGENERATE_SCALE = Notice(
     "degenerate_scale",
-    "The scale is over 1,000 times smaller at a few points than at others, so the curve passes almost "
-    "exactly through those few. They may line up only by chance. More points, or a simpler model, may help.",
+    "The fitted scale is over 1,000 times smaller at a few points than at others, so the curve passes almost "
+    "exactly through those few. They may lie on one curve only by chance. More points, or a simpler model, "
+    "may help.",
 )
 SECOND_MAXIMUM = Notice(
     "second_maximum",
-    "The likelihood has a second peak that is nearly as high: a different fit explains these points almost "
-    "as well. A small change in the data could make the fit jump to it.",
+    "The likelihood has a second maximum that is nearly as high: a different fit explains these points "
+    "almost as well. A small change in the data could make that fit the best one.",
 )
 NOT_CONVERGED = Notice(
     "not_converged",
-    "The search stopped before it had settled. This is the best fit it found, and may not be the best.",
+    "The search for the best fit did not finish. The fit shown is the best that it found, and a better "
+    "one may exist.",
 )

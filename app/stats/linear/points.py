@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from whysquared.errors import InputError
 from whysquared.stats.arrays import Floats, as_predictors, as_weights, quietly
 from whysquared.stats.groups import Groups, Labels
+from whysquared.stats.linear.basis import Basis
 from whysquared.stats.linear.estimate import Estimate
 
 
@@ -31,25 +32,36 @@ class Points:
         fields: tuple[str, str, str] = ("x", "groups", "weights"),
     ) -> "Points":
         """One label or weight serves for every x. The defaults are the first group and the weight 1."""
-        basis, (x_field, groups_field, weights_field) = found.basis, fields
-        count = as_predictors(x, x_field).shape[1]
-        labelled = None
-        if groups is not None:
-            if basis.groups is None:
-                raise InputError(groups_field, "the fit has no groups")
-            labelled = Groups.read(groups, groups_field, basis.groups.labels)
-            _check_count(groups_field, len(labelled.codes), count)
-        each = np.ones(1) if weights is None else as_weights(weights, weights_field)
-        _check_count(weights_field, len(each), count)
-        columns = basis.at(x, x_field, labelled)
-        scale_columns = found.scale_basis.at(x, x_field) if found.scale_basis else None
+        columns = _columns(found.basis, x, groups, *fields[:2])
+        scale_columns = found.scale_basis.at(x) if found.scale_basis else None
+        each, count = np.ones(1) if weights is None else as_weights(weights, fields[2]), columns.shape[1]
+        _check_count(fields[2], len(each), count)
         return cls(
             columns, scale_columns, found.solution.theta.dot(columns) + found.y_origin, np.full(count, each)
         )
 
+    @staticmethod
+    @quietly()
+    def curve_at(found: Estimate, x: ArrayLike, groups: Labels | None) -> Floats:
+        """The curve alone, which every frame of a drag asks for."""
+        curve: Floats = (
+            found.solution.theta.dot(_columns(found.basis, x, groups, "x", "groups")) + found.y_origin
+        )
+        return curve
+
     def part(self, points: slice) -> "Points":
         scale_columns = None if self.scale_columns is None else self.scale_columns[:, points]
         return Points(self.columns[:, points], scale_columns, self.curve[points], self.weights[points])
+
+
+def _columns(basis: Basis, x: ArrayLike, groups: Labels | None, x_field: str, groups_field: str) -> Floats:
+    if groups is None:
+        return basis.at(x, x_field)
+    if basis.groups is None:
+        raise InputError(groups_field, "can be given only for a fit that has groups")
+    labelled = Groups.read(groups, groups_field, basis.groups.labels)
+    _check_count(groups_field, len(labelled.codes), as_predictors(x, x_field).shape[1])
+    return basis.at(x, x_field, labelled)
 
 
 def _check_count(field: str, given: int, count: int) -> None:

@@ -22,7 +22,7 @@ from whysquared.stats.linear.estimate import (
     scale_can_collapse,
 )
 from whysquared.stats.linear.inference import LeastSquares
-from whysquared.stats.linear.intervals import Intervals
+from whysquared.stats.linear.intervals import Intervals, check_level
 from whysquared.stats.linear.notices import Notice
 from whysquared.stats.linear.points import Points
 
@@ -39,16 +39,14 @@ class Fit:
         rows: Rows,
         model: LinearModel,
         found: Estimate,
-        predict_at: ArrayLike | None = None,
+        predict_at: Points | None = None,
         level: float = 0.95,
     ) -> None:
         self._rows, self._model, self._found = rows, model, found
-        self._level = level
-        fields = "predict_at", "groups", "weights"
-        self._predict_at = None if predict_at is None else Points.read(found, predict_at, fields=fields)
+        self._predict_at, self._level = predict_at, level
         self._typical_scale = model.noise.scale or best_scale(model, found)
         self.n: int = found.basis.n
-        self.degree, self.intercept = model.degree, model.intercept
+        self.degree, self.intercept, self.prior_sd = model.degree, model.intercept, model.prior_sd
         self._residuals = found.basis.unweighted(found.residuals)
         self.residuals = rows.line_up(self._residuals)
         self.y, self.weights = rows.y, rows.weights
@@ -65,8 +63,7 @@ class Fit:
 
     @lazy
     def groups(self) -> NDArray[np.str_] | None:
-        groups = self._rows.groups
-        return np.array(groups.labels)[groups.codes] if groups else None
+        return self._rows.groups.names() if self._rows.groups else None
 
     @lazy
     def design(self) -> Floats:
@@ -92,6 +89,11 @@ class Fit:
     @lazy
     def _intervals(self) -> Intervals:
         return Intervals(self._rows, self._model, self._found)
+
+    @property
+    def intervals_need_refits(self) -> bool:
+        """Whether `interval` and the coefficients' errors and intervals take a few hundred refits."""
+        return self._intervals.simulated_share > 0
 
     @lazy
     def standard_errors(self) -> Floats:
@@ -279,7 +281,7 @@ class Fit:
 
         Here and below, one label or weight serves for every x. The defaults are the first group and 1.
         """
-        return Points.read(self._found, x, groups).curve
+        return Points.curve_at(self._found, x, groups)
 
     @quietly()
     def _scale_at(self, at: Points) -> Floats:
@@ -313,8 +315,9 @@ class Fit:
     ) -> tuple[Floats, Floats]:
         """The prediction band: if the model is right, it holds a new point at x with probability `level`.
 
-        It allows for the uncertainty of the fit. In a small sample that can take a few hundred refits.
+        It allows for the uncertainty of the fit. See `intervals_need_refits` for its cost.
         """
+        check_level(level)
         at = Points.read(self._found, x, groups, weights)
         lower, upper = at.curve + self._intervals.of_new_points(at, level)
         return lower, upper

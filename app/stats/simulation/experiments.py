@@ -17,7 +17,7 @@ from whysquared.stats.linear.estimate import LinearModel, estimate
 from whysquared.stats.linear.fitting import fit
 from whysquared.stats.linear.result import Fit
 from whysquared.stats.solvers.problem import Minimisation
-from whysquared.stats.solvers.starts import _reweight
+from whysquared.stats.solvers.starts import reweight
 
 MAX_EFFECTS = 1000
 # The interquartile range of a standard normal.
@@ -81,7 +81,7 @@ def refit_lines(x: Floats, ys: Matrix, noise: Noise) -> Matrix:
     gammas = np.log(np.abs(ys - thetas.dot(basis.columns)).mean(axis=1, keepdims=True))
     for _ in range(MAX_PASSES):
         problem = Minimisation(basis.columns, ys[moving], noise, ones)
-        theta, gamma = _reweight(problem, ones[0], thetas[moving], gammas[moving])
+        theta, gamma = reweight(problem, ones[0], thetas[moving], gammas[moving])
         moves = np.hstack(((theta - thetas[moving]) / np.exp(gamma), gamma - gammas[moving]))
         thetas[moving], gammas[moving] = theta, gamma
         moving = moving[~(np.abs(moves).max(axis=1) < SETTLED)]

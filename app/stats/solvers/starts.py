@@ -75,7 +75,7 @@ def _elemental_fits(sample: Minimisation, counts: Floats, theta: Floats) -> tupl
     return thetas[best], gammas[best]
 
 
-def _reweight(sample: Minimisation, counts: Floats, thetas: Floats, gammas: Floats) -> tuple[Floats, Floats]:
+def reweight(sample: Minimisation, counts: Floats, thetas: Floats, gammas: Floats) -> tuple[Floats, Floats]:
     """Rounds of iteratively reweighted least squares for the curves and Fisher scoring for the log scales."""
     noise, q = sample.noise, gammas.shape[1]
     averaging = (sample.scale_columns * (counts / counts.sum())).T
@@ -111,4 +111,4 @@ def starts(sample: Minimisation, counts: Floats, theta: Floats, gamma: Floats) -
         wide[:1] = np.log(np.abs(sample.residuals(shrunk)).mean())
         groups.append((shrunk[None], wide[None]))
     thetas, gammas = zip(*groups, strict=True)
-    return _reweight(sample, counts, np.concatenate(thetas), np.concatenate(gammas))
+    return reweight(sample, counts, np.concatenate(thetas), np.concatenate(gammas))

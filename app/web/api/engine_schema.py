@@ -12,8 +12,10 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, Strict, creat
 from whysquared.errors import InputError
 from whysquared.scene.model import NoiseSpec
 from whysquared.stats import FAMILIES, LARGEST, MAX_PREDICTORS, MAX_ROWS, Floats, Matrix, as_floats
+from whysquared.stats.arrays import Rows
 
 MAX_GRID = 1000
+MAX_LABEL_LENGTH = 200
 # The most numbers that one request may compute: rows times grid points, steps, repeats or effects.
 MAX_WORK = 50_000_000
 
@@ -23,6 +25,10 @@ Column = Annotated[list[Number | None], Field(max_length=MAX_ROWS, fail_fast=Tru
 Coefficients = Annotated[list[Bounded], Field(min_length=1, max_length=MAX_PREDICTORS + 1, fail_fast=True)]
 Level = Annotated[float, Field(ge=1e-9, le=1 - 1e-9, description="The share that an interval should hold.")]
 Seed = Annotated[int, Field(ge=0, lt=2**63)]
+Weight = Annotated[Number, Field(gt=0)]
+Label = Annotated[str, Field(max_length=MAX_LABEL_LENGTH, coerce_numbers_to_str=True)]
+Weights = Annotated[list[Weight | None], Field(max_length=MAX_ROWS, fail_fast=True)]
+Labels = Annotated[list[Label | None], Field(max_length=MAX_ROWS, fail_fast=True)]
 _Row = Annotated[list[Number | None], Field(min_length=1, max_length=MAX_PREDICTORS, fail_fast=True)]
 
 
@@ -60,6 +66,24 @@ class Data(BaseModel):
     @property
     def predictors(self) -> int:
         return len(self.x[0]) if self.x and isinstance(self.x[0], list) else 1
+
+
+class Observations(Data):
+    """Data whose rows may also have a weight and a group. A row with null in either is left out."""
+
+    weights: Weights | None = Field(default=None, description="Row i has the scale `scale / √weights[i]`.")
+    groups: Labels | None = Field(
+        default=None, description="Each label after the first, once sorted, adds a shift."
+    )
+
+    def extras(self) -> dict[str, Any]:
+        """The keyword arguments that go with `arrays`."""
+        return {"weights": self.weights, "groups": self.groups}
+
+    def count(self) -> tuple[int, int]:
+        """How many rows are complete, and how many groups they form."""
+        rows = Rows.read(*self.arrays(), self.weights, self.groups)
+        return len(rows.y), len(rows.groups.labels) if rows.groups else 1
 
 
 class StrictNoise(NoiseSpec):

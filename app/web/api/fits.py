@@ -7,16 +7,18 @@ from pydantic import BaseModel, Field
 
 from whysquared import stats
 from whysquared.scene.model import ModelSpec
-from whysquared.scene.size import Size, size_of_fit
+from whysquared.scene.size import Size, size_of_fit, size_with_intervals
 from whysquared.stats import as_floats
 from whysquared.web.api.engine_schema import (
     EXAMPLE_DATA,
     MAX_GRID,
-    Data,
+    Labels,
     Level,
+    Observations,
     Predictors,
     Seed,
     StrictNoise,
+    Weights,
     described,
     example,
 )
@@ -27,18 +29,32 @@ router = APIRouter(tags=["Fits"])
 Numbers = list[float | None]
 
 
-class Fitting(ModelSpec, Data):
+class Fitting(ModelSpec, Observations):
     noise: StrictNoise = Field(default_factory=StrictNoise)
     level: Level = 0.95
 
     def size(self) -> Size:
-        return size_of_fit(self, len(self.y), self.predictors)
+        rows, groups = self.count()
+        return size_of_fit(self, rows, self.predictors, groups=groups)
+
+    def fitted(self) -> stats.Fit:
+        return self.fit(*self.arrays(), level=self.level, **self.extras())
 
 
 class FitRequest(Fitting):
     model_config = example(**EXAMPLE_DATA, noise={"family": "gaussian"}, predict_at=[10])
 
     predict_at: Predictors | None = Field(default=None, description="New x, shaped like `x`.")
+    predict_weights: Weights | None = Field(
+        default=None, description="One for each new x, or one for all; 1 by default."
+    )
+    predict_groups: Labels | None = Field(
+        default=None, description="One for each new x, or one for all; the first group by default."
+    )
+
+    def size(self) -> Size:
+        rows, groups = self.count()
+        return size_with_intervals(self, rows, self.predictors, groups=groups)
 
 
 class Inference(BaseModel):
@@ -46,7 +62,7 @@ class Inference(BaseModel):
 
     standard_errors: Numbers
     robust_standard_errors: Numbers = Field(description="HC3.")
-    residual_sd: float | None = Field(description="With divisor n − p.")
+    residual_sd: float | None = Field(description="With divisor n − k.")
     degrees_of_freedom: int
     leverage: Numbers
     cooks_distance: Numbers
@@ -59,21 +75,29 @@ class Inference(BaseModel):
 class FitAnswer(BaseModel):
     """Whatever is undefined is null. Per-row lists line up with the request's rows."""
 
-    coefficients: list[float] = Field(description="The intercept, then ascending powers or the columns.")
+    coefficients: list[float] = Field(
+        description="The intercept, then ascending powers or the columns, then the shifts."
+    )
+    standard_errors: Numbers = Field(description="Of the coefficients, if the model is right.")
+    coefficient_lower: Numbers = Field(description="The coefficients' intervals, at `level`.")
+    coefficient_upper: Numbers
+    group_labels: list[str] = Field(description="Sorted. Each after the first has a shift.")
     equation: str
-    scale: float | None = Field(description="Assumed or estimated; null where it varies with x.")
+    scale: float | None = Field(description="Assumed or estimated, at weight 1; null where it varies with x.")
     log_scale_coefficients: Numbers | None
     n: int
     fitted: Numbers
     residuals: Numbers
     predicted: Numbers | None
     predicted_scale: Numbers | None = Field(description="The scale at `predict_at`.")
-    predicted_lower: Numbers | None = Field(description="The model's band at `predict_at`, for any family.")
+    predicted_lower: Numbers | None = Field(
+        description="The prediction interval at `predict_at`, for any model."
+    )
     predicted_upper: Numbers | None
     nll: float | None = Field(description="In nats, summed, with every constant and without the prior.")
     penalty_term: float | None = Field(description="The part of `nll` that depends on the residuals.")
     log_term: float | None = Field(description="The rest of `nll`.")
-    sse: float
+    sse: float = Field(description="Weighted, if there are weights.")
     mse: float
     r_squared: float | None = Field(description="Uncentred without an intercept.")
     centred_r_squared: float | None
@@ -90,13 +114,19 @@ def _read(source: object, shape: type[BaseModel], **given: object) -> dict[str, 
 def fit(ask: FitRequest) -> object:
     """The most likely curve under the assumed noise. Where none exists the answer is 422."""
     at = None if ask.predict_at is None else as_floats(ask.predict_at, "predict_at")
-    model = ask.fit(*ask.arrays(), at, ask.level)
-    lower, upper = (None, None) if at is None else model.interval(at, ask.level)
+    groups, weights = (
+        ask.predict_groups,
+        None if ask.predict_weights is None else as_floats(ask.predict_weights, "predict_weights"),
+    )
+    model = ask.fit(
+        *ask.arrays(), at, ask.level, **ask.extras(), predict_weights=weights, predict_groups=groups
+    )
+    lower, upper = (None, None) if at is None else model.interval(at, ask.level, groups, weights)
     return _read(
         model,
         FitAnswer,
         equation=model.equation(),
-        predicted_scale=None if at is None else model.scale_at(at),
+        predicted_scale=None if at is None else model.scale_at(at, weights),
         predicted_lower=lower,
         predicted_upper=upper,
         least_squares=model.least_squares and _read(model.least_squares, Inference),
@@ -106,13 +136,14 @@ def fit(ask: FitRequest) -> object:
 class HeldOutRequest(Fitting):
     model_config = example(**EXAMPLE_DATA, noise={"family": "laplace"}, folds=3, regions=2)
 
-    test: Data | None = Field(default=None, description="New points; null cross-validates instead.")
+    test: Observations | None = Field(default=None, description="New points; null cross-validates instead.")
     folds: int = Field(default=5, ge=2, le=10)
     seed: Seed = 0
     regions: int = Field(default=3, ge=1, le=100, description="Stretches of x with equal counts of points.")
 
     def size(self) -> Size:
-        return size_of_fit(self, len(self.y), self.predictors, fits=1 if self.test else self.folds + 1)
+        rows, groups = self.count()
+        return size_with_intervals(self, rows, self.predictors, 1 if self.test else self.folds + 1, groups)
 
 
 @computed(
@@ -125,10 +156,17 @@ class HeldOutRequest(Fitting):
 def held_out(ask: HeldOutRequest) -> object:
     """Held-out NLL, and how often the model's band holds the point in each region of x."""
     if ask.test:
-        model = ask.fit(*ask.arrays())
-        return stats.held_out(model, *ask.test.arrays(), level=ask.level, regions=ask.regions)
+        return stats.held_out(
+            ask.fitted(), *ask.test.arrays(), level=ask.level, regions=ask.regions, **ask.test.extras()
+        )
     return stats.cross_validate(
-        ask.fit, *ask.arrays(), folds=ask.folds, seed=ask.seed, level=ask.level, regions=ask.regions
+        ask.fit,
+        *ask.arrays(),
+        folds=ask.folds,
+        seed=ask.seed,
+        level=ask.level,
+        regions=ask.regions,
+        **ask.extras(),
     )
 
 
@@ -141,5 +179,5 @@ class QQRequest(Fitting):
 @computed(router, "/qq", QQRequest.size, response_model=described(stats.QQ), summary="Q-Q data of a fit")
 def qq(ask: QQRequest) -> object:
     """The fit's residuals, each over its scale, against the quantiles of the assumed noise."""
-    model = ask.fit(*ask.arrays())
+    model = ask.fitted()
     return stats.qq(model.standardised_residuals, model.noise.with_scale(1), max_points=ask.max_points)
