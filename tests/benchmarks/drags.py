@@ -61,8 +61,10 @@ class Drag:
 
 
 def sliding(path, low, high, log=False, whole=False):
+    """A slider gives about three digits."""
+
     def move(share):
-        value = float(low * (high / low) ** share if log else low + (high - low) * share)
+        value = float(f"{low * (high / low) ** share if log else low + (high - low) * share:.3g}")
         return {path: round(value) if whole else min(max(value, low), high)}
 
     return move

@@ -17,6 +17,7 @@ from whysquared.stats.linear.fitting import MAX_LOG_SCALE_DEGREE, fit
 
 MAX_STEPS = 10_000
 MAX_SCALE_STEPS = 200
+BLOCK_NUMBERS = 10_000
 # A path stops once its loss is this many times what it was at the start.
 RUNAWAY = 1e12
 # It has arrived once it has closed all but this share of the gap between its start and the minimum.
@@ -85,18 +86,21 @@ def gradient_descent(
     if theta.shape != (p,) or not max_abs(theta) <= LARGEST:
         raise InputError("start", "must hold an intercept and one slope for each predictor")
     columns = raw_columns(xs, p, True)
-    path, losses, pulls = [], [], []
-    for here, residuals in islice(descend(columns, rows.y, noise, theta, step_size), steps + 1):
-        path.append(here)
-        losses.append(noise.total(residuals) / n)
-        pulls.append(columns.dot(noise.slope(residuals)))
-        if not losses[-1] <= RUNAWAY * losses[0]:
-            break
+    walk, blocks = islice(descend(columns, rows.y, noise, theta, step_size), steps + 1), []
+    # Many steps are scored at once, but not so many that their residuals fill the memory.
+    while block := list(islice(walk, 1 + BLOCK_NUMBERS // n)):
+        thetas, z = map(np.array, zip(*block, strict=True))
+        blocks.append(
+            (thetas, noise.penalty(z).sum(axis=1) / n, noise.slope(z).dot(columns.T) / (-n * scale))
+        )
+    points, losses, gradients = map(np.concatenate, zip(*blocks, strict=True))
+    if len(runaway := np.flatnonzero(~(losses <= RUNAWAY * losses[0]))):
+        points, losses, gradients = (values[: runaway[0] + 1] for values in (points, losses, gradients))
 
-    least, points, columns = best.penalty_term / n, np.array(path), columns / scale
+    least, columns = best.penalty_term / n, columns / scale
     sizes = np.linalg.svd(columns / max_abs(columns), compute_uv=False) * max_abs(columns)
     stable = float(2 * n / sizes[0] ** 2) if noise.quadratic else math.nan
-    away = np.flatnonzero(~(np.array(losses) - least <= ARRIVED * (losses[0] - least) + 1e-12 * least))
+    away = np.flatnonzero(~(losses - least <= ARRIVED * (losses[0] - least) + 1e-12 * least))
     arrival = int(away[-1]) + 1 if len(away) else 0
     if arrival < len(losses) and not (arrival and step_size > stable):
         status = "converged"
@@ -107,8 +111,8 @@ def gradient_descent(
     return Descent(
         path=points,
         lines=lines,
-        losses=np.array(losses),
-        gradients=np.array(pulls) / (-n * scale),
+        losses=losses,
+        gradients=gradients,
         status=status,
         converged_at=arrival if status == "converged" else None,
         optimum=best.coefficients,
