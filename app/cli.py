@@ -63,7 +63,7 @@ def _variable(name: str) -> str:
 def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="whysquared",
-        description="Serve Why Squared. Each option also reads WHYSQUARED_<NAME> from the environment.",
+        description="Start Why Squared. You can also set each option as a variable: WHYSQUARED_<NAME>.",
         allow_abbrev=False,
     )
 
@@ -72,13 +72,13 @@ def build_parser() -> argparse.ArgumentParser:
         default = next(filter(None, map(_variable, variables)), getattr(Settings, name))
         parser.add_argument(f"--{name.replace('_', '-')}", type=parse, default=default, help=meaning)
 
-    option("host", str, "127.0.0.1 serves this computer alone; 0.0.0.0 lets a class connect")
-    option("port", _whole_number(0, 65535), "8000 unless set; also reads PORT; 0 takes a free one", "PORT")
-    option("workers", _whole_number(1, 64), "processes that answer requests; one for each core unless set")
-    option("root_path", _prefix, "the sub-path at which a proxy shows the site, such as /stats")
-    option("database", _database, "where live rooms are kept; SQLite in your data folder unless set")
+    option("host", str, "127.0.0.1 (default) for this computer only; 0.0.0.0 to let students connect")
+    option("port", _whole_number(0, 65535), "default 8000, or the variable PORT; 0 picks a free port", "PORT")
+    option("workers", _whole_number(1, 64), "how many processes answer requests (default: one for each core)")
+    option("root_path", _prefix, "the path of the site behind a proxy, such as /stats")
+    option("database", _database, "where live classes are stored (default: SQLite in your data folder)")
     option("public_url", _web_address, "the address to show students, from a container or behind a proxy")
-    parser.add_argument("--no-browser", action="store_true", help="do not open a browser from a terminal")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser at the start")
     parser.add_argument("--version", action="version", version=f"%(prog)s {version('whysquared')}")
     return parser
 

@@ -44,19 +44,19 @@ class View(Generic[K]):
     def knobs_of(self, scene: Scene) -> K:
         """The scene's knobs, once the scene is known to suit this view."""
         if not self.has_step(scene.step):
-            raise InputError("step", "this lesson has no such step")
+            raise InputError("step", "this lesson has no step with this name")
         if not isinstance(scene.data, BuiltIn) and rows_of(scene) > self.max_rows:
             raise InputError(
-                "data", f"this figure draws at most {self.max_rows:,} points; the lab takes more"
+                "data", f"this figure draws at most {self.max_rows:,} points; use the lab for more"
             )
         if len(scene.variables.x) > self.max_predictors:
-            raise InputError("variables.x", "this figure draws one predictor; the lab takes more")
+            raise InputError("variables.x", "this figure draws only one predictor; use the lab for more")
         try:
             return self.knobs.model_validate(scene.knobs)
         except ValidationError as error:
             first = error.errors()[0]
             if first["type"] == "extra_forbidden":
-                raise InputError("knobs", "this figure has no such knob") from None
+                raise InputError("knobs", "this figure has no setting with this name") from None
             raise InputError(".".join(["knobs", *map(str, first["loc"][:1])]), first["msg"]) from None
 
     def size(self, scene: Scene, mid_drag: bool = False) -> Size:

@@ -54,10 +54,12 @@ def _fan(position: Floats) -> Floats:
 
 
 SHAPES: dict[str, Shape] = {
-    "gaussian": Shape("Gaussian", "Independent bell-shaped noise of standard deviation σ.", _gaussian),
+    "gaussian": Shape(
+        "Gaussian", "Independent Gaussian (normal) noise with standard deviation σ.", _gaussian
+    ),
     "laplace": Shape(
         "Laplace",
-        "A sharper peak and longer tails, with standard deviation σ.",
+        "A sharper peak and heavier tails than a Gaussian, with standard deviation σ.",
         lambda rng, size: rng.laplace(0, math.sqrt(0.5), size),
     ),
     "heavy_tailed": Shape(
@@ -71,15 +73,18 @@ SHAPES: dict[str, Shape] = {
         lambda rng, size: rng.standard_exponential(size) - 1,
     ),
     "contaminated": Shape(
-        "Contaminated", "Gaussian noise of standard deviation σ, but one point in ten has 8σ.", _contaminated
+        "Contaminated", "Gaussian noise with standard deviation σ, or 8σ for one point in ten.", _contaminated
     ),
     "correlated": Shape(
         "Correlated",
-        "Gaussian noise of standard deviation σ; neighbours in x have correlation 0.9.",
+        "Gaussian noise of standard deviation σ; neighbouring points have correlation 0.9.",
         _correlated,
     ),
     "fan": Shape(
-        "Fan-shaped", "Gaussian noise that grows tenfold across x, with root mean square σ.", _gaussian, _fan
+        "Fan-shaped",
+        "Gaussian noise whose spread grows ten times from left to right, and is σ overall.",
+        _gaussian,
+        _fan,
     ),
 }
 

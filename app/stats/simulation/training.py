@@ -165,7 +165,7 @@ def train_scale(
     gamma = np.zeros(spread.size)
     start = fit(rows.x.T, rows.y, degree=degree).ml_scale
     if not start:
-        raise InputError("y", "the curve passes through every point, so there is no spread to learn")
+        raise InputError("y", "the curve passes through every point, so there is no spread to estimate")
     gamma[0] = math.log(start)
     thetas, gammas, penalties = [], [], []
     for _ in range(steps + 1):

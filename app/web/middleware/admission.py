@@ -54,7 +54,7 @@ class Admission:
             fields += 0 if scope["path"] == UPLOADS else piece.count(b'":')
             if fields > limits.JSON_FIELDS:
                 advice = "Send data as lists of numbers."
-                raise HTTPException(413, f"The request has over {limits.JSON_FIELDS:,} fields. {advice}")
+                raise HTTPException(413, f"The request has more than {limits.JSON_FIELDS:,} fields. {advice}")
             return message
 
         try:

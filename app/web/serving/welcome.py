@@ -26,9 +26,9 @@ def for_students(settings: Settings) -> list[str] | str:
     if bound.is_loopback:
         return "To let a class connect, start Why Squared with --host 0.0.0.0"
     if "container" in os.environ:
-        return "Students use the host's address. Give it as WHYSQUARED_PUBLIC_URL to get a QR code."
+        return "To get a QR code for students, set WHYSQUARED_PUBLIC_URL to the host computer's address."
     hosts = network_addresses() if bound.is_unspecified else [settings.host]
-    return [_url(host, settings) for host in hosts] or "This computer is on no network yet."
+    return [_url(host, settings) for host in hosts] or "This computer is not connected to a network."
 
 
 def welcome(settings: Settings) -> None:

@@ -100,7 +100,7 @@ export class Stage extends EventTarget {
   returnToOwnWork() {
     if (!this.store.present.own) return;
     this.store.returnToOwn();
-    this.tell("This is your own work again. Undo brings back the scene from the class.");
+    this.tell("This is your own work again. Press Undo to see what the teacher showed.");
   }
 
   reset() {
@@ -199,7 +199,7 @@ export class Stage extends EventTarget {
     this.figure.showOutdated();
     const message =
       error instanceof Unavailable
-        ? `${error.state} Your changes are kept, and the charts will update when it answers.`
+        ? `${error.state} Your changes are kept, and the charts will update when the server answers.`
         : `This scene cannot be drawn. ${causeOf(error)}`;
     this.#say({ message, isTrouble: true });
   }
