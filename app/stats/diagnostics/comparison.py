@@ -50,7 +50,7 @@ def score_fit(fit: Fit, log_y: bool = False) -> ModelScores:
     """
     count = fit.parameters
     nll = fit.nll + log_y * float(fit.y.sum()) if math.isfinite(fit.aic) else math.nan
-    aic = math.nan if fit._model.prior_sd else 2 * (count + nll)
+    aic = math.nan if fit.prior_sd else 2 * (count + nll)
     if count == fit.design.shape[1]:
         return ModelScores(count, nll, aic, aic)
     spare = fit.n - count - 1

@@ -79,7 +79,7 @@ class Entrant:
             cause = "it passes exactly through some points, and its likelihood has no maximum"
         elif not by_aicc:
             cause = "it cannot be fitted once some rows are held out"
-        elif self.fit._model.prior_sd:
+        elif self.fit.prior_sd:
             cause = "a model with a prior has no AIC, and it has no held-out score to compare"
         else:
             cause = f"{self.fit.n:,} rows are too few for its {self.fit.parameters} parameters"

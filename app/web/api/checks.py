@@ -1,5 +1,9 @@
 """Checks a model's assumptions, and compares models."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
 import numpy as np
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
@@ -8,15 +12,25 @@ from whysquared import stats
 from whysquared.errors import InputError
 from whysquared.scene.model import ModelSpec
 from whysquared.scene.size import Size, size_of_fit
-from whysquared.web.api.engine_schema import EXAMPLE_DATA, Data, StrictNoise, described, example
+from whysquared.stats import Floats
+from whysquared.stats.arrays import Rows
+from whysquared.web.api.engine_schema import (
+    EXAMPLE_DATA,
+    Labels,
+    Observations,
+    StrictNoise,
+    Weights,
+    described,
+    example,
+)
 from whysquared.web.api.fits import FitRequest
 from whysquared.web.computing.routes import computed
 
 router = APIRouter(tags=["Checks"])
 
 MAX_MODELS = 8
-# The influence check refits the model twice.
-CHECKING_FITS = 3
+# The influence check refits the model up to three times.
+CHECKING_FITS = 4
 
 Check = described(stats.Check)
 
@@ -25,7 +39,8 @@ class ChecksRequest(FitRequest):
     model_config = example(**EXAMPLE_DATA, noise={"family": "gaussian"})
 
     def size(self) -> Size:
-        return size_of_fit(self, len(self.y), self.predictors, CHECKING_FITS)
+        rows, groups = self.count()
+        return Size(size_of_fit(self, rows, self.predictors, CHECKING_FITS, groups).numbers, is_simple=False)
 
 
 class ChecksAnswer(BaseModel):
@@ -35,24 +50,50 @@ class ChecksAnswer(BaseModel):
 @computed(router, "/checks", ChecksRequest.size, response_model=ChecksAnswer, summary="Check a model")
 def checks(ask: ChecksRequest) -> object:
     """Whether each assumption of this model is broken, fine or unclear on these data."""
-    return {"checks": stats.check_assumptions(ask.fit(*ask.arrays()))}
+    return {"checks": stats.check_assumptions(ask.fitted())}
 
 
 class ComparedModel(ModelSpec):
     noise: StrictNoise = Field(default_factory=StrictNoise)
     log_y: bool = Field(default=False, description="Fits the model to log y, and scores it on y itself.")
+    weights: Weights | None = Field(default=None, description="Replaces the request's; null means none.")
+    groups: Labels | None = Field(default=None, description="Replaces the request's; null means none.")
+
+    def extras(self, shared: Observations) -> dict[str, Any]:
+        return {
+            name: getattr(self, name) if name in self.model_fields_set else values
+            for name, values in shared.extras().items()
+        }
+
+    def fitted(self, x: Floats, y: Floats, shared: Observations) -> stats.Fit:
+        if self.log_y and (y <= 0).any():
+            raise InputError("log_y", "log y needs every y to be above 0")
+        return self.fit(x, np.log(y) if self.log_y else y, **self.extras(shared))
 
 
-class CompareRequest(Data):
+class CompareRequest(Observations):
     model_config = example(**EXAMPLE_DATA, models=[{"degree": 1}, {"degree": 2}])
 
     models: list[ComparedModel] = Field(min_length=1, max_length=MAX_MODELS, fail_fast=True)
     held_out: bool = Field(default=True, description="False spares the five refits of each model.")
 
     def size(self) -> Size:
-        fits = 1 + stats.FOLDS * self.held_out
-        sizes = [size_of_fit(model, len(self.y), self.predictors, fits) for model in self.models]
+        fits, sizes = 1 + stats.FOLDS * self.held_out, []
+        for model in self.models:
+            groups = len(set(model.extras(self)["groups"] or [None]))
+            sizes.append(size_of_fit(model, len(self.y), self.predictors, fits, groups))
         return Size(sum(size.numbers for size in sizes), all(size.is_simple for size in sizes))
+
+
+@contextmanager
+def _blaming(index: int, model: ComparedModel) -> Iterator[None]:
+    """Says which of the models a refusal is about."""
+    try:
+        yield
+    except InputError as error:
+        if error.field in Observations.model_fields.keys() - model.model_fields_set:
+            raise
+        raise InputError(f"models.{index}.{error.field}", error.message) from None
 
 
 @computed(
@@ -65,15 +106,13 @@ class CompareRequest(Data):
 def compare(ask: CompareRequest) -> object:
     """Which model the data favour, by corrected AIC and held-out NLL. `best` counts from 0."""
     x, y = ask.arrays()
+    # A row that one model must leave out is left out of all, so that their scores compare.
+    for index, model in enumerate(ask.models):
+        with _blaming(index, model):
+            kept = Rows.read(x, y, **model.extras(ask)).kept
+        y = y if kept is None else np.where(kept, y, np.nan)
     fits = []
     for index, model in enumerate(ask.models):
-        if model.log_y and (y <= 0).any():
-            raise InputError(f"models.{index}.log_y", "log y needs every y to be above 0")
-        try:
-            fits.append(model.fit(x, np.log(y) if model.log_y else y))
-        except InputError as error:
-            is_data = error.field in Data.model_fields
-            raise InputError(
-                error.field if is_data else f"models.{index}.{error.field}", error.message
-            ) from None
+        with _blaming(index, model):
+            fits.append(model.fitted(x, y, ask))
     return stats.compare(fits, log_y=[model.log_y for model in ask.models], held_out=ask.held_out)

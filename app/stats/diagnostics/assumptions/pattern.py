@@ -22,7 +22,7 @@ def find_pattern(whole: Residuals, name_row: NameRow) -> Pattern:
     if not whole.has_noise:
         return Pattern(cannot_tell("curve", "all but a few rows lie exactly on one curve"), whole, True)
     found = _bend_or_outliers(whole, name_row)
-    if whole.fit._model.prior_sd and (prior := check_prior(whole)).state == "broken":
+    if whole.fit.prior_sd and (prior := check_prior(whole)).state == "broken":
         noise = replace(found.noise, faults=("the pull of the prior", *found.noise.faults))
         return replace(found, curve=prior, noise=noise)
     return found
