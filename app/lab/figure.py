@@ -1,83 +1,109 @@
 """The lab's picture: charts, tables, the verdict and the checks."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 import numpy as np
 
 from whysquared.charts.picture import Picture, Slider
 from whysquared.charts.view import View
-from whysquared.errors import InputError
-from whysquared.lab import checks, names, scores
-from whysquared.lab.analysis import Analysis, LabKnobs, can_cross_validate, can_cross_validate_mid_drag
-from whysquared.lab.charts import draw_data, drawn_rows
-from whysquared.lab.diagnostics import DiagnosticPlots
-from whysquared.lab.verdict import verdict
+from whysquared.lab import cards, names, scores
+from whysquared.lab.analysis import Analysis, can_cross_validate
+from whysquared.lab.charts.data import draw_data
+from whysquared.lab.charts.diagnostics import DiagnosticPlots
+from whysquared.lab.charts.plotter import Plotter
+from whysquared.lab.knobs import LabKnobs
 from whysquared.scene import BuiltIn, Rival, Scene, Table, Terms
+from whysquared.scene.size import size_of_scene
 from whysquared.stats import MAX_PREDICTORS, MAX_ROWS, quietly
 
 OPENING = Scene(page="lab", data=BuiltIn(name="engel"), rivals=(Rival(terms=Terms(log_x=True, log_y=True)),))
 
 
+_UNTIL_LET_GO = cards.blank("Waiting", "This check is made again when you let go.") | {
+    "headline": "The verdict is waiting.",
+    "reason": "The held-out scores, the checks and the intervals are computed when you let go.",
+    "goodness": "",
+}
+_NO_FIT = cards.blank("No fit", "This model has no fit to check.") | {"goodness": "This model has no fit."}
+
+
 @quietly()
 def draw(scene: Scene, knobs: LabKnobs, picture: Picture) -> None:
     analysis = Analysis(scene, knobs)
-    postponed = picture.mid_drag and not can_cross_validate_mid_drag(scene)
-    if can_cross_validate(scene) and not postponed:
-        for fitted in analysis.fits.values():
-            fitted.cross_validate(knobs.level)
-    letter, chosen_fit, rows = analysis.chosen.letter, analysis.chosen_fit, drawn_rows(analysis)
-    headline, reason = verdict(list(analysis.fits.values()), len(analysis.candidates))
-    if postponed:
-        headline, reason = "Still moving.", "The held-out scores and the verdict follow when you let go."
-    found = checks.findings(chosen_fit)
-
-    if not (chosen_fit and knobs.plot == "all"):
-        chart = draw_data(picture, analysis, knobs, rows)
-        fit = scores.equation(chosen_fit) if chosen_fit else "no fit"
-        count = names.row_count(len(analysis.points))
-        chart.summary = f"{count}. Model {letter}: {fit}. {headline}"
-    if chosen_fit:
+    letter, chosen, plotter = analysis.chosen.letter, analysis.chosen_fit, Plotter(picture, analysis, knobs)
+    picture.values |= _UNTIL_LET_GO if picture.mid_drag else _conclusions(analysis, knobs)
+    if not (chosen and knobs.plot == "all"):
+        chart = draw_data(plotter)
+        chart.summary = "" if picture.mid_drag else f"{_data_summary(analysis)} {picture.values['headline']}"
+    if chosen:
         picture.layout = "grid" if knobs.plot == "all" else "hero"
-        DiagnosticPlots(picture, chosen_fit, rows, knobs).draw()
-        picture.tables["coefficients"] = scores.coefficients(analysis, chosen_fit)
+        DiagnosticPlots(plotter, chosen).draw()
+        picture.tables["coefficients"] = scores.coefficients(analysis, chosen, picture.mid_drag)
     else:
         picture.note([f"Model {letter} has no fit: {analysis.errors[letter]}."])
-
-    picture.tables["comparison"] = scores.comparison(analysis)
+    picture.tables["comparison"] = scores.comparison(analysis, picture.mid_drag)
     picture.sliders.update(_sliders(analysis))
-    picture.say(headline=headline, reason=reason, letter=letter, checks=checks.summary(found))
-    picture.say(rows=" ".join(_row_notes(scene, analysis, len(rows))))
-    picture.say(notes=" ".join(_score_notes(scene, analysis, postponed)))
-    picture.say(goodness=scores.goodness(chosen_fit) if chosen_fit else "There is no fit.")
-    for name, (state, finding) in found.items():
-        picture.values |= {f"{name}_state": state, f"{name}_finding": finding}
+    rows, notes = _row_notes(analysis, len(plotter.drawn)), _score_notes(analysis, picture.mid_drag)
+    picture.say(letter=letter, rows=" ".join(rows), notes=" ".join(notes))
 
 
-def _row_notes(scene: Scene, analysis: Analysis, drawn: int) -> Iterator[str]:
-    fitted = len(analysis.points)
+def _conclusions(analysis: Analysis, knobs: LabKnobs) -> dict[str, str]:
+    verdict, chosen = analysis.comparison, analysis.chosen_fit
+    if verdict and (len(analysis.fits) > 1 or not analysis.errors):
+        left_out = [f"{letter} has no fit, so it is not compared." for letter in analysis.errors]
+        said = {"headline": verdict.headline, "reason": " ".join([verdict.reason, *left_out])}
+    else:
+        said = {"headline": "There is nothing to compare yet.", "reason": "That needs two models with a fit."}
+    if chosen is None:
+        return said | _NO_FIT
+    goodness = scores.goodness(chosen, knobs.level if knobs.band else None)
+    return said | cards.filled(analysis.checks) | {"goodness": goodness}
+
+
+def _data_summary(analysis: Analysis) -> str:
+    rows, chosen = analysis.rows, analysis.chosen_fit
+    points, groups = rows.points, len(rows.group_labels)
+    text = f"{names.row_count(len(points))}{f' in {groups} groups' * (groups > 1)}."
+    if chosen is None:
+        return text
+    if (
+        points.x.ndim == 1
+        and chosen.fit.degree == 1
+        and (slope := chosen.coefficients[int(chosen.fit.intercept)])
+    ):
+        trend, within = "rises" if slope > 0 else "falls", ", within each group" * chosen.candidate.has_shifts
+        text += f" The fitted {points.y_name} {trend} as {points.x_names[0]} grows{within}."
+    return f"{text} Model {analysis.chosen.letter} is {scores.equation(chosen)}."
+
+
+def _row_notes(analysis: Analysis, drawn: int) -> Iterator[str]:
+    scene, rows, fitted = analysis.scene, analysis.rows, len(analysis.rows.points)
     if drawn < fitted:
-        yield f"The fits use all {fitted:,} rows; the charts draw {drawn:,}, the most extreme included."
+        yield f"The fits use all {fitted:,} rows."
+        yield "The charts draw a sample and the most extreme rows. Zoom in to see more."
     else:
         yield f"{names.row_count(fitted)} fitted."
     if isinstance(scene.data, Table):
-        complete = len(analysis.all_points) - len(scene.edits.added)
+        complete = len(rows.all_points) - len(scene.edits.added)
         if missing := len(scene.data.columns[0].values) - complete:
-            yield f"{names.row_count(missing)} left out for a missing value."
-    if len(analysis.excluded):
-        yield f"{names.row_count(len(analysis.excluded))} excluded by you."
+            yield f"{names.row_count(missing)} left out because a value is missing."
+    if len(rows.excluded):
+        yield f"{names.row_count(len(rows.excluded))} excluded by you."
 
 
-def _score_notes(scene: Scene, analysis: Analysis, postponed: bool) -> Iterator[str]:
-    fits = analysis.fits.values()
-    if any(fitted.candidate.terms.log_y for fitted in fits):
-        yield "So that all compare, a model of log y is scored on y itself: Σ log y is added to its NLL."
-    if any(fitted.candidate.model.prior_sd for fitted in fits):
-        yield "AIC does not apply to a model with a prior."
-    if not can_cross_validate(scene):
+def _score_notes(analysis: Analysis, mid_drag: bool) -> Iterator[str]:
+    candidates = [fitted.candidate for fitted in analysis.fits.values()]
+    if any(each.terms.log_y for each in candidates):
+        yield "To make it comparable, a model of log y is scored on y itself: Σ log y is added to its NLL."
+    if any(each.terms.log_y and each.weighting == "error_bars" for each in candidates):
+        yield "For log y, each error bar is divided by its y. This is accurate if it is much smaller than y."
+    if any(each.model.prior_sd for each in candidates):
+        yield "AICc does not apply to a model with a prior."
+    scored = analysis.comparison.models if not mid_drag and analysis.comparison else []
+    if not can_cross_validate(analysis.scene):
         yield "These models are too slow to refit on so many rows, so there is no held-out NLL."
-    elif not postponed and any(fitted.has_maximum and not fitted.held_out for fitted in fits):
-        yield "A model with no held-out NLL has no best fit once rows are held out: it asks too much of them."
+    elif any(np.isfinite(each.nll) and np.isnan(each.held_out_nll) for each in scored):
+        yield "A model has no held-out NLL if it cannot be fitted once some rows are held out."
     for letter, fitted in analysis.fits.items():
         yield from (f"{letter}: {notice.message}" for notice in fitted.fit.notices)
 
@@ -85,11 +111,9 @@ def _score_notes(scene: Scene, analysis: Analysis, postponed: bool) -> Iterator[
 def _sliders(analysis: Analysis) -> dict[str, Slider]:
     """The ranges come from least squares, so that moving either slider does not change them."""
     scale = slope = 1.0
-    if analysis.chosen_fit:
-        ols = analysis.chosen_fit.ols
-        scale = ols.ml_scale or 1.0
-        with suppress(InputError):
-            slope = float(np.abs(ols.coefficients[ols.intercept :]).max(initial=0)) or 1.0
+    if plain := analysis.least_squares:
+        scale = plain.fit.ml_scale or 1.0
+        slope = float(np.abs(plain.coefficients[plain.fit.intercept :]).max(initial=0)) or 1.0
     scale, slope = (float(f"{min(max(size, 1e-90), 1e90):.2g}") for size in (scale, slope))
     return {
         "model.noise.scale": Slider(scale / 20, scale * 20, scale),
@@ -97,4 +121,11 @@ def _sliders(analysis: Analysis) -> dict[str, Slider]:
     }
 
 
-VIEW = View(draw, LabKnobs, is_slow=lambda _: True, max_rows=MAX_ROWS, max_predictors=MAX_PREDICTORS)
+VIEW = View(
+    draw,
+    LabKnobs,
+    is_slow=lambda _: True,
+    size_mid_drag=size_of_scene,
+    max_rows=MAX_ROWS,
+    max_predictors=MAX_PREDICTORS,
+)

@@ -9,14 +9,22 @@ from fastapi.responses import HTMLResponse
 from whysquared import lab
 from whysquared.datasets import DATASETS, Dataset
 from whysquared.lab import names
-from whysquared.lab.analysis import FOLDS, LETTERS
-from whysquared.lab.checks import CHECKS
+from whysquared.lab.analysis import LETTERS
+from whysquared.lab.cards import CARDS
 from whysquared.lessons import LESSONS
 from whysquared.scene import Simulated
 from whysquared.scene.data import MAX_EDITS
 from whysquared.scene.points import MAX_GROUPS
 from whysquared.sizes import MAX_COLUMNS
-from whysquared.stats import FAMILIES, LARGEST, MAX_DEGREE, MAX_LOG_SCALE_DEGREE, MAX_PREDICTORS, MAX_ROWS
+from whysquared.stats import (
+    FAMILIES,
+    FOLDS,
+    LARGEST,
+    MAX_DEGREE,
+    MAX_LOG_SCALE_DEGREE,
+    MAX_PREDICTORS,
+    MAX_ROWS,
+)
 from whysquared.web.pages.rendering import render, staged
 
 router = APIRouter(include_in_schema=False)
@@ -32,11 +40,10 @@ def _columns(dataset: Dataset) -> list[dict[str, str]]:
 
 @cache
 def _lab() -> dict[str, Any]:
-    spreads = ["The same for all x", "Varies: log-linear"]
-    spreads += [f"Varies: log-{names.curve(degree)}" for degree in (2, 3)]
-    spreads += [f"Varies: degree {degree}" for degree in range(len(spreads), MAX_LOG_SCALE_DEGREE + 1)]
+    spreads = ["The same for all x", "Grows or shrinks with x"]
+    spreads += [f"Varies, degree {degree}" for degree in range(len(spreads), MAX_LOG_SCALE_DEGREE + 1)]
     return staged(lab.VIEW, lab.OPENING) | {
-        "checks": CHECKS,
+        "cards": CARDS,
         "lessons": LESSONS,
         "folds": FOLDS,
         "simulated": Simulated(n=100).model_dump(),

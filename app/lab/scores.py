@@ -1,15 +1,20 @@
 """The lab's two tables: every model side by side, and the chosen model's coefficients."""
 
 import math
-from collections.abc import Sequence
+import re
 from itertools import zip_longest
+
+import numpy as np
 
 from whysquared.charts.picture import TextRow, TextTable, number
 from whysquared.lab import names
-from whysquared.lab.analysis import Analysis, Candidate, FittedModel
-from whysquared.stats import Floats
+from whysquared.lab.analysis import Analysis
+from whysquared.lab.models import FittedModel
+from whysquared.stats import Floats, score_fit
 
 DIGITS = 5
+WAITING = "…"
+_SHIFTS = re.compile(r" \S+ \S+ \[.*", re.DOTALL)
 
 
 def _score(value: float) -> str:
@@ -17,64 +22,116 @@ def _score(value: float) -> str:
     return f"{value:.2f}".replace("-", "−") if abs(value) < 1e9 else number(value)
 
 
-def _variables(candidate: Candidate, x_names: Sequence[str]) -> list[str]:
-    return [names.logged(x_names[column], candidate.terms.log_x) for column in candidate.columns]
-
-
 def equation(fitted: FittedModel) -> str:
-    variables = _variables(fitted.candidate, names.symbols(len(fitted.points.x_names)))
-    return fitted.fit.equation(variables, names.logged("y", fitted.candidate.terms.log_y), digits=4)
+    """Without the sizes of the groups' shifts, which the table of coefficients gives."""
+    candidate = fitted.candidate
+    variables = candidate.terms_named(names.symbols(len(fitted.points.x_names)))
+    written = fitted.fit.equation(variables, names.logged("y", candidate.terms.log_y), digits=4)
+    return _SHIFTS.sub(" + group shift", written)
 
 
 def _scale(fitted: FittedModel) -> str:
-    fit = fitted.fit
-    if fit.scale is not None:
-        return number(fit.scale)
-    return f"{number(float(fit.scales.min()), 3)} to {number(float(fit.scales.max()), 3)}"
+    fit, weighting = fitted.fit, fitted.candidate.weighting
+    symbol = fit.noise.scale_symbol
+    if fit.scale is None:
+        size = f"{number(float(fit.scales.min()), 3)} to {number(float(fit.scales.max()), 3)}"
+    elif weighting == "error_bars":
+        return f"{symbol} = error bar" if fit.scale == 1 else f"{symbol} = {number(fit.scale, 3)} × error bar"
+    else:
+        size = f"{number(fit.scale)}{' ÷ √weight' if weighting else ''}"
+    return f"{symbol}{' of log y' * fitted.candidate.terms.log_y} = {size}"
 
 
-def comparison(analysis: Analysis) -> TextTable:
+def _cells(fitted: FittedModel) -> list[str]:
+    if not fitted.cells:
+        scores = score_fit(fitted.fit, fitted.candidate.terms.log_y)
+        fitted.cells = [equation(fitted), _scale(fitted), _score(scores.nll), _score(scores.aicc)]
+    return fitted.cells
+
+
+def comparison(analysis: Analysis, mid_drag: bool) -> TextTable:
+    held_out = dict.fromkeys(analysis.fits, WAITING)
+    if not mid_drag and analysis.comparison:
+        totals = (each.held_out_nll * len(analysis.rows.points) for each in analysis.comparison.models)
+        held_out = dict(zip(analysis.fits, map(_score, totals), strict=True))
     rows = []
     for candidate in analysis.candidates:
         if fitted := analysis.fits.get(candidate.letter):
-            held_out = fitted.held_out_nll
-            scores = (fitted.nll, fitted.aic, math.nan if held_out is None else float(held_out.sum()))
-            cells = [equation(fitted), _scale(fitted), *map(_score, scores)]
+            cells = [*_cells(fitted), held_out[candidate.letter]]
         else:
             cells = [f"No fit: {analysis.errors[candidate.letter]}.", *"––––"]
         name = f"{candidate.letter} · {candidate.label}"
         rows.append(TextRow([name, *cells], candidate.ink, candidate is analysis.chosen))
-    return TextTable(["Model", "Fit", "Scale σ", "NLL", "AIC", "Held-out NLL"], rows)
+    return TextTable(["Model", "Fitted curve", "Size of the noise", "NLL", "AICc", "Held-out NLL"], rows)
 
 
-def _estimates(fitted: FittedModel) -> list[float]:
-    log_scale = fitted.log_scale_coefficients
-    return [*fitted.coefficients, *([fitted.fit.scale or 0.0] if log_scale is None else log_scale)]
-
-
-def coefficients(analysis: Analysis, fitted: FittedModel) -> TextTable:
-    model, variables = fitted.candidate.model, _variables(fitted.candidate, fitted.points.x_names)
-    terms = ["Intercept"] * model.intercept + names.powers(variables, model.degree)
-    if model.log_scale_degree:
-        scale_terms = ["intercept", *names.powers(variables, model.log_scale_degree)]
-        terms += [f"log σ: {term}" for term in scale_terms]
+def _estimates(fitted: FittedModel) -> dict[tuple[int, str], float]:
+    """By the term's place and name. The place keeps apart two terms that a user's names make alike."""
+    fit, candidate = fitted.fit, fitted.candidate
+    model, variables, symbol = (
+        candidate.model,
+        candidate.terms_named(fitted.points.x_names),
+        fit.noise.scale_symbol,
+    )
+    first, *others = fit.group_labels or ("",)
+    intercept = f"Intercept, for {first}" if others else "Intercept"
+    terms = [intercept] * model.intercept + names.powers(variables, model.degree)
+    terms += [f"Shift from {first} to {label}" for label in others]
+    if fitted.log_scale_coefficients is not None:
+        terms += [
+            f"log {symbol}: {term}"
+            for term in ["intercept", *names.powers(variables, model.log_scale_degree)]
+        ]
+        scale = list(fitted.log_scale_coefficients)
     else:
-        terms.append("Scale σ")
-    columns: dict[str, Floats | list[float]] = {"Estimate": _estimates(fitted)}
-    if errors := fitted.fit.least_squares:
-        columns["Standard error"] = errors.standard_errors
-        columns["Robust (HC3)"] = errors.robust_standard_errors
+        name = f"{fit.noise.scale_name[0].upper()}{fit.noise.scale_name[1:]} {symbol}"
+        name = {None: name, "weights": f"{name} at weight 1", "error_bars": "Factor on the error bars"}[
+            candidate.weighting
+        ]
+        terms.append(f"{name} (assumed)" if model.noise.scale else name)
+        scale = [fit.scale or 0.0]
+    return dict(zip(enumerate(terms), [*fitted.coefficients, *scale], strict=True))
+
+
+def _numbers(values: Floats | list[float], digits: int = DIGITS) -> list[str]:
+    return [number(value, digits) for value in values]
+
+
+def coefficients(analysis: Analysis, fitted: FittedModel, mid_drag: bool) -> TextTable:
+    fit, estimates = fitted.fit, _estimates(fitted)
+    columns = {"Estimate": _numbers([*estimates.values()])}
+    kind = "credible" if fitted.candidate.model.prior_sd else "confidence"
+    if mid_drag:
+        errors = intervals = robust = [WAITING] * len(fitted.coefficients)
+    else:
+        ends = zip(_numbers(fit.coefficient_lower), _numbers(fit.coefficient_upper), strict=True)
+        errors, intervals = (
+            _numbers(fit.standard_errors),
+            ["–" if "–" in end else " to ".join(end) for end in ends],
+        )
+        robust = _numbers(fit.least_squares.robust_standard_errors) if fit.least_squares else []
+    columns |= {
+        "Standard error": errors,
+        f"95% {kind} interval": intervals,
+    }
+    if fit.least_squares:
+        columns["Standard error if the spread varies (HC3)"] = robust
     if analysis.with_every_row:
-        columns["Estimate with every row"] = _estimates(analysis.with_every_row)
-    cells = [[number(value, DIGITS) for value in values] for values in columns.values()]
-    rows = [TextRow(row) for row in zip_longest(terms, *cells, fillvalue="")]
-    return TextTable(["Term", *columns], rows)
+        # With every row there can be more groups, so the terms are matched by name.
+        whole = {name: value for (_, name), value in _estimates(analysis.with_every_row).items()}
+        columns["Estimate with every row"] = _numbers([whole.get(name, math.nan) for _, name in estimates])
+    rows = zip_longest([name for _, name in estimates], *columns.values(), fillvalue="")
+    return TextTable(["Term", *columns], [TextRow(row) for row in rows])
 
 
-def goodness(fitted: FittedModel) -> str:
-    fit, held_out = fitted.fit, fitted.held_out
-    of = " of log y" * fitted.candidate.terms.log_y
-    text = f"R²{of} is {number(fit.r_squared)} and the mean squared error{of} is {number(fit.mse)}."
-    if held_out and math.isfinite(held_out.coverage):
-        text += f" The {100 * held_out.level:g}% band held {held_out.coverage:.1%} of held-out points."
+def goodness(fitted: FittedModel, level: float | None) -> str:
+    """With a `level`, it also says how many rows lie inside the band."""
+    fit = fitted.fit
+    of, weighted = " of log y" * fitted.candidate.terms.log_y, "weighted " * (fit.weights is not None)
+    text = f"The {weighted}R²{of} is {number(fit.r_squared)}, and the {weighted}MSE{of} is {number(fit.mse)}."
+    if level and fit.sse:
+        lower, upper = fit.interval(fit.x, level, fit.groups, fit.weights)
+        if not np.isnan(lower + upper).any():
+            inside = np.count_nonzero((lower <= fit.y) & (fit.y <= upper))
+            text += f" The {100 * level:g}% prediction band holds {inside:,} of the {fit.n:,} fitted rows."
     return text

@@ -9,9 +9,10 @@ from pydantic.config import JsonDict
 
 from whysquared.errors import InputError
 from whysquared.lab import VIEW
-from whysquared.lab.analysis import Analysis, FittedModel, can_cross_validate
+from whysquared.lab.analysis import Analysis, can_cross_validate
 from whysquared.lab.exports.rows import CSV_NAME, as_csv, as_table
 from whysquared.lab.exports.script import is_inline, python_script
+from whysquared.lab.models import FittedModel
 from whysquared.scene import Scene, Table
 from whysquared.scene.data import Part
 from whysquared.scene.size import Size
@@ -65,7 +66,10 @@ def _analysis(scene: Scene) -> Analysis:
 
 def _fit_request(fitted: FittedModel) -> str:
     model = fitted.candidate.model.model_dump(exclude_defaults=True)
-    return json.dumps(model | {"x": fitted.x.tolist(), "y": fitted.y.tolist()}, separators=(",", ":"))
+    fit = fitted.fit
+    arrays = {"x": fit.x, "y": fit.y, "weights": fit.weights, "groups": fit.groups}
+    data = {name: values.tolist() for name, values in arrays.items() if values is not None}
+    return json.dumps(model | data, separators=(",", ":"))
 
 
 def curl_call(fitted: FittedModel, site: str) -> str:
@@ -74,7 +78,7 @@ def curl_call(fitted: FittedModel, site: str) -> str:
     address = shlex.quote(f"{site.rstrip('/')}/api/v1/fit")
     call = f"curl {address} \\\n  -H 'Content-Type: application/json' \\\n  -d {body}\n"
     if fitted.candidate.terms.log_y:
-        jacobian = float(fitted.log_jacobian.sum())
+        jacobian = float(fitted.fit.y.sum())
         return f"# This fits log y. To score y, add {jacobian:.4f} to nll and twice that to aic.\n{call}"
     return call
 

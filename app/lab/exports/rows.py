@@ -12,7 +12,7 @@ from whysquared.stats import Floats, quietly
 
 CSV_NAME = "lab-rows.csv"
 FIRST_PREDICTOR = 2
-"""The CSV's columns are the row number, whether it is used, the predictors, y and then the models'."""
+"""The CSV's columns are the row number, whether it is used, the predictors, y, and any weights and group."""
 
 
 def as_table(scene: Scene) -> Table:
@@ -40,7 +40,7 @@ def as_table(scene: Scene) -> Table:
     )
 
 
-def _escape_formulas(name: str) -> str:
+def escape_formulas(name: str) -> str:
     """A spreadsheet runs a cell that starts like a formula, and some split cells at semicolons too."""
     parts = " ".join(name.split()).split(";")
     return ";".join(
@@ -48,21 +48,35 @@ def _escape_formulas(name: str) -> str:
     )
 
 
+def _cells(values: Floats) -> list[object]:
+    cells: list[object] = np.where(np.isfinite(values), values, np.array(None)).tolist()
+    return cells
+
+
 @quietly()
 def as_csv(analysis: Analysis) -> str:
     """Every complete row, with each model's fitted value and residual in the units of y."""
-    points = analysis.all_points
-    numbers, used = np.where(points.ids >= 0, points.ids + 1, points.ids), analysis.is_used.astype(int)
-    columns: list[tuple[str, Floats]] = [
-        *zip(points.x_names, np.atleast_2d(points.x.T), strict=True),
-        (points.y_name, points.y),
-    ]
+    points, variables = analysis.rows.all_points, analysis.rows.variables
+    numbers, used = np.where(points.ids >= 0, points.ids + 1, points.ids), np.zeros(len(points), dtype=int)
+    used[analysis.rows.is_used] = 1
+    columns = [(name, _cells(x)) for name, x in zip(points.x_names, np.atleast_2d(points.x.T), strict=True)]
+    columns.append((points.y_name, _cells(points.y)))
+    if points.weights is not None:
+        columns.append((variables.weights or "", _cells(points.weights)))
+    if points.groups is not None:
+        labels = {label: escape_formulas(label) for label in analysis.rows.group_labels}
+        columns.append((variables.group or "", [labels[label] for label in points.groups.tolist()]))
     for letter, fitted in analysis.fits.items():
-        predicted = fitted.predicted(points.x)
-        columns += [(f"fitted {letter}", predicted), (f"residual {letter}", points.y - predicted)]
+        predicted = fitted.predicted(points.x, points.groups)
+        columns += [
+            (f"fitted {letter}", _cells(predicted)),
+            (f"residual {letter}", _cells(points.y - predicted)),
+        ]
     text = io.StringIO()
-    header = ["row", "used", *(_escape_formulas(name) for name, _ in columns)]
-    csv.writer(text, quoting=csv.QUOTE_ALL).writerow(header)
-    cells = [np.where(np.isfinite(values), values, np.array(None)).tolist() for _, values in columns]
-    csv.writer(text).writerows(zip(numbers.tolist(), used.tolist(), *cells, strict=True))
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerow(
+        ["row", "used", *(escape_formulas(name) for name, _ in columns)]
+    )
+    csv.writer(text).writerows(
+        zip(numbers.tolist(), used.tolist(), *(cells for _, cells in columns), strict=True)
+    )
     return text.getvalue()

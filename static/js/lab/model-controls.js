@@ -90,8 +90,17 @@ function bindOptional(stage, field) {
   });
 }
 
+/** Shows the switches for the groups and the weights only while the data have them. @param {Scene} scene */
+function showRoles(scene) {
+  const { group, weights, weights_are } = variablesOf(scene);
+  /** @type {unknown[]} */
+  const present = [group !== null && "group", weights !== null && weights_are];
+  for (const field of all("[data-role]")) field.hidden = !present.includes(field.dataset.role ?? "");
+}
+
 /** @param {Stage} stage */
 export function bindModels(stage) {
+  onScene(stage, showRoles);
   bindList(stage);
   bindUses(stage);
   for (const field of all("[data-optional]")) bindOptional(stage, field);

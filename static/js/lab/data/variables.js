@@ -48,6 +48,7 @@ export function withData(scene, data, x = []) {
     data,
     variables: { x, y: null, group: null, weights: null, weights_are: "error_bars" },
     edits,
+    "knobs.zoom_chart": "",
     ...editing(models, slotOf(scene)),
   };
 }
@@ -66,8 +67,8 @@ function withVariables(scene, changes) {
     const allowed = x.length - without.length > 1 ? withoutPowers(model) : model;
     return { model: sameUnits ? allowed : withoutUnitSettings(allowed), terms: { ...terms, without } };
   }
-  const moved = "x" in changes ? {} : scene.edits.moved;
-  return { variables, "edits.moved": moved, "edits.added": [], ...everyModel(scene, adapted) };
+  const otherAxes = "x" in changes ? { "edits.moved": {}, "knobs.zoom_chart": "" } : {};
+  return { variables, ...otherAxes, "edits.added": [], ...everyModel(scene, adapted) };
 }
 
 /** @template {string | null} T

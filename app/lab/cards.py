@@ -1,0 +1,54 @@
+"""The cards that show the checks of the chosen model."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from whysquared.stats import Check
+
+_STATES = {"broken": "Looks broken", "unclear": "Unclear", "fine": "Fine"}
+# An influential point deserves a look, but it breaks no assumption about the noise.
+_INFLUENCE_STATES = {"broken": "Found", "unclear": "Unclear", "fine": "None found"}
+
+
+@dataclass(frozen=True)
+class Card:
+    name: str
+    title: str
+    lesson: str
+
+
+CARDS = (
+    Card("curve", "The shape of the curve", "finds-the-mean"),
+    Card("spread", "The spread of the noise", "varying-noise"),
+    Card("tails", "The tails of the noise", "other-noise"),
+    Card("symmetry", "The symmetry of the noise", "why-a-bell"),
+    Card("independence", "Independent noise", "noise-story"),
+    Card("influence", "Influential points", "one-bad-point"),
+)
+
+
+def _card(name: str, state: str, label: str, finding: str) -> dict[str, str]:
+    return {f"{name}_state": state, f"{name}_label": label, f"{name}_finding": finding}
+
+
+def blank(label: str, finding: str) -> dict[str, str]:
+    """The live values of the cards when there are no checks to show."""
+    values = {"checks": label.lower()}
+    for card in CARDS:
+        values |= _card(card.name, "unclear", label, finding)
+    return values
+
+
+def filled(checks: Mapping[str, Check]) -> dict[str, str]:
+    """The live values of the cards."""
+    values = {"checks": _count(checks)}
+    for name, check in checks.items():
+        labels = _INFLUENCE_STATES if name == "influence" else _STATES
+        values |= _card(name, check.state, labels[check.state], check.finding)
+    return values
+
+
+def _count(checks: Mapping[str, Check]) -> str:
+    states = [check.state for name, check in checks.items() if name != "influence"]
+    counts = [f"{states.count(state)} {state}" for state in _STATES if state in states]
+    return ", ".join(counts)

@@ -1,0 +1,151 @@
+"""The lab's main chart: the data under every model's curve, or observed against predicted."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from whysquared.charts.chart import Axis, Chart
+from whysquared.lab.charts.plotter import Plotter, axis_around, fill_band
+from whysquared.lab.models import FittedModel
+from whysquared.scene import Terms
+from whysquared.stats import Floats
+
+MAX_GROUP_BANDS = 4
+"""With more groups, their bands would hide the points."""
+MAX_BAND_SEGMENTS = 400
+
+
+@dataclass
+class _Curve:
+    """A model has one curve, or one for each group, across that group's own range of x."""
+
+    x: Floats
+    y: Floats
+    group: str | None
+    ink: str
+
+
+def _curves(plotter: Plotter, axis: Axis, fitted: FittedModel) -> list[_Curve]:
+    candidate = fitted.candidate
+    terms, shown = candidate.terms, plotter.analysis.chosen.terms
+    is_straight = candidate.model.degree <= 1 and (terms.log_x, terms.log_y) == (shown.log_x, shown.log_y)
+    count = 25 if is_straight else 121
+    if not candidate.has_shifts:
+        x = axis.grid(count)
+        return [_Curve(x, fitted.predicted(x), None, candidate.ink)]
+    curves = []
+    for label, ink in plotter.groups_of(fitted):
+        low, high = fitted.x_ranges[label]
+        margin = 0.0 if axis.kind == "log" else axis.span / 50
+        x = Axis("", axis.clip(low - margin), axis.clip(high + margin), axis.kind).grid(count)
+        curves.append(_Curve(x, fitted.predicted(x, label), label, ink))
+    return curves
+
+
+def _edges(plotter: Plotter, fitted: FittedModel, curve: _Curve) -> list[Floats]:
+    return [fitted.candidate.back_transformed(edge) for edge in plotter.band(fitted, curve.x, curve.group)]
+
+
+def _draw_bands(chart: Chart, plotter: Plotter, fitted: FittedModel, curves: list[_Curve]) -> None:
+    candidate = fitted.candidate
+    if fitted is plotter.analysis.chosen_fit and len(curves) <= MAX_GROUP_BANDS:
+        for curve in curves:
+            label = plotter.band_name(fitted) if curve is curves[0] else ""
+            fill_band(chart, curve.x, _edges(plotter, fitted, curve), curve.ink, label)
+    elif len(plotter.analysis.fits) == 2 and not plotter.analysis.rows.group_labels:
+        # With more models or with groups, the edges of the other bands are unreadable.
+        edges, label = np.array(_edges(plotter, fitted, curves[0])), f"{candidate.letter}’s band"
+        chart.line(curves[0].x, edges, ink=candidate.ink, width=1, opacity=0.7, label=label)
+
+
+def _draw_curves(chart: Chart, plotter: Plotter, models: list[tuple[FittedModel, list[_Curve]]]) -> None:
+    analysis = plotter.analysis
+    if analysis.with_every_row:
+        curves = _curves(plotter, chart.x, analysis.with_every_row)
+        x, y = np.array([(curve.x, curve.y) for curve in curves]).swapaxes(0, 1)
+        chart.line(x, y, ink="ghost", dash="dot", label=f"{analysis.chosen.letter} with every row")
+    for place, (fitted, curves) in enumerate(models):
+        ink, letter = fitted.candidate.ink, fitted.candidate.letter
+        for curve in curves:
+            label = letter if curve is curves[0] else ""
+            if fitted is analysis.chosen_fit:
+                chart.line(curve.x, curve.y, ink=curve.ink, width=3, label="" if curve.group else label)
+            else:
+                chart.line(curve.x, curve.y, ink=ink, dash="dash", label=label)
+            # Curves often run close together, so each letter stands at a different place along its own.
+            inside = np.flatnonzero((chart.y.low < curve.y) & (curve.y < chart.y.high))
+            if len(inside) and len(curves) <= MAX_GROUP_BANDS:
+                at = inside[int(len(inside) * (0.96 - 0.08 * place))]
+                own = curve.ink if fitted is analysis.chosen_fit else ink
+                chart.text(curve.x[at], curve.y[at], letter, anchor="middle", offset=(0, 0.8), ink=own)
+
+
+def _draw_predictions(chart: Chart, plotter: Plotter, fitted: FittedModel, at: Floats) -> None:
+    """With several predictors, the band is a vertical segment at each of some predictions."""
+    candidate = fitted.candidate
+    if plotter.knobs.band:
+        rows = plotter.drawn[:: 1 + len(plotter.drawn) // MAX_BAND_SEGMENTS]
+        some = fitted.points[rows]
+        lower, upper = map(candidate.back_transformed, plotter.band(fitted, some.x, some.groups))
+        label = plotter.band_name(fitted)
+        chart.segments(at[rows], lower, at[rows], upper, ink=candidate.ink, opacity=0.2, label=label)
+    ends = (chart.x.low, chart.x.high)
+    chart.line(ends, ends, ink=candidate.ink, label="Perfect prediction")
+
+
+def _error_bars(plotter: Plotter) -> tuple[Floats, Floats, str] | None:
+    """Their lower and upper ends, and their name. Weights are drawn as the scale that each gives its row."""
+    points, fitted = plotter.points, plotter.analysis.chosen_fit
+    if points.weights is None:
+        return None
+    if plotter.analysis.rows.variables.weights_are == "error_bars":
+        return points.y - points.weights, points.y + points.weights, "Error bars"
+    if not (fitted and fitted.candidate.weighting):
+        return None
+    fit, back = fitted.fit, fitted.candidate.back_transformed
+    return (
+        back(fit.y - fit.scales),
+        back(fit.y + fit.scales),
+        f"±{fit.noise.scale_symbol} of each row, from its weight",
+    )
+
+
+def draw_data(plotter: Plotter) -> Chart:
+    analysis, points, drawn = plotter.analysis, plotter.points, plotter.drawn
+    chosen, excluded, single = analysis.chosen_fit, analysis.rows.excluded, points.x.ndim == 1
+    terms = analysis.chosen.terms if chosen else Terms()
+    if chosen and not single:
+        title, name, log = (
+            "Observed against predicted",
+            f"y predicted by {analysis.chosen.letter}",
+            terms.log_y,
+        )
+        x, x_excluded = analysis.chosen.back_transformed(chosen.fit.fitted), np.empty(0)
+        if len(excluded):
+            x_excluded = chosen.predicted(excluded.x, excluded.groups)
+    else:
+        title, name, log = "The data and the fits" if single else "The data", points.x_names[0], terms.log_x
+        x, x_excluded = (each.x if single else each.x[:, 0] for each in (points, excluded))
+    bars = _error_bars(plotter)
+    heights = np.concatenate([points.y[drawn], excluded.y, *(end[drawn] for end in (bars or ())[:2])])
+    x_axis = axis_around(name, np.concatenate([x[drawn], x_excluded]), log)
+    chart = plotter.chart("data", title, x_axis, axis_around(points.y_name, heights, terms.log_y))
+
+    models = [(fitted, _curves(plotter, chart.x, fitted)) for fitted in analysis.fits.values() if single]
+    for fitted, curves in models * plotter.knobs.band:
+        _draw_bands(chart, plotter, fitted, curves)
+    if chosen and not single:
+        _draw_predictions(chart, plotter, chosen, x)
+    if bars:
+        rows, (lower, upper, label) = plotter.rows_in(chart, x, points.y), bars
+        lower = np.maximum(lower[rows], chart.y.low)  # A log axis has no place for an end below 0.
+        chart.segments(x[rows], lower, x[rows], upper[rows], ink="data", width=1.2, opacity=0.5, label=label)
+    plotter.scatter(chart, x, points.y)
+    if single:
+        _draw_curves(chart, plotter, models)
+    if len(excluded):
+        chart.points(
+            x_excluded, excluded.y, ids=excluded.ids, symbol="ring", size=4, ink="outlier", label="Excluded"
+        )
+    chart.coefficients = chosen.coefficients if chosen else None
+    return chart

@@ -1,0 +1,111 @@
+"""The four plots that check the chosen model: residuals, Q-Q, spread and influence."""
+
+import numpy as np
+
+from whysquared.charts.chart import Axis, Chart
+from whysquared.charts.picture import number
+from whysquared.lab.charts.plotter import Plotter, axis_around, fill_band
+from whysquared.lab.models import FittedModel
+from whysquared.lab.names import logged
+from whysquared.stats.arrays import Floats
+
+_PROBABILITIES = (np.arange(400) + 0.5) / 400
+
+
+class DiagnosticPlots:
+    def __init__(self, plotter: Plotter, fitted: FittedModel) -> None:
+        self.plotter, self.fitted, self.drawn = plotter, fitted, plotter.drawn
+        self.fit, self.candidate, points = fitted.fit, fitted.candidate, fitted.points
+        self.single, terms = points.x.ndim == 1, self.candidate.terms
+        if self.single:
+            self.x, name, log = points.x, points.x_names[0], terms.log_x
+        else:
+            self.x, name, log = self.candidate.back_transformed(self.fit.fitted), "predicted y", terms.log_y
+        self.x_axis = axis_around(name, self.x[self.drawn], log)
+        self.over_scale = f" ÷ {self.fit.noise.scale_symbol}"
+
+    def draw(self) -> None:
+        """Adds the plot that the knobs name, or all four."""
+        for plot in (self.residuals, self.qq, self.spread, self.influence):
+            if self.plotter.knobs.plot in (plot.__name__, "all"):
+                plot()
+
+    def _chart(self, name: str, title: str, x: Axis, y: Axis, checks: list[str]) -> Chart:
+        """Its text alternative is what the named checks saw."""
+        chart = self.plotter.chart(name, title, x, y)
+        if not self.plotter.picture.mid_drag:
+            seen = dict.fromkeys(self.plotter.analysis.checks[check].summary for check in checks)
+            chart.summary = " ".join(f"{clause[0].upper()}{clause[1:]}." for clause in seen if clause)
+        return chart
+
+    def _axis(self, title: str, values: Floats, *included: float) -> Axis:
+        return axis_around(title, np.append(values[self.drawn], included))
+
+    def residuals(self) -> None:
+        residuals, candidate = self.fit.residuals, self.candidate
+        y = self._axis(f"residual of {logged('y', candidate.terms.log_y)}", residuals, 0)
+        title = f"Residuals of {candidate.letter}"
+        chart = self._chart("residuals", title, self.x_axis, y, ["curve", "spread", "independence"])
+        # With groups, each has a band of its own width, so no one band is right for all the points.
+        if self.single and self.plotter.knobs.band and not candidate.has_shifts:
+            x = chart.x.grid(
+                25 if max(candidate.model.degree, candidate.model.log_scale_degree) <= 1 else 121
+            )
+            curve = self.fit.predict(candidate.inputs(x))
+            edges = [edge - curve for edge in self.plotter.band(self.fitted, x)]
+            fill_band(chart, x, edges, candidate.ink, self.plotter.band_name(self.fitted))
+        chart.hline(0, ink=candidate.ink)
+        self.plotter.scatter(chart, self.x, residuals)
+
+    def qq(self) -> None:
+        observed, noise = self.fit.standardised_residuals, self.fit.noise
+        # The rows are ranked and not sorted, so that each point keeps its identity in the other charts.
+        shares = np.empty(len(observed))
+        shares[observed.argsort()] = (np.arange(len(observed)) + 0.5) / len(observed)
+        rows = slice(None) if self.plotter.knobs.zoom_chart == "qq" else self.drawn
+        expected = np.full(len(observed), np.nan)
+        expected[rows] = noise.quantile(shares[rows], 1.0)
+        x, y = (
+            self._axis(f"{noise.label} quantile", expected),
+            self._axis(f"residual{self.over_scale}", observed),
+        )
+        chart = self._chart("qq", f"Q-Q plot of {self.candidate.letter}", x, y, ["tails", "symmetry"])
+        ends = (chart.x.low, chart.x.high)
+        chart.line(ends, ends, ink=self.candidate.ink, label="If the noise is as assumed")
+        self.plotter.scatter(chart, expected, observed)
+
+    def spread(self) -> None:
+        sizes = np.abs(self.fit.standardised_residuals)
+        expected = float(np.median(np.abs(self.fit.noise.quantile(_PROBABILITIES, 1.0))))
+        y = self._axis(f"|residual|{self.over_scale}", sizes, 0, expected)
+        chart = self._chart("spread", f"Spread around {self.candidate.letter}", self.x_axis, y, ["spread"])
+        self.plotter.scatter(chart, self.x, sizes)
+        chart.hline(expected, ink=self.candidate.ink, dash="dash", label="Median as assumed")
+        if len(sizes) >= 10:
+            slices = np.array_split(self.x.argsort(), min(12, max(2, round(len(sizes) ** 0.35))))
+            x, medians = ([float(np.median(each[rows])) for rows in slices] for each in (self.x, sizes))
+            chart.line(x, medians, ink="residual", width=2.5, label="Median of nearby points")
+
+    def influence(self) -> None:
+        analysis = self.plotter.analysis
+        if not (analysis.least_squares and (influence := analysis.least_squares.fit.least_squares)):
+            return
+        plain, leverage = analysis.least_squares.fit, influence.leverage
+        residuals = plain.residuals * np.sqrt(1 if plain.weights is None else plain.weights)
+        sizes = np.nan_to_num(residuals / (influence.residual_sd * np.sqrt(1 - leverage)), posinf=0, neginf=0)
+        x, y = self._axis("leverage", leverage, 0), self._axis("standardised residual", sizes, -2, 2)
+        chart = self._chart("influence", "Influence on least squares", x, y, [])
+        at = chart.x.grid()
+        limit = np.sqrt(len(plain.coefficients) * (1 - at) / at)
+        chart.line(at, np.array([limit, -limit]), ink="outlier", dash="dash", label="Cook’s distance of 1")
+        self.plotter.scatter(chart, leverage, sizes)
+        row = int(np.nan_to_num(influence.cooks_distance, nan=np.inf).argmax())
+        name, distance = analysis.name_row(row), float(influence.cooks_distance[row])
+        chart.text(leverage[row], sizes[row], name, anchor="end", offset=(-0.7, 0.5), ink="data")
+        if plain.sse:
+            size = (
+                f"with a Cook’s distance of {number(distance, 2)}"
+                if distance == distance
+                else "with a leverage of 1"
+            )
+            chart.summary = f"The single point that moves least squares most is {name}, {size}."

@@ -1,0 +1,22 @@
+"""The lab's own settings."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from whysquared.charts.view import Knobs
+from whysquared.scene.scene import MAX_RIVALS, Word
+
+
+class LabKnobs(Knobs):
+    slot: int = Field(0, ge=0, le=MAX_RIVALS)
+    """Where the scene's own model, the one being edited, stands among its rivals."""
+    plot: Literal["residuals", "qq", "spread", "influence", "all"] = "residuals"
+    band: bool = True
+    level: float = Field(0.95, ge=0.5, le=0.999)
+    zoom_chart: Word = ""
+    """The chart that is drawn on the axes below, if any."""
+    zoom_x_low: float = 0
+    zoom_x_high: float = 0
+    zoom_y_low: float = 0
+    zoom_y_high: float = 0

@@ -1,0 +1,66 @@
+"""The rows that a scene chooses, kept for a while with their fits, because a drag changes only one model."""
+
+import weakref
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from whysquared.scene import Scene, Table
+from whysquared.scene.points import edited, unedited
+from whysquared.stats import MAX_ROWS
+
+MAX_KEPT = 200
+MAX_KEPT_ROWS = 2 * MAX_ROWS
+MAX_KEPT_RESULTS = 10
+
+Result = TypeVar("Result")
+
+
+class Selection:
+    """`all_points` includes the rows that the user has excluded; `points` are those that are fitted."""
+
+    def __init__(self, scene: Scene) -> None:
+        whole, edits = unedited(scene.data, scene.variables), scene.edits
+        self.all_points = edited(whole, edits.model_copy(update={"removed": ()}))
+        self.is_used = ~np.isin(self.all_points.ids, edits.removed) if edits.removed else slice(None)
+        self.points = self.all_points[self.is_used]
+        self.excluded = self.all_points[slice(0) if isinstance(self.is_used, slice) else ~self.is_used]
+        self.size = len(self.all_points)
+        roles = {"group": None, "weights": None} if scene.data.source == "simulated" else {}
+        self.variables = scene.variables.model_copy(update={"x": whole.x_names, "y": whole.y_name} | roles)
+        self._results: OrderedDict[Hashable, Any] = OrderedDict()
+
+    @cached_property
+    def group_labels(self) -> list[str]:
+        """Excluded rows count, so that excluding a group does not change the colours of the others."""
+        groups = self.all_points.groups
+        return [] if groups is None else np.unique(groups).tolist()
+
+    def remembered(self, key: Hashable, compute: Callable[[], Result]) -> Result:
+        if key not in self._results:
+            self._results[key] = compute()
+        self._results.move_to_end(key)
+        result: Result = self._results[key]
+        while len(self._results) > MAX_KEPT_RESULTS:
+            self._results.popitem(last=False)
+        return result
+
+
+_kept: OrderedDict[Hashable, Selection] = OrderedDict()
+
+
+def selection_of(scene: Scene) -> Selection:
+    """A user's table is known by its identity, and its selections are forgotten as soon as it is."""
+    data = scene.data
+    key = id(data) if isinstance(data, Table) else data, scene.variables, scene.edits.model_dump_json()
+    if key not in _kept:
+        _kept[key] = Selection(scene)
+        if isinstance(data, Table):
+            weakref.finalize(data, _kept.pop, key, None)
+        while len(_kept) > MAX_KEPT or sum(each.size for each in [*_kept.values()]) > MAX_KEPT_ROWS:
+            _kept.popitem(last=False)
+    _kept.move_to_end(key)
+    return _kept[key]
