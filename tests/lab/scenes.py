@@ -9,8 +9,13 @@ def built_in(name):
     return {"source": "built_in", "name": name}
 
 
+def column(name, values):
+    is_text = any(isinstance(value, str) for value in values)
+    return {"name": name, "values": values} | ({"kind": "text"} if is_text else {})
+
+
 def table(**columns):
-    return {"source": "table", "columns": [{"name": n, "values": list(v)} for n, v in columns.items()]}
+    return {"source": "table", "columns": [column(name, list(values)) for name, values in columns.items()]}
 
 
 def model(family="gaussian", scale=None, **rest):
@@ -24,15 +29,19 @@ def scene(data="engel", **rest):
 
 
 def analysed(scene):
-    """With held-out scores."""
-    found = Analysis(scene, VIEW.knobs_of(scene))
-    for fitted in found.fits.values():
-        fitted.cross_validate(0.95)
-    return found
+    return Analysis(scene, VIEW.knobs_of(scene))
 
 
 def picture(data="engel", **rest):
     return VIEW.picture(scene(data, **rest))
+
+
+def cells(shown, name="comparison"):
+    return [list(row.cells) for row in shown.tables[name].rows]
+
+
+def marks(chart, kind):
+    return [mark for mark in chart.marks if mark["kind"] == kind]
 
 
 def figure(text):

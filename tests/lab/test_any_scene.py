@@ -26,7 +26,8 @@ def tables(draw):
     n = draw(st.sampled_from([0, 1, 2, 3, 5, 9, 14, 30]))
     wild = [NUMBERS | st.none(), st.integers(0, 2), st.sampled_from([0, 5e-324, 1e-99, 1e100]), st.just(7)]
     kinds = st.sampled_from([*wild, *[st.integers(1, 1000)] * 4, st.integers(10**15, 10**15 + 9)])
-    return table(**{name: draw(st.lists(draw(kinds), min_size=n, max_size=n)) for name in "abc"})
+    cells = {"g": st.sampled_from(["p", "q", "q", "r", None])} | {name: draw(kinds) for name in "wabc"}
+    return table(**{name: draw(st.lists(cell, min_size=n, max_size=n)) for name, cell in cells.items()})
 
 
 @st.composite
@@ -59,12 +60,18 @@ def scenes(draw):
     edits = {"removed": draw(st.lists(st.integers(0, 9), max_size=4))}
     if not draw(st.integers(0, 4)):
         edits |= {"added": draw(st.lists(places, max_size=2)), "moved": {1: draw(places)}}
+    variables = {
+        "x": draw(st.sampled_from([["a"], ["a", "b"], ["c"]])),
+        "group": draw(st.sampled_from([None, None, "g", "b"])),
+        "weights": draw(st.sampled_from([None, None, "w"])),
+        "weights_are": draw(st.sampled_from(["error_bars", "weights"])),
+    }
     plots = st.sampled_from(["residuals", "all"])
     return scene(
         data,
         **draw(rivals()),
         rivals=draw(st.lists(rivals(), max_size=2)),
-        variables={"x": draw(st.sampled_from([[], ["a", "b"], ["c"]])) if "columns" in data else []},
+        variables=variables if "columns" in data else {},
         edits=edits,
         knobs={"slot": draw(st.integers(0, 3)), "plot": draw(plots)},
     )
@@ -76,6 +83,7 @@ def test_any_scene_is_drawn_on_usable_axes_or_refused(scene):
     with suppress(InputError):
         picture = VIEW.picture(scene)
         to_json(picture)
+        to_json(VIEW.picture(scene, held={"data": (1, 2, 1, 2)}))
         for axis in (axis for chart in picture.charts for axis in (chart.x, chart.y)):
             assert math.isfinite(axis.span)
             assert axis.span > 0
@@ -83,7 +91,7 @@ def test_any_scene_is_drawn_on_usable_axes_or_refused(scene):
         assert not any("nan" in text.split() or "nan%" in text for text in picture.values.values())
 
         analysis = Analysis(scene, VIEW.knobs_of(scene))
-        assert len(as_csv(analysis).splitlines()) == len(analysis.all_points) + 1
+        assert len(as_csv(analysis).splitlines()) == len(analysis.rows.all_points) + 1
         assert as_table(scene).model_dump()["columns"]
         if analysis.chosen_fit:
             compile(python_script(analysis.chosen_fit), "script", "exec")

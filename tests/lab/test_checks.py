@@ -1,41 +1,15 @@
-import numpy as np
+"""The cards and the charts' text alternatives. tests/stats/diagnostics holds the checks' rates."""
+
 import pytest
 
-from tests.lab.scenes import model, picture, scene, table
-from whysquared.lab.analysis import Analysis, LabKnobs
-from whysquared.lab.checks import BROKEN, CHECKS, UNKNOWN, findings
+from tests.lab.scenes import model, picture, table
+from whysquared.lab.cards import CARDS
 from whysquared.lessons import LESSONS
 
 
 def broken(data, **rest):
-    analysis = Analysis(scene(data, **rest), LabKnobs())
-    return {name for name, (state, _) in findings(analysis.chosen_fit).items() if state == BROKEN}
-
-
-def samples(shape, n=300, count=40):
-    return [broken({"source": "simulated", "n": n, "shape": shape, "seed": seed}) for seed in range(count)]
-
-
-@pytest.mark.parametrize(
-    ("shape", "faults"),
-    [
-        ("laplace", {"tails"}),
-        ("contaminated", {"tails"}),
-        ("skewed", {"symmetry", "tails"}),
-        ("fan", {"spread"}),
-    ],
-)
-def test_a_fault_is_named_and_the_others_seldom_are(shape, faults):
-    assert np.mean([found == faults for found in samples(shape)]) >= 0.8
-
-
-def test_correlated_noise_is_named():
-    assert all("independence" in found for found in samples("correlated"))
-
-
-@pytest.mark.parametrize("n", [20, 200])
-def test_gaussian_noise_seldom_raises_an_alarm(n):
-    assert np.mean([bool(found) for found in samples("gaussian", n, 300)]) < 0.08
+    values = picture(data, **rest).values
+    return {card.name for card in CARDS if values[f"{card.name}_state"] == "broken"}
 
 
 def test_anscombe_s_quartet():
@@ -43,23 +17,43 @@ def test_anscombe_s_quartet():
     assert found == [set(), {"curve"}, {"tails", "influence"}, {"influence"}]
 
 
-def test_the_right_curve_or_excluding_the_point_mends_its_fault():
-    assert "curve" not in broken("anscombe-2", model=model(degree=2))
-    assert "row 3" in picture("anscombe-3").values["influence_finding"]
-    assert "influence" not in broken("anscombe-3", edits={"removed": [2]})
+@pytest.mark.parametrize(
+    ("data", "fault", "mending"),
+    [
+        ("anscombe-2", "curve", {"model": model(degree=2)}),
+        ("anscombe-3", "influence", {"edits": {"removed": [2]}}),
+        ({"source": "simulated", "shape": "fan", "n": 300}, "spread", {"model": model(log_scale_degree=2)}),
+        ({"source": "simulated", "shape": "laplace", "n": 300}, "tails", {"model": model("laplace")}),
+    ],
+)
+def test_mending_a_fault_turns_its_card(data, fault, mending):
+    assert fault in broken(data)
+    assert fault not in broken(data, **mending)
 
 
-def test_a_slight_departure_in_many_rows_is_not_called_broken():
-    x = np.linspace(0, 1, 50_000)
-    y = x + np.random.default_rng(0).normal(size=len(x)) * (1 + 0.1 * x)
-    assert "it is slight" in picture(table(x=x, y=y)).values["spread_finding"]
+def test_rows_keep_their_numbers_after_others_are_excluded():
+    assert "row 3" in picture("anscombe-3", edits={"removed": [0]}).values["influence_finding"].lower()
+
+
+def test_an_influential_point_is_not_counted_as_a_broken_assumption():
+    values = picture("anscombe-4").values
+    assert values["influence_label"] == "Found"
+    assert "broken" not in values["checks"]
 
 
 @pytest.mark.parametrize("data", [table(x=[1, 2, 3, 4], y=[1, 3, 2, 5]), table(x=range(20), y=range(20))])
 def test_too_few_rows_or_no_noise_is_no_verdict(data):
     values = picture(data).values
-    assert {values[f"{check.name}_state"] for check in CHECKS} == {UNKNOWN}
+    assert {values[f"{card.name}_state"] for card in CARDS} == {"unclear"}
+
+
+def test_a_text_alternative_says_what_these_data_show():
+    data, residuals = (chart.summary for chart in picture("engel").charts)
+    assert "rises as income" in data
+    assert "fan out" in residuals
+    assert "fan out" not in picture("anscombe-1").charts[1].summary
+    assert "row 138" in picture("engel", knobs={"plot": "influence"}).charts[1].summary
 
 
 def test_every_check_links_to_a_lesson():
-    assert {check.lesson for check in CHECKS} <= LESSONS.keys()
+    assert {card.lesson for card in CARDS} <= LESSONS.keys()

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import subprocess
 import sys
 from contextlib import redirect_stdout
@@ -14,7 +15,7 @@ from tests.lab.scenes import analysed, model, scene, table
 from whysquared.datasets import DATASETS
 from whysquared.lab.exports.rows import CSV_NAME, as_csv
 from whysquared.lab.exports.script import python_script
-from whysquared.stats import FAMILIES
+from whysquared.stats import FAMILIES, compare
 
 SPREADS = {"estimated": {}, "assumed": {"scale": 0.8}, "varying": {"log_scale_degree": 1}}
 DATA = {"source": "simulated", "n": 81, "shape": "laplace", "intercept": 12}
@@ -33,16 +34,21 @@ def run(script):
 
 def on_screen(fitted):
     fit = fitted.fit
+    [scores] = compare([fit], log_y=[fitted.candidate.terms.log_y]).models
     numbers = {
         "coefficients": fitted.coefficients,
-        "NLL": fitted.nll,
-        "held-out NLL": fitted.held_out_nll.sum(),
+        "NLL": scores.nll,
+        "held-out NLL": scores.held_out_nll * fit.n,
     }
     numbers |= {"scale": fit.scale} if fit.scale else {"log scale": fitted.log_scale_coefficients}
     if not fitted.candidate.model.prior_sd:
-        numbers["AIC"] = fitted.aic
-    if errors := fit.least_squares:
-        numbers |= {"standard errors": errors.standard_errors, "robust errors": errors.robust_standard_errors}
+        numbers |= {"AIC": scores.aic, "AICc": scores.aicc}
+    if fit.least_squares:
+        numbers |= {
+            "standard errors": fit.standard_errors,
+            "robust errors": fit.least_squares.robust_standard_errors,
+        }
+        numbers |= {"95% from": fit.coefficient_lower, "95% to": fit.coefficient_upper}
     return numbers
 
 
@@ -51,8 +57,8 @@ def assert_reproduces(found, fitted):
     assert found.keys() == expected.keys()
     for name, value in expected.items():
         # Closer than the last digit on screen: two decimals for scores, five digits for the rest.
-        tolerance = {"abs": 0.004} if "NLL" in name or name == "AIC" else {"rel": 1e-5}
-        assert found[name] == pytest.approx(value, **tolerance), name
+        tolerance = {"abs": 0.004} if "NLL" in name or "AIC" in name else {"rel": 1e-5}
+        assert found[name] == pytest.approx(value, **tolerance, nan_ok=name == "robust errors"), name
 
 
 def check(**parts):
@@ -106,14 +112,44 @@ def test_powers_of_years(spec):
     check(data="nile", model=spec)
 
 
+@pytest.mark.parametrize(
+    "spec",
+    [model(), model(degree=2), model("laplace"), model("student_t", log_scale_degree=1), model(prior_sd=1)],
+)
+@pytest.mark.parametrize(
+    ("meaning", "terms"),
+    [("weights", {}), ("error_bars", {}), ("error_bars", {"log_y": True, "rescale_errors": True})],
+)
+def test_groups_and_weights(spec, meaning, terms):
+    rng = np.random.default_rng(2)
+    x, errors, groups = rng.uniform(1, 9, 61), rng.uniform(0.5, 2, 61), ["b", "a", "c"] * 20 + ["alone"]
+    y = 20 + x + 3 * (np.array(groups) == "b") + errors * rng.normal(size=61)
+    is_least_squares = spec["noise"]["family"] == "gaussian"
+    data = table(
+        **{
+            name: values[: 60 + is_least_squares]
+            for name, values in {"x": x, "y": y, "e": errors, "g": groups}.items()
+        }
+    )
+    variables = {"x": ["x"], "y": "y", "group": "g", "weights": "e", "weights_are": meaning}
+    check(data=data, variables=variables, model=spec, terms=terms)
+
+
+@pytest.mark.parametrize("spec", [model(), model("huber")])
+def test_the_script_says_to_install_what_it_imports(spec):
+    script = python_script(analysed(scene(model=spec)).chosen_fit)
+    installed = re.search(r"pip install (.*)", script)[1].split()
+    assert sorted(installed) == sorted(re.findall(r"^(?:import|from) (\w+)", script, re.MULTILINE))
+
+
 def test_a_large_table_is_read_from_the_csv_whatever_its_columns_are_called(tmp_path):
     x, other, noise = np.random.default_rng(1).normal(size=(3, 1500))
     names = ['=1+1,"a"\nraise SystemExit(1)', '"""; é <b>', "y'\\"]
-    data = table(**dict(zip(names, [other, x, 2 * x + noise], strict=True)))
+    data = table(**dict(zip(names, [other, x, 2 * x + noise], strict=True)), e=1 + other**2, g=[*names] * 500)
     found = analysed(
         scene(
             data,
-            variables={"x": names[:2]},
+            variables={"x": names[:2], "y": names[2], "group": "g", "weights": "e"},
             terms={"without": names[:1]},
             edits={"removed": [3, 9]},
             model=model("huber"),

@@ -39,7 +39,8 @@ def test_every_page_has_a_stored_link():
 async def test_a_stored_link_shows_what_it_showed(client, link):
     scene = (await client.post("/api/v1/links/open", json={"fragment": link["fragment"]})).json()
     assert scene == from_fragment(link["fragment"]).model_dump(mode="json")
-    values = (await client.post(f"/api/v1/views/{scene['page']}", json={"scene": scene})).json()["values"]
+    picture = (await client.post(f"/api/v1/views/{scene['page']}", json={"scene": scene})).json()
+    values = picture["values"]
     for name, stored in link["values"].items():
         assert_same_numbers(values[name], stored)
     for step in link["steps"]:
