@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+import statsmodels.api as sm
 from openpyxl import Workbook
 from playwright.sync_api import expect
 
@@ -22,6 +23,7 @@ from tests.browser.driving import (
     watched,
     with_axes,
 )
+from whysquared.scene.links import from_fragment
 
 MESSY = """Spring lab
 
@@ -92,7 +94,7 @@ def test_from_upload_to_comparison_to_link_to_a_fresh_browser(lab, browser):
     assert coefficients(lab) == line(DAYS, LENGTH)
     assert [row.split("\t")[0] for row in scores(lab)] == ["A · Gaussian", "B · Laplace"]
 
-    lab.locator(".lab-variables select").last.select_option("load (N)")
+    lab.locator(".lab-variables select").nth(1).select_option("load (N)")
     press(lab, "Add a model")
     choose(lab, "model.noise.family", "gaussian")
     choose(lab, "terms.log_y", True)
@@ -197,10 +199,65 @@ def test_models_and_predictors(lab):
     lab.get_by_text("More options").click()
     lab.get_by_label("Prior on the slopes").check()
     settle(lab)
-    assert "prior SD" in scores(lab)[1]
+    assert "prior σ₀" in scores(lab)[1]
     press(lab, "Remove model B")
     assert [row.split("\t")[0] for row in scores(lab)] == ["A · Gaussian, without x₃"]
     expect(lab.get_by_label("Prior on the slopes")).not_to_be_checked()
+
+
+GROUPED = "x,y,error,kind,private\n" + "".join(
+    f"{x},{2 * x + 10 * (x % 2) + x % 3},{1 + x % 4},<b>{'ab'[x % 2]},secret {x}\n" for x in range(12)
+)
+
+
+def grouped_and_weighted(kinds):
+    x = np.arange(12)
+    design = np.column_stack([np.ones(12), x, *(np.array(kinds) == kind for kind in sorted(set(kinds))[1:])])
+    return pytest.approx(sm.WLS(2 * x + 10 * (x % 2) + x % 3, design, (1.0 + x % 4) ** -2).fit().params)
+
+
+def choose_roles(page):
+    menus = page.locator(".lab-variables")
+    menus.locator("select").first.select_option("y")
+    menus.get_by_label("Groups").select_option("kind")
+    menus.get_by_label("Error bars or weights").select_option("error")
+    settle(page)
+
+
+def test_groups_and_error_bars_from_a_file_to_an_edit_to_a_link(lab, browser):
+    upload(lab, GROUPED)
+    press(lab, "Use this data")
+    expect(lab.get_by_label("Ignore the groups")).to_be_hidden()
+    choose_roles(lab)
+    assert coefficients(lab) == grouped_and_weighted(list("ab" * 6))
+    expect(lab.locator(".legend").first).to_contain_text("<b>a")
+
+    press(lab, "Edit table")
+    lab.get_by_label("kind, row 1", exact=True).fill("c")
+    apply(lab)
+    expected = grouped_and_weighted(["c", *("ab" * 6)[1:]])
+    assert coefficients(lab) == expected
+    address = link(lab)
+    assert "secret" not in from_fragment(address.partition("#")[2]).model_dump_json()
+    with watched(browser, viewport=DESKTOP) as fresh:
+        visit(fresh, address)
+        assert coefficients(fresh) == expected
+        fresh.get_by_label("Ignore the groups").check()
+        fresh.get_by_label("Ignore the error bars").check()
+        settle(fresh)
+        assert coefficients(fresh) == line(range(12), [2 * x + 10 * (x % 2) + x % 3 for x in range(12)])
+
+
+def test_words_pasted_into_the_editor_can_be_kept_as_groups(lab):
+    press(lab, "Use your own")
+    press(lab, "Type a new table")
+    transfer(lab, "paste", GROUPED.replace(",", "\t"))
+    for left in (1, 0):
+        lab.get_by_role("button", name="Keep this column as text").first.click()
+        expect(lab.get_by_role("button", name="Keep this column as text")).to_have_count(left)
+    apply(lab)
+    choose_roles(lab)
+    assert coefficients(lab) == grouped_and_weighted(list("ab" * 6))
 
 
 def test_names_stay_text_in_charts_and_exports(lab):
