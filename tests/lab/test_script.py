@@ -44,10 +44,10 @@ def on_screen(fitted):
     if not fitted.candidate.model.prior_sd:
         numbers |= {"AIC": scores.aic, "AICc": scores.aicc}
     if fit.least_squares:
-        numbers |= {
-            "standard errors": fit.standard_errors,
-            "robust errors": fit.least_squares.robust_standard_errors,
-        }
+        robust = fit.least_squares.robust_standard_errors
+        numbers |= {"standard errors": fit.standard_errors} | (
+            {} if np.isnan(robust).any() else {"robust errors": robust}
+        )
         numbers |= {"95% from": fit.coefficient_lower, "95% to": fit.coefficient_upper}
     return numbers
 
@@ -58,7 +58,7 @@ def assert_reproduces(found, fitted):
     for name, value in expected.items():
         # Closer than the last digit on screen: two decimals for scores, five digits for the rest.
         tolerance = {"abs": 0.004} if "NLL" in name or "AIC" in name else {"rel": 1e-5}
-        assert found[name] == pytest.approx(value, **tolerance, nan_ok=name == "robust errors"), name
+        assert found[name] == pytest.approx(value, **tolerance), name
 
 
 def check(**parts):

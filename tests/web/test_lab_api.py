@@ -8,6 +8,7 @@ import pytest
 
 from tests.lab.scenes import analysed, built_in, model, scene, table
 from whysquared.lessons import LESSONS
+from whysquared.stats import score_fit
 
 pytestmark = pytest.mark.anyio
 
@@ -74,7 +75,9 @@ async def test_the_curl_call_gives_the_numbers_on_screen(client, parts):
     answer, fitted = (await client.post(address, json=json.loads(body))).json(), analysed(shown).chosen_fit
     added = float(code["curl"].split(" add ")[1].split()[0]) if shown.terms.log_y else 0
     assert answer["coefficients"] == pytest.approx(fitted.coefficients)
-    assert answer["nll"] + added == pytest.approx(fitted.nll, abs=1e-4)
+    assert answer["nll"] + added == pytest.approx(
+        score_fit(fitted.fit, fitted.candidate.terms.log_y).nll, abs=1e-4
+    )
 
 
 async def test_code_for_no_fit_is_refused_with_the_cause(client):

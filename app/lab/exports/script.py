@@ -108,6 +108,18 @@ def _report(fitted: FittedModel, folded: FoldFits | None) -> Iterator[str]:
         yield snippets.ERRORS.format(
             known=known, quantile="stats.norm.ppf(0.975)" if scale else f"stats.t.ppf(0.975, {spare})"
         )
+        if np.isfinite(fit.least_squares.robust_standard_errors).all():
+            yield snippets.ROBUST_ERRORS
+    elif np.isfinite(fit.standard_errors).all():
+        yield "# The next three lines are copied from the lab. The curl call computes them."
+        given = {
+            "standard errors": fit.standard_errors,
+            "95% from": fit.coefficient_lower,
+            "95% to": fit.coefficient_upper,
+        }
+        yield from (
+            f"# {name}: {', '.join(f'{value:.6g}' for value in values)}" for name, values in given.items()
+        )
     if math.isfinite(scores.nll):
         yield 'print("NLL", nll(*found[:2]).sum())'
     if math.isfinite(scores.aic):

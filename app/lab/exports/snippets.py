@@ -74,5 +74,7 @@ errors = np.sqrt(np.diag(raw @ wls.fit({known}).cov_params() @ raw.T))
 reach = {quantile} * errors
 print("standard errors", errors.tolist())
 print("95% from", (raw @ found[0] - reach).tolist())
-print("95% to", (raw @ found[0] + reach).tolist())
-print("robust errors", np.sqrt(np.diag(raw @ wls.fit(cov_type="HC3").cov_params() @ raw.T)).tolist())"""
+print("95% to", (raw @ found[0] + reach).tolist())"""
+
+ROBUST_ERRORS = """robust = raw @ wls.fit(cov_type="HC3").cov_params() @ raw.T
+print("robust errors", np.sqrt(np.diag(robust)).tolist())"""
