@@ -7,7 +7,7 @@ from whysquared.stats import Check
 
 _STATES = {"broken": "Looks broken", "unclear": "Unclear", "fine": "Fine"}
 # An influential point deserves a look, but it breaks no assumption about the noise.
-_INFLUENCE_STATES = {"broken": "Found", "unclear": "Unclear", "fine": "None found"}
+_INFLUENCE_STATES = _STATES | {"broken": "Found"}
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,7 @@ def filled(checks: Mapping[str, Check]) -> dict[str, str]:
 
 
 def _count(checks: Mapping[str, Check]) -> str:
-    states = [check.state for name, check in checks.items() if name != "influence"]
+    is_found = checks["influence"].state == "broken"
+    states = [check.state for name, check in checks.items() if not (is_found and name == "influence")]
     counts = [f"{states.count(state)} {state}" for state in _STATES if state in states]
-    return ", ".join(counts)
+    return ", ".join(counts + ["influential points found"] * is_found)

@@ -98,7 +98,7 @@ def _score_notes(analysis: Analysis, mid_drag: bool) -> Iterator[str]:
     if any(each.terms.log_y and each.weighting == "error_bars" for each in candidates):
         yield "For log y, each error bar is divided by its y. This is accurate if it is much smaller than y."
     if any(each.model.prior_sd for each in candidates):
-        yield "AICc does not apply to a model with a prior."
+        yield "AIC does not apply to a model with a prior."
     scored = analysis.comparison.models if not mid_drag and analysis.comparison else []
     if not can_cross_validate(analysis.scene):
         yield "These models are too slow to refit on so many rows, so there is no held-out NLL."

@@ -62,7 +62,9 @@ def comparison(analysis: Analysis, mid_drag: bool) -> TextTable:
             cells = [f"No fit: {analysis.errors[candidate.letter]}.", *"––––"]
         name = f"{candidate.letter} · {candidate.label}"
         rows.append(TextRow([name, *cells], candidate.ink, candidate is analysis.chosen))
-    return TextTable(["Model", "Fitted curve", "Size of the noise", "NLL", "AICc", "Held-out NLL"], rows)
+    return TextTable(
+        ["Model", "Fitted curve", "Size of the noise", "NLL", "Corrected AIC", "Held-out NLL"], rows
+    )
 
 
 def _estimates(fitted: FittedModel) -> dict[tuple[int, str], float]:
@@ -115,7 +117,7 @@ def coefficients(analysis: Analysis, fitted: FittedModel, mid_drag: bool) -> Tex
         f"95% {kind} interval": intervals,
     }
     if fit.least_squares:
-        columns["Standard error if the spread varies (HC3)"] = robust
+        columns["Robust standard error (HC3)"] = robust
     if analysis.with_every_row:
         # With every row there can be more groups, so the terms are matched by name.
         whole = {name: value for (_, name), value in _estimates(analysis.with_every_row).items()}
@@ -133,5 +135,6 @@ def goodness(fitted: FittedModel, level: float | None) -> str:
         lower, upper = fit.interval(fit.x, level, fit.groups, fit.weights)
         if not np.isnan(lower + upper).any():
             inside = np.count_nonzero((lower <= fit.y) & (fit.y <= upper))
-            text += f" The {100 * level:g}% prediction band holds {inside:,} of the {fit.n:,} fitted rows."
+            own = ", at each row’s own weight," * (fit.weights is not None)
+            text += f" The {100 * level:g}% prediction band{own} holds {inside:,} of the {fit.n:,} rows."
     return text

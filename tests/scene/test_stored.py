@@ -31,7 +31,7 @@ def assert_same_numbers(shown, stored):
 
 
 def gaps_between_models(picture):
-    """The stored verdict gives the gaps in AIC and in held-out NLL. Verdicts are reworded; the gaps must stay.
+    """The stored verdict gives the gaps in AIC and in held-out NLL. Its words may change, but not those.
 
     These two models have equally many parameters, so AICc has the same gap as AIC.
     """

@@ -46,8 +46,15 @@ class DiagnosticPlots:
         y = self._axis(f"residual of {logged('y', candidate.terms.log_y)}", residuals, 0)
         title = f"Residuals of {candidate.letter}"
         chart = self._chart("residuals", title, self.x_axis, y, ["curve", "spread", "independence"])
-        # With groups, each has a band of its own width, so no one band is right for all the points.
-        if self.single and self.plotter.knobs.band and not candidate.has_shifts:
+        # With weights or groups, no one band is right for all the points.
+        if candidate.weighting:
+            rows = self.plotter.rows_in(chart, self.x, residuals)
+            x, middles, scales = self.x[rows], residuals[rows], self.fit.scales[rows]
+            label = f"±{self.fit.noise.scale_symbol} of each row"
+            chart.segments(
+                x, middles - scales, x, middles + scales, ink="data", width=1.2, opacity=0.5, label=label
+            )
+        elif self.single and self.plotter.knobs.band and not candidate.has_shifts:
             x = chart.x.grid(
                 25 if max(candidate.model.degree, candidate.model.log_scale_degree) <= 1 else 121
             )
