@@ -11,7 +11,7 @@ from whysquared.tables.sheet import Sheet
 from whysquared.tables.values.cells import CellKind
 
 MAX_FOOTER = 20
-UNNAMED = "Most rows have more cells than there are names. Name every column, and quote numbers such as 1,5."
+UNNAMED = "Most rows have more cells than there are names. Name each column, and check for extra commas."
 
 
 def observations(sheet: Sheet, layout: Layout) -> tuple[RowIndices, bool]:

@@ -32,7 +32,6 @@ ACCOUNTING_ZERO = re.compile(rf"\s*(?:({CURRENCY}) *-|- *({CURRENCY}))\s*")
 FIRST_NUMBER = re.compile(r"((?<!\w)(-\.?|\.))?9+([.,]9+)*([eE][-+]?9+)?")
 NO_UNIT = re.compile("[oO]+|st|nd|rd|th")
 # An ods file stores 30:00:00 as PT30H00M00S.
-CLOCK_PART = re.compile(r"[0-9][0-9.]*")
 CLOCK = re.compile(r"\s*-?(?:PT)?9+[:H]99([:M]99)?(?:[.,]9+)?S? ?(?:([ap])\.? ?m\.?)?\s*", re.IGNORECASE)
 
 
@@ -65,7 +64,8 @@ class TimeFormat(NamedTuple):
     meridiem: str
 
     def read(self, text: str) -> float | None:
-        first, *rest = map(float, CLOCK_PART.findall(text.replace(",", ".")))
+        parts = text.strip().upper().strip(" -.APMTS").replace(",", ".").replace("H", ":").replace("M", ":")
+        first, *rest = map(float, parts.split(":"))
         if max(rest) >= 60 or (self.meridiem and first > 12):
             return None
         value = first % 12 + 12 * (self.meridiem == "p") if self.meridiem else first
