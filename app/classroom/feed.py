@@ -16,9 +16,8 @@ from whysquared.classroom import questions
 from whysquared.classroom.rooms import PAUSED, Room, Rooms
 from whysquared.errors import InputError
 from whysquared.scene import Scene
-from whysquared.web.api.scenes import PictureRequest, picture, picture_size
+from whysquared.web.api.scenes import PICTURES
 from whysquared.web.computing.pools import Pools
-from whysquared.web.computing.routes import Computation
 from whysquared.web.replies import to_json
 from whysquared.web.serving.logs import log
 
@@ -86,7 +85,7 @@ async def _picture(pools: Pools, scene: str) -> orjson.Fragment | None:
     """Gives None if the scene cannot be drawn. Each page then posts it for itself, and gets the error."""
     body, page = to_json({"scene": orjson.Fragment(scene)}), orjson.loads(scene)["page"]
     try:
-        answer = Computation(picture, PictureRequest, picture_size).start(pools, body, page)
+        answer = PICTURES.start(pools, body, page)
         return orjson.Fragment(answer if isinstance(answer, bytes) else await answer)
     except (InputError, HTTPException):
         return None
