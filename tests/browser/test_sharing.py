@@ -136,7 +136,7 @@ def test_progress_is_kept_and_plotly_is_loaded_once(page, server):
     while advance(page):
         pass
     with_plotly(page)
-    page.get_by_role("link", name="Next:").click()
+    page.get_by_role("link", name="Next lesson:").click()
     page.get_by_role("link", name="Lesson 2").wait_for()
     with_plotly(page)
     page.get_by_role("link", name="Lessons").click()

@@ -74,7 +74,7 @@ def test_a_teacher_and_three_students_fit_by_eye_and_vote(person, server):
     shares = ["33% (1)", "33% (1)", "33% (1)", "0% (0)", "33% (1)", "67% (2)"]
     for page in (teacher, students[1]):
         expect(page.locator(".share")).to_have_text(shares)
-        expect(page.locator(".option[data-right]")).to_contain_text("needs a reason. Right")
+        expect(page.locator(".option[data-right]")).to_contain_text("needs a reason. Correct")
         assert not serious_violations(page)
     shows(students[1], "A is not correct")
 
