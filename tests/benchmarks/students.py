@@ -12,7 +12,8 @@ from pathlib import Path
 
 LOOP = (Path(__file__).parents[2] / "static/js/core/loop.js").read_text(encoding="utf-8")
 PACE = {name: int(value) for name, value in re.findall(r"const (\w+) = (\d+);", LOOP)}
-FRAME, SLOW, MAX_PAUSE = (PACE[name] / 1000 for name in ("FRAME_MS", "SLOW_MS", "MAX_PAUSE_MS"))
+FRAME = 1 / 60
+SPARE, SLOW, MAX_PAUSE = (PACE[name] / 1000 for name in ("SPARE_MS", "SLOW_MS", "MAX_PAUSE_MS"))
 
 
 class Browser:
@@ -64,7 +65,7 @@ async def keep_dragging(port, record, drags, seconds, headers=""):
         while (now := time.perf_counter()) < began + seconds:
             in_flight = {task for task in in_flight if not task.done()}
             spare = SLOW - round_trip
-            room = min(PACE["MAX_IN_FLIGHT"], max(2, round(spare / FRAME))) if spare > 0 else 1
+            room = min(PACE["MAX_IN_FLIGHT"], max(2, round(spare / SPARE))) if spare > 0 else 1
             if now < rest_until:
                 await asyncio.sleep(rest_until - now)
             elif len(in_flight) >= room:

@@ -5,8 +5,9 @@ import { Unavailable } from "./server.js";
 
 /** @import { Picture } from "../types.js" */
 
-const FRAME_MS = 16;
 const SLOW_MS = 120;
+/** One more request may be in flight for each such span by which replies are quicker than slow. */
+const SPARE_MS = 12;
 const MAX_IN_FLIGHT = 5;
 const MAX_PAUSE_MS = 300;
 const OVERDUE_MS = 8000;
@@ -72,7 +73,7 @@ export class Loop {
 
   get #maySend() {
     const spare = SLOW_MS - this.#roundTrip;
-    const limit = spare > 0 ? clamp(Math.round(spare / FRAME_MS), 2, MAX_IN_FLIGHT) : 1;
+    const limit = spare > 0 ? clamp(Math.round(spare / SPARE_MS), 2, MAX_IN_FLIGHT) : 1;
     return this.#wanted && !this.#paused && this.#inFlight < limit && !this.parts.signal.aborted;
   }
 
