@@ -195,7 +195,7 @@ def test_an_upload_waits_for_a_busy_server_and_for_as_long_as_the_server_allows(
     visit(page, f"{server.url}/lab")
     page.route("**/tables?*", lambda route: route.fulfill(**BUSY))
     transfer(page, "drop", "x,y\n" + "1000,2000\n1001,2003\n" * 3000, "long.csv")
-    shows(page, "long.csv is not read yet. The server is busy.")
+    shows(page, "long.csv has not been read yet. The server is busy.")
     page.unroute_all()
     shows(page, "6,000 rows and 2 columns")
     allowed = limits.TRANSFER_SECONDS + limits.QUEUE_SECONDS + limits.JOB_SECONDS
