@@ -182,20 +182,15 @@ def _draw_cost(picture: Picture, knobs: MeanKnobs, quote: float, split: bool) ->
 
 
 def _mark_centres(charts: tuple[Chart, Chart], knobs: MeanKnobs) -> None:
-    """The mean, and the loss's own best quote where that differs. Their labels face away from each other."""
-    mean, best = float(times(knobs.sample).mean()), knobs.best
-    centres = [(mean, "mean", "fit", best <= mean + 1e-6)]
+    """The mean, and the loss's own best prediction where that differs. The lower legend names them."""
+    sample, cost = charts
+    mean = float(times(knobs.sample).mean())
+    for chart, label in ((sample, ""), (cost, f"Mean = {mean:.1f}")):
+        chart.vline(mean, ink="fit", dash="dash", width=1.5, label=label)
     if knobs.noise:
-        name = "median" if knobs.loss == "absolute" else f"{number(knobs.tau, 2)} quantile"
-        centres.append((best, name, "quantile", not centres[0][-1]))
-    for place, name, ink, rightwards in centres:
-        for chart in charts:
-            chart.vline(place, ink=ink, dash="dash" if ink == "fit" else None, width=1.5)
-        cost, text = charts[1], f"{name} = {number(place, 3)}"
-        if rightwards:
-            cost.text(place, cost.y.high, text, offset=(0.4, 0), ink=ink)
-        else:
-            cost.text(place, cost.y.high, text, anchor="end", offset=(-0.4, -2), ink=ink)
+        best, name = knobs.best, "Median" if knobs.loss == "absolute" else f"{knobs.tau:.2f} quantile"
+        for chart, label in ((sample, ""), (cost, f"{name} = {best:.1f}")):
+            chart.vline(best, ink="quantile", width=1.5, label=label)
 
 
 def slice_means(count: int) -> tuple[Floats, Floats, Floats]:
@@ -209,7 +204,7 @@ def slice_means(count: int) -> tuple[Floats, Floats, Floats]:
 
 
 def _draw_evening(picture: Picture, title: str) -> Chart:
-    chart = picture.chart("evening", title, HOURS, Axis("delivery time y (minutes)", 0, 80))
+    chart = picture.chart("evening", title, HOURS, Axis("y (minutes)", 0, 80))
     chart.points(*evening(), size=2.2, opacity=0.6)
     return chart
 

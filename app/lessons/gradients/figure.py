@@ -141,7 +141,7 @@ def after_outlier(points: Points, clean: Floats, height: float, noise: Noise, st
 
 def draw_outlier(scene: Scene, knobs: DescentKnobs, picture: Picture) -> None:
     points, data = points_of(scene), picture.chart("data", "The data, with one outlier", X, Y)
-    axes = RESIDUALS, Axis("derivative with respect to the prediction", -22, 22)
+    axes = RESIDUALS, Axis("derivative", -22, 22)
     slopes = picture.chart("slopes", "The derivative of each loss", *axes)
     clean = fit(points.x, points.y).coefficients
     for label, noise in LOSSES.items():
