@@ -19,12 +19,16 @@ from whysquared.stats.linear.points import Points
 from whysquared.stats.linear.prior import Prior
 
 REFITS = 400
+# Large models get fewer refits, so that rows × parameters × refits stays near this number.
+WORK, REFITS_OF_LARGEST = 800_000, 100
 # A fit whose scale collapsed gets no interval, so such refits are dropped if at least this many are left.
 FEWEST_REFITS = 40
 # Beyond this level, too few refits lie outside a coefficient's interval to place its ends.
 HIGHEST_LEVEL = 0.99
 # A prior this many scales wide has no effect, and drawing from a wider one would round the noise away.
 WIDEST_PRIOR = 1e4
+# Larger draws than this would overflow the solvers at an assumed scale.
+LARGEST_DRAW = 1e40
 # This many points of a band are found at a time, which bounds the memory.
 BLOCK = 128
 BISECTIONS = 10
@@ -53,9 +57,14 @@ class _Refits:
 @quietly()
 def _refit(experiment: _Experiment) -> _Refits:
     model, basis = experiment.model, experiment.found.basis
+    count = min(
+        max(WORK // (basis.n * (basis.size + len(experiment.found.solution.gamma))), REFITS_OF_LARGEST),
+        REFITS,
+    )
     # Each row keeps its own draws, so that one more row changes the intervals only a little.
-    noise = model.noise.sample(np.random.default_rng(0), (basis.n, REFITS), 1.0).T
-    thetas = coefficients = np.zeros((REFITS, basis.size))
+    noise = model.noise.sample(np.random.default_rng(0), (basis.n, REFITS), 1.0).T[:count]
+    noise = noise.clip(-LARGEST_DRAW, LARGEST_DRAW) if model.noise.scale else noise
+    thetas = coefficients = np.zeros((count, basis.size))
     if model.prior_sd is not None:  # the model says that the true coefficients were drawn from the prior
         prior = Prior(basis, model.prior_sd)
         draws = np.random.default_rng(1).normal(size=thetas.shape)
@@ -67,7 +76,7 @@ def _refit(experiment: _Experiment) -> _Refits:
     coefficient_errors = np.array([one.rough_coefficients for one in fits]) - coefficients
     theta_errors[:, 0] += [one.y_origin for one in fits]
     kept = [index for index, one in enumerate(fits) if not one.solution.collapsed]
-    kept = kept if len(kept) >= FEWEST_REFITS else list(range(REFITS))
+    kept = kept if len(kept) >= FEWEST_REFITS else list(range(count))
     claimed = Errors.stack([Covariance(model, fits[index]).errors() for index in kept])
     return _Refits(theta_errors[kept], coefficient_errors[kept], claimed)
 

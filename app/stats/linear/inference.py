@@ -3,10 +3,9 @@
 import math
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy.special import chdtrc, ndtri, stdtrit
+from scipy.special import chdtrc, stdtrit
 
-from whysquared.stats.arrays import Floats, Rows, lazy, quietly, squared_lengths
+from whysquared.stats.arrays import Floats, Rows, lazy, squared_lengths
 from whysquared.stats.linear.estimate import Estimate
 from whysquared.stats.linear.points import Points
 
@@ -114,22 +113,14 @@ class LeastSquares:
             return math.nan
         return float(chdtrc(basis.size - 1, explained.dot(explained) / total))
 
-    @quietly()
-    def interval(self, x: ArrayLike, level: float, sigma: float | None = None) -> tuple[Floats, Floats]:
-        """The prediction interval: Student's with the residual SD, or the Gaussian one if σ is known."""
-        return self.interval_at(Points.read(self._found, x), level, sigma)
-
-    def interval_at(self, at: Points, level: float, sigma: float | None = None) -> tuple[Floats, Floats]:
-        tail = (1 - level) / 2
-        width = sigma * ndtri(tail) if sigma else self.residual_sd * stdtrit(self.degrees_of_freedom, tail)
-        half_width = -width * np.sqrt(
-            1 / at.weights + squared_lengths(at.columns) / (self._n * self._found.basis.mean_weight)
-        )
-        return at.curve - half_width, at.curve + half_width
-
     @lazy
     def _prediction(self) -> tuple[Floats, Floats] | tuple[None, None]:
-        return (None, None) if self._predict_at is None else self.interval_at(self._predict_at, self._level)
+        """Student's interval with the residual SD, even if σ is assumed."""
+        if (at := self._predict_at) is None:
+            return None, None
+        variances = self._found.basis.mean_weight / at.weights + squared_lengths(at.columns) / self._n
+        half_width = -stdtrit(self.degrees_of_freedom, (1 - self._level) / 2) * self._sd * np.sqrt(variances)
+        return at.curve - half_width, at.curve + half_width
 
     @property
     def prediction_lower(self) -> Floats | None:

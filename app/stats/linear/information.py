@@ -16,8 +16,9 @@ class Information:
 
     def __init__(self, noise: Noise) -> None:
         self._noise = noise
-        low, self.median, high = noise.quantile([0.025, 0.5, 0.975]).tolist()
+        low, median, high = noise.quantile([0.025, 0.5, 0.975]).tolist()
         self.is_symmetric = abs(low + high) <= 1e-9 * high
+        self.median = 0.0 if self.is_symmetric else median
         self.excess = (
             0.0 if noise.quadratic else max(self.fisher * ((high - low) / (2 * ndtri(0.975))) ** 2 - 1, 0)
         )
