@@ -96,7 +96,9 @@ def check_shape(sample: Residuals, correlation: float = 0.0) -> tuple[Check, Che
         every, k = sample.z, len(sample.basis)
         free = every[np.argpartition(np.abs(every), k)[k:]]
     tails = _tails(np.sort(free), noise, variance_inflation(correlation**4), sample.noun)
-    symmetry = _symmetry(np.sort(every), noise, variance_inflation(correlation**3), sample.noun)
+    # Each coefficient uses up a row, so the skew varies as it would in a smaller sample.
+    inflation = variance_inflation(correlation**3) * sample.n / sample.freedom
+    symmetry = _symmetry(np.sort(every), noise, inflation, sample.noun)
     return conclude("tails", *tails, sample.allowances), conclude("symmetry", *symmetry, sample.allowances)
 
 
