@@ -1,7 +1,6 @@
 """The rows that a scene chooses, kept for a while with their fits, because a drag changes only one model."""
 
 import weakref
-from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from functools import cached_property
 from typing import Any, TypeVar
@@ -12,7 +11,7 @@ from whysquared.scene import Scene, Table
 from whysquared.scene.points import edited, unedited
 from whysquared.stats import MAX_ROWS
 
-MAX_KEPT = 200
+MAX_KEPT = 100
 MAX_KEPT_ROWS = 2 * MAX_ROWS
 MAX_KEPT_RESULTS = 10
 
@@ -31,7 +30,7 @@ class Selection:
         self.size = len(self.all_points)
         roles = {"group": None, "weights": None} if scene.data.source == "simulated" else {}
         self.variables = scene.variables.model_copy(update={"x": whole.x_names, "y": whole.y_name} | roles)
-        self._results: OrderedDict[Hashable, Any] = OrderedDict()
+        self._results: dict[Hashable, Any] = {}
 
     @cached_property
     def group_labels(self) -> list[str]:
@@ -40,27 +39,29 @@ class Selection:
         return [] if groups is None else np.unique(groups).tolist()
 
     def remembered(self, key: Hashable, compute: Callable[[], Result]) -> Result:
-        if key not in self._results:
-            self._results[key] = compute()
-        self._results.move_to_end(key)
-        result: Result = self._results[key]
-        while len(self._results) > MAX_KEPT_RESULTS:
-            self._results.popitem(last=False)
+        """A dictionary keeps its order, so the result that was used longest ago is its first."""
+        result: Result = self._results.pop(key) if key in self._results else compute()
+        self._results[key] = result
+        if len(self._results) > MAX_KEPT_RESULTS:
+            del self._results[next(iter(self._results))]
         return result
 
 
-_kept: OrderedDict[Hashable, Selection] = OrderedDict()
+_kept: dict[Hashable, Selection] = {}
 
 
 def selection_of(scene: Scene) -> Selection:
     """A user's table is known by its identity, and its selections are forgotten as soon as it is."""
     data = scene.data
     key = id(data) if isinstance(data, Table) else data, scene.variables, scene.edits.model_dump_json()
-    if key not in _kept:
-        _kept[key] = Selection(scene)
+    if not (selection := _kept.pop(key, None)):
+        selection = Selection(scene)
         if isinstance(data, Table):
             weakref.finalize(data, _kept.pop, key, None)
-        while len(_kept) > MAX_KEPT or sum(each.size for each in [*_kept.values()]) > MAX_KEPT_ROWS:
-            _kept.popitem(last=False)
-    _kept.move_to_end(key)
-    return _kept[key]
+        while (
+            len(_kept) >= MAX_KEPT
+            or selection.size + sum(each.size for each in [*_kept.values()]) > MAX_KEPT_ROWS
+        ):
+            _kept.pop(next(iter(_kept)), None)
+    _kept[key] = selection
+    return selection

@@ -61,7 +61,7 @@ AnyColumn = Annotated[
 
 
 class Table(Part):
-    """The user's own data, carried in the scene because the server stores nothing."""
+    """The user's own data, carried in the scene because the server saves nothing to disk."""
 
     source: Literal["table"] = "table"
     name: Name = "My data"

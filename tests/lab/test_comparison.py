@@ -183,8 +183,8 @@ def test_a_link_restores_the_comparison():
 
 
 def test_slow_work_waits_visibly_for_the_end_of_a_drag():
-    dragged = scene(model=model("huber"), rivals=[rival()])
-    moving, still = (VIEW.picture(dragged, held=held) for held in ({"data": (0, 5000, 0, 2000)}, None))
+    dragged = scene("anscombe-1", model=model(log_scale_degree=1), rivals=[rival()])
+    moving, still = (VIEW.picture(dragged, held=held) for held in ({"data": (3, 15, 0, 15)}, None))
     assert [row[:-1] for row in cells(moving)] == [row[:-1] for row in cells(still)]
     assert [row[-1] for row in cells(moving)] == ["…", "…"]
     assert "when you let go" in moving.values["reason"]

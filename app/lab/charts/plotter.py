@@ -113,7 +113,7 @@ class Plotter:
         return fitted.band(x, self.knobs.level, groups, self._is_rough(fitted))
 
     def _is_rough(self, fitted: FittedModel) -> bool:
-        return self.picture.mid_drag and not fitted.fit.least_squares
+        return self.picture.mid_drag and fitted.fit.intervals_need_refits
 
     def band_name(self, fitted: FittedModel) -> str:
         if self._is_rough(fitted):
