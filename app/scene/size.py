@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from whysquared.datasets import DATASETS
 from whysquared.scene.data import BuiltIn, Simulated
 from whysquared.scene.model import ModelSpec
+from whysquared.scene.points import MAX_GROUPS
 from whysquared.scene.scene import Scene
 from whysquared.stats.linear.bootstrap import REFITS
 from whysquared.stats.linear.intervals import simulated_share
@@ -59,7 +60,8 @@ def size_of_scene(scene: Scene, fits: int = 1) -> Size:
     """Of fitting each of its models `fits` times."""
     rows, predictors = rows_of(scene) + len(scene.edits.added), len(scene.variables.x) or 1
     models = [scene.model, *(rival.model for rival in scene.rivals)]
-    sizes = [size_of_fit(model, rows, predictors, fits) for model in models]
+    groups = 1 if scene.variables.group is None else MAX_GROUPS  # Counting them would mean reading every row.
+    sizes = [size_of_fit(model, rows, predictors, fits, groups) for model in models]
     return Size(sum(size.numbers for size in sizes), all(size.is_simple for size in sizes))
 
 

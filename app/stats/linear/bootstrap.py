@@ -57,17 +57,15 @@ class _Refits:
 @quietly()
 def _refit(experiment: _Experiment) -> _Refits:
     model, basis = experiment.model, experiment.found.basis
-    count = min(
-        max(WORK // (basis.n * (basis.size + len(experiment.found.solution.gamma))), REFITS_OF_LARGEST),
-        REFITS,
-    )
+    parameters = basis.size + len(experiment.found.solution.gamma)
+    count = min(max(WORK // (basis.n * parameters), REFITS_OF_LARGEST), REFITS)
     # Each row keeps its own draws, so that one more row changes the intervals only a little.
     noise = model.noise.sample(np.random.default_rng(0), (basis.n, REFITS), 1.0).T[:count]
     noise = noise.clip(-LARGEST_DRAW, LARGEST_DRAW) if model.noise.scale else noise
     thetas = coefficients = np.zeros((count, basis.size))
     if model.prior_sd is not None:  # the model says that the true coefficients were drawn from the prior
         prior = Prior(basis, model.prior_sd)
-        draws = np.random.default_rng(1).normal(size=thetas.shape)
+        draws = np.random.default_rng(1).normal(size=(count, basis.size))
         draws *= np.minimum(prior.precision**-0.5, WIDEST_PRIOR)
         thetas, coefficients = draws.dot(prior.rotation), draws.dot(prior.to_raw)
     ys = basis.unweighted(thetas.dot(basis.columns) + noise)
