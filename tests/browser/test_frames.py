@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from tests.browser.driving import coefficients, settle, visit
+from tests.browser.driving import coefficients, forgive, settle, visit
 from tests.servers import free_port, serve
 from whysquared.charts import Axis, Picture
 from whysquared.charts.frame import frame_of
@@ -91,3 +91,4 @@ def test_a_long_table_is_sent_once_and_again_after_a_restart(page):
     with serve(port=port):
         nudge()
         assert sum(uploads) == 2
+    forgive(page, "ERR_CONNECTION_REFUSED")
