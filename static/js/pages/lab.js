@@ -1,5 +1,6 @@
 import { all, targetOf } from "../core/dom.js";
 import { Stage } from "../core/stage.js";
+import { bindDefinitions } from "../glossary/definitions.js";
 import { bindImporting } from "../lab/data/importing.js";
 import { bindSources } from "../lab/data/sources.js";
 import { bindVariables } from "../lab/data/variables.js";
@@ -11,6 +12,7 @@ import { bindSharing } from "../sharing/share.js";
 
 /** @param {AbortSignal} signal */
 export function mount(signal) {
+  bindDefinitions(signal);
   /** @type {Stage} */
   const stage = new Stage(signal, { onPick: (id) => toggleExcluded(stage.store, id) });
   for (const bind of [
