@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from whysquared.lessons import LESSONS
+from whysquared.lessons.other_noise.figure import OFFERED
 from whysquared.web.pages.rendering import templates
 
 GRIDS = {
@@ -77,6 +78,7 @@ def test_a_third_of_each_noise_menu_passes_and_the_hints_point_to_it():
     prose = templates.loader.get_source(templates, LESSONS["other-noise"].template)[0]
     for assumed, knob in (("huber", "delta"), ("student_t", "df")):
         options = re.findall(r'"([\d.]+)"', re.search(rf'menu\("knobs.{knob}".*', prose)[0])
+        assert [float(each) for each in options] == list(OFFERED[knob][1:])
         verdicts = [judged("other-noise", assumed=assumed, **{knob: float(each)}) for each in options]
         told = ["solved" if each.met else re.search("larger|smaller", each.message)[0] for each in verdicts]
         assert told == ["larger"] * 2 + ["solved"] * 2 + ["smaller"] * 2

@@ -177,13 +177,14 @@ def test_a_loss_with_no_setting_fails_the_challenge_and_is_told_why(assumed, wor
     assert "Choose Huber or Student-t" in verdict.message
 
 
-def test_repeats_stay_off_the_event_loop_and_drags_stay_on_it():
-    def leaves(step):
-        scene = LESSON.opening.model_copy(update={"step": step})
+def test_only_repeats_for_settings_that_the_page_does_not_offer_leave_the_event_loop():
+    def leaves(step, delta=0.77):
+        scene = LESSON.opening.model_copy(update={"step": step, "knobs": {"delta": delta}})
         return not LESSON.view.size(scene).is_simple
 
     assert all(map(leaves, ["repeat", "skew", "challenge"]))
     assert not any(map(leaves, ["losses", "scale", "leverage"]))
+    assert not leaves("challenge", delta=0.6)
     assert not LESSON.challenge(LESSON.opening, NoiseKnobs(assumed="huber")).met
 
 

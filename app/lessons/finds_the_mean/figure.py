@@ -1,6 +1,6 @@
 """Squared error finds the mean: one predicted time under a sample, then one in each slice of x."""
 
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Literal
 
 import numpy as np
@@ -60,9 +60,14 @@ class MeanKnobs(Knobs):
 
     @property
     def best(self) -> float:
-        """Found by fitting a constant, so that its being the mean or a quantile is a result."""
-        y = times(self.sample)
-        return round(float(fit(y, y, degree=0, noise=self.noise or Gaussian()).coefficients[0]), 9)
+        return _best_constant(self.sample, self.noise or Gaussian())
+
+
+@lru_cache(maxsize=512)
+def _best_constant(sample: str, noise: Noise) -> float:
+    """Found by fitting, so that its being the mean or a quantile is a result."""
+    y = times(sample)
+    return round(float(fit(y, y, degree=0, noise=noise).coefficients[0]), 9)
 
 
 def shop_cost(y: Floats, quote: float) -> float:

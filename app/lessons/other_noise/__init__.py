@@ -26,7 +26,7 @@ def facts() -> dict[str, float | str]:
 
 
 def challenge(scene: Scene, knobs: NoiseKnobs) -> Verdict:
-    if scene.step != ATTEMPT.name:  # Only that step sends the repeats to a worker process.
+    if scene.step != ATTEMPT.name:  # Only at that step do new repeats leave the event loop.
         return Verdict(False, "Make your attempt at the challenge step.")
     noise = knobs.spec().build()
     clean, contaminated = SpreadComparison("gaussian", noise), SpreadComparison("contaminated", noise)
@@ -125,9 +125,7 @@ SLOPES = CONTAMINATED | {"what": "slope"}
 SKEWED = USUAL | {"truth": "skewed", "what": "height", "assumed": "laplace"}
 NEARBY = USUAL | {"x": figure.NEARBY_X, "y": 0}
 NEARLY_L2 = USUAL | {"delta": 3, "df": 50}
-ATTEMPT = Step(
-    "challenge", "Challenge", "One loss for both cases", NEARLY_L2, draw=figure.draw_spreads, slow=True
-)
+ATTEMPT = Step("challenge", "Challenge", "One loss for both cases", NEARLY_L2, draw=figure.draw_spreads)
 STEPS = (
     Step(
         "predict",
@@ -158,8 +156,8 @@ STEPS = (
     Step("huber", "Try", "Huber and Student-t noise", USUAL | {"assumed": "huber"}),
     Step("scale", "Try", "The scale can move the line", CONTAMINATED | {"scale": 1}, draw=figure.draw_scaled),
     Step("sample", "Try", "True noise and assumed noise", CONTAMINATED, draw=figure.draw_sample),
-    Step("repeat", "See", f"Repeat it {REPEATS:,} times", SLOPES, draw=figure.draw_repeats, slow=True),
-    Step("skew", "See", "When the noise is skewed", SKEWED, draw=figure.draw_repeats, slow=True),
+    Step("repeat", "See", f"Repeat it {REPEATS:,} times", SLOPES, draw=figure.draw_repeats),
+    Step("skew", "See", "When the noise is skewed", SKEWED, draw=figure.draw_repeats),
     Step(
         "leverage", "Try", "An outlier with high leverage", NEARBY, asks=LEVERAGE, draw=figure.draw_leverage
     ),

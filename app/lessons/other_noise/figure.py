@@ -31,6 +31,8 @@ FIRST_SEED = 888
 """A contaminated sample whose outliers are all in view."""
 TRAIL, LINES_DRAWN = 7, 60
 """How many earlier lines, and how many of the repeats, are drawn."""
+OFFERED = {"delta": (Huber.delta, 0.3, 0.6, 1, 1.3, 2, 3), "df": (StudentT.df, 1, 2, 5, 8, 15, 50)}
+"""The defaults, and the values in the menus of the challenge."""
 
 
 class NoiseKnobs(Knobs):
@@ -242,4 +244,12 @@ def draw_leverage(
 
 draw_two_losses = partial(draw, families=("gaussian", "laplace"))
 draw_outlier, draw_jump = partial(draw_leverage, sideways=False), partial(draw_leverage, ringed=True)
-VIEW = View(draw, NoiseKnobs)
+
+
+def _needs_new_repeats(scene: Scene) -> bool:
+    """The page offers few settings, and the repeats for each are fitted once, so only others are slow."""
+    unusual = any(scene.knobs.get(name, usual[0]) not in usual for name, usual in OFFERED.items())
+    return unusual and scene.step in ("repeat", "skew", "challenge")
+
+
+VIEW = View(draw, NoiseKnobs, is_slow=_needs_new_repeats)
