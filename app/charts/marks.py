@@ -20,7 +20,7 @@ Values = Floats | Sequence[float] | float
 """A single number stands for that number at every mark."""
 Anchor = Literal["start", "middle", "end"]
 Dash = Literal["dash", "dot"] | None
-Symbol = Literal["dot", "ring", "diamond", "tick", "square", "triangle", "cross", "plus", "wedge"]
+Symbol = Literal["dot", "ring", "diamond", "tick", "square", "triangle", "cross", "plus", "wedge", "star"]
 
 _Row = list[float | None]
 Vector = Annotated[Floats, _sent_as(list[float])]

@@ -53,7 +53,7 @@ export class Chart {
   draw() {
     const { spec } = this;
     const { theme, highlighted } = this.figure;
-    this.legend.show(spec.marks, theme);
+    this.legend.show(this.#legendMarks(), theme);
     if (!this.#size || this.#size.width < 40 || this.#size.height < 40) return;
     const view = this.zooming?.currentView() ?? spec;
     const plot = new Plot(view, Math.floor(this.#size.width), Math.floor(this.#size.height), theme.em);
@@ -71,6 +71,15 @@ export class Chart {
     this.dragging?.show();
     this.zooming?.show();
     this.showRing();
+  }
+
+  /** Groups of rows are named only in the first chart that has them, to leave room for the others. */
+  #legendMarks() {
+    const { marks, inspectable } = this.spec;
+    if (!inspectable) return marks;
+    const charts = [...this.figure.charts.values()];
+    const named = charts.slice(0, charts.indexOf(this)).flatMap(({ spec }) => withIds(spec.marks));
+    return marks.filter((mark) => !named.some(({ label, ink }) => label === mark.label && ink === mark.ink));
   }
 
   /** @param {MouseEvent} pointer @returns {[number, number]} */

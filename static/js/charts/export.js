@@ -2,7 +2,7 @@
 
 import { all, one } from "../core/dom.js";
 import { escaped } from "./axes.js";
-import { SWATCH, samplesOf, swatchPlot } from "./legend.js";
+import { SWATCH, swatchPlot } from "./legend.js";
 import { paintMarks } from "./marks.js";
 
 /** @import { Mark } from "../types.js" */
@@ -87,7 +87,7 @@ async function figureAsSvg(figure) {
   for (const { spec, plot, isDrawn, axes, area, title, legend } of figure.charts.values()) {
     if (!isDrawn) continue;
     parts.push(placed(area, (await axes.svg(plot, theme)) + marksAsSvg(spec.marks, plot, figure)), label(title, 0));
-    samplesOf(spec.marks).forEach((sample, index) => {
+    legend.samples.forEach((sample, index) => {
       const entry = all("li", legend.root)[index];
       parts.push(
         placed(one("canvas", entry), marksAsSvg([sample], swatchPlot, figure)),

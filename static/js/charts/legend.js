@@ -27,11 +27,12 @@ const SAMPLES = {
 };
 
 /** A small stand-in for each labelled mark. @param {Mark[]} marks @returns {Mark[]} */
-export const samplesOf = (marks) =>
+const samplesOf = (marks) =>
   marks.filter((mark) => mark.label && mark.kind in SAMPLES).map((mark) => Object.assign({}, mark, SAMPLES[mark.kind]));
 
 export class Legend {
   root = element("ul", { class: "legend" });
+  /** @type {Mark[]} */ samples = [];
   #drawn = "";
 
   /** @param {Mark[]} marks @param {import("./theme.js").Theme} theme */
@@ -40,6 +41,7 @@ export class Legend {
     const wanted = JSON.stringify([samples, theme.ink("paper"), theme.weight]);
     if (wanted === this.#drawn) return;
     this.#drawn = wanted;
+    this.samples = samples;
     const entries = samples.map((sample) => {
       const canvas = element("canvas", { "aria-hidden": "true" });
       paintMarks([sample], { pen: new CanvasPen(canvas, swatchPlot), plot: swatchPlot, theme });

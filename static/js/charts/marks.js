@@ -47,6 +47,7 @@ const OUTLINES = {
   square: around(4, 1 / 8, [1.25, 0]),
   triangle: around(3, -1 / 4, [1.45, 0]),
   wedge: around(3, 1 / 4, [1.45, 0]),
+  star: around(5, -1 / 4, [1.6, 0], [0.55, 0.4]),
   plus: around(4, 0, ...ARM),
   cross: around(4, 1 / 8, ...ARM),
 };

@@ -8,7 +8,7 @@ import { pointAt } from "./marks.js";
 
 /** Pixels from the centre of the point. */
 const GAP = 14;
-const TAP_AGAIN = "Tap it again to leave it out of the fit, or to put it back.";
+const TAP_AGAIN = "Tap it again to exclude or include it.";
 
 /** A value that someone could have typed is given whole, and a computed one to a few digits. @param {number} value @param {Axis} axis */
 function valueOn(value, { low, high }) {

@@ -68,6 +68,7 @@ def gap(chart, one, other):
 
 
 def test_pointing_shows_a_row_until_escape_and_marks_it_in_every_chart(page, chart):
+    expect(page.locator(".legend").get_by_text(AWKWARD)).to_have_count(1)
     point(chart, 5).hover()
     assert tip(chart).inner_text().splitlines() == ["Row 5", AWKWARD, "dose: 5", "growth: 6.172839"]
     expect(page.locator(".ring").filter(visible=True)).to_have_count(page.locator(".chart").count())
