@@ -10,7 +10,9 @@ TILT, ALLOWANCE = 0.2, 8.0
 
 
 def facts() -> dict[str, float]:
-    return {"sigma": SIGMA, "tilt": TILT, "allowance": ALLOWANCE}
+    at_0, at_1, at_2 = (float(figure.NOISE.density(r)) for r in (0.0, 1.0, 2.0))
+    ratios = {"first_ratio": round(at_0 / at_1), "second_ratio": round(at_1 / at_2)}
+    return {"sigma": SIGMA, "tilt": TILT, "allowance": ALLOWANCE, **ratios}
 
 
 def challenge(scene: Scene, knobs: MorphKnobs) -> Verdict:
@@ -19,7 +21,7 @@ def challenge(scene: Scene, knobs: MorphKnobs) -> Verdict:
     if abs(tilt) < TILT:
         return Verdict(
             False,
-            f"Your slope differs from the best slope by only {number(abs(tilt))}. "
+            f"Your slope is too close to the best slope: the difference is {number(abs(tilt))}. "
             f"Drag the handle {'down' if tilt < 0 else 'up'}.",
         )
     if excess > ALLOWANCE:
@@ -48,11 +50,11 @@ PREDICT = Question(
     ),
     Option(
         "The shape of a V, with two straight sides.",
-        r"A V needs $-\log p$ to grow like $|r|$. That happens for a different kind of noise, called Laplace "
-        "noise.",
+        r"The graph would be a V if $-\log p$ grew like $|r|$. That happens for a different kind of noise, "
+        "called Laplace noise.",
     ),
     RightOption(
-        "The shape of a U, steeper further out.",
+        "The shape of a U, steeper as $|r|$ grows.",
         "It is a parabola: the graph of $r^2$, stretched and moved up. You will now see why.",
     ),
 )

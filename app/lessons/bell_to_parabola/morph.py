@@ -11,7 +11,7 @@ from whysquared.stats.arrays import Indices
 REACH = 2.6
 _MARGIN = 0.45
 """Room on the left for the gridlines' numbers, where no curve can cross them."""
-_GRID_DENSITIES = np.array([1.0, 0.5, 0.3, 0.1, 0.01])
+_GRID_DENSITIES = np.array([1.0, 0.4, 0.2, 0.1, 0.01])
 _NAMES = ("p", "log p", "−log p")
 _TITLES = ("The density, p(r)", "The log of the density, log p(r)", "The loss, −log p(r)")
 

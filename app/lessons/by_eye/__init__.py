@@ -77,7 +77,7 @@ DISTANCE = Question(
     ),
     Option(
         "No. A residual is already the shortest distance.",
-        "A residual is the vertical distance. If the line has a slope, the perpendicular distance is "
+        "A residual is the vertical distance. Unless the line is horizontal, the perpendicular distance is "
         "shorter.",
     ),
     Option(
@@ -86,21 +86,21 @@ DISTANCE = Question(
     ),
     Option(
         "Yes. It will have the same slope, but be lower.",
-        "Both lines pass through the point (mean of $x$, mean of $y$). It is their slopes that differ.",
+        "Both lines pass through the point (mean of $x$, mean of $y$). But their slopes are different.",
     ),
 )
 CHECK = Question(
     "why",
     "Which statement about squaring the residuals is true?",
     Option(
-        "Only squaring stops residuals cancelling.",
+        "Only squaring stops residuals from cancelling.",
         "The absolute value $|r|$ and the fourth power $r^4$ are also never negative, so they also stop "
         "residuals from cancelling.",
     ),
     Option(
         "Squaring is best because it gives the smallest SSE.",
-        "The SSE is itself made of squares, so this assumes the answer. If we added up $|r|$ instead, a "
-        "different line would have the smallest sum.",
+        "The SSE is made of squares, so it cannot tell us whether squares are best. If we added up $|r|$ "
+        "instead, a different line would have the smallest sum.",
     ),
     RightOption(
         "Squaring is a choice that still needs a reason.",

@@ -38,6 +38,7 @@ def facts() -> dict[str, float | str]:
         "best_sigma": number(BEST.ml_scale, 2),
         "rough_nll": scored(points, rough.line, rough).nll,
         "lowest": LOWEST,
+        "narrower": NARROWER["sigma"],
         "likelihood": likelihood,
         "volume": number(volume, 2),
     }
@@ -52,7 +53,7 @@ def challenge(scene: Scene, knobs: LikelihoodKnobs) -> Verdict:
     nll = round(scored(points, knobs.line, knobs).nll, 2)
     said = f"With u = {number(knobs.unit, 3)} m, the NLL is {number(nll)}."
     if nll > 0:
-        return Verdict(False, f"{said} That is too high. Choose a larger unit, so that n log u is larger.")
+        return Verdict(False, f"{said} That is too high. Choose a larger unit, so that log u is larger.")
     if nll < LOWEST:
         return Verdict(False, f"{said} That is below {number(LOWEST)}. Choose a smaller unit.")
     best = scored(points, fit(points.x, points.y).coefficients, knobs).nll
@@ -125,7 +126,7 @@ AREA = Question(
     "area",
     "What is the area under this curve?",
     Option(
-        "Exactly 1, because one slope must be true.",
+        "Exactly 1, because some slope is the true one.",
         "That would be right if the curve were a probability distribution for the slope. But each height is "
         "a density of the data, not of the slope.",
     ),
@@ -137,7 +138,7 @@ AREA = Question(
     Option(
         "Not 1, but it may approach 1 with more points.",
         "More points make the peak narrower. But they also multiply its height by more densities, so the "
-        "area does not settle at 1.",
+        "area does not approach 1.",
     ),
     RightOption(
         "Not 1, even with many more points.",
@@ -148,14 +149,14 @@ CHECK = Question(
     "meaning",
     "The likelihood of this line is {{ facts.likelihood }}. What does this number tell you?",
     RightOption(
-        "Little, until I compare it with another line.",
+        "Not much, until I compare it with another line’s.",
         "The size of a likelihood depends on $n$ and on the units. It is useful when you compare it with "
         "the likelihood of another line, for the same data.",
     ),
     Option(
         "The probability that this line is the true line.",
-        "The likelihood is not a probability distribution over lines. Its integral over all intercepts and "
-        "slopes is {{ facts.volume }} here, not 1.",
+        "The probabilities of all possible lines would have a total of 1. For the likelihood, this total "
+        "(over all intercepts and slopes) is {{ facts.volume }} here.",
     ),
     Option(
         "The probability of getting exactly these data.",
@@ -163,9 +164,9 @@ CHECK = Question(
         "than 1.",
     ),
     Option(
-        "That the fit is poor, because a good fit is near 1.",
-        "The value 1 has no special meaning for a likelihood. With this σ, this line is already the best "
-        "one.",
+        "That the fit is bad, because a good fit is near 1.",
+        "The value 1 has no special meaning for a likelihood. This line is already the best one for these "
+        "points.",
     ),
 )
 
@@ -200,7 +201,7 @@ STEPS = (
     Step(
         "challenge",
         "Challenge",
-        "A poor line with a negative NLL",
+        "A bad line with a negative NLL",
         ROUGH,
         draw=Figure(ruler=True, numbers=False),
     ),

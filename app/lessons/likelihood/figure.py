@@ -95,7 +95,7 @@ def _draw_data(picture: Picture, show: Figure, points: Points, knobs: Likelihood
         draw_points(chart, points)
     else:
         stride = math.ceil(len(points) / _MAX_DRAWN)
-        label = f"1 of every {stride} points" if stride > 1 else "Points"
+        label = f"Points (1 in {stride} is drawn)" if stride > 1 else "Points"
         chart.points(points.x[::stride].round(2), points.y[::stride].round(2), ink="data", label=label)
     if show.handles:
         add_line_handles(chart, (LEFT, knobs.left), (RIGHT, knobs.right))

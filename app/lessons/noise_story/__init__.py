@@ -46,18 +46,18 @@ def onward(_: Scene, knobs: StoryKnobs) -> Scene:
 
 PREDICT = Question(
     "histogram",
-    "We do this for a whole town. What shape will the histogram of all the prices have?",
+    "A histogram shows how many houses have each price. What shape will it have for a whole town?",
     Option(
         "Gaussian, because the noise is Gaussian.",
-        "That is true only for houses with the same area. A town has many areas, and each area has a "
-        "different mean price.",
+        "That is true only for houses with the same floor area. A town has houses of many sizes, and each "
+        "size has a different mean price.",
     ),
     Option(
         "Gaussian, if the town has enough houses.",
         "More houses make the histogram smoother, but they do not make it Gaussian.",
     ),
     RightOption(
-        "A shape set by the floor areas in the town.",
+        "It depends on the sizes of the houses.",
         "A town with only very small and very large houses has two groups of prices, so its histogram has "
         "two peaks.",
     ),
@@ -68,8 +68,8 @@ CHECK = Question(
     "Must it be Gaussian?",
     Option(
         "Yes. Symmetry and constant spread are enough.",
-        "Many distributions have both. One is the Laplace distribution, which has a sharp peak. It leads to "
-        "the loss $|r|$, not $r^2$.",
+        "Many distributions have both. One is the Laplace distribution, which has a sharp peak. It is not "
+        "Gaussian.",
     ),
     RightOption(
         "No. Other distributions have all four properties.",
@@ -82,7 +82,7 @@ CHECK = Question(
         "not Gaussian.",
     ),
     Option(
-        "No, not unless all the prices are Gaussian too.",
+        "No. The prices must also be Gaussian.",
         "You saw prices with two peaks while the noise was exactly Gaussian. The histogram of the prices "
         "does not show the shape of the noise.",
     ),
@@ -100,9 +100,9 @@ STEPS = (
         draw=figure.draw_recipe,
         core=True,
     ),
-    Step("slice", "See", "Many houses with the same area", FULL, draw=figure.draw_slice),
+    Step("slice", "See", "Many houses of the same size", FULL, draw=figure.draw_slice),
     Step("explain", "Explain", "The model in symbols", FULL, draw=figure.draw_slice, core=True),
-    Step("humps", "See", "The prices need not be Gaussian", FULL, draw=figure.draw_humps),
+    Step("humps", "See", "Gaussian noise, but not Gaussian prices", FULL, draw=figure.draw_humps),
     Step("plane", "See", "A second predictor", FULL | {"distance": True}, draw=figure.draw_two_predictors),
     Step("assumptions", "Try", "Four assumptions about the noise", FULL, draw=figure.draw_assumptions),
     Step("names", "Explain", "The names that textbooks use", FULL, draw=figure.draw_assumptions),

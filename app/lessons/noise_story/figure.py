@@ -114,14 +114,14 @@ def draw_recipe(_: Scene, knobs: StoryKnobs, picture: Picture) -> None:
         on_line = houses.price - houses.noise
         chart.segments(houses.area, on_line, houses.area, houses.price, ink="residual", opacity=0.45)
     _scatter(chart, houses.area[:-1], houses.price[:-1])
-    chart.segments(area, price - noise, area, price, ink="residual", width=4, label="Newest house’s noise")
+    chart.segments(area, price - noise, area, price, ink="residual", width=4, label="Noise of the last house")
     chart.points(area, price, size=7, ink="data")
     # Whole thousands, so that the sum on the page adds up.
     mean, drawn = round(price - noise), round(noise)
     picture.say(price=mean + drawn, mean=mean, sign="−" if drawn < 0 else "+", noise=abs(drawn))
     chart.summary = (
-        f"{knobs.houses} houses around a rising line. The newest costs {mean + drawn} thousand pounds. "
-        f"At its area, the line gives {mean} thousand."
+        f"{knobs.houses} houses around a rising line. The last one costs {mean + drawn} thousand pounds. "
+        f"At its floor area, the line gives {mean} thousand."
     )
 
 
@@ -131,10 +131,10 @@ def draw_slice(_: Scene, knobs: StoryKnobs, picture: Picture) -> None:
     houses, mean = houses_of(knobs), BASE + RATE * area
     prices = mean + Gaussian(knobs.sigma).sample(np.random.default_rng(area), SLICE)
     bars = histogram(prices, PRICE.low, PRICE.high, 46)
-    chart = _town_chart(picture, "Prices at one area")
+    chart = _town_chart(picture, "Prices at one floor area")
     _scatter(chart, houses.area, houses.price, 0.3)
     chart.vline(area, ink="density", width=1, dash="dash")
-    ends, label = area + REACH * bars.density, f"{SLICE:,} houses of this area"
+    ends, label = area + REACH * bars.density, f"{SLICE:,} houses of this size"
     chart.bars(area, bars.edges[:-1], ends, bars.edges[1:], ink="residual", fill=0.5, label=label)
     _draw_bell_at(chart, area, knobs.sigma, fill=0)
     chart.handles.append(Handle("Floor area", area, mean, "knobs.area", x_limits=AREAS, ink="density"))
@@ -165,7 +165,7 @@ def _draw_bells_along(knobs: StoryKnobs, picture: Picture) -> None:
 
 def _described(assumptions: Assumptions) -> str:
     signs = [
-        (assumptions.independent, "Houses with similar areas have similar noise."),
+        (assumptions.independent, "Houses with similar floor areas have similar noise."),
         (assumptions.symmetric, "Most are a little below the line, and some far above."),
         (assumptions.light_tails, "A few are very far from the line."),
         (assumptions.one_spread, "The spread grows with the area."),
@@ -177,7 +177,9 @@ def _described(assumptions: Assumptions) -> str:
 
 
 def _draw_noise(picture: Picture, name: str, title: str, houses: Houses, assumptions: Assumptions) -> None:
-    chart = picture.chart(name, title, Axis("area x (m²)", 45, 205), Axis("noise ε", NOISE.low, NOISE.high))
+    chart = picture.chart(
+        name, title, Axis("floor area x (m²)", 45, 205), Axis("noise ε", NOISE.low, NOISE.high)
+    )
     chart.hline(0, ink="fit")
     chart.points(houses.area.round(1), houses.noise.round(1), ink="residual", fill=1)
     chart.summary = f"Each house’s noise against its area. {_described(assumptions)}"

@@ -37,10 +37,12 @@ def facts() -> dict[str, float | str]:
 def challenge(_: Scene, knobs: figure.SigmaKnobs) -> Verdict:
     best = best_scale(Gaussian(), [figure.ONE_RESIDUAL])
     if knobs.sigma < best / NEAR:
-        return Verdict(False, "Make σ larger. Here, the quadratic term falls faster than the log term rises.")
+        return Verdict(
+            False, "Make σ larger. At first, the quadratic term will fall more than the log term rises."
+        )
     if knobs.sigma > best * NEAR:
         return Verdict(
-            False, "Make σ smaller. Here, the log term falls faster than the quadratic term rises."
+            False, "Make σ smaller. At first, the log term will fall more than the quadratic term rises."
         )
     return Verdict(
         True,
@@ -54,12 +56,13 @@ PREDICT = Question(
     "We keep the same points and make the assumed σ three times as large. What happens to the best line?",
     Option(
         "It becomes less steep.",
-        "A larger σ makes the loss curve flatter, but not the line. Every squared residual is divided by "
-        "the same number, so the same line is best.",
+        r"In the NLL, every squared residual is divided by the same number, $2\sigma^2$. So the best slope "
+        "does not change.",
     ),
     RightOption(
         "It stays in the same place.",
-        "Every squared residual is divided by the same number, so the same line still has the smallest NLL.",
+        r"In the NLL, every squared residual is divided by the same number, $2\sigma^2$. So the same line "
+        "still has the smallest NLL.",
     ),
     Option(
         "It moves, because the points spread out.",
@@ -77,12 +80,12 @@ UNBIASED = Question(
     ),
     Option(
         "It is exactly equal to the true value.",
-        "That would be right if we measured the residuals from the true line. But we use the fitted line, "
+        "That would be right if we measured the residuals from the true line. But we use the best line, "
         "which has a smaller SSE.",
     ),
     Option(
         "It is larger than the true value.",
-        "The fitted line is not the true line, but it has the smallest SSE of all lines. So fitting makes "
+        "The best line is not the true line, but it has the smallest SSE of all lines. So fitting makes "
         "the SSE smaller, not larger.",
     ),
 )
@@ -142,7 +145,14 @@ STEPS = (
         {"sigma": 0.6},
         draw=figure.draw_one_point,
     ),
-    Step("check", "Check", "What does a larger σ do to the loss?", {"log_term": True}, asks=CHECK),
+    Step(
+        "check",
+        "Check",
+        "What does a larger σ do to the loss?",
+        {"sigma": 1},
+        asks=CHECK,
+        draw=figure.draw_data,
+    ),
     remember({"log_term": True}),
 )
 LESSON = Lesson(

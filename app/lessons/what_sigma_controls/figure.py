@@ -14,7 +14,9 @@ from whysquared.stats import Fit, Floats, Gaussian, fit, refit, scale_profile, s
 THREE = ((0.5, "low", -0.25, -1.5), (1.0, "middle", -1.1, -2.4), (1.8, "high", -2.5, -2.3))
 """Each σ, its ink, and the residuals at which its density and its loss are labelled."""
 RESIDUALS = Axis("residual r", -4, 4)
-SIGMAS = Axis("assumed σ", 0.25, 8, "log", [(sigma, f"{sigma:g}") for sigma in (0.25, 0.5, 1, 2, 4, 8)])
+SIGMAS = Axis(
+    "assumed σ (log scale)", 0.25, 8, "log", [(sigma, f"{sigma:g}") for sigma in (0.25, 0.5, 1, 2, 4, 8)]
+)
 ONE_RESIDUAL = 1.4
 """The challenge has this residual and no other."""
 REPEATS = 4_000
@@ -159,6 +161,7 @@ def draw_bias(scene: Scene, knobs: SigmaKnobs, picture: Picture) -> None:
     _fitted(scene, knobs, picture)
     picture.layout = "column"
     sse = sums_of_squares(knobs.n, knobs.seed)
+    picture.say(points=knobs.n)
     estimators = [("biased", "SSE/n", knobs.n, "residual"), ("fair", "SSE/(n − 2)", knobs.n - 2, "fit")]
     for name, title, divisor, ink in estimators:
         chart = picture.chart(

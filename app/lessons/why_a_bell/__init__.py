@@ -67,7 +67,7 @@ PREDICT = Question(
     "For each house we add {{ facts.many }} independent effects like this one. What shape will the "
     "histogram of the sums have?",
     Option(
-        "More skewed, as the long tails add up.",
+        "More skewed, because the long tails add up.",
         "That would need many large effects in the same house. With independent effects, this is rare.",
     ),
     RightOption(
@@ -93,7 +93,7 @@ CHECK = Question(
         "effects are added in each value.",
     ),
     Option(
-        "A sum of 50 costs that all follow the price of oil.",
+        "A sum of 50 costs, all proportional to the oil price.",
         "These costs are not independent. They act as one large effect, so their sum has the same shape as "
         "the price of oil.",
     ),
@@ -103,7 +103,7 @@ CHECK = Question(
         "finite variance.",
     ),
     RightOption(
-        "A sum of 40 small, unrelated vibrations of a table.",
+        "A sum of 40 small, independent rounding errors.",
         "The effects are many, small and independent, so the central limit theorem applies. You should "
         "still check the residuals.",
     ),

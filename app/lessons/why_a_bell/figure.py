@@ -184,7 +184,7 @@ def _draw_effect(picture: Picture, kind: str) -> None:
 
 def _draw_qq(picture: Picture, knobs: BellKnobs) -> None:
     across = Axis("expected Gaussian value", -4.2, 4.2, ticks=_TICKS)
-    up = Axis("our sum", -7, 7, ticks=[(z, number(z)) for z in (-6, -3, 0, 3, 6)])
+    up = Axis("noise ε", -7, 7, ticks=[(z, number(z)) for z in (-6, -3, 0, 3, 6)])
     chart = picture.chart("qq", "Q-Q plot", across, up)
     ranked = sums_of(knobs).qq
     chart.line(across.grid(2), across.grid(2), ink="density", width=2)
