@@ -110,7 +110,7 @@ def _best_heading(sheet: Sheet, headings: list[int]) -> int | None:
 
 
 def _has_numbers_as_names(sheet: Sheet, row: int, is_fuller: bool) -> bool:
-    """Whether it is `load, 1, 2`, `land, 2023, 2024`, pandas' `, 0, 1`, or trials under a merged heading."""
+    """Whether it is `load, 1, 2`, `land, 2023, 2024`, pandas' `, 0, 1`, or a row of trial numbers."""
     kinds, cells, below = sheet.kinds[row], sheet.texts(row), sheet.texts(row + 1)
     places = np.flatnonzero(kinds == CellKind.VALUE).tolist()
     if row and len(places) > 1 and not sheet.n_values[row - 1] and sheet.n_filled[row - 1] > 1:
@@ -123,6 +123,8 @@ def _has_numbers_as_names(sheet: Sheet, row: int, is_fuller: bool) -> bool:
         return bool(is_fuller and opens_with_word and sheet.n_filled[row] >= sheet.n_filled[row + 1])
     if cells == ["", *map(str, range(len(cells) - 1))]:
         return is_fuller and below[0] == "0"
+    if len(cells) > 2 and cells == [*map(str, range(1, len(cells) + 1))]:
+        return is_fuller and not any(map(str.isdigit, below))
     years = {cells[place] for place in places if RECENT_YEAR.fullmatch(cells[place])}
     years_below = sum(bool(RECENT_YEAR.fullmatch(below[place])) for place in places)
     return is_fuller and len(years) == len(places) > max(1, 2 * years_below)

@@ -50,10 +50,8 @@ def read_table(data: bytes, reading: Reading | None = None) -> Table:
 
 def _read_rows(sheet: Sheet, rows: RowIndices, units: dict[str, str], reading: Reading) -> Table:
     report, numbers = Report(), sheet.row_numbers[rows]
-    raw = [
-        RawColumn(name, cells.take(rows), numbers, reading.read_as.get(position))
-        for position, (name, cells) in enumerate(zip(units, sheet.columns, strict=True), 1)
-    ]
+    named = enumerate(zip(units, sheet.columns, strict=True), 1)
+    raw = [RawColumn(name, cells.take(rows), numbers, reading.read_as.get(at)) for at, (name, cells) in named]
     settle_decimal_marks(raw, sheet.separator, reading.decimal, report)
     settle_date_orders(raw, reading.dates, report)
     columns = [read_column(column, units[column.name] or None) for column in raw]

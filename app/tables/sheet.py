@@ -17,7 +17,7 @@ class Sheet:
 
     def __init__(self, raw: RawSheet, reading: Reading, report: Report) -> None:
         # Textbooks print x along one row and y along the next, so a short, wide table may be transposed.
-        if reading.variables == "rows" or 1 < len(raw.rows) <= 4 < len(raw.rows[-1]):
+        if (is_wide := 1 < len(raw.rows) <= 4 < len(raw.rows[-1])) or reading.variables == "rows":
             report.offer("variables", "Each variable is", ORIENTATIONS, reading.variables or "columns")
         if reading.variables == "rows":
             check_size(0, len(raw.rows))
@@ -48,6 +48,8 @@ class Sheet:
         if not values.any():
             raise unreadable(NO_NUMBERS)
         self.is_numeric = 4 * values >= values.max()
+        if is_wide and not reading.variables and is_text[:, 0].all() and not is_text[:, 1:].any():
+            report.note("sideways", "Each row may be one variable. If so, change “Each variable is”.", True)
 
         # Only numeric columns are counted, because text in the others does not mark a header.
         self.n_values = is_value[:, self.is_numeric].sum(axis=1)

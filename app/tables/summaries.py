@@ -16,7 +16,7 @@ LABEL = re.compile(
     r"|totale|totaal|somme|suma|soma|razem|итого|всего|合计|合計|Σ|(?!above|below)\w++ (?-i:Average))"
     r"|(class |grand )?(mean|average)|avg|median|min(imum)?|max(imum)?|range|count|s\.?d|std|variance|sem"
     r"|st(d|andard)?\.? ?(dev(iation)?|err(or)?)|overall|all|totals? .*|mittelwert|durchschnitt|moyenne"
-    r"|m[eé]dia|promedio|gemiddelde)\W*+"
+    r"|uncertainty|m[eé]dia|promedio|gemiddelde)\W*+"
 )
 TOTALS = {"skip": "Leave out", "keep": "Keep as data"}
 REASON = "with a total, mean or other summary of the data"
@@ -78,8 +78,7 @@ def _evidence(values: Values, count: int) -> list[float]:
         return [0 if np.isnan(value) or value in (0, *above[:1]) else -np.inf for value in values[-count:]]
     variances = variance * np.array([1, n / (n - 1), 1 / (n - 1)])
     telling = np.array([above.sum(), above.mean(), *variances[:2], *np.sqrt(variances)])
-    extremes = n, above.min(), above.max()
-    usual, evidence = max(map(_decimals, above[-20:])), list[float]()
+    extremes, usual, evidence = (n, above.min(), above.max()), max(map(_decimals, above[-20:])), list[float]()
     for value in values[-count:]:
         places = max(usual, _decimals(value))
         if value and (abs(telling - value) <= 0.5 * 10.0**-places * (places > 0) + 1e-9 * abs(value)).any():

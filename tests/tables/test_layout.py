@@ -31,6 +31,7 @@ def test_what_stands_above_the_header_is_skipped_and_stated(above, rows):
     [
         ("Total,12.6\n", "total_rows"),
         ("Mean,4.2\nSD,1.05\n", "total_rows"),
+        ("Uncertainty,0.1\n", "total_rows"),
         (",12.6\n", "total_rows"),
         ("Yhteensä,12.6\n", "total_rows"),
         ("Source: lab book\n", "note_rows"),

@@ -110,6 +110,13 @@ def test_a_series_keeps_its_steps_without_its_century_or_its_year(start, steps):
         ("199911|199912|200001", [199911, 199912, 200001], "serial_dates"),
         ("19991231|20000101", [19991231, 20000101], "serial_dates"),
         ("1999.09|1999.1|1999.11", [1999.09, 1999.1, 1999.11], "serial_dates"),
+        ("2023.3|2023.4|2024.1", [2023.3, 2023.4, 2024.1], "serial_dates"),
+        ("2023:12|2024:01", [121392, 121441], "serial_dates"),
+        ("2300|0000|0130", [2300, 0, 130], "coded_times"),
+        ("23.30|00.00|00.30", [23.3, 0, 0.3], "coded_times"),
+        ("98|99|00|01", [98, 99, 0, 1], "short_years"),
+        ("0001|0002|0003", [1, 2, 3], None),
+        ("1.15|2.30|3.45", [1.15, 2.3, 3.45], None),
         ("12.5|999.9|13", [12.5, 999.9, 13], "missing_code"),
         ("00:00:00|00:00:00", [0, 0], "early_dates"),
         ("(5)|(7.5)", [-5, -7.5], "brackets"),
@@ -118,6 +125,23 @@ def test_a_series_keeps_its_steps_without_its_century_or_its_year(start, steps):
 def test_numbers_and_times_with_a_warning_for_each_guess(cells, expected, warning):
     column, table = column_of(cells)
     assert (column.values, warnings(table)) == (expected, [warning] if warning else [])
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Year,y\n98,1\n99,2\n0,4\n1,3\n", ["short_years"]),
+        ("Year,y\n1,1\n30,2\n60,4\n90,3\n", []),
+        ("Date,y\n28.2,1\n1.3,2\n5.3,4\n", ["serial_dates"]),
+        ("t,y\n2025-11-02 01:30 EDT,1\n2025-11-02 01:30 EST,2\n", ["time_zones"]),
+        ("t,y\n2025-11-02 01:30 EST,1\n2025-11-03 01:30 EST,2\n", []),
+        ("1,2,3\n0.9,0.91,0.89\n1.27,1.26,1.28\n", ["numeric_header"]),
+        ("1,2,3\n2,4.5,6.1\n3,6.2,9.4\n", []),
+        ("mass,10,20,30,40,50\nlength,1.1,2.3,3.2,4.1,5.4\n", ["sideways"]),
+    ],
+)
+def test_a_warning_where_the_plain_reading_may_be_wrong(text, expected):
+    assert warnings(read(text)) == expected
 
 
 def test_a_heading_tells_a_date_from_a_fraction():

@@ -21,7 +21,6 @@ SEPARATORS: dict[Separator, str] = {
     "tab": "Tabs", "semicolon": "Semicolons", "bar": "Vertical bars", "comma": "Commas", "space": "Spaces",
     "none": "Nothing (one column)",
 }  # fmt: skip
-UNMISTAKABLE: tuple[Separator, ...] = ("tab", "semicolon", "bar")
 SAMPLE_CHARACTERS, SAMPLE_LINES = 60_000, 30
 QUOTED = re.compile(r'(?<![^,;\t| \n])"[^"\n]*"')
 DIGIT = re.compile(r"\d")
@@ -68,7 +67,7 @@ def find_separator(text: str, report: Report) -> Separator:
     lines = [line for line in re.split(r"[\r\n]+", sample) if line.strip()]
     data = [line for line in lines if DIGIT.search(line)][-SAMPLE_LINES:]
     trials = {separator: Trial(data, separator) for separator in SEPARATORS}
-    for separator in UNMISTAKABLE:
+    for separator in [*DELIMITERS][:3]:  # Tabs, semicolons and bars are never part of a value.
         if trials[separator].gives_columns:
             return separator
     comma, space, whole = trials["comma"], trials["space"], trials["none"]

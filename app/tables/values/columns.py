@@ -14,7 +14,9 @@ from whysquared.tables.values.times import Values, read_dates, read_times
 
 EXPONENTS = {"": "", "k": "e3", "K": "e3", "M": "e6", "B": "e9", "bn": "e9"}
 LIKE_VALUE = re.compile(r"(?i)^\W*\d(?!\d?(st|nd|rd|th)$)|\d[.,:/]\d|\b(19|20)\d\d$|^(day|week|Q|FY) ?\d")
-CODED_DATE = re.compile(r"(1[7-9]|20)\d\d(\.?(0[1-9]|1[0-2])([0-3]\d){0,2}|\.1)")
+CODED_DATE = re.compile(r"(1[7-9]|20)\d\d([.:]?(0[1-9]|1[0-2])([0-3]\d){0,2}|\.[1-4])")
+CODED_TIME, DAY_MONTH = re.compile(r"([01]?\d|2[0-4])\.?[0-5]\d"), re.compile(r"[1-3]?\d\.[01]?\d")
+YEAR_NAME = re.compile(r"(?i)(year|yr|jahr|année|año|anno|ano|jaar)\b")
 MISSING_CODE = re.compile(r"-?999+(\.9+)?|-99|-?99\.9+|-9\.99")
 
 
@@ -33,6 +35,8 @@ def read_column(column: RawColumn, unit: str | None) -> Column:
     if (is_blank := ~column.is_written).any():
         say = column.warn if 3 * is_blank.mean() > 1 else column.note
         say("missing_cells", f"there is no value in {name_rows(numbers[is_blank])}.")
+    if values.dtype == float and column.reading in ("number", "first_number", "duration"):
+        _warn_of_codes(column, values[~absent])
     cells = np.where(absent, np.array(None), values).tolist()
     return Column(column.name, "date" if values.dtype == object else "number", found or unit, cells)
 
@@ -66,18 +70,22 @@ def _numbers(column: RawColumn) -> tuple[Values, str]:
         column.note(code, f"a cell such as {quoted(raw[row])} was read as {values[row]:.10g}.", is_guess)
     if unit := max(accepted) + "".join(suffixes) * (len(suffixes) == 1):
         column.note("unit", f"the {quoted(unit)} beside the numbers was taken as their unit.")
-    if (known := values[np.isfinite(values)]).size:
-        _warn_of_codes(column, known)
     return values, unit
 
 
 def _warn_of_codes(column: RawColumn, values: Values) -> None:
     """Points out numbers that may stand for something else. They are kept as they are."""
-    least, most = float(values.min()), float(values.max())
+    least, most, sample = float(values.min()), float(values.max()), column.sample
     # A spreadsheet stores a date as a count of days, which is in this range from 1954 to 2064.
     is_day_count = 20_000 < least <= most < 60_000 and DATE_NAME.search(column.name)
-    if is_day_count or all(map(CODED_DATE.fullmatch, column.sample)):
-        column.note("serial_dates", f"{quoted(column.sample[0])} was read as a number, not a date.", True)
+    is_day_month = re.fullmatch("(?i)date|datum|fecha", column.name) and all(map(DAY_MONTH.fullmatch, sample))
+    gap, padded = np.diff(np.sort(values)).max(initial=0), re.match(r"0\d.*", min(sample))
+    if is_day_count or is_day_month or all(map(CODED_DATE.fullmatch, sample)):
+        column.note("serial_dates", f"{quoted(sample[0])} was read as a number, not a date.", True)
+    elif padded and all(map(CODED_TIME.fullmatch, sample)) and (most >= 100 or "." in padded[0]):
+        column.note("coded_times", f"{quoted(padded[0])} was read as a number. Write a time as 08:30.", True)
+    elif (padded or YEAR_NAME.match(column.name)) and least >= 0 and most < 100 and gap > 50:
+        column.warn("short_years", f"{least:02g} was read as less than {most:g}. Write years in full.")
     for code in (least, most) if least < most else ():
         if MISSING_CODE.fullmatch(as_text(code)) and (values[values != code] / code < 0.5).all():
             column.warn("missing_code", f"{as_text(code)} may be a code for a missing value. It was kept.")

@@ -34,10 +34,8 @@ FIRST_SHORT_YEAR, LEAP_YEAR = 1930, 2000
 
 WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 DAY, MONTH, YEAR = r"(?P<day>99?)(?:st|nd|rd|th)?", r"(?P<month>[^\W\d_]{3,10})\.?", r"'?(?P<year>9999|99)"
-TIME = (
-    r"(?:(?:T|,? +| at )(?P<time>99?:99(?::99(?:[.,]9+)?)?) ?(?:(?P<meridiem>[ap])\.? ?m\.?)?"
-    r" ?[a-z]{0,5} ?(?P<offset>[-+](?:9|99):99|[-+](?:9|99|9999))?(?: \(.*\))?)?"
-)
+ZONE = r" ?[a-z]{0,5} ?(?P<offset>[-+](?:9|99):99|[-+](?:9|99|9999))?(?: \(.*\))?"
+TIME = rf"(?:(?:T|,? +| at )(?P<time>99?:99(?::99(?:[.,]9+)?)?) ?(?:(?P<meridiem>[ap])\.? ?m\.?)?{ZONE})?"
 PATTERNS = [
     re.compile(rf"\s*{WEEKDAY}{date}{TIME}\s*", re.IGNORECASE)
     for date in (
@@ -48,7 +46,7 @@ PATTERNS = [
         rf"{MONTH}[-/ ]?{DAY}(?:(?:, ?|[-/ ]){YEAR})?",
         rf"(?P<year>9999)[-/ ]{MONTH}(?:[-/ ]{DAY})?",
         rf"{MONTH}[-/ ]?{YEAR}",
-        r"(?P<year>9999)[-/M]?(?P<month>99)(?P<day>(?<=9{6})99)?",
+        r"(?P<year>9999)[-/M:]?(?P<month>99)(?P<day>(?<=9{6})99)?",
         r"(?P<month>99?)/(?P<year>9999)",
         r"(?P<quarter>)(?P<year>9999)[-/:. ]?Q(?P<month>9)",
         rf"(?P<quarter>)(?:Q|(?=9Q))(?P<month>9)Q?[-/ ]?{YEAR}",

@@ -7,10 +7,8 @@ from typing import NamedTuple
 from whysquared.tables.model import DecimalMark
 from whysquared.tables.values.dates import MONTHS
 
-CURRENCY = (
-    r"(?:[A-Z]{0,2}[$£€¥₹₩₽₺₪₫฿₦₱]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|ZAR"
-    r"|Rs\.?|kr\.?|zł|Kč)"
-)
+CURRENCY_CODES = "USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|ZAR"
+CURRENCY = rf"(?:[A-Z]{{0,2}}[$£€¥₹₩₽₺₪₫฿₦₱]|{CURRENCY_CODES}|Rs\.?|kr\.?|zł|Kč)"
 NUMERAL = re.compile(
     rf"""\s*(?P<open>\()?(?P<sign>[-+])?\ ?(?P<before>{CURRENCY}|%)?\ *(?P<late>[-+(])?
     (?P<digits>(?:9{{1,3}}[ -]+)?9{{1,3}}/9{{1,3}}|(?P<body>[.,]?9(?:[9.,']|\ (?=9))*)(?:[eE][-+]?9+)?)
@@ -23,10 +21,7 @@ BODIES: dict[DecimalMark, re.Pattern[str]] = {
     "point": re.compile(r"(9*|9{1,3}([, '])(999\2)*999|9{1,2}(,99)+,999)(\.9*)?"),
     "comma": re.compile(r"(9*|9{1,3}([. '])(999\2)*999)(,9+)?"),
 }
-TO_PYTHON: dict[DecimalMark, dict[int, int | None]] = {
-    "point": str.maketrans("", "", ", '"),
-    "comma": str.maketrans(",", ".", ". '"),
-}
+TO_PYTHON = {"point": str.maketrans("", "", ", '"), "comma": str.maketrans(",", ".", ". '")}
 # The accounting format of spreadsheets writes zero as a dash.
 ACCOUNTING_ZERO = re.compile(rf"\s*(?:({CURRENCY}) *-|- *({CURRENCY}))\s*")
 FIRST_NUMBER = re.compile(r"((?<!\w)(-\.?|\.))?9+([.,]9+)*([eE][-+]?9+)?")

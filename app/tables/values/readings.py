@@ -77,9 +77,6 @@ class RawColumn:
         shapes = {text.translate(NINES) for text in self.sample[:20]}
         current = "filled" if self.is_filled else self.reading
         offered = {current, self.reading, "text" if self.cells.kinds.all() else "filled", "text"}
-        options = [
-            Option(f"{position}:{reading}", label)
-            for reading, (label, parser) in READINGS.items()
-            if reading in offered or (parser and any(map(parser, shapes)))
-        ]
+        offered |= {each for each, (_, parser) in READINGS.items() if parser and any(map(parser, shapes))}
+        options = [Option(f"{position}:{each}", READINGS[each][0]) for each in READINGS if each in offered]
         return Choice("read_as", self.name, options, f"{position}:{current}")

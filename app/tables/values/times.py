@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from whysquared.tables.model import DateOrder
-from whysquared.tables.report import quoted
+from whysquared.tables.report import abridged, quoted
 from whysquared.tables.values.dates import DateFormat
 from whysquared.tables.values.numerals import TimeFormat
 from whysquared.tables.values.readings import RawColumn
@@ -84,6 +84,8 @@ def read_dates(column: RawColumn) -> tuple[NDArray[np.object_] | Values, str]:
         column.note("short_years", f"two digits were read as a year, so {span}.", is_guess)
     if any(fmt.offset for fmt in formats):
         column.note("time_zones", "times with an offset, such as +01:00, were converted to UTC.")
+    elif len(zones := {t.split()[-1] for t in column.cells.texts[rows] if t[-1] in "TC" and ":" in t}) > 1:
+        column.warn("time_zones", f"the time zones differ, but were ignored: {abridged(sorted(zones))}.")
     if not all(fmt.day for fmt in formats):
         column.note("months", "each month or quarter was read as its first day.")
     has_times = any(date.hour or date.minute or date.second or date.microsecond for date in dates)
