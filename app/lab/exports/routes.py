@@ -14,9 +14,9 @@ from whysquared.lab.exports.rows import CSV_NAME, as_csv, as_table
 from whysquared.lab.exports.script import is_inline, python_script
 from whysquared.lab.models import FittedModel
 from whysquared.scene import Scene, Table
-from whysquared.scene.data import Part
 from whysquared.scene.size import Size
 from whysquared.web.computing.routes import computed
+from whysquared.web.scene_request import SceneRequest
 
 router = APIRouter(prefix="/lab", tags=["Lab"])
 
@@ -29,9 +29,8 @@ _SCENE: JsonDict = {
 }
 
 
-class LabRequest(Part):
+class LabRequest(SceneRequest):
     model_config = ConfigDict(json_schema_extra={"examples": [{"scene": _SCENE}]})
-    scene: Scene
 
 
 class CodeRequest(LabRequest):
