@@ -36,7 +36,8 @@ def _scale(fitted: FittedModel) -> str:
     if fit.scale is None:
         size = f"{number(float(fit.scales.min()), 3)} to {number(float(fit.scales.max()), 3)}"
     elif weighting == "error_bars":
-        return f"{symbol} = error bar" if fit.scale == 1 else f"{symbol} = {number(fit.scale, 3)} × error bar"
+        factor = f"{number(fit.scale, 3)} × " * (fit.scale != 1)
+        size = f"{factor}error bar{' ÷ y' * fitted.candidate.terms.log_y}"
     else:
         size = f"{number(fit.scale)}{' ÷ √weight' if weighting else ''}"
     return f"{symbol}{' of log y' * fitted.candidate.terms.log_y} = {size}"

@@ -10,6 +10,7 @@ import numpy as np
 from whysquared.scene import Scene, Table
 from whysquared.scene.points import edited, unedited
 from whysquared.stats import MAX_ROWS
+from whysquared.stats.groups import Groups
 
 MAX_KEPT = 100
 MAX_KEPT_ROWS = 2 * MAX_ROWS
@@ -36,7 +37,7 @@ class Selection:
     def group_labels(self) -> list[str]:
         """Excluded rows count, so that excluding a group does not change the colours of the others."""
         groups = self.all_points.groups
-        return [] if groups is None else np.unique(groups).tolist()
+        return [] if groups is None else list(Groups.read(np.unique(groups)).labels)
 
     def remembered(self, key: Hashable, compute: Callable[[], Result]) -> Result:
         """A dictionary keeps its order, so the result that was used longest ago is its first."""

@@ -124,3 +124,7 @@ def test_links_tables_and_rows_carry_the_groups_and_the_weights():
     assert [row["g"] for row in rows[:3]] == ["'=1+1", *labels[1:3]]
     assert [float(row["e"]) for row in rows] == ERRORS.tolist()
     assert [float(row["fitted A"]) for row in rows] == pytest.approx(analysis.chosen_fit.fit.fitted)
+
+
+def test_the_scale_of_log_y_is_said_to_be_the_error_bar_over_y():
+    assert cells(with_weights("e", terms={"log_y": True}))[0][2] == "σ of log y = error bar ÷ y"

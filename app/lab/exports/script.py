@@ -155,7 +155,7 @@ def _lines(fitted: FittedModel, folded: FoldFits | None) -> Iterator[str]:
     if max(model.degree, model.log_scale_degree) > 1:
         yield f"\n\n{snippets.POLYNOMIAL}\n"
     yield _design("X", "raw", model.degree, model.intercept)
-    yield from [snippets.SHIFTS] * candidate.has_shifts
+    yield from [snippets.SHIFTS.format(labels=list(fitted.fit.group_labels))] * candidate.has_shifts
     if model.log_scale_degree:
         yield "# The log of the scale is a combination of the columns of S."
         yield _design("S", "raw_scale", model.log_scale_degree, True)

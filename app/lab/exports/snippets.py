@@ -62,7 +62,7 @@ TIE_BREAK = """    # This likelihood can have ties or several peaks, so climb th
 HELD_OUT = f"""held_out = np.concatenate([nll(*fit(k)[:2])[folds == k] for k in range({FOLDS})])
 print("held-out NLL", n * held_out.mean())"""
 
-SHIFTS = """labels = np.unique(group)
+SHIFTS = """labels = np.array({labels})
 X = np.column_stack([X, group[:, None] == labels[1:]])  # a shift for each group after the first
 raw = linalg.block_diag(raw, np.eye(len(labels) - 1))"""
 
