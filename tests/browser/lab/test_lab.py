@@ -313,3 +313,47 @@ def test_the_page_and_its_dialogs_are_accessible(browser, server, viewport, sche
             page.wait_for_selector(dialog)
             assert serious_violations(page) == []
             page.keyboard.press("Escape")
+
+
+@pytest.mark.parametrize("rows", [100, 3000])
+def test_a_table_that_the_server_keeps_is_the_one_exported(lab, rows, tmp_path, monkeypatch):
+    x = np.arange(rows) / 8
+    upload(lab, "x,y\n" + "".join(f"{each},{each + each % 3}\n" for each in x))
+    press(lab, "Use this data")
+    text = saved(lab, "Rows as CSV")
+    assert [float(row[2]) for row in csv.reader(text.splitlines()[1:])] == x.tolist()
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "lab-rows.csv").write_text(text, encoding="utf-8")
+    press(lab, "Show the code")
+    exec(saved(lab, "Save script"), script := {})
+    assert script["found"][0] == line(x, x + x % 3)
+
+
+def test_error_bars_and_row_numbers_are_not_taken_for_x_or_y(lab):
+    cases = {
+        "x,y,err": "x y",
+        "t,v,σ": "t v",
+        "n,load,length,sd": "load length",
+        "y,z,x": "x y",
+        ",a,b": "a b",
+    }
+    for names, expected in cases.items():
+        rows = ([row, 7 * row % 5, row**2, 0.5][: names.count(",") + 1] for row in range(1, 7))
+        upload(lab, "\n".join([names, *(",".join(map(str, row)) for row in rows)]))
+        press(lab, "Use this data")
+        menus = [lab.get_by_role("combobox", name=name, exact=True) for name in "xy"]
+        assert [menu.input_value() for menu in menus] == expected.split()
+
+
+def test_the_names_of_twenty_groups_leave_the_charts_their_room(lab):
+    upload(lab, "x,y,site\n" + "".join(f"{i},{i % 7},A field with a long name {i % 20}\n" for i in range(60)))
+    press(lab, "Use this data")
+    lab.get_by_role("combobox", name="Groups").select_option("site")
+    for viewport in DESKTOP, PHONE:
+        lab.set_viewport_size(viewport)
+        for plot in "all", "residuals":
+            choose(lab, "knobs.plot", plot)
+            for chart in lab.locator(".lab .chart").all():
+                outer, area = chart.bounding_box(), chart.locator(".area").bounding_box()
+                assert area["height"] > 150
+                assert area["y"] + area["height"] <= outer["y"] + outer["height"] + 1

@@ -7,6 +7,8 @@ import { LONGEST_NAME, setup } from "../common.js";
 
 const HOUR_MS = 3_600_000;
 const DAY_MS = 24 * HOUR_MS;
+const ERROR_NAME = /(^|[^a-z])([xy]?err(or)?|unc(ertainty)?|sigma|sd|se|sem|std|stdev|d[xy]|Δ[xy])($|[^a-z])|[σ±]/i;
+const ROW_NAME = /^(id|index|row|no\.?|#|unnamed: 0)$/i;
 
 /** @param {(string | null)[]} dates ISO 8601, without a zone. */
 function sinceFirst(dates) {
@@ -50,7 +52,29 @@ export const shortened = (text) => (text.length > LONGEST_NAME ? [...text].slice
 /** @param {SceneColumn[]} columns */
 const quotedNames = (columns) => columns.map(({ name }) => `“${name}”`).join(", ");
 
-/** @param {ReadTable} table @returns {{columns: SceneColumn[], x: string[], notes: string[]}} */
+/** @param {SceneColumn} column @param {number} place */
+const numbersRows = ({ name, values }, place) =>
+  ROW_NAME.test(name) || (place === 0 && values.every((value, row) => value === row + 1));
+
+/** The names x and y decide. Otherwise the first and last columns do, apart from error bars and row numbers.
+ * @param {SceneColumn[]} numbers Two or more. */
+function likelyVariables(numbers) {
+  /** @param {SceneColumn[]} columns @param {typeof numbersRows} isUnlikely */
+  function without(columns, isUnlikely) {
+    const rest = columns.filter((column, place) => !isUnlikely(column, place));
+    return rest.length > 1 ? rest : columns;
+  }
+  const measured = without(numbers, ({ name }) => ERROR_NAME.test(name));
+  // R and pandas leave their row numbers unnamed.
+  const named = without(measured, ({ name }) => name === "Column 1" && measured[1].name !== "Column 2");
+  const likely = without(named, numbersRows);
+  const [x, y] = [/^x( ?[([/].*)?$/i, /^y( ?[([/].*)?$/i].map((name) => measured.find((each) => name.test(each.name)));
+  const predictor = x ?? likely[Number(likely[0] === y)];
+  const response = y ?? likely[likely.length - 1 - Number(likely.at(-1) === predictor)];
+  return { x: [predictor.name], y: response.name };
+}
+
+/** @param {ReadTable} table @returns {{columns: SceneColumn[], x: string[], y: string, notes: string[]}} */
 export function numeric(table) {
   /** @type {SceneColumn[]} */
   const columns = [];
@@ -80,7 +104,5 @@ export function numeric(table) {
     columns.unshift(numbers[0]);
     notes.push("There is only one column of numbers, so x is the row number.");
   }
-  // A first column that only counts the rows is seldom the predictor.
-  const counts = numbers.length > 2 && numbers[0].values.every((value, row) => value === row + 1);
-  return { columns, x: [numbers[Number(counts)].name], notes };
+  return { columns, ...likelyVariables(numbers), notes };
 }

@@ -48,7 +48,7 @@ export class Preview {
   #status = one("[role=status]", this.dialog);
   #choices = one(".lab-choices", this.dialog);
   /** @type {Upload} */ #reading = { body: "", name: "", answers: {}, changes: {} };
-  /** @type {ReturnType<typeof numeric>} */ #found = { columns: [], x: [], notes: [] };
+  /** @type {ReturnType<typeof numeric>} */ #found = { columns: [], x: [], y: "", notes: [] };
 
   /** @param {import("../../core/stage.js").Stage} stage */
   constructor({ store }) {
@@ -66,13 +66,13 @@ export class Preview {
     });
     onPress("accept", async () => {
       if (this.dialog.dataset.state !== "read") return;
-      const { columns, x } = this.#found;
+      const { columns, x, y } = this.#found;
       /** @type {import("../../types.js").SceneTable} */
       const table = { source: "table", name: this.#reading.name, columns };
       // A table that is already listed comes back as it was arranged.
       const known = listed().some(([id]) => id === fingerprint(table)) && (await sceneOf(fingerprint(table)));
       if (known) store.resume(known);
-      else store.set(withData(store.scene, table, x));
+      else store.set(withData(store.scene, table, x, y));
       for (const dialog of all("dialog[open]")) dialog.close();
     });
   }

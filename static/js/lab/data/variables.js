@@ -32,8 +32,9 @@ function columnsIn({ data }) {
 export const variablesOf = (scene) =>
   chosenAmong(columnsIn(scene), scene.data.source === "simulated" ? {} : scene.variables);
 
-/** New data under the same models. @param {Scene} scene @param {Scene["data"]} data @param {string[]} [x] @returns {Changes} */
-export function withData(scene, data, x = []) {
+/** New data under the same models.
+ * @param {Scene} scene @param {Scene["data"]} data @param {string[]} [x] @param {string | null} [y] @returns {Changes} */
+export function withData(scene, data, x = [], y = null) {
   const terms = {
     log_x: false,
     log_y: false,
@@ -46,7 +47,7 @@ export function withData(scene, data, x = []) {
   const edits = { moved: {}, removed: [], added: [] };
   return {
     data,
-    variables: { x, y: null, group: null, weights: null, weights_are: "error_bars" },
+    variables: { x, y, group: null, weights: null, weights_are: "error_bars" },
     edits,
     "knobs.zoom_chart": "",
     ...editing(models, slotOf(scene)),
