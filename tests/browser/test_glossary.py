@@ -64,6 +64,8 @@ def test_keys_and_a_mouse_open_it_and_a_screen_reader_needs_neither(person, serv
 def test_no_meaning_is_clipped_or_covers_its_term(person, server, viewport):
     page = person(viewport)
     visit(page, f"{server.url}/summary")
+    for question in page.locator("main summary").all():
+        question.click()
     for term in page.locator(".defined").all():
         term.press("Tab")
         page.keyboard.press("Shift+Tab")
@@ -71,6 +73,22 @@ def test_no_meaning_is_clipped_or_covers_its_term(person, server, viewport):
         assert 0 <= box["x"] <= viewport["width"] - box["width"]
         assert 0 <= box["y"] <= viewport["height"] - box["height"]
         assert box["y"] >= own["y"] + own["height"] or box["y"] + box["height"] <= own["y"]
+
+
+def test_on_a_phone_no_meaning_covers_next(person, server):
+    phone = person(PHONE, has_touch=True)
+    visit(phone, f"{server.url}/lessons/by-eye?step=squares")
+    term, stepper = current(phone).locator(".defined").first, phone.locator(".stepper")
+    term.tap()
+    height = meaning(phone).bounding_box()["height"]
+    # A shorter window brings the buttons nearer to the term.
+    for shorter in range(0, 200, 20):
+        phone.set_viewport_size(PHONE | {"height": PHONE["height"] - shorter})
+        phone.evaluate("new Promise(requestAnimationFrame)")
+        own, floor = term.bounding_box(), stepper.bounding_box()["y"]
+        if own["y"] + own["height"] > floor:
+            break
+        assert meaning(phone).bounding_box()["y"] + height <= floor + 1
 
 
 def test_on_a_projector_escape_closes_only_the_meaning_and_the_clicker_still_works(person, server):

@@ -170,13 +170,13 @@ def test_an_exercise_being_written_stays(page, server):
     visit(page, server.url)
     press(page, "Share")
     page.get_by_text("Make it an exercise").click()
-    page.get_by_label("Prompt for students").fill("Tip the line over.")
+    page.get_by_label("Instructions for students").fill("Tip the line over.")
     page.locator("#share").get_by_label("New sample").check()
     page.keyboard.press("Escape")
     press(page, "add-outlier")
     for tab in (page, another_tab(page, server.url)):
         press(tab, "Share")
-        expect(tab.get_by_label("Prompt for students")).to_be_visible()
+        expect(tab.get_by_label("Instructions for students")).to_be_visible()
         scene = from_fragment(link_of(tab).partition("#")[2])
         assert (scene.exercise.prompt, scene.exercise.hidden) == (
             "Tip the line over.",

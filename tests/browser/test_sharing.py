@@ -43,13 +43,13 @@ def saved(page, button):
 def test_a_link_copied_on_plain_http_restores_the_scene_with_its_exercise(edited, browser):
     press(edited, "Share")
     edited.get_by_text("Make it an exercise").click()
-    edited.get_by_label("Prompt for students").fill(AWKWARD)
+    edited.get_by_label("Instructions for students").fill(AWKWARD)
     edited.locator("#share").get_by_label("Add outlier").check()
     link = link_of(edited)
     press(edited, "Copy link")
-    edited.get_by_label("Prompt for students").fill("")
+    edited.get_by_label("Instructions for students").fill("")
     edited.keyboard.press("Control+V")
-    expect(edited.get_by_label("Prompt for students")).to_have_value(link)
+    expect(edited.get_by_label("Instructions for students")).to_have_value(link)
 
     with watched(browser, viewport=DESKTOP) as student:
         visit(student, link)
@@ -117,11 +117,11 @@ def test_a_column_name_stays_text_on_screen_and_in_pictures(page, server):
     with_axes(page)
     expect(page.locator(".axis-title").first).to_have_text(AWKWARD)
     press(page, "Share")
-    svg = ElementTree.parse(saved(page, "Figure as SVG"))
+    svg = ElementTree.parse(saved(page, "Save as SVG"))
     assert AWKWARD in ["".join(label.itertext()) for label in svg.iterfind(".//{*}text")]
     assert not svg.findall(".//{*}a")
     assert len(svg.findall(".//{*}circle")) == 8
-    assert saved(page, "Figure as PNG").read_bytes().startswith(b"\x89PNG")
+    assert saved(page, "Save as PNG").read_bytes().startswith(b"\x89PNG")
 
 
 def test_progress_is_kept_and_plotly_is_loaded_once(page, server):

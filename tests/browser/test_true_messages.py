@@ -54,7 +54,7 @@ def test_nothing_can_be_copied_until_there_is_a_link(explorer):
 
     release = hold_back(explorer, "**/links")
     explorer.get_by_text("Make it an exercise").click()
-    explorer.get_by_label("Prompt for students").fill("Look.")
+    explorer.get_by_label("Instructions for students").fill("Look.")
     expect(copiers).to_have_count(0)
     expect(status).to_be_empty()
     release()

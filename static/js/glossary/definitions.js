@@ -12,11 +12,13 @@ const termOf = (event) => /** @type {HTMLElement | null} */ (targetOf(event).clo
 /** @param {HTMLElement} term */
 const meaningOf = (term) => one(`#meaning-${term.dataset.defined}`);
 
-/** Under the term if there is room, and always inside the window. @param {HTMLElement} term */
+/** Under the term if there is room, always inside the window, and never over Back and Next. @param {HTMLElement} term */
 function place(term) {
   const meaning = meaningOf(term);
   const { left, top, bottom } = term.getBoundingClientRect();
-  const [above, below] = [top - 2 * GAP, innerHeight - bottom - 2 * GAP];
+  const buttons = term.closest(".lesson")?.querySelector(".stepper")?.getBoundingClientRect().top ?? 0;
+  const floor = buttons > top ? Math.min(buttons, innerHeight) : innerHeight;
+  const [above, below] = [top - 2 * GAP, floor - bottom - 2 * GAP];
   meaning.style.maxHeight = `${Math.max(above, below)}px`;
   const { offsetWidth: width, offsetHeight: height } = meaning;
   const right = document.documentElement.clientWidth - GAP;

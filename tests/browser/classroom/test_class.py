@@ -37,7 +37,7 @@ def test_a_teacher_and_three_students_fit_by_eye_and_vote(person, server):
     students = [join(person(), link), join(person(color_scheme="dark"), link), person()]
     visit(students[2], f"{site(server)}/class")
     assert not serious_violations(students[2])
-    students[2].get_by_label("The code on the screen").fill(f"{code[:3]} {code[3:]}".lower())
+    students[2].get_by_label("The code on the teacher’s screen").fill(f"{code[:3]} {code[3:]}".lower())
     students[2].keyboard.press("Enter")
     shows(teacher, "3 joined")
 

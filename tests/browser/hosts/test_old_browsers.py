@@ -63,7 +63,7 @@ def test_every_part_works_without_newer_features(old, person, server):
     press(old, "Share")
     assert link_of(old)
     with old.expect_download():
-        press(old, "Figure as PNG")
+        press(old, "Save as PNG")
     old.keyboard.press("Escape")
 
     go_to(old, "Lab")

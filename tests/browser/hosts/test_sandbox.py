@@ -66,7 +66,7 @@ def test_a_teacher_rehearses_in_a_new_tab(page, framed):
 def test_a_student_types_a_code(page, server, framed):
     code = page.request.post(f"{server.url}/api/v1/rooms").json()["code"]
     frame = framed("class")
-    frame.get_by_label("The code on the screen").fill(code)
+    frame.get_by_label("The code on the teacher’s screen").fill(code)
     press(frame, "Join")
     expect(frame.get_by_role("button", name="Send my line")).to_be_visible()
 

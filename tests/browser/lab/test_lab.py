@@ -110,7 +110,7 @@ def test_from_upload_to_comparison_to_link_to_a_fresh_browser(lab, browser):
     lab.reload()
     settle(lab)
     assert (scores(lab), text(lab, "reason"), coefficients(lab)) == before
-    press(lab, "Put them back")
+    press(lab, "Include them again")
     assert coefficients(lab) == line(LOAD, np.log(LENGTH))
 
 
@@ -267,9 +267,9 @@ def test_names_stay_text_in_charts_and_exports(lab):
     press(lab, "Use this data")
     with_axes(lab)
     assert set(lab.get_by_test_id("data-chart").locator(".axis-title").all_text_contents()) == {x, y}
-    assert next(csv.reader(saved(lab, "Rows as CSV").splitlines()))[2:4] == [x, f"'{y}"]
+    assert next(csv.reader(saved(lab, "Save the rows as CSV").splitlines()))[2:4] == [x, f"'{y}"]
     press(lab, "Share")
-    assert {x, y} <= set(ElementTree.fromstring(saved(lab, "Figure as SVG")).itertext())
+    assert {x, y} <= set(ElementTree.fromstring(saved(lab, "Save as SVG")).itertext())
     lab.keyboard.press("Escape")
     press(lab, "Show the code")
     exec(saved(lab, "Save script"), script := {})
