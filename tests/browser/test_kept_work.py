@@ -230,10 +230,10 @@ def test_a_lesson_reopens_where_it_was_left_with_its_answers(page, server):
 
     page.get_by_role("button", name="Step 3").click()
     page.once("dialog", lambda dialog: dialog.dismiss())
-    press(page, "Start again")
+    press(page, "Restart the lesson")
     assert step_of(page) == "squares"
     page.once("dialog", lambda dialog: dialog.accept())
-    press(page, "Start again")
+    press(page, "Restart the lesson")
     assert step_of(page) == "predict"
     expect(page.locator(".reply:visible")).to_have_count(0)
     press(page, "Undo")

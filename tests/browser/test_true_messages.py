@@ -108,7 +108,7 @@ def test_a_verdict_goes_when_the_scene_changes(page, server):
     expect(reply).to_be_hidden()
 
     release = hold_back(page, "**/challenge")
-    press(page, "Judge my attempt")
+    press(page, "Check my answer")
     drag(page, page.locator(".handle").first, 0, 60)
     with page.expect_response("**/challenge"):
         release()

@@ -204,7 +204,7 @@ export class Steps extends EventTarget {
     if (document.activeElement?.matches("[data-go]:disabled")) one("h2", this.sections[index]).focus();
     this.nextButton.disabled = this.atEnd;
     const onward = onRoute && this.#neighbours.after === this.#stops.length ? "Finish" : "Next";
-    setText(this.nextButton, line < lines.length - 1 ? "Next line" : onward);
+    setText(this.nextButton, line < lines.length - 1 ? "Show more" : onward);
     this.dispatchEvent(new Event("show"));
   }
 }

@@ -43,7 +43,7 @@ def open_stop(page, server, place, flags="short"):
 
 
 def next_step(page):
-    while page.locator("[data-go=next]").inner_text() == "Next line":
+    while page.locator("[data-go=next]").inner_text() == "Show more":
         page.locator("[data-go=next]").click()
     page.locator("[data-go=next]").click()
 

@@ -22,7 +22,7 @@ def advance(page):
 def verdict(page):
     """Whether the server finds the challenge met."""
     with page.expect_response("**/challenge") as reply:
-        press(page, "Judge my attempt")
+        press(page, "Check my answer")
     judged = reply.value.json()
     page.locator(".challenge .reply").filter(has_text=judged["message"]).wait_for()
     return judged["met"]
