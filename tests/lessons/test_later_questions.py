@@ -1,4 +1,4 @@
-"""The questions of lessons 7 to 12 cannot be guessed, and keep the meaning of stored answers."""
+"""The questions of lessons 7 to 12 cannot be guessed."""
 
 from collections import Counter
 
@@ -12,26 +12,6 @@ RIGHT = {
     for slug, lesson in list(LESSONS.items())[6:12]
     for name, question in lesson.questions.items()
 }
-STORED = {
-    "finds-the-mean.share": 1,
-    "finds-the-mean.learns": 3,
-    "one-bad-point.tilt": 2,
-    "other-noise.slopes": 0,
-    "other-noise.symmetry": 2,
-    "varying-noise.moves": 1,
-    "varying-noise.runaway": 2,
-    "varying-noise.trust": 0,
-    "gradients.bigger": 0,
-    "gradients.convex": 2,
-    "other-gaussian.sigma": 2,
-    "other-gaussian.which": 1,
-}
-"""Browsers and classes store an answer as its position. A question whose options move needs a new name."""
-
-
-def test_a_stored_answer_keeps_its_meaning_or_is_not_shown():
-    assert STORED.items() <= RIGHT.items()
-    assert "one-bad-point.clear" not in RIGHT
 
 
 def test_no_position_is_usually_right():

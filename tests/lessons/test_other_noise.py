@@ -118,7 +118,7 @@ def test_under_skew_only_least_squares_centres_on_the_mean():
     plain, laplace, *between = rows("skewed", "height")
     mean, drop = INTERCEPT + SLOPE * MIDDLE, stats.expon.mean() - stats.expon.median()
     assert on_target(plain, mean)
-    assert LESSON.facts["median"] == f"{drop:.3f}"
+    assert LESSON.facts["median"] == f"{drop:.1f}"
     assert laplace.centre == pytest.approx(mean - drop, abs=0.04)
     assert all(laplace.centre < row.centre < mean - 0.1 for row in between)
 

@@ -85,9 +85,13 @@ def test_training_settles_on_the_fan_with_the_log_term_and_runs_away_without():
 
 
 def test_new_points_are_scored_as_the_engine_scores_them():
-    judged = held_out(fit(POINTS.x, POINTS.y, log_scale_degree=1), NEW.x, NEW.y)
+    best = fit(POINTS.x, POINTS.y, log_scale_degree=1)
+    judged, (lower, upper) = held_out(best, NEW.x, NEW.y), best.noise_band(NEW.x)
     assert fitted(DATA, "fan").nll(NEW) == pytest.approx(judged.mean_nll)
-    assert fitted(DATA, "fan").coverage(NEW) == pytest.approx([region.coverage for region in judged.regions])
+    coverage, inside = fitted(DATA, "fan").coverage(NEW), (lower <= NEW.y) & (NEW.y <= upper)
+    assert coverage == pytest.approx(inside.reshape(3, -1).mean(axis=1))
+    # The engine judges the full prediction interval, which the lesson says is wider than its band.
+    assert (coverage < [region.coverage for region in judged.regions]).all()
 
 
 def test_the_fan_mends_the_coverage_that_one_sigma_gets_wrong_at_both_ends():

@@ -61,8 +61,8 @@ PREDICT = Question(
     "than $a$?",
     Option(
         "About half of them.",
-        "The best $a$ balances the sizes of the residuals, not their number. One very slow delivery "
-        "balances many fast ones.",
+        "That would be true if only the number of deliveries on each side mattered. But their distances "
+        "from $a$ matter too, so a few very slow deliveries raise the best $a$.",
     ),
     RightOption(
         "Clearly more than half.",
@@ -88,11 +88,11 @@ REAL_COST = Question(
         "Absolute error finds the median. This shop would pay more at the median than at the mean.",
     ),
     Option(
-        "Yes, because many deliveries make the times Gaussian.",
+        "Yes, because with enough data the times become Gaussian.",
         "More deliveries do not change the shape of the distribution. It stays skewed.",
     ),
     RightOption(
-        "Yes, because the shop pays the squared error.",
+        "Yes, because its real cost is the squared error.",
         "When the real cost grows as the square, squared error is the right loss for any shape of noise. "
         "The mean is then the cheapest prediction.",
     ),
@@ -112,7 +112,7 @@ CHECK = Question(
         "deliveries.",
     ),
     Option(
-        "A wrong estimate of the mean, as the noise is not Gaussian.",
+        "A wrong estimate of the mean, because the noise is not Gaussian.",
         "Our proof did not assume Gaussian noise. The MSE is smallest at the mean for skewed noise too.",
     ),
     RightOption(
@@ -127,7 +127,12 @@ FAR_OFF = SQUARED | {"quote": 50}
 PINBALL = {"sample": "skewed", "loss": "pinball", "tau": 0.9}
 STEPS = (
     Step(
-        "predict", "Predict", "One time for every order", SQUARED, asks=PREDICT, draw=figure.draw_deliveries
+        "predict",
+        "Predict",
+        "One prediction for everyone",
+        SQUARED,
+        asks=PREDICT,
+        draw=figure.draw_deliveries,
     ),
     Step("try", "Try", "Find the best prediction", FAR_OFF, draw=figure.draw_unmarked),
     Step("shapes", "See", "The best prediction is the mean", SQUARED, glides={"quote": MEAN}),

@@ -156,7 +156,8 @@ def _draw_residuals(picture: Picture, knobs: MeanKnobs, quote: float) -> Chart:
     late, tau = y > quote, knobs.tau if knobs.loss == "pinball" else 0.5
     if knobs.noise:
         chart.hline(tau, ink="quantile", dash="dot", width=1.5)
-    for side, name, ink, weight in ((~late, "not late", "density", 1 - tau), (late, "late", "residual", tau)):
+    sides = (~late, "early or on time", "density", 1 - tau), (late, "late", "residual", tau)
+    for side, name, ink, weight in sides:
         label, width = f"{side.sum()} {name}", 0.5 + 2.5 * weight
         chart.segments(y[side], ranks[side], quote, ranks[side], ink=ink, width=width, label=label)
     chart.vline(quote, ink="guess", width=2.5)
@@ -168,7 +169,8 @@ def _draw_residuals(picture: Picture, knobs: MeanKnobs, quote: float) -> Chart:
 def _draw_cost(picture: Picture, knobs: MeanKnobs, quote: float, split: bool) -> Chart:
     y, cost = times(knobs.sample), float(knobs.cost(quote)[0])
     tick = {"squared": 500, "absolute": 15, "pinball": 8}[knobs.loss]
-    losses = _padded_axis("mean loss", 0, 3 * tick, {count * tick: str(count * tick) for count in range(4)})
+    name = {"squared": "MSE", "absolute": "MAE", "pinball": "mean loss"}[knobs.loss]
+    losses = _padded_axis(name, 0, 3 * tick, {count * tick: str(count * tick) for count in range(4)})
     chart = picture.chart("cost", LOSS_NAMES[knobs.loss], QUOTES, losses)
     quotes = np.concatenate([[QUOTES.low], y, [QUOTES.high]]) if knobs.noise else QUOTES.grid(91)
     costs = knobs.cost(quotes).round(3)
@@ -209,7 +211,7 @@ def slice_means(count: int) -> tuple[Floats, Floats, Floats]:
 
 
 def _draw_evening(picture: Picture, title: str) -> Chart:
-    chart = picture.chart("evening", title, HOURS, Axis("y (minutes)", 0, 80))
+    chart = picture.chart("evening", title, HOURS, Axis(MINUTES.title, 0, 80))
     chart.points(*evening(), size=2.2, opacity=0.6)
     return chart
 
@@ -250,7 +252,7 @@ def draw_curve(_: Scene, knobs: MeanKnobs, picture: Picture) -> None:
     hours, grid = evening()[0], chart.x.grid(81)
     chart.line(grid, mean_time(grid).round(2), ink="truth", width=2.5, dash="dash", label="True mean")
     draw_fit(chart, best_line(), ink="fit", width=3, label="Least-squares line")
-    chart.line(edges.repeat(2)[1:-1], means.repeat(2), ink="guess", width=3, label="Slice means")
+    chart.line(edges.repeat(2)[1:-1], means.repeat(2), ink="guess", width=3, label="Mean of each slice")
     stairs = means[edges[1:-1].searchsorted(hours, side="right")]
     gaps = [float(np.abs(curve - mean_time(hours)).mean()) for curve in (stairs, best_line().fitted)]
     picture.say(stairs_gap=f"{gaps[0]:.2f}", line_gap=f"{gaps[1]:.2f}")

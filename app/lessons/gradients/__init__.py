@@ -84,32 +84,32 @@ PREDICT = Question(
         "That is true only up to a limit. A step that is too long goes past the lowest point.",
     ),
     Option(
-        "It stops at a different minimum.",
+        "The steps end at another minimum.",
         "This MSE has only one minimum. The danger is that a long step goes far past it.",
     ),
 )
 CHECK = Question(
     "convex",
-    r"When is the MSE certain to be a convex function of the coefficients $\theta$?",
+    r"For which models is the MSE certain to be a convex function of $\theta$?",
     Option(
         "For every model, because the square is convex.",
-        r"The square is convex in the prediction. If the prediction is not linear in $\theta$, the MSE can "
-        "have many local minima.",
+        r"The MSE also depends on how $\theta$ changes the prediction. For the wave in option D, the MSE "
+        "has many separate valleys.",
     ),
     Option(
         r"Only for the straight line $\theta_0 + \theta_1 x$",
-        r"The line’s MSE is convex, but it is not the only one. What matters is that the prediction is "
-        r"linear in $\theta$, not in $x$.",
+        "The line is not the only such model. The prediction may be curved in $x$, if each coefficient "
+        "only multiplies a known number, such as $x^2$.",
     ),
     RightOption(
         r"For the line, and also for the curve $\theta_0 + \theta_1 x + \theta_2 x^2$",
-        r"This prediction is curved in $x$, but it is linear in $\theta$: each coefficient only multiplies "
-        "a known number. That makes the MSE convex.",
+        "This prediction is curved in $x$, but each coefficient only multiplies a known number. We say "
+        r"that it is linear in $\theta$. That makes the MSE convex.",
     ),
     Option(
         r"For the line, and also for the wave $\theta_0 + \sin(\theta_1 x)$",
-        r"The wave is not linear in $\theta_1$. As $\theta_1$ grows, the MSE falls and rises many times, so "
-        "it has many local minima.",
+        r"Here $\theta_1$ is inside the sine. As $\theta_1$ grows, the MSE falls and rises many times, so "
+        "it is not convex.",
     ),
 )
 
@@ -132,7 +132,7 @@ STEPS = (
     Step("curvature", "See", "Why it is so slow here", NEARLY_UNSTABLE),
     Step("explain", "Explain", "The gradient of the MSE", AT_START, draw=figure.draw_gradient),
     Step("outlier", "Try", "The derivative for an outlier", OUTLIER, draw=figure.draw_outlier),
-    Step("three-losses", "See", "Descend with three losses", OUTLIER, draw=figure.draw_outlier),
+    Step("three-losses", "See", "Three losses, three lines", OUTLIER, draw=figure.draw_outlier),
     Step("centre", "See", "Subtract the mean from x", RAW),
     Step("closed-form", "Explain", "A formula for the best line", RAW | {"steps": 0}, draw=figure.draw_start),
     Step("challenge", "Challenge", f"Converge in {FEW} steps", RAW, draw=figure.draw_fixed_start),

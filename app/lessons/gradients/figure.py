@@ -105,7 +105,7 @@ def _draw_descent(
 def _draw_current_line(
     picture: Picture, points: Points, run: Descent, now: int, knobs: DescentKnobs, residuals: bool
 ) -> None:
-    chart = picture.chart("data", "The current line", X, Axis("y", -4, 14))
+    chart = picture.chart("data", "The data", X, Axis("y", -4, 14))
     ends = chart.x.grid(2)
     columns = np.array([np.ones(2), knobs.rescaled(ends)])
     if residuals:
@@ -114,7 +114,7 @@ def _draw_current_line(
     if knobs.shift:
         chart.vline(knobs.shift, ink="ghost", dash="dot")
     chart.line(ends, run.optimum @ columns, ink="fit", dash="dash", label="Best line")
-    chart.line(ends, run.path[now] @ columns, ink="guess", width=3)
+    chart.line(ends, run.path[now] @ columns, ink="guess", width=3, label="Current line")
     draw_points(chart, points, size=3.5)
     slope = run.optimum[1] / knobs.unit
     chart.coefficients = np.array([run.optimum[0] - slope * knobs.shift, slope])
@@ -149,7 +149,7 @@ def draw_outlier(scene: Scene, knobs: DescentKnobs, picture: Picture) -> None:
         residual = knobs.outlier - intercept - slope * OUTLIER_X
         dash = _DASHES.get(label)
         draw_line(data, (intercept, slope), ink=noise.family, width=3, dash=dash, label=label)
-        slopes.line(_BENDS, -noise.gradient(_BENDS), ink=noise.family, width=3, dash=dash)
+        slopes.line(_BENDS, -noise.gradient(_BENDS), ink=noise.family, width=3, dash=dash, label=label)
         pull = -float(noise.gradient(residual))
         slopes.points(residual, pull, symbol="diamond", ink="outlier")
         picture.say(3, **{f"pull_{noise.family}": pull, f"slope_{noise.family}": slope})

@@ -67,9 +67,9 @@ PREDICT = Question(
 )
 SQUARING = Question(
     "squaring",
-    "Compared with using the size $|r|$, what does squaring do to the effect of an outlier on the line?",
+    "We could add $|r|$ to the loss instead. How does using $r^2$ change the effect of an outlier?",
     Option(
-        "It weakens the effect, so the line is protected from it.",
+        "It weakens the effect, so the outlier moves the line less.",
         "Squaring does the opposite. A residual that is 10 times as large adds 100 times as much to the "
         "loss, so the line moves towards the outlier.",
     ),
@@ -85,30 +85,34 @@ SQUARING = Question(
     ),
 )
 CHECK = Question(
-    "hidden",
-    "A friend fits a line by least squares. No residual is much larger than the others. Can one outlier "
-    "still be controlling the slope?",
+    "clear",
+    "A friend fits a line by least squares. No residual is much larger than the others. What can you "
+    "conclude?",
     RightOption(
-        "Yes, if its $x$ is far from the others.",
-        "That is what happens in this chart. To find such a point, look at the leverages, or fit the line "
-        "again without each point in turn.",
+        "Very little. One point may still control the line.",
+        "A point with high leverage pulls the line close to itself. To find such a point, look at the "
+        "leverages, or fit the line again without each point in turn. The next step shows your friend’s "
+        "data.",
     ),
     Option(
-        "No, an outlier always has a large residual.",
+        "No point is an outlier.",
         r"The residual is $r = (1 - h)\,d$. When the leverage $h$ is near 1, an outlier with a large $d$ "
         "can have a small residual.",
     ),
     Option(
-        "Yes, if it is at the mean of $x$.",
-        "A point at the mean of $x$ does not change the slope. It also has the lowest leverage, so its "
-        "residual stays large.",
+        "No point has high leverage.",
+        "Leverage depends only on $x$, so the residuals do not show it. High leverage makes a point’s "
+        "residual smaller, not larger.",
     ),
     Option(
-        "No, the other points have more effect together.",
-        "In this chart, removing only the extra point changes the solid line into the dashed line.",
+        "Removing any one point would change the line very little.",
+        "A point with a small residual can have a large influence. The next step shows your friend’s data, "
+        "where removing one point changes the slope a lot.",
     ),
 )
 
+HIDDEN = {"x": 30, "y": 6}
+"""An outlier whose residual looks ordinary."""
 STEPS = (
     Step("predict", "Predict", "One typing mistake", asks=PREDICT, draw=figure.draw_candidates),
     Step(
@@ -127,8 +131,8 @@ STEPS = (
     Step("words", "See", "Outlier, leverage, influence", {"x": 17, "y": 1}, draw=figure.draw_influence),
     Step("explain", "Explain", "How far the line moves", {"x": 17, "y": 1}, draw=figure.draw_influence),
     Step("challenge", "Challenge", "Hide the outlier", {"x": 8, "y": 12}),
-    Step("check", "Check", "Do residuals show outliers?", {"x": 30, "y": 6}, asks=CHECK),
-    remember({"x": 27, "y": 2}, draw=figure.draw_influence),
+    Step("check", "Check", "Do residuals show outliers?", HIDDEN, asks=CHECK, draw=figure.draw_sizes),
+    remember(HIDDEN, draw=figure.draw_influence),
 )
 LESSON = Lesson(
     __name__,
@@ -137,7 +141,7 @@ LESSON = Lesson(
     figure=figure.VIEW,
     steps=STEPS,
     scene=Scene(data=DATA),
-    cover=("check", "data"),
+    cover=("remember", "data"),
     compute_facts=facts,
     challenge=challenge,
     onward=lambda _, knobs: Scene(data=DATA, edits=Edits(added=((knobs.x, knobs.y),))),

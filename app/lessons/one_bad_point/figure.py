@@ -88,7 +88,7 @@ def draw_candidates(_: Scene, knobs: PointKnobs, picture: Picture) -> None:
         y = trend(x) + offset
         chart.segments(x, trend(x), x, y, ink="outlier", dash="dot", width=2)
         chart.points(x, y, symbol="ring", size=7, ink="outlier")
-        label = f"{name}: {abs(offset):g} {'above' if offset > 0 else 'below'} the line"
+        label = f"{name}: {abs(offset):g} units {'above' if offset > 0 else 'below'} the line"
         chart.text(x, y, label, anchor="middle", offset=(0, math.copysign(1.4, offset)), ink="outlier")
     draw_points(chart, GOOD, size=4)
     chart.summary = (
@@ -129,9 +129,9 @@ def _surprise(picture: Picture, chart: Chart, full: FullFit) -> None:
     named = [(0, "1"), (3, "10³"), (6, "10⁶"), (9, "10⁹"), (12, "10¹²"), (15, "10¹⁵")]
     across, up = (
         Axis("size of the residual, in standard deviations", 0, 8),
-        Axis("one point in …", 0, 15.5, ticks=named),
+        Axis("number of points", 0, 15.5, ticks=named),
     )
-    rarity = picture.chart("rarity", "How rare such a residual is, if the noise is Gaussian", across, up)
+    rarity = picture.chart("rarity", "Gaussian noise gives one such residual in this many points", across, up)
     grid = across.grid(33)
     rarity.line(grid, [math.log10(odds_against(z)) for z in grid], ink="density", width=3)
     rarity.points(sigmas, math.log10(odds), symbol="diamond", ink="outlier")
@@ -139,7 +139,7 @@ def _surprise(picture: Picture, chart: Chart, full: FullFit) -> None:
 
 
 def _draw_refit(chart: Chart, full: FullFit) -> None:
-    draw_fit(chart, full.line, ink="fit", width=3, label="Line with it")
+    draw_fit(chart, full.line, ink="fit", width=3, label="Line for all 13 points")
     chart.coefficients = full.line.coefficients
     chart.summary = (
         f"The slope is {number(full.slope, 3)} with the extra point and {number(CLEAN.coefficients[1], 3)} "
@@ -155,7 +155,7 @@ def _shares(picture: Picture, chart: Chart, full: FullFit) -> None:
     last = len(x)
     across = Axis("", 0, last + 2.6, ticks=[(last / 2, "the 12 good points"), (last + 1, "extra point")])
     up = Axis("share", 0, 1.15, ticks=[(share / 4, f"{share / 4:.0%}") for share in (0, 2, 4)])
-    bars = picture.chart("shares", "Each point’s share of the sum of squared residuals (SSE)", across, up)
+    bars = picture.chart("shares", "Each point’s share of the sum of squared errors (SSE)", across, up)
     places = np.arange(1.0, last)
     bars.bars(places - 0.45, 0.0, places + 0.45, shares[:-1], ink="residual")
     bars.bars(last + 0.55, 0.0, last + 1.45, shares[-1], ink="outlier", fill=0.85)
@@ -173,19 +173,31 @@ def _influence(picture: Picture, chart: Chart, full: FullFit) -> None:
     chart.segments(x, fitted, x, y, ink="residual", width=3, label="Residual r")
     sizes, leverage = np.abs(full.deleted_residuals), full.leverage
     across, up = Axis("leverage h", 0, 1.08), Axis("size of d", -0.8, 20)
-    where = picture.chart("map", "Each curve joins places of equal influence", across, up)
+    where = picture.chart("map", "Curves on which the influence has size 1, 4 and 10", across, up)
     for influence in EQUAL_INFLUENCE:
         along = np.geomspace(influence / up.high, 1, 25)
         where.line(along, influence / along, ink="spread", width=1.5, opacity=0.7)
         where.text(1, influence, str(influence), offset=(0.3, 0), ink="spread")
-    where.segments(0.0, sizes[-1], leverage[-1], sizes[-1], ink="density", dash="dash")
-    where.segments(leverage[-1], 0.0, leverage[-1], sizes[-1], ink="outlier", dash="dash")
+    where.segments(0.0, sizes[-1], leverage[-1], sizes[-1], ink="outlier", dash="dash")
+    where.segments(leverage[-1], 0.0, leverage[-1], sizes[-1], ink="density", dash="dash")
     draw_points(where, GOOD, leverage[:-1], sizes[:-1], size=3)
     where.points(leverage[-1], sizes[-1], symbol="diamond", ink="outlier")
     where.summary = (
         f"The extra point has leverage {number(leverage[-1], 2)} and a deleted residual of size "
         f"{number(sizes[-1], 3)}."
     )
+
+
+def draw_sizes(_: Scene, knobs: PointKnobs, picture: Picture) -> None:
+    """The residuals alone, because the points themselves would answer the question."""
+    full = FullFit(knobs.x, knobs.y)
+    sizes, places = np.abs(full.line.residuals), np.arange(1.0, len(full.x) + 1)
+    across = Axis("point number", 0, len(places) + 1, ticks=[(place, number(place)) for place in places])
+    up = Axis("size of the residual", 0, 1.5 * sizes.max())
+    chart = picture.chart("sizes", "The residuals of your friend’s line", across, up)
+    chart.bars(places - 0.4, 0.0, places + 0.4, sizes, ink="residual")
+    second, first = (number(size, 2) for size in np.sort(sizes)[-2:])
+    chart.summary = f"The two largest residuals have sizes {first} and {second}."
 
 
 def _placing(x: float, offset: float) -> Callable[[Scene, PointKnobs], Changes]:

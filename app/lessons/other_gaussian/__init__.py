@@ -59,16 +59,16 @@ PREDICT = Question(
     "What does the line do?",
     Option(
         "It does not move.",
-        r"That was true without a prior. Now $\sigma$ decides how much the data count, compared with the "
-        "prior.",
+        r"That was true without a prior. Now $\sigma$ decides how much effect the data have, compared with "
+        "the prior.",
     ),
     Option(
         "It gets steeper.",
-        r"A larger $\sigma$ makes the data count for less. So the slope moves towards the prior’s mean, 0.",
+        r"A larger $\sigma$ gives the data less effect. So the slope moves towards the prior’s mean, 0.",
     ),
     RightOption(
         "It gets flatter.",
-        "Noisier data are weaker evidence. So the prior counts for more, and the slope moves towards 0.",
+        "Noisier data are weaker evidence. So the prior has more effect, and the slope moves towards 0.",
     ),
 )
 CHECK = Question(

@@ -19,7 +19,7 @@ def facts() -> dict[str, float | str]:
         "width_ratio": CONTAMINATED_WIDTH,
         "repeats": f"{REPEATS:,}",
         "covered": f"{COVERED:.0%}",
-        "median": SIGMA * (1 - math.log(2)),
+        "median": f"{SIGMA * (1 - math.log(2)):.1f}",
         "premium": PREMIUM,
         "saving": SAVING,
     }
@@ -63,17 +63,17 @@ PREDICT = Question(
     "slopes",
     "You fit a least-squares line to each of {{ facts.repeats }} such samples. What is true of the slopes?",
     RightOption(
-        "Right on average, but another loss gives less variation.",
+        "They are right on average, but another loss would make them vary less.",
         "Outliers raise the slope as often as they lower it. But they make it vary a lot, and another loss "
         "can reduce this.",
     ),
     Option(
-        "Wrong on average, because the noise is not Gaussian.",
+        "They are wrong on average, because the noise is not Gaussian.",
         "The slopes are right on average whenever the noise has mean zero at each $x$. The problem is how "
         "much they vary.",
     ),
     Option(
-        "Right on average, and no other loss can give less variation.",
+        "They are right on average, and no other loss would make them vary less.",
         "That is true for Gaussian noise. Here, a loss that gives less weight to outliers makes the slopes "
         "vary much less.",
     ),
@@ -98,8 +98,8 @@ LEVERAGE = Question(
 )
 CHECK = Question(
     "symmetry",
-    "Your noise is independent and symmetric, and has the same spread at every $x$. Must least squares give "
-    "the maximum-likelihood line?",
+    "Your noise is independent and symmetric, and has the same spread at every $x$. Is the least-squares "
+    "line then always the maximum-likelihood line?",
     Option(
         "Yes, such noise is always Gaussian.",
         "Laplace noise also has all three properties, and it gives absolute error.",
@@ -159,7 +159,12 @@ STEPS = (
     Step("repeat", "See", f"Repeat it {REPEATS:,} times", SLOPES, draw=figure.draw_repeats),
     Step("skew", "See", "When the noise is skewed", SKEWED, draw=figure.draw_repeats),
     Step(
-        "leverage", "Try", "An outlier with high leverage", NEARBY, asks=LEVERAGE, draw=figure.draw_leverage
+        "leverage",
+        "Try",
+        "Is the Laplace line always safe?",
+        NEARBY,
+        asks=LEVERAGE,
+        draw=figure.draw_leverage,
     ),
     Step("jump", "See", "Why the Laplace line jumps", NEARBY | {"x": 14}, draw=figure.draw_jump),
     ATTEMPT,

@@ -89,8 +89,8 @@ def _name_curves(chart: Chart, noises: list[Noise]) -> None:
 
 def _loss_chart(picture: Picture) -> Chart:
     """Each loss is drawn without its log term, so that all start from zero."""
-    axes = replace(RESIDUALS, high=14.5), Axis("loss (nats)", -1.2, 14)
-    return picture.chart("loss", "The loss: −log p(r), without its log term", *axes)
+    axes = replace(RESIDUALS, high=14.5), Axis("loss", -1.2, 14)
+    return picture.chart("loss", "The loss, shifted so that its lowest value is 0", *axes)
 
 
 def _density_chart(picture: Picture) -> Chart:
@@ -160,7 +160,9 @@ def draw_derivation(_: Scene, knobs: NoiseKnobs, picture: Picture) -> None:
     line = fit(points.x, points.y, noise=Laplace())
     picture.layout = "banner"
     chart = picture.chart("data", "The maximum-likelihood line for Laplace noise", X, Y)
-    chart.segments(points.x, points.y, points.x, line.fitted, ink="residual", width=2, label="|r|")
+    chart.segments(
+        points.x, points.y, points.x, line.fitted, ink="residual", width=2, label="Absolute error |r|"
+    )
     draw_fit(chart, line, ink="laplace", width=3, label="Laplace line")
     draw_points(chart, points)
     total = float(np.abs(line.residuals).sum())

@@ -65,7 +65,8 @@ def rows_axis(count: int) -> Axis:
 def draw_rows(chart: Chart, rows: Sequence[Estimates], captions: Sequence[Sequence[str]]) -> None:
     """From the top down, on one scale, each with a bar under its spread and a dot at its centre."""
     tallest = max(row.bars.density.max() for row in rows)
-    chart.vline(chart.x.low + chart.x.span / 2, ink="truth", dash="dash", width=1.5, label="True value")
+    truth = "True slope" if chart.x == SLOPES else "True mean of y"
+    chart.vline(chart.x.low + chart.x.span / 2, ink="truth", dash="dash", width=1.5, label=truth)
     for index, (row, caption) in enumerate(zip(rows, captions, strict=True)):
         floor, ink, edges = len(rows) - index - 0.84, row.noise.family, row.bars.edges
         chart.bars(edges[:-1], floor, edges[1:], floor + 0.72 / tallest * row.bars.density, ink=ink)

@@ -68,34 +68,32 @@ def challenge(scene: Scene, knobs: figure.SpreadKnobs) -> Verdict:
     if overall < OVERALL:
         said = f"The overall coverage is only {overall:.1%}."
         if max(thirds[0], thirds[-1]) < FULL:
-            return Verdict(
-                False, f"{said} Raise σ at the {strong_end} x, to cover more of the {strong} third."
-            )
+            return Verdict(False, f"{said} Raise σ at the {strong_end} x, to widen the band on the {strong}.")
         return Verdict(False, f"{said} Raise σ at the {weak_end} x a little.")
     return Verdict(
         False,
         f"The lowest coverage in any third is still {thirds.min():.1%}. Lower σ at the {weak_end} x, to "
-        f"cover less of the {weak} third.",
+        f"narrow the band on the {weak}.",
     )
 
 
 PREDICT = Question(
     "moves",
-    r"You assume that $\sigma$ grows with $x$, and find the maximum-likelihood line. How does it differ from "
-    "this line?",
+    r"You assume that $\sigma$ grows with $x$, and find the maximum-likelihood line. How does it differ "
+    "from the least-squares line in the chart?",
     Option(
         r"It does not differ, because $\sigma$ never moves the line.",
         r"That is true when all points share one $\sigma$. Now each $r^2$ is divided by a different number.",
     ),
     RightOption(
-        "It gives more weight to points with little noise.",
-        r"Each point adds $r^2/(2\sigma^2)$ to the loss. So a residual counts for more where $\sigma$ is "
+        "Points with little noise have more effect on it.",
+        r"Each point adds $r^2/(2\sigma^2)$ to the loss. So the same residual adds more where $\sigma$ is "
         "small.",
     ),
     Option(
-        "It gives more weight to points with much noise.",
-        r"Those points have the largest $r^2$. But each is now divided by a large $\sigma^2$, so it counts "
-        "for less.",
+        "Points with a lot of noise have more effect on it.",
+        r"Those points have the largest $r^2$. But each $r^2$ is now divided by a large $\sigma^2$, so they "
+        "have less effect than before.",
     ),
 )
 UNBIASED = Question(
@@ -103,8 +101,9 @@ UNBIASED = Question(
     "With this noise, is the ordinary least-squares slope still right on average?",
     RightOption(
         "Yes, but it varies more than the weighted slope.",
-        "Both slopes are right on average. Between samples, the ordinary slope has a standard deviation of "
-        "{{ facts.plain_error }}. With the true weights it is only {{ facts.weighted_error }}.",
+        "Both slopes are right on average. Over many samples, the ordinary slope has a standard deviation "
+        r"of {{ facts.plain_error }}. With weights from the true $\sigma(x)$, this falls to {{ "
+        "facts.weighted_error }}.",
     ),
     Option(
         "No, it is too steep on average.",
@@ -113,8 +112,8 @@ UNBIASED = Question(
     ),
     Option(
         "Yes, so the weighted slope has no advantage over it.",
-        "The weights do help. They lower the standard deviation of the slope between samples from "
-        "{{ facts.plain_error }} to {{ facts.weighted_error }}.",
+        r"The weights do help. Over many samples, weights from the true $\sigma(x)$ lower the standard "
+        "deviation of the slope from {{ facts.plain_error }} to {{ facts.weighted_error }}.",
     ),
 )
 RUNAWAY = Question(
@@ -139,8 +138,8 @@ CHECK = Question(
     "right?",
     RightOption(
         "It covers about {{ facts.level }} of held-out points in each region of $x$.",
-        "Held-out points show overfitting. Separate regions show whether the band is too wide in one place "
-        "and too narrow in another.",
+        "If the model overfits, you will see it on held-out points. Checking each region shows whether the "
+        "band is too wide in one place and too narrow in another.",
     ),
     Option(
         "Its training NLL is the lowest of all the models that you tried.",

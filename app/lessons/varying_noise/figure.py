@@ -57,7 +57,7 @@ def draw(scene: Scene, knobs: SpreadKnobs, picture: Picture, sized: bool = True,
         _draw_costs(picture, points, model)
     else:
         _draw_sigma(picture, points, model, knobs)
-    _draw_mean(chart, model, "Weighted least squares")
+    _draw_mean(chart, model, "Best line for this σ(x)")
     if sized:
         radii = 3.3 * np.sqrt(weights)
         chart.points(points.x, points.y, size=radii, ink="data", fill=0.4, width=1, label="Area = weight")
@@ -198,6 +198,8 @@ def draw_pinch(scene: Scene, knobs: SpreadKnobs, picture: Picture) -> None:
     chart = _band_chart(picture, model, np.concatenate([[0], points.x, [WIDTH]]))
     _draw_mean(chart, model)
     chart.points(points.x, points.y, ink="data")
+    at = models.pinched_row(data)
+    chart.points(points.x[at], points.y[at], symbol="ring", size=10, ink="outlier", label="The chosen point")
     chart.summary = f"The band is {number(knobs.pinch, 3)} times narrower at one point on the line."
 
     ticks = [(1.0, "1"), (1e2, "100"), (1e4, "10⁴"), (1e6, "10⁶")]

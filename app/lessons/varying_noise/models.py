@@ -94,10 +94,14 @@ def best_ends(data: Simulated) -> dict[str, float]:
     return {"left": left, "right": right}
 
 
+def pinched_row(data: Simulated) -> int:
+    """Any point would do. One near the line keeps the line still, and one in the middle is easy to see."""
+    middle = np.arange(data.n // 3, 1 + 2 * data.n // 3)
+    return int(middle[np.abs(fitted(data, "fan").residuals(sample_of(data))[middle]).argmin()])
+
+
 def pinched(data: Simulated, factor: float) -> Model:
     """The fan with σ divided by `factor` at one point, and unchanged at all the others."""
     points, smooth = sample_of(data), fitted(data, "fan")
-    # Any point would do. One near the line keeps the line still, and one in the middle is easy to see.
-    middle = np.arange(len(points) // 3, 1 + 2 * len(points) // 3)
-    notch = np.arange(len(points)) == middle[np.abs(smooth.residuals(points)[middle]).argmin()]
+    notch = np.arange(len(points)) == pinched_row(data)
     return weighted(points, lambda x: smooth.sigma(x) / factor ** np.interp(x, points.x, notch))
