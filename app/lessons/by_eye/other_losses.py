@@ -7,7 +7,7 @@ from whysquared.charts.parts import draw_points
 from whysquared.lessons.by_eye.figure import EyeKnobs, X, Y
 from whysquared.lessons.shared import draw_line
 from whysquared.scene import Points, Scene, points_of
-from whysquared.stats import Floats, Laplace, fit
+from whysquared.stats import Floats, Gaussian, Laplace, fit
 
 LOSSES: tuple[tuple[int, str, str, Dash], ...] = (
     (1, "|r|", "density", "dot"),
@@ -19,8 +19,8 @@ LOSSES: tuple[tuple[int, str, str, Dash], ...] = (
 
 def best_line(points: Points, power: int) -> Floats:
     """The intercept and slope with the smallest sum of |r| to this power."""
-    if power == 1:
-        return fit(points.x, points.y, noise=Laplace()).coefficients
+    if power <= 2:
+        return fit(points.x, points.y, noise=Laplace() if power == 1 else Gaussian()).coefficients
     line, design = fit(points.x, points.y).coefficients, np.vander(points.x, 2, increasing=True)
     # Each step of Newton's method is a weighted least-squares fit to the residuals.
     for _ in range(12):

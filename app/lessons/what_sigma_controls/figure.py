@@ -6,13 +6,14 @@ import numpy as np
 from pydantic import Field
 
 from whysquared.charts import Axis, Chart, Handle, Knobs, Picture, View, number
-from whysquared.charts.parts import draw_bells, draw_fit, draw_histogram, draw_points
+from whysquared.charts.parts import draw_bells, draw_fit, draw_points
 from whysquared.charts.picture import TextRow, TextTable
 from whysquared.scene import Changes, Points, Scene, points_of
-from whysquared.stats import Fit, Floats, Gaussian, fit, refit, scale_profile, simulate
+from whysquared.stats import Fit, Floats, Gaussian, Histogram, fit, histogram, refit, scale_profile, simulate
 
 THREE = ((0.5, "low", -0.25, -1.5), (1.0, "middle", -1.1, -2.4), (1.8, "high", -2.5, -2.3))
 """Each σ, its ink, and the residuals at which its density and its loss are labelled."""
+ESTIMATES = Axis("estimate of σ²", 0, 3)
 RESIDUALS = Axis("residual r", -4, 4)
 SIGMAS = Axis(
     "assumed σ (log scale)", 0.25, 8, "log", [(sigma, f"{sigma:g}") for sigma in (0.25, 0.5, 1, 2, 4, 8)]
@@ -157,18 +158,22 @@ def sums_of_squares(n: int, seed: int) -> Floats:
     return refit(samples.x, samples.y).sse
 
 
+@lru_cache(maxsize=128)
+def _estimates(n: int, seed: int, divisor: int) -> tuple[float, Histogram]:
+    """The average and the histogram of SSE / divisor."""
+    estimates = sums_of_squares(n, seed) / divisor
+    return float(estimates.mean()), histogram(estimates, ESTIMATES.low, ESTIMATES.high)
+
+
 def draw_bias(scene: Scene, knobs: SigmaKnobs, picture: Picture) -> None:
     _fitted(scene, knobs, picture)
     picture.layout = "column"
-    sse = sums_of_squares(knobs.n, knobs.seed)
     picture.say(points=knobs.n)
     estimators = [("biased", "SSE/n", knobs.n, "residual"), ("fair", "SSE/(n − 2)", knobs.n - 2, "fit")]
     for name, title, divisor, ink in estimators:
-        chart = picture.chart(
-            name, f"Histogram of {title}", Axis("estimate of σ²", 0, 3), Axis("", 0, 2.6, "bare")
-        )
-        average = float(sse.mean()) / divisor
-        draw_histogram(chart, sse / divisor, ink=ink, fill=0.35)
+        chart = picture.chart(name, f"Histogram of {title}", ESTIMATES, Axis("", 0, 2.6, "bare"))
+        average, bars = _estimates(knobs.n, knobs.seed, divisor)
+        chart.bars(bars.edges[:-1], 0.0, bars.edges[1:], bars.density, ink=ink, fill=0.35)
         chart.vline(1.0, ink="truth", dash="dash", label="True σ²")
         chart.vline(average, ink=ink, width=3, label="Average estimate")
         chart.summary = f"The average of {title} is {number(average, 3)}. The true σ² is 1."
