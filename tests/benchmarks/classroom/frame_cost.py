@@ -4,6 +4,7 @@ import asyncio
 import statistics
 import subprocess
 import tempfile
+import time
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import groupby
@@ -15,7 +16,7 @@ import psutil
 
 from tests.benchmarks import drags
 from tests.benchmarks.students import Browser
-from tests.servers import serve
+from tests.servers import serve, wait_until
 
 FIRST_RELEASE = "849896e"
 FRAMES, ROUNDS = 20, 3
@@ -38,6 +39,12 @@ def processor_seconds(server):
     processes = [worker := psutil.Process(server.process.pid), *worker.children()]
     files = [file for each in processes for file in Path(f"/proc/{each.pid}/task").glob("*/schedstat")]
     return sum(int(file.read_text().split()[0]) for file in files) / 1e9
+
+
+def is_idle(server):
+    before = processor_seconds(server)
+    time.sleep(0.5)
+    return processor_seconds(server) - before < 0.01
 
 
 async def frame(server, path, bodies):
@@ -105,4 +112,5 @@ def measure(server, in_lessons):
         return Costs(explorer, lab, [await cost(drag) for drag in in_lessons])
 
     with first_release() as old:
+        wait_until(lambda: is_idle(server))  # Its pools may still be starting.
         return asyncio.run(every_cost())
