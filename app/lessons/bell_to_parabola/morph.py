@@ -11,7 +11,8 @@ from whysquared.stats.arrays import Indices
 REACH = 2.6
 _MARGIN = 0.45
 """Room on the left for the gridlines' numbers, where no curve can cross them."""
-_GRID_DENSITIES = np.array([1.0, 0.4, 0.2, 0.1, 0.01])
+_ROUND_DENSITIES, _ROUND_LOGS = np.arange(1, 6) / 10, np.exp(-np.arange(6))
+"""The densities that have gridlines, before and after the log is taken."""
 _NAMES = ("p", "log p", "−log p")
 _TITLES = ("The density, p(r)", "The log of the density, log p(r)", "The loss, −log p(r)")
 
@@ -50,12 +51,10 @@ def draw_morph(
     settled = max(0.0, 4 * turned - 3)
     chart.band(r, curve, peak, ink="residual", width=0, opacity=settled)
     chart.band((-REACH, REACH), peak, one, ink="spread", width=1, fill=0.2, opacity=settled)
-    gridlines = heights(_GRID_DENSITIES, morph, floor)
-    chart.segments(-REACH, gridlines, REACH, gridlines, ink="ghost", width=1, opacity=0.35)
+    _draw_gridlines(chart, morph, floor)
     chart.line(r, curve, ink="density", width=4, opacity=min(1.0, 2 - 2 * turned))
     chart.line(r, curve, ink="residual", width=4, opacity=turned)
-    chart.points(residuals, place(residuals), ids=ids)
-    _label_gridlines(chart, gridlines, stage, abs(math.cos(math.pi * turned)))
+    chart.points(residuals, place(residuals), ids=ids, label="Data point")
 
     at = float(place(np.array(probe)))
     chart.segments(probe, peak, probe, at, ink="residual", width=3, opacity=settled)
@@ -68,8 +67,13 @@ def draw_morph(
     chart.summary = f"{_NAMES[stage]} against the residual is {shapes[stage]}."
 
 
-def _label_gridlines(chart: Chart, gridlines: Floats, stage: int, opacity: float) -> None:
-    for density, height in zip(_GRID_DENSITIES, gridlines, strict=True):
+def _draw_gridlines(chart: Chart, morph: float, floor: float) -> None:
+    """They fade out halfway between two stages, where their numbers change."""
+    stage, opacity = round(morph), abs(math.cos(math.pi * morph))
+    densities = _ROUND_LOGS if stage else _ROUND_DENSITIES
+    gridlines = heights(densities, morph, floor)
+    chart.segments(-REACH, gridlines, REACH, gridlines, ink="ghost", width=1, opacity=0.35 * opacity)
+    for density, height in zip(densities, gridlines, strict=True):
         value = (density, math.log(density), -math.log(density))[stage]
         if height < chart.y.high:
             text = number(value, 2)

@@ -149,7 +149,7 @@ CHECK = Question(
     "meaning",
     "The likelihood of this line is {{ facts.likelihood }}. What does this number tell you?",
     RightOption(
-        "Not much, until I compare it with another line’s.",
+        "Not much, until I compare it with other lines.",
         "The size of a likelihood depends on $n$ and on the units. It is useful when you compare it with "
         "the likelihood of another line, for the same data.",
     ),

@@ -95,7 +95,7 @@ STEPS = (
     Step(
         "draw",
         "Try",
-        "Each price is a line plus noise",
+        "How we simulate one price",
         PLAIN | {"houses": 1},
         draw=figure.draw_recipe,
         core=True,
