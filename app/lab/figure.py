@@ -78,11 +78,12 @@ def _data_summary(analysis: Analysis) -> str:
 
 def _row_notes(analysis: Analysis, drawn: int) -> Iterator[str]:
     scene, rows, fitted = analysis.scene, analysis.rows, len(analysis.rows.points)
-    if drawn < fitted:
-        yield f"The fits use all {fitted:,} rows."
-        yield "The charts draw a sample and the most extreme rows. Zoom in to see more."
+    if not analysis.fits:
+        yield f"{names.row_count(fitted)}."
     else:
-        yield f"{names.row_count(fitted)} fitted."
+        yield f"The fits use all {fitted:,} rows." if drawn < fitted else f"{names.row_count(fitted)} fitted."
+    if drawn < fitted:
+        yield "The charts draw a sample and the most extreme rows. Zoom in to see more."
     if isinstance(scene.data, Table):
         complete = len(rows.all_points) - len(scene.edits.added)
         if missing := len(scene.data.columns[0].values) - complete:

@@ -16,6 +16,8 @@ class LabKnobs(Knobs):
     level: float = Field(0.95, ge=0.5, le=0.999)
     zoom_chart: Word = ""
     """The chart that is drawn on the axes below, if any."""
+    zoom_log_y: bool = False
+    """Whether the chosen model was of log y when the zoom was made."""
     zoom_x_low: float = 0
     zoom_x_high: float = 0
     zoom_y_low: float = 0

@@ -12,6 +12,7 @@ from whysquared.errors import InputError
 from whysquared.lab import names
 from whysquared.scene import ModelSpec, Points, Rival, Terms, Variables
 from whysquared.stats import Fit, Floats, quietly
+from whysquared.stats.arrays import MAX_WEIGHT_RATIO
 
 Labels = NDArray[np.str_]
 
@@ -72,11 +73,15 @@ class Candidate:
     def _weights(self, points: Points) -> Floats | None:
         if self.weighting is None or points.weights is None:
             return None
-        _require(points.weights > 0, f"{self.weighting.replace('_', ' ')} must be above 0")
+        _require(points, points.weights > 0, f"{self.weighting.replace('_', ' ')} must be above 0")
         if self.weighting == "weights":
             return points.weights
         # A small error e in y is an error e / y in log y.
-        return ((points.y if self.terms.log_y else 1) / points.weights) ** 2
+        weights = ((points.y if self.terms.log_y else 1) / points.weights) ** 2
+        if not weights.max() <= MAX_WEIGHT_RATIO * weights.min():
+            low, high = (names.point_name(int(points.ids[at])) for at in (weights.argmax(), weights.argmin()))
+            raise InputError("terms", f"the error bar of {high} is too large beside that of {low}")
+        return weights
 
     @quietly()
     def fitted_to(self, points: Points) -> "FittedModel":
@@ -85,9 +90,9 @@ class Candidate:
         if not self.columns:
             raise InputError("terms.without", "every predictor is left out")
         if self.terms.log_x:
-            _require(self.predictors(points.x) > 0, "log x needs values above 0")
+            _require(points, self.predictors(points.x) > 0, "log x needs values above 0")
         if self.terms.log_y:
-            _require(points.y > 0, "log y needs values above 0")
+            _require(points, points.y > 0, "log y needs values above 0")
         x, y = self.inputs(points.x), np.log(points.y) if self.terms.log_y else points.y
         groups = points.groups if self.has_shifts else None
         best = self.model.fit(x, y, weights=self._weights(points), groups=groups)
@@ -95,10 +100,11 @@ class Candidate:
         return FittedModel(self, points, best, best.coefficients, best.log_scale_coefficients)
 
 
-def _require(is_positive: NDArray[np.bool_], rule: str) -> None:
-    if count := np.count_nonzero(~is_positive.reshape(len(is_positive), -1).all(axis=1)):
-        have = "has" if count == 1 else "have"
-        raise InputError("terms", f"{rule}, and {names.row_count(int(count))} {have} 0 or less")
+def _require(points: Points, is_positive: NDArray[np.bool_], rule: str) -> None:
+    if count := len(ids := points.ids[~is_positive.reshape(len(points), -1).all(axis=1)]):
+        first = names.point_name(int(ids[0]))
+        which = f"{first} has" if count == 1 else f"{first} and {count - 1:,} more have"
+        raise InputError("terms", f"{rule}, and {which} 0 or less")
 
 
 @dataclass

@@ -88,7 +88,7 @@ def test_a_refit_whose_scale_collapses_gives_no_held_out_score():
 
 def test_a_log_never_drops_rows_silently():
     shown = picture(table(x=[1, 2, 3, 4, 5], y=[2, 0, 3, -1, 6]), rivals=[{"terms": {"log_y": True}}])
-    assert cells(shown)[1][1] == "No fit: log y needs values above 0, and 2 rows have 0 or less."
+    assert cells(shown)[1][1] == "No fit: log y needs values above 0, and row 2 and 1 more have 0 or less."
 
 
 @pytest.mark.parametrize("options", [{"degree": 2}, {"log_scale_degree": 2}])

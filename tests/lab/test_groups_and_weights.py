@@ -109,7 +109,7 @@ def test_an_error_bar_of_zero_is_named_and_excluding_its_row_mends_it():
     data = table(x=X, y=Y, e=[0, *ERRORS[1:]])
     assert (
         cells(with_weights("e", data=data))[0][1]
-        == "No fit: error bars must be above 0, and 1 row has 0 or less."
+        == "No fit: error bars must be above 0, and row 1 has 0 or less."
     )
     assert cells(with_weights("e", data=data, edits={"removed": [0]}))[0][1].startswith("y = ")
 
@@ -128,3 +128,16 @@ def test_links_tables_and_rows_carry_the_groups_and_the_weights():
 
 def test_the_scale_of_log_y_is_said_to_be_the_error_bar_over_y():
     assert cells(with_weights("e", terms={"log_y": True}))[0][2] == "σ of log y = error bar ÷ y"
+
+
+def test_a_huge_error_bar_is_named_and_does_not_flatten_the_chart():
+    shown = with_weights("e", data=table(x=X, y=Y, e=[*ERRORS[:-1], 1e30]))
+    assert cells(shown)[0][1] == "No fit: the error bar of row 30 is too large beside that of row 1."
+    assert shown.values["rows"] == "30 rows."
+    assert shown.charts[0].y.span < 4 * np.ptp(Y)
+
+
+@pytest.mark.parametrize("log_y", [False, True])
+def test_a_zoom_into_residuals_holds_only_in_their_own_units(log_y):
+    zoom = {"zoom_chart": "residuals", "zoom_x_high": 5, "zoom_y_high": 1, "zoom_log_y": True}
+    assert with_weights("e", knobs=zoom, terms={"log_y": log_y}).charts[1].zoomed == log_y

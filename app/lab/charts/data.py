@@ -127,7 +127,11 @@ def draw_data(plotter: Plotter) -> Chart:
         title, name, log = "The data and the fits" if single else "The data", points.x_names[0], terms.log_x
         x, x_excluded = (each.x if single else each.x[:, 0] for each in (points, excluded))
     bars = _error_bars(plotter)
-    heights = np.concatenate([points.y[drawn], excluded.y, *(end[drawn] for end in (bars or ())[:2])])
+    heights = np.concatenate([points.y[drawn], excluded.y])
+    if bars and len(heights):
+        # One huge bar may run off the chart, and does not flatten the points.
+        ends, reach = np.append(bars[0][drawn], bars[1][drawn]), np.ptp(heights) or np.inf
+        heights = np.append(heights, ends.clip(heights.min() - reach, heights.max() + reach))
     x_axis = axis_around(name, np.concatenate([x[drawn], x_excluded]), log)
     chart = plotter.chart("data", title, x_axis, axis_around(points.y_name, heights, terms.log_y))
 
@@ -138,8 +142,9 @@ def draw_data(plotter: Plotter) -> Chart:
         _draw_predictions(chart, plotter, chosen, x)
     if bars:
         rows, (lower, upper, label) = plotter.rows_in(chart, x, points.y), bars
-        lower = np.maximum(lower[rows], chart.y.low)  # A log axis has no place for an end below 0.
-        chart.segments(x[rows], lower, x[rows], upper[rows], ink="data", width=1.2, opacity=0.5, label=label)
+        # A log axis has no place for an end below 0.
+        lower, upper = (end[rows].clip(chart.y.low, chart.y.high) for end in (lower, upper))
+        chart.segments(x[rows], lower, x[rows], upper, ink="data", width=1.2, opacity=0.5, label=label)
     plotter.scatter(chart, x, points.y)
     if single:
         _draw_curves(chart, plotter, models)

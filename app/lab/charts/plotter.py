@@ -72,7 +72,8 @@ class Plotter:
 
     def chart(self, name: str, title: str, x: Axis, y: Axis) -> Chart:
         knobs, is_zoomed = self.knobs, False
-        if knobs.zoom_chart == name:
+        has_other_units = name == "residuals" and knobs.zoom_log_y != self.analysis.chosen.terms.log_y
+        if knobs.zoom_chart == name and not has_other_units:
             across = _zoomed(x, knobs.zoom_x_low, knobs.zoom_x_high)
             up = _zoomed(y, knobs.zoom_y_low, knobs.zoom_y_high)
             if across and up:

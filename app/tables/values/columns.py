@@ -85,7 +85,7 @@ def _warn_of_codes(column: RawColumn, values: Values) -> None:
     elif padded and all(map(CODED_TIME.fullmatch, sample)) and (most >= 100 or "." in padded[0]):
         column.note("coded_times", f"{quoted(padded[0])} was read as a number. Write a time as 08:30.", True)
     elif (padded or YEAR_NAME.match(column.name)) and least >= 0 and most < 100 and gap > 50:
-        column.warn("short_years", f"{least:02g} was read as less than {most:g}. Write years in full.")
+        column.warn("short_years", f"{least:02g} comes before {most:g}. Write years with four digits.")
     for code in (least, most) if least < most else ():
         if MISSING_CODE.fullmatch(as_text(code)) and (values[values != code] / code < 0.5).all():
             column.warn("missing_code", f"{as_text(code)} may be a code for a missing value. It was kept.")

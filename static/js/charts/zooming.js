@@ -110,6 +110,7 @@ export class Zooming {
     const { x, y } = this.#view;
     this.store.set({
       "knobs.zoom_chart": this.chart.spec.name,
+      "knobs.zoom_log_y": this.store.scene.terms.log_y,
       "knobs.zoom_x_low": x.low,
       "knobs.zoom_x_high": x.high,
       "knobs.zoom_y_low": y.low,

@@ -81,5 +81,6 @@ export function changesFor(draft, readings, scene) {
     const without = variables.x.length > 1 ? renamed(terms.without).filter((name) => variables.x.includes(name)) : [];
     return { model: keptY ? model : withoutUnitSettings(model), terms: { ...terms, without } };
   });
-  return { data, variables, edits, ...models };
+  // The edited points may lie outside a zoomed view.
+  return { data, variables, edits, "knobs.zoom_chart": "", ...models };
 }
