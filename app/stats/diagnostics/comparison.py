@@ -121,21 +121,22 @@ def _verdict(entrants: list[Entrant], name_row: NameRow, scores: list[ModelScore
         notes.insert(0, f"{_names(twins)} give the same fit and the same scores.")
     ties = [contest for contest in contests if contest.strength == "none"]
     wins = [contest for contest in contests if contest.strength != "none"]
+    best: int | None
     if wins and not ties:
-        closest = min(wins, key=lambda contest: contest.strength == "strong")
-        headline = _win(twins, closest.strength)
-        others = [contest.other for contest in wins if contest is not closest]
-        behind = [f"{_names(others)} also {'score' if others[1:] else 'scores'} worse."] if others else []
-        reason = " ".join([closest.reason, *behind, *notes])
-        return Comparison(leader.index, closest.strength, headline, reason, closest.rows, scores)
-    tied = [*twins, *(contest.other for contest in ties)]
-    simplest = _simplest(tied) if by_aicc else None
-    best, headline = _tie(tied, simplest)
-    shown = [next((each for each in ties if each.other is simplest), ties[-1])] if ties else []
-    shown += wins[-1:]
-    reason = " ".join([*(contest.reason for contest in shown), *notes])
-    rows = [row for contest in shown for row in contest.rows]
-    return Comparison(best, "none", headline, reason, rows, scores)
+        shown = [min(wins, key=lambda contest: contest.strength == "strong")]
+        best, strength, headline = leader.index, shown[0].strength, _win(twins, shown[0].strength)
+    else:
+        tied = [*twins, *(contest.other for contest in ties)]
+        simplest = _simplest(tied) if by_aicc else None
+        (best, headline), strength = _tie(tied, simplest), "none"
+        shown = [next((each for each in ties if each.other is simplest), ties[-1])] if ties else []
+    behind = [contest for contest in wins if not shown or contest is not shown[0]]
+    # A close race for first place must not hide that another model has clearly lost.
+    if strength != "strong" and (losers := [each.other for each in behind if each.strength == "strong"]):
+        headline += f" There is strong evidence against {_names(losers)}."
+    reason = " ".join([*(each.reason for each in shown), *(each.brief_reason for each in behind), *notes])
+    rows = sorted({row for contest in (*shown, *behind) for row in contest.rows})
+    return Comparison(best, strength, headline, reason, rows, scores)
 
 
 def _exact_verdict(entrants: list[Entrant], name_row: NameRow, scores: list[ModelScores]) -> Comparison:

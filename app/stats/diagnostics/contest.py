@@ -7,7 +7,8 @@ from typing import Literal
 import numpy as np
 
 from whysquared.stats.arrays import LARGEST, Floats, Indices, lazy
-from whysquared.stats.diagnostics.wording import MAX_NAMED_ROWS, NameRow, named_rows
+from whysquared.stats.diagnostics.assumptions.independence import information_lost
+from whysquared.stats.diagnostics.wording import NameRow, named_rows
 from whysquared.stats.formatting import format_number
 from whysquared.stats.linear.result import Fit
 
@@ -15,6 +16,7 @@ Strength = Literal["strong", "some", "none"]
 
 # These are Burnham and Anderson's rules of thumb for a difference in AIC, which is twice one in nats.
 SOME_GAP, STRONG_GAP = 4, 10
+MAX_DECIDING_ROWS = 5
 # A row can decide only if one model finds it this many nats less likely than the other does.
 DECISIVE_NATS = 10
 # Such rows overrule a tie in AICc from this lead, which is that of a Gaussian residual of 10σ.
@@ -50,7 +52,7 @@ class Entrant:
         if math.isfinite(fit.aic) or fit.scale is None or not self.spare_rows:
             return None
         rows: list[int] = np.flatnonzero(sizes > 1e-6 * np.nanmax(sizes)).tolist()
-        return rows if len(rows) <= min(MAX_NAMED_ROWS, self.spare_rows // 4) else None
+        return rows if len(rows) <= min(MAX_DECIDING_ROWS, self.spare_rows // 4) else None
 
     @lazy
     def point_nll(self) -> Floats:
@@ -69,6 +71,10 @@ class Entrant:
         nll: Floats = self.point_nll + np.where(is_alone, LARGEST, np.nan_to_num(extra))[self.fitted_rows]
         return nll
 
+    @lazy
+    def inflation(self) -> float:
+        return information_lost(self.fit)
+
     def is_same_as(self, other: "Entrant") -> bool:
         """Two names, such as Laplace and the quantile 0.5, can mean one model."""
         same_count = self.fit.parameters == other.fit.parameters
@@ -84,6 +90,10 @@ class Entrant:
         else:
             cause = f"{self.fit.n:,} rows are too few for its {self.fit.parameters} parameters"
         return f"{self.name} is not ranked, because {cause}."
+
+
+def _amount(value: float) -> str:
+    return f"{value:,.1f}" if 0.1 <= value < 1e7 else format_number(value, 3)
 
 
 def _z_score(gains: Floats, total: float) -> float:
@@ -123,6 +133,19 @@ class Contest:
         """Whether only the leader cannot be fitted once rows are held out."""
         return self.leader.held_out is None and self.other.held_out is not None
 
+    @property
+    def _is_only_correction(self) -> bool:
+        """Whether the leader is ahead only by the correction for small samples, which is no evidence."""
+        extra = self.other.fit.parameters - self.leader.fit.parameters
+        return bool(
+            2 * (extra + (self.other.point_nll - self.leader.point_nll).sum()) < SOME_GAP <= self.gap / 2
+        )
+
+    @property
+    def _is_overstated(self) -> bool:
+        """Whether correlated noise could account for a gap that would otherwise be strong."""
+        return not len(self._deciding) and self.gap < STRONG_GAP * self.leader.inflation
+
     @lazy
     def _deciding(self) -> Indices:
         """The fewest rows that stand far apart from the rest and make up over half of the lead."""
@@ -130,7 +153,7 @@ class Contest:
             return np.empty(0, np.intp)  # A larger model can fail on any row, just by overfitting.
         gains = self.other.deleted_nll - self.leader.deleted_nll if self.gains is None else self.gains
         gains = np.nan_to_num(gains)
-        top = np.argsort(-gains)[: MAX_NAMED_ROWS + 1]
+        top = np.argsort(-gains)[: MAX_DECIDING_ROWS + 1]
         for count in range(1, min(len(top), len(gains) // 3)):
             last, following = gains[top[count - 1]], gains[top[count]]
             stand_apart = last >= max(DECISIVE_NATS, 3 * following)
@@ -148,13 +171,13 @@ class Contest:
         overfits = self._leader_fails and self.leader.fit.parameters > self.other.fit.parameters
         if len(self._deciding) and is_ahead and not overfits:
             return "strong"
-        if self.gap < SOME_GAP:
+        if self.gap < SOME_GAP or self._is_only_correction:
             return "none"
         z = _z_score(self.other.point_nll - self.leader.point_nll, self.gap / 2)
         if self.lead < 0 or self._leader_fails:
             return "some" if self.gap >= STRONG_GAP and z >= 2 else "none"
         if self.gap >= STRONG_GAP and z >= 1.645:
-            return "strong"
+            return "some" if self._is_overstated else "strong"
         return "some" if z >= 1 else "none"
 
     def _strength_by_held_out(self) -> Strength:
@@ -172,7 +195,7 @@ class Contest:
     @property
     def reason(self) -> str:
         a, b, is_tie = self.leader.name, self.other.name, self.strength == "none"
-        nats = f"{format_number(abs(self.lead), 3)} nats"
+        nats = f"{_amount(abs(self.lead))} nats"
         if not self.by_aicc:
             text = f"The held-out NLL of {a} is {nats} lower than that of {b}"
             text += ", which could be chance." if is_tie else "."
@@ -180,9 +203,10 @@ class Contest:
             first, second = (a, b) if self.leader.index < self.other.index else (b, a)
             return f"The corrected AICs of {first} and {second} differ by only {self.gap:.1f}."
         else:
-            gap = f"{self.gap:,.1f}" if self.gap < 1e7 else format_number(self.gap, 3)
-            text = f"The corrected AIC of {a} is {gap} lower than that of {b}"
-            if self.lead < 0:
+            text = f"The corrected AIC of {a} is {_amount(self.gap)} lower than that of {b}"
+            if is_tie and self._is_only_correction:
+                text += f", but mostly because there are so few rows for the parameters of {b}."
+            elif self.lead < 0:
                 text += f", but its held-out NLL is {nats} higher."
             elif self._leader_fails and self.strength != "strong":
                 text += f", but {a} has no best fit once some rows are held out."
@@ -191,8 +215,22 @@ class Contest:
             else:
                 text += f", and its held-out NLL is {nats} lower." if self.lead > 0 else "."
                 if self.gap >= STRONG_GAP and self.strength == "some":
-                    text += " But the lead varies too much from row to row to be certain."
-        if rows := self.rows:
-            which = named_rows(rows, self.name_row)
-            text += f" Most of the lead comes from {which}, which {b} treats as almost impossible."
-        return text
+                    text += (
+                        " But neighbouring residuals are correlated, so these scores may overstate the lead."
+                        if self._is_overstated
+                        else " But the lead varies too much from row to row to be certain."
+                    )
+        return text + self._blame("the lead")
+
+    @property
+    def brief_reason(self) -> str:
+        """For a model that has clearly lost, when another contest decides the verdict."""
+        score, gap = ("corrected AIC", self.gap) if self.by_aicc else ("held-out NLL", self.lead)
+        text = f"The {score} of {self.other.name} is {_amount(gap)} higher than that of {self.leader.name}."
+        return text + self._blame(f"the lead over {self.other.name}")
+
+    def _blame(self, lead: str) -> str:
+        if not self.rows:
+            return ""
+        which = named_rows(self.rows, self.name_row)
+        return f" Most of {lead} comes from {which}, which {self.other.name} treats as almost impossible."

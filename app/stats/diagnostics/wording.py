@@ -2,10 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from whysquared.stats.formatting import format_number
-
 NameRow = Callable[[int], str]
-MAX_NAMED_ROWS = 5
+MAX_NAMED_ROWS = 8
 
 
 def numbered_row(index: int) -> str:
@@ -31,11 +29,16 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def multiple(ratio: float) -> str:
+def compared(ratio: float, more: str = "larger", less: str = "smaller", same: str = "large") -> str:
+    """Such as "about as large as", "24% larger than" or "2.0 times as large as"."""
     if not 0.01 <= ratio < 1000:
-        return "over 1,000" if ratio > 1 else "less than 0.01"
-    return f"{ratio:.2f}" if ratio < 2 else format_number(ratio, 2)
+        return f"over {'1,000' if ratio > 1 else '100'} times {more if ratio > 1 else less} than"
+    if ratio >= 1.5:
+        return f"{multiple(ratio)} as {same} as"
+    if abs(ratio - 1) < 0.05:
+        return f"about as {same} as"
+    return f"{abs(ratio - 1):.0%} {more if ratio > 1 else less} than"
 
 
-def times_as(ratio: float, adjective: str) -> str:
-    return f"{multiple(ratio)} times as {adjective}"
+def multiple(ratio: float) -> str:
+    return f"{ratio:.{int(ratio < 10)}f} times" if ratio < 1000 else "over 1,000 times"

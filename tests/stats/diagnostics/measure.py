@@ -69,6 +69,7 @@ CASES = [
         sorted_by_y,
     ),
     ("three-point leverage cluster, 20 rows", "`influence` is broken", cluster(20), check("influence")),
+    ("the same", "`curve` is broken", cluster(20), check("curve")),
     (
         "one 30σ outlier, 10 rows",
         "Student-t wins strongly, naming the row",

@@ -11,6 +11,7 @@ from whysquared.errors import InputError
 from whysquared.stats import FAMILIES, Gaussian, Laplace, StudentT, check_assumptions, fit
 from whysquared.stats.diagnostics.assumptions import independence, outliers
 from whysquared.stats.diagnostics.assumptions.residuals import Residuals, orthonormal
+from whysquared.stats.diagnostics.wording import compared
 
 
 def checks(x, y, **model):
@@ -23,6 +24,10 @@ def broken(x, y, **model):
 
 def one(make):
     return samples(make, 1)[0]
+
+
+def numbers(check):
+    return [float(number) for number in re.findall(r"\d+(?:\.\d+)?", check.finding)]
 
 
 def test_anscombe_s_quartet():
@@ -74,9 +79,11 @@ def test_error_bars_of_the_wrong_size_get_the_chi_square_test(n, factor):
     x, y = one(line(n, lambda rng, x: factor * rng.normal(size=len(x))))
     ssr = sm.OLS(y, sm.add_constant(x)).fit().ssr
     check = checks(x, y, weights=np.ones(n), noise=Gaussian(1))["spread"]
-    size, p = (float(number) for number in re.findall(r"\d[\d.]*", check.finding))
+    _, chi_square, freedom, p = numbers(check)
     expected = 2 * min(stats.chi2.cdf(ssr, n - 2), stats.chi2.sf(ssr, n - 2))
-    assert (check.state, size) == ("broken", pytest.approx((ssr / (n - 2)) ** 0.5, rel=0.03))
+    assert (check.state, chi_square, freedom) == ("broken", pytest.approx(ssr, rel=0.005), n - 2)
+    ratio = (ssr / freedom) ** 0.5
+    assert (f"{ratio:.1f} times" if factor > 1 else f"{1 - ratio:.0%} smaller") in check.finding
     assert p == pytest.approx(max(expected, 0.001), rel=0.05)
     assert f"{'larger' if factor > 1 else 'smaller'} than the error bars" in check.summary
 
@@ -84,9 +91,43 @@ def test_error_bars_of_the_wrong_size_get_the_chi_square_test(n, factor):
 def test_groups_with_their_own_slopes_or_spreads_are_found():
     rng, groups = np.random.default_rng(0), np.arange(120) % 2
     x, noise, labels = rng.uniform(0, 10, 120), rng.normal(size=120), np.array(["a", "b"])[groups]
-    assert "a separate slope" in checks(x, x * (1 + groups) + noise, groups=labels)["curve"].finding
+    found = checks(x, x * (1 + groups) + noise, groups=labels)
+    assert found["curve"].finding.startswith("Adding a separate slope")
+    assert found["tails"].finding.startswith("After allowing for a separate slope for each group, ")
     spread = checks(x, x + noise * (1 + 3 * groups), groups=labels)["spread"]
     assert spread.summary == "the residuals are wider in the group b than in the group a"
+
+
+def test_every_size_is_the_one_that_a_reader_would_compute():
+    x, y = one(line(90, lambda rng, x: rng.standard_t(6, len(x)), "sorted"))
+    ols, found = sm.OLS(y, np.vander(x, 2)).fit(), checks(x, y)
+    sizes, centred = np.abs(ols.resid), ols.resid - np.median(ols.resid)
+    thirds, ordered = sizes.reshape(3, -1).mean(axis=1), np.sort(sizes)
+    sides = centred.clip(0).sum(), -centred.clip(None, 0).sum()
+    assert compared(thirds.max() / thirds.min()) in found["spread"].finding
+    assert numbers(found["tails"])[:2] == [9, round(ordered[81:].mean() / ordered[:81].mean(), 1)]
+    assert compared(max(sides) / min(sides), "further", "closer", "far")[:9] in found["symmetry"].finding
+    assert numbers(found["independence"])[0] == round(abs(sm.tsa.acf(ols.resid)[1]), 2)
+    kept = np.delete(np.arange(90), found["influence"].rows)
+    refit = sm.OLS(y[kept], np.vander(x[kept], 2)).fit()
+    expected = np.abs(refit.predict(np.vander(x, 2)) - ols.fittedvalues).mean(), np.abs(refit.resid).mean()
+    assert numbers(found["influence"])[-2:] == pytest.approx(expected, rel=0.05)
+
+
+@pytest.mark.parametrize(("wild", "opening"), [(0, "Adding"), (100, "Without row 1, adding")])
+def test_the_fall_in_sse_is_statsmodels_on_the_rows_that_the_sentence_gives(wild, opening):
+    x, y = one(line(60, truths.bend))
+    y[0] += wild
+    rows = slice(int(wild > 0), None)
+    straight, bent = (sm.OLS(y[rows], np.vander(x[rows], k)).fit().ssr for k in (2, 3))
+    expected = f"{opening} x² would lower the SSE by {1 - bent / straight:.0%}."
+    assert checks(x, y)["curve"].finding.startswith(expected)
+
+
+def test_growth_curves_are_not_taken_for_rows_sorted_by_y():
+    rng, time = np.random.default_rng(0), np.tile(np.arange(12.0), 20)
+    y = time * np.repeat(rng.normal(8, 2, 20), 12) + rng.normal(size=240)
+    assert "independence" in broken(time, y)
 
 
 def test_a_row_alone_in_its_group_is_not_influential():
@@ -142,11 +183,14 @@ def test_no_sentence_contradicts_its_state_on_awkward_data():
         for check in found.values():
             seen.add(check.state)
             assert not re.search(r"undefined|nan\b|∞", check.finding + check.summary)
-            assert len(re.findall(r"\.( |$)", check.finding)) <= 2
+            assert len(re.findall(r"\.( |$)", check.finding)) <= 4
             assert "could be chance" not in check.finding or check.state == "unclear"
             assert "The data rule out" not in check.finding or check.state == "fine"
-            if p := re.search(r"too large to be chance \(p-value (?:below )?([\d.]+)", check.finding):
-                assert (check.state, float(p[1]) <= 0.01) == ("broken", True)
+            if p := re.search(r"unlikely to be chance \(\D+([\d.]+)", check.finding):
+                assert (check.state != "fine", float(p[1]) <= 0.01) == (True, True)
+            assert check.state != "broken" or re.search(
+                r"\. (Try|Look|Check|Correct) [^.]+\.$", check.finding
+            )
     assert seen == {"broken", "unclear", "fine"}
 
 

@@ -52,10 +52,30 @@ def test_a_needed_model_wins(noise, model):
 def test_a_tie_goes_to_the_simpler_model_and_the_loser_is_mentioned():
     found = compared(X, Y, {"degree": 2}, {"degree": 1}, {"degree": 0})
     assert (found.best, found.strength) == (1, "none")
-    assert (
-        found.headline == "The data cannot choose between A and B, so prefer B, which has fewer parameters."
+    assert found.headline == (
+        "The data cannot choose between A and B, so prefer B, which has fewer parameters. "
+        "There is strong evidence against C."
     )
-    assert "lower than that of C" in found.reason
+    assert "The corrected AIC of C is" in found.reason
+
+
+def test_two_close_robust_models_do_not_hide_the_row_that_defeats_least_squares():
+    x, y = samples(line(30, truths.outlier), 1)[0]
+    found = compared(x, y, {}, {"noise": StudentT()}, {"noise": StudentT(df=5)})
+    gap = found.models[0].aicc - found.models[1].aicc
+    assert found.headline.endswith("There is strong evidence against A.")
+    assert f"The corrected AIC of A is {gap:.1f} higher than that of B." in found.reason
+    assert (found.rows, "the lead over A comes from row 3" in found.reason) == ([2], True)
+
+
+def test_the_correction_for_few_rows_is_not_evidence():
+    found = compared(X[:6], Y[:6], {}, {"degree": 2})
+    assert (found.best, found.strength, "so few rows" in found.reason) == (0, "none", True)
+
+
+def test_a_random_walk_is_seldom_strong_evidence_of_a_bend():
+    walks = samples(line(100, lambda rng, x: rng.normal(size=len(x)).cumsum(), "sorted"), 30)
+    assert np.mean([compared(x, y, {}, {"degree": 2}).strength == "strong" for x, y in walks]) < 0.15
 
 
 def test_scores_are_statsmodels():

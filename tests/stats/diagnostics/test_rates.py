@@ -86,6 +86,11 @@ def test_mending_a_fault_turns_its_check(name, make, model):
     assert rates(fitted(make, **model))[name] <= 0.05
 
 
+def test_a_few_rows_do_not_show_that_a_robust_model_has_the_right_tails():
+    cauchy = line(12, lambda rng, x: rng.standard_cauchy(len(x)))
+    assert rates(fitted(cauchy, noise=Laplace()), "fine")["tails"] <= 0.05
+
+
 def test_weights_mend_the_spread():
     fits = [fit(x, y, weights=100 ** (-x / 10)) for x, y in samples(line(60, truths.fan), 60)]
     assert rates(fits)["spread"] <= 0.05
@@ -97,6 +102,10 @@ def test_a_leverage_cluster_is_found_and_named(n, predictors):
     assert (
         np.mean([each.state == "broken" and {n - 3, n - 2, n - 1} <= {*each.rows} for each in checks]) >= 0.8
     )
+
+
+def test_a_leverage_cluster_is_seldom_called_a_bend():
+    assert rates(fitted(cluster(20)))["curve"] <= 0.15
 
 
 def test_absolute_error_does_not_mend_a_leverage_cluster():

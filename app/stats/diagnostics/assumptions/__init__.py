@@ -40,13 +40,13 @@ def check_assumptions(
     if not math.isfinite(fit.aic):
         which = "some points" if fit.sse else "every point"
         return [cannot_tell(name, f"the fit passes exactly through {which}") for name in NAMES]
-    sample = Residuals.of(fit, x_names)
+    sample = Residuals.of(fit, x_names, name_row)
     if sample.freedom >= MIN_FREEDOM and fit.sse:
-        checks, cause = _run(sample, name_row), "too little noise is left once the pattern is taken out"
+        checks, cause = _run(sample), "too little noise is left once the pattern is taken out"
     else:
         checks, cause = _error_bars_alone(sample), "every residual is 0"
         if fit.sse:
-            cause = f"it takes at least {MIN_FREEDOM} more rows than the model has coefficients"
+            cause = f"more rows are needed, at least {len(sample.basis) + MIN_FREEDOM} for this model"
     found = {check.name: check for check in checks}
     return [found.get(name) or cannot_tell(name, cause) for name in NAMES]
 
@@ -57,19 +57,15 @@ def _error_bars_alone(sample: Residuals) -> list[Check]:
     return [check for check in checks if check.state == "broken"]
 
 
-def _run(whole: Residuals, name_row: NameRow) -> list[Check]:
-    pattern = find_pattern(whole, name_row)
+def _run(whole: Residuals) -> list[Check]:
+    pattern = find_pattern(whole)
     checks, noise = _check_noise(pattern.noise)
-    influence = check_influence(whole, whole if pattern.outliers_stand else noise, name_row)
+    influence = check_influence(whole, whole if pattern.outliers_stand else noise)
     left = pattern.noise.tamed.var() / whole.tamed.var()
     if pattern.curve.state == "broken" and left < 1 - DOMINANT_SHARE:
         checks = [_doubted(check) for check in checks]
         influence = influence if pattern.outliers_stand else _doubted(influence)
-    checks.append(pattern.curve)
-    if noise.aside:
-        rows = whole.row_numbers(whole.outliers)
-        checks = [replace(check, rows=rows) if noise.aside in check.finding else check for check in checks]
-    return [*checks, influence]
+    return [*checks, pattern.curve, influence]
 
 
 def _check_noise(sample: Residuals) -> tuple[list[Check], Residuals]:
@@ -81,11 +77,13 @@ def _check_noise(sample: Residuals) -> tuple[list[Check], Residuals]:
     spread, level = check_spread(sample, correlation)
     independence = check_independence(sample.unbent or level)
     if sample.unbent and independence.state == "broken":
-        independence = independence.ending("This is more than chance, but the missing bend could cause it.")
+        independence = independence.ending(
+            "This is unlikely to be chance, but a wrong curve can also cause it. Correct the curve first."
+        )
     return [spread, *check_shape(level, correlation), independence], level
 
 
 def _doubted(check: Check) -> Check:
     """No bend that is tried fits exactly, and what is left of a very large one can pass for any fault."""
-    doubt = "But the missing bend is large enough to cause this, so correct the curve first."
+    doubt = "This could come from the large error in the curve, so correct the curve first."
     return replace(check.ending(doubt), state="unclear") if check.state == "broken" else check

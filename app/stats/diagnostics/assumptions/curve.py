@@ -7,35 +7,41 @@ import numpy as np
 from numpy.polynomial.chebyshev import chebvander
 from scipy.special import fdtrc
 
-from whysquared.stats.arrays import Floats, squared_lengths
+from whysquared.stats.arrays import Floats, Indices, squared_lengths
 from whysquared.stats.diagnostics.assumptions.evidence import (
     BOUND,
-    SIGNIFICANCE,
     Check,
     Evidence,
-    Limits,
     Words,
     cannot_tell,
     conclude,
 )
 from whysquared.stats.diagnostics.assumptions.independence import despite_correlation
-from whysquared.stats.diagnostics.assumptions.residuals import Residuals, orthonormal, positions
+from whysquared.stats.diagnostics.assumptions.residuals import SIGNIFICANCE, Residuals, orthonormal, positions
+from whysquared.stats.diagnostics.wording import listed
+from whysquared.stats.formatting import superscript
 
 # Sizes are shares of the residuals' variation.
-LIMITS = Limits(slight=0.02, matters=0.06)
+LIMIT = 0.06
 MAX_WAVES = 10
+WAVES, SLOPES = "smooth waves", "a separate slope for each group"
 # Even a random walk seldom lets a bend explain this share, and a bend so large hides the noise.
 DOMINANT_SHARE = 0.9
 
 
 @dataclass(frozen=True)
 class Bend:
-    """Orthonormal `columns` that the model lacks. `square` is the raw one, if they are a single square."""
+    """Orthonormal `columns` that the model lacks, and the names of those `terms` and of `what` they make.
+
+    `weight` is its share of the chance of a false alarm. `square` is the raw column, if it is one square.
+    """
 
     what: str
+    terms: str
+    advice: str
     columns: Floats
-    weight: float = 1.0
-    square: Floats | None = None
+    weight: float
+    square: Floats | None
 
 
 @dataclass(frozen=True)
@@ -49,6 +55,10 @@ class BendTest:
     plain_p: float
     worst_p: float
 
+    @property
+    def is_broken(self) -> bool:
+        return self.p < SIGNIFICANCE and self.size >= LIMIT
+
 
 def _powers(values: Floats, degree: int) -> Floats:
     low, high = values.min(), values.max()
@@ -56,32 +66,43 @@ def _powers(values: Floats, degree: int) -> Floats:
 
 
 def _bends(sample: Residuals) -> Iterator[Bend]:
-    fit, x, names = sample.fit, sample.x, sample.x_names
+    fit, x, names, degree = sample.fit, sample.x, sample.x_names, sample.fit.degree
+    usual = "a higher degree" if len(x) == 1 or not degree else "adding the square of a predictor"
 
-    def bend(what: str, columns: Floats, weight: float = 1.0, is_square: bool = False) -> Bend:
+    def bend(
+        what: str, terms: str, columns: Floats, weight: float = 1, advice: str = "", is_square: bool = False
+    ) -> Bend:
         columns = columns * (sample.scales.min() / sample.scales)
-        return Bend(what, orthonormal(columns, sample.basis), weight, columns[-1] if is_square else None)
+        advice, square = advice or usual, columns[-1] if is_square else None
+        return Bend(what, terms, advice, orthonormal(columns, sample.basis), weight, square)
+
+    def next_powers(name: str, count: int) -> str:
+        base = f"({name})" if " " in name else name
+        powers = [base + superscript(p) if p > 1 else name for p in range(degree + 1, degree + count + 1)]
+        return listed(["an intercept"] * (not fit.intercept) + powers)
 
     if not fit.intercept:
-        yield bend("an intercept", np.ones((1, sample.n)), 2)
+        yield bend("an intercept", "an intercept", np.ones((1, sample.n)), 2, "a model with an intercept")
     # With an intercept, the lower powers are in the model already.
-    first = (fit.degree + 1) * fit.intercept
-    kind = "a bend" if fit.degree == 1 else "a further bend" if fit.degree else "a trend"
+    first = (degree + 1) * fit.intercept
+    kind = "a bend" if degree == 1 else "a further bend" if degree else "a trend"
     for name, values in zip(names, x, strict=True):
-        yield bend(f"{kind} along {name}", _powers(values, fit.degree + 1)[first:], 3 / len(x), first == 2)
+        columns = _powers(values, degree + 1)[first:]
+        yield bend(f"{kind} along {name}", next_powers(name, 1), columns, 3 / len(x), is_square=first == 2)
     if len(x) == 1:
         what, along = f"{kind} along {names[0]}", x[0]
-        yield bend(what, _powers(along, fit.degree + 2)[first:])
+        yield bend(what, next_powers(names[0], 2), _powers(along, degree + 2)[first:])
     else:
         what, along = "a bend along the fitted values", sample.fitted
-        yield bend(what, _powers(along, 2)[2:], 2, is_square=True)
-    if sample.groups is not None and fit.degree and len(x) == 1:
+        square = _powers(along, 2)[2:] if fit.intercept else along[None] ** 2
+        yield bend(what, "the square of the fitted values", square, 2, is_square=True)
+    if sample.groups is not None and degree and len(x) == 1:
         members = sample.groups == np.arange(1, sample.groups.max() + 1)[:, None]
-        yield bend("a separate slope for each group", members * _powers(x[0], 1)[1])
+        yield bend(SLOPES, SLOPES, members * _powers(x[0], 1)[1], 3, "fitting each group separately")
     if (waves := min(MAX_WAVES, max(sample.freedom // 6, min(4, sample.freedom // 4)))) > 2:
         # Chebyshev polynomials of a cosine are waves. They follow ranks, so uneven x does not matter.
-        flexible = chebvander(np.cos(np.pi * positions(along)), fit.degree + waves).T[1:]
-        yield bend(what, np.vstack((flexible[fit.degree :], _powers(along, fit.degree + 2)[first:])))
+        flexible = chebvander(np.cos(np.pi * positions(along)), degree + waves).T[1:]
+        yield bend(what, WAVES, np.vstack((flexible[degree:], _powers(along, degree + 2)[first:])))
 
 
 def _test(bend: Bend, sample: Residuals, tries: float) -> BendTest:
@@ -111,31 +132,58 @@ def check_curve(sample: Residuals) -> tuple[Check, Residuals]:
         return cannot_tell("curve", "there are too few different x values to show a bend"), sample
     total = sum(bend.weight for bend in bends)
     tests = [_test(bend, sample, total / bend.weight) for bend in bends]
-    found = min(tests, key=lambda test: (test.p, -test.size))
-    bend, values = found.bend, sample.tamed
-    evidence = Evidence(min(found.p, 1.0), found.size, max(test.bound for test in tests), LIMITS)
-    pattern = f"the residuals show {bend.what} that the model lacks"
-    if bend.square is not None:
-        way = "upwards" if bend.square.dot(values) > 0 else "downwards"
-        pattern = f"the residuals curve {way} at both ends of {bend.what.removeprefix('a bend along ')}"
-    words = Words(
-        f"adding {bend.what} would explain {_percent(found.size)} of the variation in the residuals",
-        f"a missing bend that explains {LIMITS.matters:.0%} or more",
-        pattern,
-        "the residuals show no clear bend",
-        "the residuals show no bend large enough to matter",
-    )
-    check = conclude("curve", evidence, words, sample.allowances)
+    strongest = min(tests, key=lambda test: (test.p, -test.size))
+    # A reader can add named terms to the model, so they are reported whenever they tell the same story.
+    named = min(tests, key=lambda test: (test.bend.terms == WAVES, test.p, -test.size))
+    found = named if named.is_broken or strongest.p >= 0.05 else strongest
+    evidence = Evidence(min(found.p, 1.0), found.size, max(test.bound for test in tests), LIMIT, True)
+    words, shown = _words(found, sample)
+    check = conclude("curve", evidence, words, shown)
     if check.state == "unclear" and found.plain_p < SIGNIFICANCE <= found.p:
-        doubt = (
-            "But neighbouring residuals are correlated, and correlated noise can make such a bend by chance."
-        )
-        check = replace(check.ending(doubt), summary=pattern)
+        doubt = "This may be real, but neighbouring residuals are correlated, and that can also cause it."
+        check = replace(check.ending(f"{doubt} {words.advice}"), summary=words.broken)
     if check.state != "broken":
         return check, sample
     richest = max(bends, key=lambda bend: len(bend.columns))
-    bent = sample.bent(_sufficient(bend, richest, sample, values))
-    return check, replace(bent, unbent=sample if found.worst_p >= 0.1 else None)
+    columns = _sufficient(strongest.bend, richest, sample, sample.tamed)
+    faults = ["the bend" if sample.fit.degree else "the trend"]
+    if strongest.bend.terms in (SLOPES, "an intercept"):
+        faults = [strongest.bend.terms] + ["a bend"] * (len(columns) > len(strongest.bend.columns))
+    return check, replace(sample.bent(columns, faults), unbent=sample if strongest.worst_p >= 0.1 else None)
+
+
+def _words(found: BendTest, sample: Residuals) -> tuple[Words, Residuals]:
+    bend, noise = found.bend, sample.fit.noise
+
+    def fall_in_sse(shown: Residuals, rows: Indices) -> float:
+        left = shown.z - shown.basis.dot(shown.z).dot(shown.basis)
+        explained = orthonormal(bend.columns[:, rows], shown.basis).dot(left)
+        return float(np.nan_to_num(explained.dot(explained) / left.dot(left)))
+
+    share, shown = fall_in_sse(sample, np.arange(sample.n)), sample
+    if (share < LIMIT) != (found.size < LIMIT):
+        tested = np.sum(bend.columns.dot(sample.tamed) ** 2) / sample.tamed.dot(sample.tamed)
+        share, shown = sample.measure(fall_in_sse, float(tested), max(0.03, tested / 2))
+    terms = bend.terms
+    if terms == WAVES:
+        terms = f"a flexible curve with {len(bend.columns)} more coefficients"
+    sse = "SSE" if sample.noun == "residuals" else "weighted SSE"
+    sse += "" if noise.quadratic and not sample.fit.prior_sd else " of a least-squares fit"
+    pattern = f"the residuals show {bend.what} that the model lacks"
+    if bend.terms == SLOPES:
+        pattern = "the residuals show that the groups have different slopes"
+    elif bend.square is not None:
+        way = "upwards" if bend.square.dot(sample.tamed) > 0 else "downwards"
+        pattern = f"the residuals curve {way} at both ends of {bend.what.removeprefix('a bend along ')}"
+    also = "Correlated noise could also cause it. " * (found.p < SIGNIFICANCE <= found.worst_p)
+    return Words(
+        f"adding {terms} would lower the {sse} by {_percent(share)}",
+        "a missing bend that is large enough to matter",
+        f"{also}Try {bend.advice}.",
+        pattern,
+        "the residuals show no clear bend",
+        "the residuals show no bend large enough to matter",
+    ), shown
 
 
 def check_prior(sample: Residuals) -> Check:
@@ -144,8 +192,12 @@ def check_prior(sample: Residuals) -> Check:
     share = min(float(np.sum(sample.basis.dot(pulls) ** 2) / pulls.dot(pulls)), 1 - 1e-12)
     p = float(fdtrc(k, sample.freedom, share / k / (1 - share) * sample.freedom))
     pattern = "the prior holds the curve away from the data"
-    seen = f"{pattern}, which accounts for {_percent(share)} of the variation in the residuals"
-    return conclude("curve", Evidence(p, share, share, LIMITS), Words(seen, "", pattern, "", ""))
+    left = sample.z - sample.basis.dot(sample.z).dot(sample.basis)
+    sse = "SSE" if sample.noun == "residuals" else "weighted SSE"
+    fall = _percent(1 - left.dot(left) / sample.z.dot(sample.z))
+    seen = f"{pattern}, and least squares with no prior would lower the {sse} by {fall}"
+    words = Words(seen, "", "Try a wider prior.", pattern, "", "")
+    return conclude("curve", Evidence(p, share, share, LIMIT), words, sample)
 
 
 def _sufficient(bend: Bend, richest: Bend, sample: Residuals, values: Floats) -> Floats:

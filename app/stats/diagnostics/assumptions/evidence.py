@@ -3,14 +3,13 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from whysquared.stats.diagnostics.assumptions.residuals import SIGNIFICANCE, Residuals
 from whysquared.stats.diagnostics.wording import capitalised
 from whysquared.stats.formatting import format_number
 
 Name = Literal["curve", "spread", "tails", "symmetry", "independence", "influence"]
 State = Literal["broken", "unclear", "fine"]
 
-# With six checks, data that break nothing raise a false alarm about one time in twenty.
-SIGNIFICANCE = 0.01
 # A one-sided 95% confidence bound lies this many standard errors beyond the estimate.
 BOUND = 1.645
 
@@ -29,62 +28,64 @@ class Check:
     summary: str = ""
 
     def ending(self, sentence: str) -> "Check":
-        """With another last sentence in its finding."""
-        return replace(self, finding=f"{self.finding.rpartition('. ')[0]}. {sentence}")
-
-
-@dataclass(frozen=True)
-class Limits:
-    """A departure below `slight` is never called broken. Fine needs the data to rule out `matters`."""
-
-    slight: float
-    matters: float
+        """With another judgement after what was seen. Every judgement starts with "This"."""
+        return replace(self, finding=f"{self.finding.rpartition('. This ')[0]}. {sentence}")
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """The `size` of a departure, an upper confidence `bound` on it, and the p-value of there being none."""
+    """The `size` of a departure, an upper confidence `bound` on it, and the p-value of there being none.
+
+    A departure matters from the size `limit`, but is not called broken below `tolerated`.
+    The p-value `is_adjusted` if it is the best of several.
+    """
 
     p: float
     size: float
     bound: float
-    limits: Limits
+    limit: float
+    is_adjusted: bool = False
+    tolerated: float = 0.0
 
     @property
     def state(self) -> State:
-        if self.bound < self.limits.matters:
+        if self.bound < self.limit:
             return "fine"
-        return "broken" if self.p < SIGNIFICANCE and self.size >= self.limits.slight else "unclear"
+        is_large = self.size >= max(self.limit, self.tolerated)
+        return "broken" if self.p < SIGNIFICANCE and is_large else "unclear"
 
 
 @dataclass(frozen=True)
 class Words:
-    """Clauses for what was `seen` and what "fine" has `ruled_out`, and a summary for each state."""
+    """What was `seen`, what "fine" has `ruled_out`, the `advice` if broken, and each state's summary."""
 
     seen: str
     ruled_out: str
+    advice: str
     broken: str
     unclear: str
     fine: str
 
 
-def conclude(name: Name, evidence: Evidence, words: Words, allowances: str = "") -> Check:
+def conclude(name: Name, evidence: Evidence, words: Words, sample: Residuals) -> Check:
+    """`sample` is what the size in `words.seen` was measured on."""
     state, p = evidence.state, evidence.p
-    p_value = "p-value below 0.001" if p < 0.001 else f"p-value {format_number(p, 2)}"
+    p_value = "adjusted " * evidence.is_adjusted + "p-value "
+    p_value += "below 0.001" if p < 0.001 else format_number(p, 2)
     if state == "fine":
-        ending = f". The data rule out {words.ruled_out}."
+        judgement = f"The data rule out {words.ruled_out}."
     elif state == "broken":
-        ending = f". This is too large to be chance ({p_value})."
+        judgement = f"This is unlikely to be chance ({p_value}). {words.advice}"
     elif p < SIGNIFICANCE:
-        ending = f". This is more than chance ({p_value}), but it may be too small to matter."
+        judgement = f"This is unlikely to be chance ({p_value}), but it may be too small to matter."
     elif p < 0.05:
-        ending = f". This suggests a problem, but the evidence is weak ({p_value})."
-    elif evidence.size >= evidence.limits.matters:
-        ending = ". This could be chance, so more rows are needed to tell."
+        judgement = f"This suggests a problem, but the evidence is weak ({p_value})."
+    elif evidence.size >= evidence.limit:
+        judgement = "This could be chance, so more rows are needed to tell."
     else:
-        ending = f". This could be chance, but the data cannot rule out {words.ruled_out}."
-    finding = capitalised(allowances + words.seen) + ending
-    return Check(name, state, finding, summary=allowances + getattr(words, state))
+        judgement = "This is not a clear sign of a problem, but the data cannot rule one out."
+    finding = f"{capitalised(sample.allowances + words.seen)}. {judgement}"
+    return Check(name, state, finding, list(sample.aside), sample.allowances + getattr(words, state))
 
 
 def cannot_tell(name: Name, cause: str) -> Check:

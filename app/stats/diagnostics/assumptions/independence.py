@@ -8,19 +8,18 @@ from scipy.special import betainc, fdtrc
 from whysquared.stats.arrays import Floats, Indices
 from whysquared.stats.diagnostics.assumptions.evidence import (
     BOUND,
-    SIGNIFICANCE,
     Check,
     Evidence,
-    Limits,
     Words,
     best_of,
     cannot_tell,
     conclude,
+    variance_inflation,
 )
-from whysquared.stats.diagnostics.assumptions.residuals import Residuals
-from whysquared.stats.formatting import format_number
+from whysquared.stats.diagnostics.assumptions.residuals import SIGNIFICANCE, Residuals
+from whysquared.stats.linear.result import Fit
 
-LIMITS = Limits(slight=0.1, matters=0.2)
+LIMIT = 0.2
 CORRELATIONS = 1 - np.geomspace(1, 0.005, 40)
 
 
@@ -45,18 +44,24 @@ def _test(sample: Residuals, order: Indices) -> tuple[Evidence, float]:
     a, b = total * (1 + mean) / 2, total * (1 - mean) / 2
     p = 2 * float(min(betainc(a, b, (1 + seen) / 2), betainc(b, a, (1 - seen) / 2)))
     correlation = min(max(seen - mean, -0.99), 0.99)
-    return Evidence(p, abs(correlation), abs(correlation) + BOUND * math.sqrt(variance), LIMITS), correlation
+    return Evidence(p, abs(correlation), abs(correlation) + BOUND * math.sqrt(variance), LIMIT), correlation
 
 
-def _tests(sample: Residuals) -> list[tuple[Evidence, float, str]]:
+def _tests(sample: Residuals) -> list[tuple[Evidence, float, str, Indices]]:
     """For each order, the evidence, the correlation and the order's name. The strongest comes first."""
-    tests = [(*_test(sample, order), where) for where, order in sample.orders]
+    tests = [(*_test(sample, order), where, order) for where, order in sample.orders]
     return sorted(tests, key=lambda test: (test[0].p, -test[0].size))
 
 
 def clear_correlation(sample: Residuals) -> float:
     """The correlation of neighbours, or 0 if it could be chance."""
-    return next((correlation for found, correlation, _ in _tests(sample) if found.p < SIGNIFICANCE), 0.0)
+    return next((correlation for found, correlation, *_ in _tests(sample) if found.p < SIGNIFICANCE), 0.0)
+
+
+def information_lost(fit: Fit) -> float:
+    """By what factor clearly correlated noise makes this fit's scores overstate the evidence."""
+    sample = Residuals.of(fit, ["x"])
+    return variance_inflation(clear_correlation(sample)) if sample.has_noise else 1.0
 
 
 def despite_correlation(sample: Residuals, columns: Floats, order: Indices) -> tuple[float, bool]:
@@ -81,19 +86,27 @@ def despite_correlation(sample: Residuals, columns: Floats, order: Indices) -> t
 def check_independence(sample: Residuals) -> Check:
     tests = _tests(sample)
     if not tests:
-        return cannot_tell(
-            "independence", "the rows are in order of y, or nearly so, which makes any neighbours look alike"
-        )
-    found, correlation, where = tests[0]
-    bound = max(test.bound for test, _, _ in tests)
+        cause = "the order of the rows seems to depend on y, which would make any neighbours look alike"
+        return cannot_tell("independence", cause)
+    found, correlation, where, order = tests[0]
+
+    def plain_correlation(shown: Residuals, rows: Indices) -> float:
+        values = shown.plain[rows.searchsorted(order[np.isin(order, rows)])]
+        values = values - values.mean()
+        return float(np.nan_to_num(values[1:].dot(values[:-1]) / values.dot(values)))
+
+    seen, shown = sample.measure(plain_correlation, _correlation(sample.basis, sample.tamed, order)[0], 0.15)
+    size = f"{round(seen, 2) + 0.0:.2f}".replace("-", "−")
     runs = "come in runs above and below 0" if correlation > 0 else "alternate above and below 0"
-    size = format_number(round(correlation, 2) + 0.0)
     words = Words(
-        f"the correlation between neighbouring residuals {where} is {size}",
-        f"a correlation as strong as {LIMITS.matters}",
+        f"the correlation between neighbouring {sample.noun} {where} is {size}",
+        "a correlation that is strong enough to matter",
+        f"The model’s intervals may be too {'narrow' if correlation > 0 else 'wide'}. "
+        "Look for a missing bend, or for something that neighbouring rows share, such as a time or a person.",
         f"the residuals {runs} {where}",
         "neighbouring residuals are not clearly related",
         "neighbouring residuals are almost unrelated",
     )
-    evidence = Evidence(best_of(found.p, len(tests)), found.size, bound, LIMITS)
-    return conclude("independence", evidence, words, sample.allowances)
+    bound = max(test[0].bound for test in tests)
+    evidence = Evidence(best_of(found.p, len(tests)), found.size, bound, LIMIT, len(tests) > 1)
+    return conclude("independence", evidence, words, shown)

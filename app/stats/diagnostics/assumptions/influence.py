@@ -10,7 +10,7 @@ from whysquared.stats.arrays import Indices
 from whysquared.stats.diagnostics.assumptions import outliers
 from whysquared.stats.diagnostics.assumptions.evidence import Check, State
 from whysquared.stats.diagnostics.assumptions.residuals import Residuals, capped
-from whysquared.stats.diagnostics.wording import NameRow, capitalised, multiple, named_rows
+from whysquared.stats.diagnostics.wording import capitalised
 from whysquared.stats.formatting import format_number
 
 # A move of the fitted values matters from this share of the residuals' spread, or one standard error if more.
@@ -30,22 +30,29 @@ def _limit(sample: Residuals, rows: Indices) -> float:
 
 
 def _move(sample: Residuals, rows: Indices) -> tuple[float, str]:
-    """How far the fitted values move without these rows, in spreads of the rest; and any change of slope."""
+    """How far the fitted values move without these rows, in spreads of the rest; and that move in words."""
     fit, basis, kept = sample.fit, sample.basis, np.delete(np.arange(sample.n), rows)
     coefficients = outliers.coefficients_without(basis, sample.z, rows)
     rest = capped((sample.z - coefficients.dot(basis))[kept])
     spread = rest.std() * math.sqrt(len(kept) / max(len(kept) - len(basis), 1))
     spread = max(spread, 1e-9 * np.abs(sample.z).max())  # Below this, both it and a move are only rounding.
-    move, slopes = np.linalg.norm(coefficients - basis.dot(sample.z)) / math.sqrt(sample.n) / spread, ""
-    if sample.n <= ALWAYS_REFITTED or move > _limit(sample, rows) / 2:
-        with suppress(InputError):
-            refit = fit.refit(kept)
-            moves = (refit.predict(fit.x, fit.groups) - sample.fitted) / sample.scales
-            move = np.sqrt(np.mean(moves**2)) / spread
-            if fit.degree == 1 and len(sample.x) == 1:
-                new, old = (format_number(each.coefficients[int(fit.intercept)], 3) for each in (refit, fit))
-                slopes = f", and the slope would be {new} instead of {old}" if new != old else ""
-    return float(np.nan_to_num(move)), slopes
+    moves, slopes = (coefficients - basis.dot(sample.z)).dot(basis), ""
+    if sample.n > ALWAYS_REFITTED and np.sqrt(np.mean(moves**2)) < spread * _limit(sample, rows) / 2:
+        return 0.0, "the fitted values would change very little"
+    with suppress(InputError):
+        refit = fit.refit(kept)
+        moves = (refit.predict(fit.x, fit.groups) - sample.fitted) / sample.scales
+        if fit.degree == 1 and len(sample.x) == 1:
+            new, old = (format_number(each.coefficients[int(fit.intercept)], 3) for each in (refit, fit))
+            slopes = f"the slope would be {new} instead of {old}, and " if new != old else ""
+    # Sizes far below the spread are rounding, and are shown as 0.
+    change, left = (
+        format_number(float(np.mean(np.abs(each) * (np.abs(each) > spread / 1e4) * scales)), 2)
+        for each, scales in ((moves, sample.scales), ((sample.z - moves)[kept], sample.scales[kept]))
+    )
+    words = f"{slopes}the fitted values would change by {change} on average"
+    words += f". For comparison, the other residuals would have an average size of {left}"
+    return float(np.nan_to_num(np.sqrt(np.mean(moves**2)) / spread)), words
 
 
 def _sole_supports(sample: Residuals) -> Indices:
@@ -61,17 +68,16 @@ def _most_influential(sample: Residuals) -> Indices:
     return rows[[(pulls**2 * leverage / (1 - leverage) ** 2).argmax()]]
 
 
-def check_influence(sample: Residuals, mended: Residuals, name_row: NameRow) -> Check:
+def check_influence(sample: Residuals, mended: Residuals) -> Check:
     """Outliers are sought in `mended`, so that a missed bend or a changing spread does not make any."""
 
     def check(state: State, rows: Indices, finding: str, summary: str) -> Check:
-        numbers = sample.row_numbers(rows)
-        which = named_rows(numbers, name_row)
-        finding, summary = (text.replace("ROWS", which) for text in (finding, summary))
-        return Check("influence", state, capitalised(finding), numbers, summary)
+        finding, summary = (text.replace("ROWS", sample.named(rows)) for text in (finding, summary))
+        return Check("influence", state, capitalised(finding), sample.row_numbers(rows), summary)
 
     if len(rows := _sole_supports(sample)) and sample.fit.n > len(rows):
         finding = "the fit would pass through ROWS whatever y was there, so no other row can check it."
+        finding += " Try a simpler model, or collect more rows with similar x."
         return check("broken", rows, finding, "part of the fit depends only on ROWS")
     suspects, are_outliers = mended.suspects, len(mended.outliers) > 0
     candidates = [suspects.rows] if suspects.p < SUSPICION else []
@@ -80,21 +86,22 @@ def check_influence(sample: Residuals, mended: Residuals, name_row: NameRow) -> 
         candidates.append(sample.outliers)
     distinct = {rows.tobytes(): rows for rows in (*candidates, _most_influential(sample))}
     moves = [(*_move(sample, rows), rows) for rows in distinct.values()]
-    large = [(move, slopes, rows) for move, slopes, rows in moves if move >= _limit(sample, rows)]
-    move, slopes, rows = (large or moves)[0]
+    large = [(move, moved, rows) for move, moved, rows in moves if move >= _limit(sample, rows)]
+    # Rows that neither move the fit nor are outliers are not worth naming, apart from the most influential.
+    _, moved, rows = large[0] if large else moves[0 if are_outliers else -1]
     are_outliers &= bool(np.isin(rows, suspects.rows).all())
     lie, them = ("lie", "them") if len(rows) > 1 else ("lies", "it")
-    moved = f"the fit would move by {multiple(move)} times the spread of the other residuals"
     apart = f"ROWS {lie} far from the pattern of the other rows"
     if large and are_outliers:
-        finding = f"{apart}. Without {them}, {moved}{slopes}."
+        advice = f"Check {'these rows' if len(rows) > 1 else 'this row'} for a mistake or a special cause."
+        finding = f"{apart}. Without {them}, {moved}. {advice}"
         return check("broken", rows, finding, "the fit is pulled strongly by ROWS")
     if large:
         doubt = "they are not clearly outliers" if len(rows) > 1 else "it is not clearly an outlier"
-        finding = f"without ROWS, {moved}{slopes}. So the fit depends on {them}, but {doubt}."
+        finding = f"the fit depends on ROWS, but {doubt}. Without {them}, {moved}."
         return check("unclear", rows, finding, "the fit depends noticeably on ROWS")
     if are_outliers:
         finding = f"{apart}, but the fit does not depend much on {them}. Without {them}, {moved}."
     else:
-        finding = f"no row or small cluster of rows was found to decide the fit. Without ROWS, {moved}."
+        finding = f"no row was found that decides the fit. Without ROWS, for example, {moved}."
     return check("fine", rows, finding, "no row moves the fit much")

@@ -19,7 +19,9 @@ def _is_sorted_by_y(x: Floats, y: Floats, fitted: Floats, groups: Indices | None
         moves, net = np.count_nonzero(within), abs(within.sum())
         # A few steps can agree by chance, but then they are too few to matter unless they are all there are.
         is_common = moves > max(2, len(y) / 16) or moves == np.count_nonzero(steps)
-        if is_common and net >= (2 * SORTED_SHARE - 1) * moves:
+        # In repeated series, such as growth curves, y keeps rising only because x does.
+        follows_x = net <= np.abs((np.sign(x_steps) * block).sum(axis=1)).max()
+        if is_common and net >= (2 * SORTED_SHARE - 1) * moves and not follows_x:
             return True
     # Sorting by a rounded y leaves y smoother than the fitted values, which added noise could not do.
     is_smoother = np.diff(y).var() < np.diff(fitted).var() / 2

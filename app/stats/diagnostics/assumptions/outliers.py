@@ -117,4 +117,8 @@ def remote_cluster(basis: Floats, z: Floats) -> Suspects:
     left = np.maximum(residuals.dot(residuals) - explained[seed, last], 0.0)
     t = np.sqrt(explained[seed, last] * (n - k - 1) / left)
     tries = len(np.unique(leverage[remote].round(10)))
-    return Suspects(np.sort(nearest[seed, : last + 1]), min(1.0, 2 * tries * float(stdtr(n - k - 1, -t))))
+    rows = np.sort(nearest[seed, : last + 1])
+    # Rows cannot disagree with the rest if the rest cannot predict them, as when they are a whole group.
+    if remoteness(basis, rows) > 1e12:
+        return NOBODY
+    return Suspects(rows, min(1.0, 2 * tries * float(stdtr(n - k - 1, -t))))

@@ -1,18 +1,19 @@
 """A fit's residuals, each over its own scale, and the ways of allowing for a fault that has been found."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from whysquared.stats.arrays import Floats, Indices, lazy, squared_lengths, typical_size, upper_median
 from whysquared.stats.diagnostics.assumptions import outliers
-from whysquared.stats.diagnostics.assumptions.evidence import SIGNIFICANCE
 from whysquared.stats.diagnostics.assumptions.neighbours import neighbour_orders
 from whysquared.stats.diagnostics.assumptions.outliers import Suspects
-from whysquared.stats.diagnostics.wording import listed
+from whysquared.stats.diagnostics.wording import NameRow, listed, named_rows, numbered_row
 from whysquared.stats.linear.result import Fit
 
+# With six checks, data that break nothing raise a false alarm about one time in twenty.
+SIGNIFICANCE = 0.01
 # For Gaussian noise, this many median distances is three standard deviations.
 CAP = 4.5
 # The checks need this many more rows than coefficients.
@@ -48,26 +49,27 @@ class Residuals:
     """Dividing by `scales` turns any model into one of constant scale, whose columns `basis` spans.
 
     `rows` says which of the fitted rows these are. `z` are the model's own residuals over `scales`,
-    `faults` are those allowed for, and `aside` names any rows that have been set aside.
+    `faults` are those allowed for, and `aside` numbers any rows that have been set aside.
     `unbent` is kept if the bend that was allowed for could itself be correlated noise.
     """
 
     fit: Fit
     x_names: Sequence[str]
+    name_row: NameRow
     rows: Indices
     scales: Floats
     basis: Floats
     z: Floats
     faults: tuple[str, ...] = ()
-    aside: str = ""
+    aside: tuple[int, ...] = ()
     unbent: "Residuals | None" = None
 
     @classmethod
-    def of(cls, fit: Fit, x_names: Sequence[str]) -> "Residuals":
+    def of(cls, fit: Fit, x_names: Sequence[str], name_row: NameRow = numbered_row) -> "Residuals":
         kept = ~np.isnan(fit.residuals)
         scales = fit.scales[kept]
         basis = orthonormal(fit.design.T * (scales.min() / scales))
-        return cls(fit, x_names, np.arange(fit.n), scales, basis, fit.standardised_residuals[kept])
+        return cls(fit, x_names, name_row, np.arange(fit.n), scales, basis, fit.standardised_residuals[kept])
 
     @property
     def n(self) -> int:
@@ -96,7 +98,9 @@ class Residuals:
     def allowances(self) -> str:
         """The opening of a sentence about these residuals."""
         allowed = f"after allowing for {listed(self.faults)}, " if self.faults else ""
-        return f"without {self.aside}{' and ' if allowed else ', '}{allowed}" if self.aside else allowed
+        if not self.aside:
+            return allowed
+        return f"without {named_rows(self.aside, self.name_row)}{' and ' if allowed else ', '}{allowed}"
 
     @lazy
     def x(self) -> Floats:
@@ -141,6 +145,12 @@ class Residuals:
         return residuals
 
     @lazy
+    def plain(self) -> Floats:
+        """The residuals that a reader would get, with nothing pulled in or corrected."""
+        plain: Floats = self.z - self.basis.dot(self.z).dot(self.basis) if self.faults else self.z
+        return plain
+
+    @lazy
     def tamed(self) -> Floats:
         """`cleaned` with its extremes pulled in, and then made orthogonal to the basis again."""
         values = capped(self.cleaned)
@@ -169,14 +179,44 @@ class Residuals:
         numbers: list[int] = np.flatnonzero(~np.isnan(self.fit.residuals))[self.rows[rows]].tolist()
         return numbers
 
-    def without(self, rows: Indices, words: str) -> "Residuals":
-        kept = np.delete(np.arange(self.n), rows)
-        basis, z = orthonormal(self.basis[:, kept]), self.cleaned[kept]
-        return replace(self, rows=self.rows[kept], scales=self.scales[kept], basis=basis, z=z, aside=words)
+    def named(self, rows: Indices) -> str:
+        return named_rows(self.row_numbers(rows), self.name_row)
 
-    def bent(self, columns: Floats) -> "Residuals":
+    @lazy
+    def rest(self) -> "Residuals":
+        """Without the outliers."""
+        kept = np.delete(np.arange(self.n), self.outliers)
+        return replace(
+            self,
+            rows=self.rows[kept],
+            scales=self.scales[kept],
+            basis=orthonormal(self.basis[:, kept]),
+            z=self.cleaned[kept],
+            aside=tuple(sorted([*self.aside, *self.row_numbers(self.outliers)])),
+        )
+
+    def measure(
+        self, statistic: Callable[["Residuals", Indices], float], tested: float, slack: float
+    ) -> tuple[float, "Residuals"]:
+        """A plain statistic to print, and what it was measured on. It is also told which rows those are.
+
+        Outliers are left out if they put it more than `slack` from the robust one that was `tested`.
+        If that does not help, the robust one is printed, and the sentence says so.
+        """
+        every = np.arange(self.n)
+        value = statistic(self, every)
+        has_extremes = np.ptp(capped(self.cleaned)) < 0.999 * np.ptp(self.cleaned)
+        if abs(value - tested) < slack or not (has_extremes or len(self.outliers)):
+            return value, self
+        if len(self.outliers):
+            value = statistic(self.rest, np.delete(every, self.outliers))
+            if abs(value - tested) < slack:
+                return value, self.rest
+        return tested, replace(self, faults=(*self.faults, "the most extreme residuals"))
+
+    def bent(self, columns: Floats, faults: list[str]) -> "Residuals":
         """With more orthonormal columns in the curve."""
-        return replace(self, basis=np.vstack((self.basis, columns)), faults=(*self.faults, "the bend"))
+        return replace(self, basis=np.vstack((self.basis, columns)), faults=(*self.faults, *faults))
 
     def rescaled(self, factors: Floats, fault: str) -> "Residuals":
         basis, faults = orthonormal(self.basis / factors), (*self.faults, fault)

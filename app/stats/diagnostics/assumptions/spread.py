@@ -12,7 +12,6 @@ from whysquared.stats.diagnostics.assumptions.evidence import (
     BOUND,
     Check,
     Evidence,
-    Limits,
     Words,
     best_of,
     cannot_tell,
@@ -20,12 +19,14 @@ from whysquared.stats.diagnostics.assumptions.evidence import (
     variance_inflation,
 )
 from whysquared.stats.diagnostics.assumptions.residuals import CAP, Residuals, positions
-from whysquared.stats.diagnostics.wording import times_as
+from whysquared.stats.diagnostics.wording import compared
+from whysquared.stats.formatting import format_number
 from whysquared.stats.solvers.scale import best_scale
 
 # Sizes are ratios: between two parts of the data, and between the residuals and an assumed scale.
-LIMITS = Limits(slight=1.25, matters=1.5)
-SCALE_LIMITS = Limits(slight=1.15, matters=1.25)
+LIMIT, SCALE_LIMIT = 1.5, 1.25
+# A possible change in spread is divided out from this ratio.
+SLIGHT = 1.25
 # A steady trend is the usual fault, so it gets this share of the chance of a false alarm.
 TREND_SHARE = 0.7
 # The standard deviation of a Gaussian residual's size, over its mean.
@@ -42,22 +43,23 @@ class Division:
     position: Floats | None = None
 
 
-def _thirds(values: Floats, plural: str, growth: str) -> Division:
+def _thirds(values: Floats, name: str, growth: str) -> Division:
     position = positions(values)
-    labels = [f"at {level} {plural}" for level in ("low", "middle", "high")]
+    labels = [f"in the {level} third of {name}" for level in ("lowest", "middle", "highest")]
     parts = (3 * position).astype(np.intp)
     if np.count_nonzero(np.bincount(parts)) == 2:
         parts = 2 * (parts > parts.min())
+        labels = [f"at the {level} values of {name}" for level in ("lower", "middle", "higher")]
     return Division(growth, parts, labels, position)
 
 
 def _divisions(sample: Residuals) -> Iterator[Division]:
     for name, values in zip(sample.x_names, sample.x, strict=True):
-        yield _thirds(values, f"values of {name}", f"{name} grows")
+        yield _thirds(values, name, f"{name} grows")
     if len(sample.x) > 1 or sample.groups is not None:
-        yield _thirds(sample.fitted, "fitted values", "the fitted value grows")
+        yield _thirds(sample.fitted, "the fitted values", "the fitted value grows")
     if sample.fit.weights is not None:
-        yield _thirds(sample.fit.weights[sample.rows], "weights", "the weight grows")
+        yield _thirds(sample.fit.weights[sample.rows], "the weights", "the weight grows")
     if sample.groups is not None:
         yield Division("", sample.groups, [f"in the group {label}" for label in sample.fit.group_labels])
 
@@ -100,7 +102,11 @@ def _test(
     ratios = np.nan_to_num(widths[:, None] / widths, nan=1.0, posinf=np.inf)
     bound = (ratios * np.exp(BOUND * np.sqrt(inflation * (variances[:, None] + variances)))).max()
     evidence = Evidence(
-        _p_value(division, rows, scores, inflation), float(ratios.max()), float(bound), LIMITS
+        _p_value(division, rows, scores, inflation),
+        float(ratios.max()),
+        float(bound),
+        LIMIT,
+        is_adjusted=True,
     )
     narrowest, *_, widest = usable[widths.argsort()]
     return evidence, widest, narrowest
@@ -137,15 +143,25 @@ def _compare_parts(sample: Residuals, correlation: float) -> tuple[Check, Residu
     pattern = f"{subject} are wider {wide} than {narrow}"
     if division.position is not None and abs(widest - narrowest) == 2:
         pattern = f"{subject} {'fan out' if widest else 'get narrower'} as {division.growth}"
+
+    def log_ratio(shown: Residuals, rows: Indices) -> float:
+        parts, count = division.parts[rows], len(division.labels)
+        means = np.bincount(parts, np.abs(shown.plain), count) / np.bincount(parts, minlength=count)
+        return float(np.nan_to_num(np.log(means[widest] / means[narrowest])))
+
+    seen, shown = sample.measure(log_ratio, float(np.log(found.size)), 0.3)
+    varying = "a higher degree for the spread" if sample.fit.scale is None else "a model whose spread varies"
+    varying = "fitting each group separately" if division.position is None else varying
     words = Words(
-        f"{subject} are {times_as(found.size, 'wide')} {wide} as {narrow}",
-        f"one part being {LIMITS.matters} times as wide as another",
+        f"{subject} {wide} are on average {compared(float(np.exp(seen)))} those {narrow}",
+        "a change in spread that is large enough to matter",
+        f"Try {varying}, or {'weights' if sample.fit.weights is None else 'other weights'}.",
         pattern,
         f"{subject} show no clear change in spread",
         f"{subject} have about the same spread everywhere",
     )
-    check = conclude("spread", evidence, words, sample.allowances)
-    if check.state == "fine" or evidence.p >= 0.05 or found.size < LIMITS.slight:
+    check = conclude("spread", evidence, words, shown)
+    if check.state == "fine" or evidence.p >= 0.05 or found.size < SLIGHT:
         return check, sample
     fault = "the changing spread" if check.state == "broken" else "a possible change in spread"
     rescaled = sample.rescaled(_factors(division, every_size), fault)
@@ -155,23 +171,26 @@ def _compare_parts(sample: Residuals, correlation: float) -> tuple[Check, Residu
 def check_assumed_scale(sample: Residuals) -> Check:
     """The χ² test of known error bars. Other families get the χ² with the same information about scale."""
     fit, noise = sample.fit, sample.fit.noise.with_scale(None)
-    z = sample.cleaned if sample.allowances else sample.z
+    z = sample.plain
     ratio = best_scale(noise, z) * math.sqrt(sample.n / sample.freedom)
     grid = noise.quantile((np.arange(200) + 0.5) / 200)
     information = 2.0 if noise.quadratic else float(np.var(grid * noise.slope(grid)))
     freedom = sample.freedom * information / 2
     p = 2 * float(min(tail(freedom, freedom * ratio * ratio) for tail in (chdtr, chdtrc)))
     high, low = ratio * np.sqrt(freedom / chdtri(freedom, [0.95, 0.05]))
-    evidence = Evidence(p, max(ratio, 1 / ratio) if ratio else math.inf, max(high, 1 / low), SCALE_LIMITS)
+    evidence = Evidence(p, max(ratio, 1 / ratio) if ratio else math.inf, max(high, 1 / low), SCALE_LIMIT)
     source = f"the assumed {noise.scale_symbol} implies" if fit.weights is None else "the error bars imply"
+    degrees = f"{sample.freedom:,} degree{'s' * (sample.freedom > 1)} of freedom"
+    chi_square = f" (χ² = {format_number(z.dot(z), 3)} with {degrees})" * noise.quadratic
     words = Words(
-        f"the residuals are {times_as(ratio, 'large')} as {source}",
-        f"a mismatch by a factor of {SCALE_LIMITS.matters}",
+        f"the residuals are {compared(ratio)} {source}{chi_square}",
+        "a difference that is large enough to matter",
+        f"Try estimating {noise.scale_symbol} from the data.",
         f"the residuals are {'larger' if ratio > 1 else 'smaller'} than {source}",
         f"the residuals are not clearly larger or smaller than {source}",
         f"the residuals are about as large as {source}",
     )
-    return conclude("spread", evidence, words, sample.allowances)
+    return conclude("spread", evidence, words, sample)
 
 
 def check_spread(sample: Residuals, correlation: float) -> tuple[Check, Residuals]:
@@ -181,5 +200,5 @@ def check_spread(sample: Residuals, correlation: float) -> tuple[Check, Residual
         return check, mended
     overall = check_assumed_scale(sample)
     if overall.state == check.state == "broken":
-        return check.ending(overall.ending("").finding.rstrip()), mended
+        return replace(check, finding=overall.ending(check.finding).finding), mended
     return min(overall, check, key=lambda each: ("broken", "unclear", "fine").index(each.state)), mended
