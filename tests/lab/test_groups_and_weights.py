@@ -141,3 +141,9 @@ def test_a_huge_error_bar_is_named_and_does_not_flatten_the_chart():
 def test_a_zoom_into_residuals_holds_only_in_their_own_units(log_y):
     zoom = {"zoom_chart": "residuals", "zoom_x_high": 5, "zoom_y_high": 1, "zoom_log_y": True}
     assert with_weights("e", knobs=zoom, terms={"log_y": log_y}).charts[1].zoomed == log_y
+
+
+def test_no_two_of_twenty_groups_look_alike():
+    shown = picture(table(x=X, y=Y, g=np.arange(30) % 20), variables={"x": ["x"], "y": "y", "group": "g"})
+    looks = [(mark["ink"], mark["symbol"]) for mark in marks(shown.charts[0], "points")]
+    assert (len(set(looks)), len({symbol for _, symbol in looks[:8]})) == (20, 8)

@@ -17,8 +17,7 @@ from whysquared.stats.arrays import Floats, Indices, systematic_sample
 MAX_DRAWN = 2_000
 EXTREMES = 60
 GROUP_INKS = 8
-# There is one symbol fewer than there are inks, so that no two groups share both.
-_SYMBOLS: tuple[Symbol, ...] = ("dot", "square", "triangle", "cross", "wedge", "plus", "diamond")
+_SYMBOLS: tuple[Symbol, ...] = ("dot", "square", "triangle", "cross", "wedge", "plus", "diamond", "star")
 
 
 def axis_around(title: str, values: Floats, log: bool = False) -> Axis:
@@ -98,7 +97,8 @@ class Plotter:
             draw_points(chart, points, x, y)
             return
         for index, label in enumerate(self.analysis.rows.group_labels):
-            own, symbol = points.groups == label, _SYMBOLS[index % len(_SYMBOLS)]
+            # The symbols move on by one when the inks repeat, so that no two groups share both.
+            own, symbol = points.groups == label, _SYMBOLS[(index + index // GROUP_INKS) % len(_SYMBOLS)]
             chart.points(
                 x[own], y[own], ids=points.ids[own], symbol=symbol, ink=group_ink(index), label=label
             )
