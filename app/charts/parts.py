@@ -21,12 +21,13 @@ def draw_points(
     y: Floats | float | None = None,
     symbol: Literal["dot", "tick"] = "dot",
     size: float | None = None,
+    label: str = "",
 ) -> None:
     """The scene's points, at their own place or at `x` and `y`. Added ones differ in colour and shape."""
     x, y = points.x if x is None else x, points.y if y is None else y
     kept = int(np.count_nonzero(points.ids >= 0))
     y_kept, y_added = (y[:kept], y[kept:]) if isinstance(y, np.ndarray) else (y, y)
-    chart.points(x[:kept], y_kept, ids=points.ids[:kept], symbol=symbol, size=size, ink="data")
+    chart.points(x[:kept], y_kept, ids=points.ids[:kept], symbol=symbol, size=size, ink="data", label=label)
     if kept < len(points):
         chart.points(x[kept:], y_added, ids=points.ids[kept:], symbol="diamond", ink="outlier")
 

@@ -28,7 +28,7 @@ class Dataset:
         return columns
 
 
-_ANSCOMBE = "Anscombe (1973), from plotnine (MIT licence)."
+_ANSCOMBE = "Eleven invented points. Anscombe (1973), from plotnine (MIT licence)."
 DATASETS = {
     dataset.name: dataset
     for dataset in (
@@ -36,14 +36,26 @@ DATASETS = {
         Dataset("anscombe-2", "Anscombe II: a curve", _ANSCOMBE),
         Dataset("anscombe-3", "Anscombe III: one outlier", _ANSCOMBE),
         Dataset("anscombe-4", "Anscombe IV: one far x", _ANSCOMBE),
-        Dataset("engel", "Engel’s food budgets", "Engel (1857), from statsmodels. Public domain."),
+        Dataset(
+            "engel",
+            "Engel’s food budgets",
+            "Each point is a Belgian household. Engel (1857), from statsmodels. Public domain.",
+        ),
         Dataset(
             "penguins",
             "Palmer penguins",
-            "Gorman, Williams and Fraser (2014), Palmer Station LTER. CC0.",
+            "Each point is one penguin. Gorman, Williams and Fraser (2014), Palmer Station LTER. CC0.",
             text_columns=("species",),
         ),
-        Dataset("stack-loss", "Stack loss", "Brownlee (1965), from statsmodels. Public domain."),
-        Dataset("nile", "Flow of the Nile", "Cobb (1978), from statsmodels. Public domain."),
+        Dataset(
+            "stack-loss",
+            "Stack loss",
+            "Each point is one day at a chemical plant. Brownlee (1965), from statsmodels. Public domain.",
+        ),
+        Dataset(
+            "nile",
+            "Flow of the Nile",
+            "Each point is one year. Cobb (1978), from statsmodels. Public domain.",
+        ),
     )
 }

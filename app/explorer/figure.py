@@ -142,7 +142,7 @@ def _draw_data(chart: Chart, scene: Scene, points: Points, best: Fit, axes: Base
 
     shown = slice(None, None, math.ceil(len(points) / MAX_SQUARES))
     x, y, fitted = points.x[shown], points.y[shown], best.fitted[shown]
-    sampled = f" (for 1 point in {shown.step})" if shown.step > 1 else ""
+    sampled = f" (drawn for 1 in every {shown.step} points)" if shown.step > 1 else ""
     if noise.quadratic:
         opacity = 1.0 if len(x) <= 50 else 0.55
         chart.squares(x, y, fitted, ink="residual", label=f"Squared residual{sampled}", opacity=opacity)
@@ -175,7 +175,7 @@ def _explain_jumps(chart: Chart, points: Points, best: Fit, axes: BaseAxes) -> N
     on_fit = np.abs(best.residuals) < 1e-7 * axes.unit
     if 0 < np.count_nonzero(on_fit) <= _MOST_CIRCLED and not on_fit.all():
         x, y = points.x[on_fit], points.y[on_fit]
-        label = "The fit passes through these, or jumps to others"
+        label = "Exactly on the line (it jumps when these change)"
         chart.points(x, y, symbol="ring", size=8, width=1.5, ink=best.noise.family, label=label)
 
 
@@ -211,7 +211,7 @@ def _draw_noise(density: Chart, loss: Chart, points: Points, best: Fit, coarse: 
     noise = best.noise
     r, densities, losses, log_term = _curves(noise, density.x.high, coarse)
     density.band(r, densities, 0.0, ink="density", width=2.5)
-    draw_points(density, points, best.residuals, density.y.low / 2, symbol="tick")
+    draw_points(density, points, best.residuals, density.y.low / 2, symbol="tick", label="Residuals")
 
     loss.band((loss.x.low, loss.x.high), log_term, 0.0, ink="spread", label="Log term", fill=0.2, width=1)
     name = "Quadratic term" if noise.quadratic else "Residual term"

@@ -41,7 +41,9 @@ def _columns(dataset: Dataset) -> list[dict[str, str]]:
 @cache
 def _lab() -> dict[str, Any]:
     spreads = ["The same for all x", "Grows or shrinks with x"]
-    spreads += [f"Varies, degree {degree}" for degree in range(len(spreads), MAX_LOG_SCALE_DEGREE + 1)]
+    spreads += [
+        f"Follows a degree {degree} curve" for degree in range(len(spreads), MAX_LOG_SCALE_DEGREE + 1)
+    ]
     return staged(lab.VIEW, lab.OPENING) | {
         "cards": CARDS,
         "lessons": LESSONS,

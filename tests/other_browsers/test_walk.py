@@ -135,7 +135,7 @@ def test_a_class(page, browser, server):
         student.reload()
         student.shows("Your answer was received")
 
-        teacher.press("Reveal")
+        teacher.press("Show answers")
         points = points_of(OPENING)
         squares = np.sum((points.y - line[0] - line[1] * points.x) ** 2)
         for screen in (teacher, student):

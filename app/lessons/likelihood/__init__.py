@@ -213,7 +213,7 @@ STEPS = (
 LESSON = Lesson(
     __name__,
     title="Likelihood",
-    teaser="Measure how well a line explains the points by multiplying their densities. Then take the log.",
+    teaser="Multiply the densities of the points to measure how well a line fits them. Then take the log.",
     figure=figure.VIEW,
     steps=STEPS,
     scene=Scene(data=RIVER),

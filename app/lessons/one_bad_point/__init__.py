@@ -137,7 +137,7 @@ STEPS = (
 LESSON = Lesson(
     __name__,
     title="What one outlier does",
-    teaser="Squaring gives one unusual point a large effect on the line, and its residual can hide this.",
+    teaser="One unusual point can move the least-squares line a long way, and still have a small residual.",
     figure=figure.VIEW,
     steps=STEPS,
     scene=Scene(data=DATA),

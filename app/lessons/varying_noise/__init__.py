@@ -177,8 +177,7 @@ STEPS = (
 LESSON = Lesson(
     __name__,
     title="When noise depends on x",
-    teaser="When the spread of the noise changes with x, each point gets its own weight, and the log term "
-    "becomes necessary.",
+    teaser="When the spread of the noise changes with x, points with less noise get more weight.",
     figure=figure.VIEW,
     steps=STEPS,
     scene=Scene(data=DATA, model=ModelSpec(log_scale_degree=1)),

@@ -10,7 +10,7 @@ import { answerStatus, ownAnswer, pictureOfLine, send } from "./student/answerin
 /** @import { ChartSpec, Mark, MarkOf, Picture } from "../types.js" */
 /** @import { Room } from "./room.js" */
 
-const OUTDATED = "The server is not answering, so the line cannot be redrawn. The two handles show where it is.";
+const OUTDATED = "The server is not answering, so the line cannot be redrawn. The two circles show where it is.";
 
 /** @param {Picture} picture @param {MarkOf<"line">} [line] The student's own. */
 function withOwn(picture, line) {

@@ -21,7 +21,9 @@ function headings({ news: { question }, teaching }) {
   const again = round > 1 ? "Discuss it with a neighbour, then answer again. " : "";
   if (name !== EYE_FIT) return ["The class votes", state === "open" ? again : ""];
   if (state === "revealed") return ["The class’s lines and the least-squares line", picture?.values.verdict ?? ""];
-  const how = teaching ? "Which line fits best? Draw it on your phone." : "Drag the two handles, then send your line.";
+  const how = teaching
+    ? "Which line fits best? Move the line on your phone."
+    : "Drag the two circles to move the line. Then send it.";
   return ["Fit a line by eye", state === "open" ? again + how : "Answers are closed."];
 }
 

@@ -37,7 +37,7 @@ export function bindExports(stage) {
     const files = request ? " The table is large, so each reads a file: save it in the same folder." : "";
     setText(
       one("[data-needs]", dialog),
-      `Either one finds the numbers of model ${stage.picture.values.letter} again.${files}`,
+      `Run the Python script or the curl command to compute the numbers of model ${stage.picture.values.letter} yourself.${files}`,
     );
     setText(inDialog, "");
     dialog.showModal();

@@ -51,7 +51,7 @@ def test_a_teacher_and_three_students_fit_by_eye_and_vote(person, server):
     for page in (teacher, students[1]):
         assert "east squares" not in page.locator(".board .figure").inner_html()
         assert not serious_violations(page)
-    press(teacher, "Reveal")
+    press(teacher, "Show answers")
     points = points_of(OPENING)
     for page in (teacher, *students):
         shows(page, "3 lines fitted by eye")
@@ -64,13 +64,13 @@ def test_a_teacher_and_three_students_fit_by_eye_and_vote(person, server):
     press(teacher, "Ask")
     for student, option in zip(students, [0, 1, 2], strict=True):
         vote(student, option)
-    press(teacher, "Close")
+    press(teacher, "Stop voting")
     shows(students[0], "Answers are closed")
     press(teacher, "Ask again")
     for student, option in zip(students, [2, 0, 2], strict=True):
         shows(student, "Choose one")
         vote(student, option)
-    press(teacher, "Reveal")
+    press(teacher, "Show answers")
     shares = ["33% (1)", "33% (1)", "33% (1)", "0% (0)", "33% (1)", "67% (2)"]
     for page in (teacher, students[1]):
         expect(page.locator(".share")).to_have_text(shares)
@@ -103,11 +103,11 @@ def test_students_follow_a_lesson_explore_and_rejoin(person, server):
     press(teacher, "Ask the class")
     vote(student, 1)
     shows(teacher, "1 answered")
-    press(teacher, "Close")
+    press(teacher, "Stop voting")
     shows(teacher, "Reopen")
     bar, tools = (teacher.locator(name).bounding_box() for name in (".class-bar .asking", ".tools"))
     assert bar["x"] + bar["width"] <= tools["x"]
-    press(teacher, "Reveal")
+    press(teacher, "Show answers")
     shows(student, "B is correct")
     assert overflow(teacher) == [0, 0]
     assert not serious_violations(teacher) and not serious_violations(student)
@@ -199,7 +199,7 @@ def test_a_sleeping_phone_holds_no_connection_and_catches_up(person, server):
         document.dispatchEvent(new Event("visibilitychange"));
     }"""
     student.evaluate(hide, True)
-    press(teacher, "Close")
+    press(teacher, "Stop voting")
     shows(teacher, "Reopen")
     shows(student, "Send my line")
     student.evaluate(hide, False)
@@ -210,9 +210,9 @@ def test_a_proxys_refusal_does_not_end_the_class(person, server):
     teacher = person(PROJECTOR)
     start(teacher, site(server))
     teacher.route("**/progress?*", lambda route: route.fulfill(status=404, body="Not Found"), times=1)
-    press(teacher, "Close")
+    press(teacher, "Stop voting")
     shows(teacher, "Reconnecting")
-    press(teacher, "Reveal")
+    press(teacher, "Show answers")
     shows(teacher, "Nobody sent a line")
     forgive(teacher, "404")
 
@@ -235,7 +235,7 @@ def test_every_vote_fits_a_projector_with_before_and_after(person, server, slug)
             press(teacher, button)
             shows(teacher, "0 answered")
             httpx.put(f"{room}/answers/{slug}.{name}", json={"value": 0}, headers=student).raise_for_status()
-            press(teacher, "Reveal")
+            press(teacher, "Show answers")
         shows(teacher, "Before")
         assert overflow(teacher) == [0, 0] and not teacher.locator(".steps").evaluate(scrolls)
         teacher.get_by_role("link", name="Class screen").click()

@@ -233,19 +233,19 @@ def test_an_earlier_question_comes_back_with_its_answers(teacher, student, serve
         ask_from_the_menu(teacher, name)
         shows(student, "Choose one")
         vote(student, option)
-        press(teacher, "Reveal")
+        press(teacher, "Show answers")
     ask_from_the_menu(teacher, "by-eye.balance")
     shows(teacher, "Reopen")
-    press(teacher, "Reveal")
+    press(teacher, "Show answers")
     expect(teacher.locator(".share")).to_have_text(["0% (0)", "100% (1)", "0% (0)", "0% (0)"])
     expect(student.locator(".vote .option").nth(1)).to_have_attribute("aria-pressed", "true")
     visit(teacher, f"{site(server)}/lessons/by-eye?step=check")
     press(teacher, "Back to this question’s answers")
-    press(teacher, "Reveal")
+    press(teacher, "Show answers")
     expect(teacher.locator(".share")).to_have_text(["100% (1)", "0% (0)", "0% (0)"])
 
 
-@pytest.mark.parametrize(("button", "state"), [("Reveal", "revealed"), ("Close", "closed")])
+@pytest.mark.parametrize(("button", "state"), [("Show answers", "revealed"), ("Stop voting", "closed")])
 def test_a_double_click_does_not_press_the_button_that_takes_its_place(teacher, button, state):
     moves = []
     teacher.on("request", lambda request: request.url.endswith("/question") and moves.append(request))
@@ -329,7 +329,7 @@ def test_an_answer_that_came_too_late_says_so(teacher, student, moves_on):
     shows(student, "Choose one")
     student.context.set_offline(True)
     student.locator(".vote .option").first.click()
-    press(teacher, "Reveal")
+    press(teacher, "Show answers")
     if moves_on:
         ask_from_the_menu(teacher, "by-eye.balance")
     shows(teacher, "Must this line fit the points well" if moves_on else "Ask again")

@@ -1,4 +1,4 @@
-/** The teacher's controls for the question: how many have answered, and Close, Reveal and Ask again. */
+/** The teacher's controls for the question: how many have answered, and the buttons that change its state. */
 
 import { element, newButton, setText } from "../../core/dom.js";
 import { pause } from "../../core/server.js";
@@ -8,10 +8,10 @@ import { pause } from "../../core/server.js";
 
 /** @type {[string, string[], Partial<QuestionRequest>][]} A button's text, the states that show it, and its request. */
 const COMMANDS = [
-  ["Close", ["open"], { state: "closed" }],
+  ["Stop voting", ["open"], { state: "closed" }],
   ["Reopen", ["closed"], { state: "open" }],
   ["Ask again", ["closed", "revealed"], { state: "open", again: true }],
-  ["Reveal", ["open", "closed"], { state: "revealed" }],
+  ["Show answers", ["open", "closed"], { state: "revealed" }],
 ];
 /** One button takes another's place, so they are all disabled for as long as a double click can last. */
 const COOLDOWN_MS = 500;
@@ -52,7 +52,7 @@ export function questionControls(room, signal) {
   const tally = element("p", { class: "tally", tabindex: "-1" }, count, " answered");
   const commands = COMMANDS.map(([text, , request]) => {
     const press = () => putQuestion(room, room.news.question.name, request);
-    return withCooldown(newButton(text, text === "Reveal" ? "primary" : "", press), signal);
+    return withCooldown(newButton(text, text === "Show answers" ? "primary" : "", press), signal);
   });
   room.watch(() => {
     setText(count, String(room.answered));
