@@ -57,6 +57,26 @@ async def test_another_key_another_worker_and_a_forgotten_table_all_ask_for_it_a
     assert [(reply.status_code, reply.content) for reply in replies] == 3 * [(204, b"")]
 
 
+async def test_every_computing_call_that_takes_a_scene_takes_a_kept_table(app, client):
+    document, scene, key = app.openapi(), scene_of(30), secrets.token_hex(16)
+    await draw(client, scene, Keep=key)
+    paths = []
+    for path, methods in document["paths"].items():
+        body = methods.get("post", {}).get("requestBody", {}).get("content", {}).get("application/json", {})
+        schema = document["components"]["schemas"].get(
+            body.get("schema", {}).get("$ref", "").split("/")[-1], {}
+        )
+        if "scene" in schema.get("properties", {}) and "{code}" not in path:
+            paths.append(path.format(name="explorer", action="best-scale", slug="by-eye"))
+            more = {"site": "http://test/"} if "site" in schema["properties"] else {}
+            whole = await client.post(paths[-1], json={"scene": scene} | more)
+            kept = await client.post(paths[-1], json={"scene": {}} | more, headers={"Use-Table": key})
+            assert (kept.status_code, kept.content) == (200, whole.content), path
+    assert {"/api/v1/lab/rows", "/api/v1/lab/code", "/api/v1/links"} < set(paths)
+    other = await client.post("/api/v1/simulate", json={"n": 5}, headers={"Use-Table": key})
+    assert other.status_code == 400
+
+
 @pytest.mark.parametrize("key", ["", "1", "g" * 32])
 async def test_a_key_that_could_be_guessed_is_refused(client, key):
     reply = await draw(client, scene_of(5), Keep=key)

@@ -8,6 +8,7 @@ from typing import Any, TypeVar, get_type_hints
 from fastapi import APIRouter, Request, Response
 from fastapi.routing import APIRoute
 from pydantic import BaseModel
+from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from whysquared.scene.size import Size
@@ -63,9 +64,11 @@ class Computation:
 
     def _read(self, body: bytes, table: KeptTable | None) -> BaseModel:
         ask = validation.parse(self.model, body)
-        if table and isinstance(ask, SceneRequest):
-            return ask.model_copy(update={"scene": ask.scene.model_copy(update={"data": table.read()})})
-        return ask
+        if not table:
+            return ask
+        if not isinstance(ask, SceneRequest):
+            raise HTTPException(400, "This call takes no scene, so it cannot take the header Use-Table.")
+        return ask.model_copy(update={"scene": ask.scene.model_copy(update={"data": table.read()})})
 
 
 async def while_wanted(request: Request, work: Answer) -> Response:

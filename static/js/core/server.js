@@ -41,7 +41,7 @@ export function causeOf(error) {
   return cause.replace(/^[a-z]/, (first) => first.toUpperCase()).replace(/[^.]$/, "$&.");
 }
 
-/** @typedef {RequestInit & {body?: Blob | string, query?: Record<string, string>}} CallOptions */
+/** @typedef {RequestInit & {body?: Blob | string, query?: Record<string, string> | string[][]}} CallOptions */
 
 /** @param {Blob | string} body */
 function timeoutFor(body = "") {
