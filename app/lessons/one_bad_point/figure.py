@@ -129,9 +129,9 @@ def _surprise(picture: Picture, chart: Chart, full: FullFit) -> None:
     named = [(0, "1"), (3, "10³"), (6, "10⁶"), (9, "10⁹"), (12, "10¹²"), (15, "10¹⁵")]
     across, up = (
         Axis("size of the residual, in standard deviations", 0, 8),
-        Axis("number of points", 0, 15.5, ticks=named),
+        Axis("one point in this many", 0, 15.5, ticks=named),
     )
-    rarity = picture.chart("rarity", "Gaussian noise gives one such residual in this many points", across, up)
+    rarity = picture.chart("rarity", "How rare a large residual is, with Gaussian noise", across, up)
     grid = across.grid(33)
     rarity.line(grid, [math.log10(odds_against(z)) for z in grid], ink="density", width=3)
     rarity.points(sigmas, math.log10(odds), symbol="diamond", ink="outlier")
