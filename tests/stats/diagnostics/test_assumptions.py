@@ -35,6 +35,14 @@ def test_anscombe_s_quartet():
     assert found == [set(), {"curve"}, {"tails", "influence"}, {"influence"}]
 
 
+def test_with_a_prior_and_no_outliers_the_tails_are_measured_on_the_fit_s_own_residuals():
+    x, y = samples(line(10, truths.heavy), 9)[-1]
+    *others, largest = np.sort(np.abs(fit(x, y, prior_sd=0.1).residuals))
+    check = checks(x, y, prior_sd=0.1)["tails"]
+    assert check.finding.startswith(f"The largest residual is {largest / np.mean(others):.1f} times")
+    assert check.rows == []
+
+
 def test_the_influence_check_gives_the_slope_without_the_rows_it_names():
     x, y = one(truths.cluster(20))
     check = checks(x, y)["influence"]

@@ -116,7 +116,8 @@ def _tails_seen(sample: Residuals, noise: Noise, family: str) -> tuple[str, list
     (count, ratio), rows = _plain_tails(sample.plain, noise), sample.outliers[:0]
     opening = "" if noise.quadratic else "apart from the most extreme one, "
     # Outliers can pull least squares so far that their own residuals look ordinary.
-    if noise.quadratic and (unmasked := _plain_tails(sample.cleaned, noise)[1]) > 1.5 * ratio:
+    can_be_masked = noise.quadratic and len(sample.outliers)
+    if can_be_masked and (unmasked := _plain_tails(sample.cleaned, noise)[1]) > 1.5 * ratio:
         ratio, rows = unmasked, sample.outliers
         opening = f"measured from a fit that ignores {sample.named(rows)}, "
     _, expected = _plain_tails(_quantiles(noise, (np.arange(sample.n) + 0.5) / sample.n), noise)
