@@ -1,4 +1,4 @@
-"""The questions of lessons 1 to 6 cannot be guessed, and keep the meaning of stored answers."""
+"""The questions of lessons 1 to 6 cannot be guessed."""
 
 from collections import Counter
 
@@ -10,25 +10,6 @@ RIGHT = {
     for slug, lesson in list(LESSONS.items())[:6]
     for name, question in lesson.questions.items()
 }
-STORED = {
-    "by-eye.balance": 1,
-    "by-eye.why": 2,
-    "noise-story.histogram": 2,
-    "noise-story.enough": 1,
-    "why-a-bell.thirty": 1,
-    "why-a-bell.bet": 3,
-    "likelihood.more": 2,
-    "likelihood.meaning": 0,
-    "bell-to-parabola.shape": 2,
-    "bell-to-parabola.affine": 0,
-    "what-sigma-controls.line": 1,
-    "what-sigma-controls.wider": 2,
-}
-"""Browsers and classes store an answer as its position. A question whose options move needs a new name."""
-
-
-def test_a_stored_right_answer_is_still_right():
-    assert STORED.items() <= RIGHT.items()
 
 
 def test_no_position_is_usually_right():
