@@ -14,7 +14,7 @@ from whysquared.lab.cards import CARDS
 from whysquared.lessons import LESSONS
 from whysquared.scene import Simulated
 from whysquared.scene.data import MAX_EDITS
-from whysquared.scene.points import MAX_GROUPS
+from whysquared.scene.points import MAX_DRAWN_GROUPS
 from whysquared.sizes import MAX_COLUMNS
 from whysquared.stats import (
     FAMILIES,
@@ -60,7 +60,7 @@ def _lab() -> dict[str, Any]:
                 "columns": MAX_COLUMNS,
                 "predictors": MAX_PREDICTORS,
                 "edits": MAX_EDITS,
-                "groups": MAX_GROUPS,
+                "groups": MAX_DRAWN_GROUPS,
                 "size": LARGEST,
             },
         },

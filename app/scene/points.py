@@ -14,7 +14,7 @@ from whysquared.scene.scene import Scene
 from whysquared.stats import simulate
 from whysquared.stats.arrays import Floats, Indices
 
-MAX_GROUPS = 20
+MAX_DRAWN_GROUPS = 20
 """A legend cannot tell more groups apart."""
 
 
@@ -73,8 +73,10 @@ def _labels(column: NDArray[Any]) -> NDArray[np.str_]:
     """Each row's group as text, which is empty where the cell is."""
     is_known = ~np.isnan(column) if column.dtype == float else column != ""
     values = set(column[is_known].tolist())
-    if len(values) > MAX_GROUPS:
-        cause = f"the column of groups has {len(values):,} different values, and the limit is {MAX_GROUPS}"
+    if len(values) > MAX_DRAWN_GROUPS:
+        cause = (
+            f"the column of groups has {len(values):,} different values, and the limit is {MAX_DRAWN_GROUPS}"
+        )
         raise InputError("variables.group", cause)
     names = {value: repr(value).removesuffix(".0") if isinstance(value, float) else value for value in values}
     return np.array([names.get(cell, "") for cell in column.tolist()], dtype=str)

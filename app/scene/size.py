@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from whysquared.datasets import DATASETS
 from whysquared.scene.data import BuiltIn, Simulated
 from whysquared.scene.model import ModelSpec
-from whysquared.scene.points import MAX_GROUPS
+from whysquared.scene.points import MAX_DRAWN_GROUPS
 from whysquared.scene.scene import Scene
-from whysquared.stats.linear.bootstrap import REFITS
 from whysquared.stats.linear.intervals import simulated_share
+from whysquared.stats.linear.intervals.bootstrap import REFITS
 
 SEARCH_STARTS = 10
 """A varying scale or a prior needs a search from several starts, so its fit counts this many times."""
@@ -60,7 +60,8 @@ def size_of_scene(scene: Scene, fits: int = 1) -> Size:
     """Of fitting each of its models `fits` times."""
     rows, predictors = rows_of(scene) + len(scene.edits.added), len(scene.variables.x) or 1
     models = [scene.model, *(rival.model for rival in scene.rivals)]
-    groups = 1 if scene.variables.group is None else MAX_GROUPS  # Counting them would mean reading every row.
+    # Counting the groups would mean reading every row, so their limit stands in.
+    groups = 1 if scene.variables.group is None else MAX_DRAWN_GROUPS
     sizes = [size_of_fit(model, rows, predictors, fits, groups) for model in models]
     return Size(sum(size.numbers for size in sizes), all(size.is_simple for size in sizes))
 

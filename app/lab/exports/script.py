@@ -102,11 +102,11 @@ def _report(fitted: FittedModel, folded: FoldFits | None) -> Iterator[str]:
         yield 'print("log scale", (raw_scale @ found[2]).tolist())'
     else:
         yield 'print("scale", found[1][0] * np.sqrt(w[0]))'
-    if fit.least_squares and (spare := fit.n - len(fitted.coefficients)):
+    if fit.least_squares and (freedom := fit.degrees_of_freedom):
         scale = model.noise.scale
         known = f'cov_type="fixed scale", cov_kwds={{"scale": {scale!r}**2}}' if scale else ""
         yield snippets.ERRORS.format(
-            known=known, quantile="stats.norm.ppf(0.975)" if scale else f"stats.t.ppf(0.975, {spare})"
+            known=known, quantile="stats.norm.ppf(0.975)" if scale else f"stats.t.ppf(0.975, {freedom})"
         )
         if np.isfinite(fit.least_squares.robust_standard_errors).all():
             yield snippets.ROBUST_ERRORS

@@ -51,7 +51,7 @@ def score_fit(fit: Fit, log_y: bool = False) -> ModelScores:
     count = fit.parameters
     nll = fit.nll + log_y * float(fit.y.sum()) if math.isfinite(fit.aic) else math.nan
     aic = math.nan if fit.prior_sd else 2 * (count + nll)
-    if count == fit.design.shape[1]:
+    if fit.scale_is_assumed:
         return ModelScores(count, nll, aic, aic)
     spare = fit.n - count - 1
     return ModelScores(count, nll, aic, aic + 2 * count * (count + 1) / spare if spare > 0 else math.nan)
@@ -149,7 +149,7 @@ def _exact_verdict(entrants: list[Entrant], name_row: NameRow, scores: list[Mode
     if exact[1:]:
         best, headline = _tie(exact, _simplest(exact))
         return Comparison(best, "none", headline, reason, rows, scores)
-    strength: Strength = "strong" if exact[0].spare_rows > 2 else "some"
+    strength: Strength = "strong" if exact[0].fit.degrees_of_freedom > 2 else "some"
     return Comparison(exact[0].index, strength, _win(exact, strength), reason, rows, scores)
 
 

@@ -35,40 +35,32 @@ class Entrant:
     held_out: Floats | None
 
     @lazy
-    def fitted_rows(self) -> Indices:
-        return np.flatnonzero(~np.isnan(self.fit.residuals))
-
-    @property
-    def spare_rows(self) -> int:
-        return self.fit.n - int(self.fit.design.shape[1])
-
-    @lazy
     def missed_rows(self) -> list[int] | None:
         """The rows off a curve that passes exactly through all or nearly all of them. Otherwise None.
 
         A curve can meet any points if it has as many coefficients, so it must meet more to count.
         """
         fit, sizes = self.fit, np.abs(self.fit.residuals)
-        if math.isfinite(fit.aic) or fit.scale is None or not self.spare_rows:
+        if math.isfinite(fit.aic) or fit.scale is None or not fit.degrees_of_freedom:
             return None
         rows: list[int] = np.flatnonzero(sizes > 1e-6 * np.nanmax(sizes)).tolist()
-        return rows if len(rows) <= min(MAX_DECIDING_ROWS, self.spare_rows // 4) else None
+        return rows if len(rows) <= min(MAX_DECIDING_ROWS, fit.degrees_of_freedom // 4) else None
 
     @lazy
     def point_nll(self) -> Floats:
         fit = self.fit
-        return fit.noise.nll(fit.residuals, fit.scales)[self.fitted_rows] + fit.y * self.log_y
+        return fit.noise.nll(fit.residuals, fit.scales)[fit.row_indices] + fit.y * self.log_y
 
     @lazy
     def deleted_nll(self) -> Floats:
         """Stands in for `held_out`. An outlier hides in least squares, so its residual is studentized."""
         fit = self.fit
-        if not fit.least_squares or fit.parameters == fit.design.shape[1]:
+        if not fit.least_squares or fit.scale_is_assumed:
             return self.point_nll
         extra = (fit.least_squares.studentized_residuals**2 - fit.standardised_residuals**2) / 2
         # It is undefined for a residual of 0, and infinite where all the other rows fit exactly.
-        is_alone = np.isnan(extra) & (np.abs(fit.standardised_residuals) > 1) & (self.spare_rows > 2)
-        nll: Floats = self.point_nll + np.where(is_alone, LARGEST, np.nan_to_num(extra))[self.fitted_rows]
+        is_alone = np.isnan(extra) & (np.abs(fit.standardised_residuals) > 1) & (fit.degrees_of_freedom > 2)
+        nll: Floats = self.point_nll + np.where(is_alone, LARGEST, np.nan_to_num(extra))[fit.row_indices]
         return nll
 
     @lazy
@@ -81,7 +73,7 @@ class Entrant:
         return same_count and np.allclose(self.point_nll, other.point_nll, rtol=0, atol=1e-6)
 
     def why_unranked(self, by_aicc: bool) -> str:
-        if self.spare_rows and not math.isfinite(self.fit.aic):
+        if self.fit.degrees_of_freedom and not math.isfinite(self.fit.aic):
             cause = "it passes exactly through some points, and its likelihood has no maximum"
         elif not by_aicc:
             cause = "it cannot be fitted once some rows are held out"
@@ -189,7 +181,7 @@ class Contest:
 
     @property
     def rows(self) -> list[int]:
-        rows: list[int] = self.leader.fitted_rows[self._deciding].tolist()
+        rows: list[int] = self.leader.fit.row_indices[self._deciding].tolist()
         return [] if self.strength == "none" else rows
 
     @property

@@ -8,7 +8,7 @@ from whysquared.stats.families import GAUSSIAN, Noise
 from whysquared.stats.groups import Labels
 from whysquared.stats.linear.estimate import LinearModel, estimate
 from whysquared.stats.linear.intervals import check_level
-from whysquared.stats.linear.points import Points
+from whysquared.stats.linear.prediction import PredictionPoints
 from whysquared.stats.linear.result import Fit
 
 MAX_LOG_SCALE_DEGREE = 6
@@ -51,10 +51,9 @@ def fit(
         raise InputError("predict_at", "is needed with predict_groups or predict_weights")
     rows = Rows.read(x, y, weights, groups)
     model = LinearModel(noise, degree, bool(intercept), log_scale_degree, prior_sd)
-    found, fields = estimate(rows, model), ("predict_at", "predict_groups", "predict_weights")
-    at = (
-        None
-        if predict_at is None
-        else Points.read(found, predict_at, predict_groups, predict_weights, fields)
-    )
+    found = estimate(rows, model)
+    at = None
+    if predict_at is not None:
+        fields = "predict_at", "predict_groups", "predict_weights"
+        at = PredictionPoints.read(found, predict_at, predict_groups, predict_weights, fields)
     return Fit(rows, model, found, at, level)

@@ -7,7 +7,7 @@ from scipy.special import chdtrc, stdtrit
 
 from whysquared.stats.arrays import Floats, Rows, lazy, squared_lengths
 from whysquared.stats.linear.estimate import Estimate
-from whysquared.stats.linear.points import Points
+from whysquared.stats.linear.prediction import PredictionPoints
 
 # Differences smaller than this share of their terms are found another way, which does not cancel.
 CANCELLATION_SHARE = 1e-4
@@ -18,7 +18,9 @@ LEAST_SLACK = 1e-22
 class LeastSquares:
     """Each quantity is computed when first asked for, and is NaN where it is undefined."""
 
-    def __init__(self, rows: Rows, found: Estimate, predict_at: Points | None, level: float) -> None:
+    def __init__(
+        self, rows: Rows, found: Estimate, predict_at: PredictionPoints | None, level: float
+    ) -> None:
         self._rows, self._found, self._predict_at, self._level = rows, found, predict_at, level
         self._columns, self._n = found.basis.columns, found.basis.n
         self._sse = float(found.residuals.dot(found.residuals))

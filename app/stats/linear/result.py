@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from whysquared.errors import InputError
-from whysquared.stats.arrays import EPSILON, SMALLEST, Floats, Rows, as_floats, lazy, quietly
+from whysquared.stats.arrays import EPSILON, SMALLEST, Floats, Indices, Rows, as_floats, lazy, quietly
 from whysquared.stats.families import Noise, Scale
 from whysquared.stats.groups import Labels
 from whysquared.stats.linear import notices
@@ -24,7 +24,7 @@ from whysquared.stats.linear.estimate import (
 from whysquared.stats.linear.inference import LeastSquares
 from whysquared.stats.linear.intervals import Intervals, check_level
 from whysquared.stats.linear.notices import Notice
-from whysquared.stats.linear.points import Points
+from whysquared.stats.linear.prediction import PredictionPoints, curve_at
 
 
 class Fit:
@@ -39,7 +39,7 @@ class Fit:
         rows: Rows,
         model: LinearModel,
         found: Estimate,
-        predict_at: Points | None = None,
+        predict_at: PredictionPoints | None = None,
         level: float = 0.95,
     ) -> None:
         self._rows, self._model, self._found = rows, model, found
@@ -64,6 +64,20 @@ class Fit:
     @lazy
     def groups(self) -> NDArray[np.str_] | None:
         return self._rows.groups.names() if self._rows.groups else None
+
+    @lazy
+    def row_indices(self) -> Indices:
+        """The place of each fitted row among the rows given."""
+        return np.flatnonzero(~np.isnan(self.residuals))
+
+    @property
+    def scale_is_assumed(self) -> bool:
+        return self._model.noise.scale is not None
+
+    @property
+    def degrees_of_freedom(self) -> int:
+        """n − k, where k counts the coefficients of the curve."""
+        return self.n - self._found.basis.size
 
     @lazy
     def design(self) -> Floats:
@@ -160,11 +174,8 @@ class Fit:
 
     @lazy
     def _scales(self) -> Scale:
-        return (
-            self._unweighted_scales
-            if self.weights is None
-            else self._unweighted_scales / np.sqrt(self.weights)
-        )
+        scales = self._unweighted_scales
+        return scales if self.weights is None else scales / np.sqrt(self.weights)
 
     @lazy
     def scales(self) -> Floats:
@@ -197,8 +208,8 @@ class Fit:
     @property
     def parameters(self) -> int:
         """How many numbers were estimated, those of the scale included."""
-        scale_basis, estimated = self._found.scale_basis, self._model.noise.scale is None
-        return self._found.basis.size + (scale_basis.size if scale_basis else estimated)
+        scale_basis = self._found.scale_basis
+        return self._found.basis.size + (scale_basis.size if scale_basis else not self.scale_is_assumed)
 
     @property
     def aic(self) -> float:
@@ -260,7 +271,7 @@ class Fit:
         has_maximum = varies and not (found.is_exact or solution.collapsed)
         unbounded = has_maximum and scale_can_collapse(self._rows, found)
         applicable = {
-            notices.NO_FREEDOM: found.is_exact and self.n == found.basis.size,
+            notices.NO_FREEDOM: found.is_exact and not self.degrees_of_freedom,
             notices.EXACT_FIT: found.is_exact,
             notices.PRIOR_OVERRULED: found.is_exact and self._model.prior_sd is not None,
             notices.CONSTANT_Y: found.is_exact and math.isnan(self.r_squared),
@@ -281,14 +292,14 @@ class Fit:
 
         Here and below, one label or weight serves for every x. The defaults are the first group and 1.
         """
-        return Points.curve_at(self._found, x, groups)
+        return curve_at(self._found, x, groups)
 
     @quietly()
-    def _scale_at(self, at: Points) -> Floats:
+    def _scale_at(self, at: PredictionPoints) -> Floats:
         return np.full(len(at.curve), self._scale_of(at.scale_columns) / np.sqrt(at.weights))
 
     def scale_at(self, x: ArrayLike, weights: ArrayLike | None = None) -> Floats:
-        return self._scale_at(Points.read(self._found, x, None, weights))
+        return self._scale_at(PredictionPoints.read(self._found, x, None, weights))
 
     @quietly()
     def noise_band(
@@ -299,9 +310,9 @@ class Fit:
         weights: ArrayLike | None = None,
     ) -> tuple[Floats, Floats]:
         """The middle share `level` of the fitted noise. Unlike `interval`, it takes the fit as the truth."""
-        at, noise = Points.read(self._found, x, groups, weights), self._model.noise
+        at, noise = PredictionPoints.read(self._found, x, groups, weights), self._model.noise
         scales = self._scale_at(at)
-        if self._found.is_exact and self.n == self._found.basis.size and noise.scale is None:
+        if self._found.is_exact and not self.degrees_of_freedom and not self.scale_is_assumed:
             scales = scales * math.nan
         lower, upper = noise.quantile([(1 - level) / 2, (1 + level) / 2], 1.0)
         return at.curve + lower * scales, at.curve + upper * scales
@@ -318,7 +329,7 @@ class Fit:
         It allows for the uncertainty of the fit. See `intervals_need_refits` for its cost.
         """
         check_level(level)
-        at = Points.read(self._found, x, groups, weights)
+        at = PredictionPoints.read(self._found, x, groups, weights)
         lower, upper = at.curve + self._intervals.of_new_points(at, level)
         return lower, upper
 

@@ -8,7 +8,7 @@ from scipy import stats
 
 from tests.stats.oracles import cloud, codes, design
 from whysquared.stats import FAMILIES, Gaussian, Huber, Laplace, Quantile, StudentT, fit
-from whysquared.stats.linear import bootstrap
+from whysquared.stats.linear.intervals import bootstrap
 
 GRID = np.linspace(-1, 3, 81)
 

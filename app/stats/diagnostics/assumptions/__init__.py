@@ -53,7 +53,7 @@ def check_assumptions(
 
 def _error_bars_alone(sample: Residuals) -> list[Check]:
     """Even a few rows can show that an assumed scale is wrong."""
-    checks = [check_assumed_scale(sample)] if sample.freedom and sample.scale_is_assumed else []
+    checks = [check_assumed_scale(sample)] if sample.freedom and sample.fit.scale_is_assumed else []
     return [check for check in checks if check.state == "broken"]
 
 

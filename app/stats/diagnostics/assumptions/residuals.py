@@ -66,7 +66,7 @@ class Residuals:
 
     @classmethod
     def of(cls, fit: Fit, x_names: Sequence[str], name_row: NameRow = numbered_row) -> "Residuals":
-        kept = ~np.isnan(fit.residuals)
+        kept = fit.row_indices
         scales = fit.scales[kept]
         basis = orthonormal(fit.design.T * (scales.min() / scales))
         return cls(fit, x_names, name_row, np.arange(fit.n), scales, basis, fit.standardised_residuals[kept])
@@ -83,10 +83,6 @@ class Residuals:
     def has_noise(self) -> bool:
         """Whether enough is left to judge. A bend that was allowed for may have used up one more row."""
         return self.freedom >= MIN_FREEDOM - 1 and int(np.count_nonzero(self.cleaned)) > len(self.outliers)
-
-    @property
-    def scale_is_assumed(self) -> bool:
-        return self.fit.parameters == int(self.fit.design.shape[1])
 
     @property
     def noun(self) -> str:
@@ -116,7 +112,7 @@ class Residuals:
 
     @lazy
     def fitted(self) -> Floats:
-        fitted: Floats = self.fit.fitted[~np.isnan(self.fit.residuals)][self.rows]
+        fitted: Floats = self.fit.fitted[self.fit.row_indices[self.rows]]
         return fitted
 
     @lazy
@@ -176,7 +172,7 @@ class Residuals:
 
     def row_numbers(self, rows: Indices) -> list[int]:
         """Counted among the rows that the user gave, which may include some with a missing value."""
-        numbers: list[int] = np.flatnonzero(~np.isnan(self.fit.residuals))[self.rows[rows]].tolist()
+        numbers: list[int] = self.fit.row_indices[self.rows[rows]].tolist()
         return numbers
 
     def named(self, rows: Indices) -> str:

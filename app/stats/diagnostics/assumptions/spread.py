@@ -196,7 +196,7 @@ def check_assumed_scale(sample: Residuals) -> Check:
 def check_spread(sample: Residuals, correlation: float) -> tuple[Check, Residuals]:
     """Also returns the residuals with a changing spread divided out, if there are signs of one."""
     check, mended = _compare_parts(sample, correlation)
-    if not sample.scale_is_assumed:
+    if not sample.fit.scale_is_assumed:
         return check, mended
     overall = check_assumed_scale(sample)
     if overall.state == check.state == "broken":

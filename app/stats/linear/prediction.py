@@ -13,7 +13,7 @@ from whysquared.stats.linear.estimate import Estimate
 
 
 @dataclass(frozen=True)
-class Points:
+class PredictionPoints:
     """The fit's columns, its log scale's columns and its curve at some new x, and the weight of each."""
 
     columns: Floats
@@ -30,28 +30,28 @@ class Points:
         groups: Labels | None = None,
         weights: ArrayLike | None = None,
         fields: tuple[str, str, str] = ("x", "groups", "weights"),
-    ) -> "Points":
+    ) -> "PredictionPoints":
         """One label or weight serves for every x. The defaults are the first group and the weight 1."""
-        columns = _columns(found.basis, x, groups, *fields[:2])
+        x_field, groups_field, weights_field = fields
+        columns = _columns(found.basis, x, groups, x_field, groups_field)
         scale_columns = found.scale_basis.at(x) if found.scale_basis else None
-        each, count = np.ones(1) if weights is None else as_weights(weights, fields[2]), columns.shape[1]
-        _check_count(fields[2], len(each), count)
-        return cls(
-            columns, scale_columns, found.solution.theta.dot(columns) + found.y_origin, np.full(count, each)
-        )
+        curve = found.solution.theta.dot(columns) + found.y_origin
+        given = np.ones(1) if weights is None else as_weights(weights, weights_field)
+        _check_count(weights_field, len(given), len(curve))
+        return cls(columns, scale_columns, curve, np.full(len(curve), given))
 
-    @staticmethod
-    @quietly()
-    def curve_at(found: Estimate, x: ArrayLike, groups: Labels | None) -> Floats:
-        """The curve alone, which every frame of a drag asks for."""
-        curve: Floats = (
-            found.solution.theta.dot(_columns(found.basis, x, groups, "x", "groups")) + found.y_origin
-        )
-        return curve
-
-    def part(self, points: slice) -> "Points":
+    def part(self, points: slice) -> "PredictionPoints":
         scale_columns = None if self.scale_columns is None else self.scale_columns[:, points]
-        return Points(self.columns[:, points], scale_columns, self.curve[points], self.weights[points])
+        return PredictionPoints(
+            self.columns[:, points], scale_columns, self.curve[points], self.weights[points]
+        )
+
+
+@quietly()
+def curve_at(found: Estimate, x: ArrayLike, groups: Labels | None) -> Floats:
+    """The curve alone, which every frame of a drag asks for."""
+    curve: Floats = found.solution.theta.dot(_columns(found.basis, x, groups, "x", "groups")) + found.y_origin
+    return curve
 
 
 def _columns(basis: Basis, x: ArrayLike, groups: Labels | None, x_field: str, groups_field: str) -> Floats:

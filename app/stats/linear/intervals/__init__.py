@@ -8,11 +8,11 @@ from scipy.special import ndtr
 from whysquared.errors import InputError
 from whysquared.stats.arrays import Floats, Rows, lazy, quietly
 from whysquared.stats.families import Noise
-from whysquared.stats.linear.bootstrap import HIGHEST_LEVEL, Bootstrap
-from whysquared.stats.linear.covariance import WIDENING_PER_SCALE_SLOPE, Covariance
 from whysquared.stats.linear.estimate import Estimate, LinearModel
-from whysquared.stats.linear.information import information
-from whysquared.stats.linear.points import Points
+from whysquared.stats.linear.intervals.bootstrap import HIGHEST_LEVEL, Bootstrap
+from whysquared.stats.linear.intervals.covariance import WIDENING_PER_SCALE_SLOPE, Covariance
+from whysquared.stats.linear.intervals.information import information
+from whysquared.stats.linear.prediction import PredictionPoints
 
 # Simulation takes over as the formula's small-sample corrections grow from the first size to the second.
 CORRECTIONS = 0.3, 0.5
@@ -34,7 +34,7 @@ def simulated_share(noise: Noise, n: int, coefficients: int, scale_slopes: int) 
 
 
 class Intervals:
-    """Each interval is a lower and an upper end, less its estimate, and is NaN where it is undefined."""
+    """Each interval is given as two offsets from its estimate, and is NaN where it is undefined."""
 
     def __init__(self, rows: Rows, model: LinearModel, found: Estimate) -> None:
         self._rows, self._model, self._found = rows, model, found
@@ -80,7 +80,7 @@ class Intervals:
         return errors
 
     @quietly()
-    def of_new_points(self, at: Points, level: float) -> Floats:
+    def of_new_points(self, at: PredictionPoints, level: float) -> Floats:
         if not self._is_defined:
             return np.full((2, len(at.curve)), math.nan)
         ends = self._covariance.of_new_points(at, level)

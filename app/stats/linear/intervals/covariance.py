@@ -9,15 +9,15 @@ from scipy.special import ndtri, stdtrit
 
 from whysquared.stats.arrays import Floats, lazy, squared_lengths
 from whysquared.stats.linear.estimate import Estimate, LinearModel, best_scale
-from whysquared.stats.linear.information import information
-from whysquared.stats.linear.points import Points
+from whysquared.stats.linear.intervals.information import information
+from whysquared.stats.linear.prediction import PredictionPoints
 
 # Each slope of a varying scale adds this much, over n − k, to the curve's error. Simulation gave the number.
 WIDENING_PER_SCALE_SLOPE = 3.0
 
 
 @dataclass(frozen=True)
-class Errors:
+class StandardErrors:
     """The standard errors of one fit, or of many along a first axis."""
 
     of_coefficients: Floats
@@ -28,14 +28,14 @@ class Errors:
     scale_slopes: Floats
 
     @classmethod
-    def stack(cls, many: list["Errors"]) -> "Errors":
+    def stack(cls, many: list["StandardErrors"]) -> "StandardErrors":
         return cls(*(np.array([getattr(one, field.name) for one in many]) for field in fields(cls)))
 
-    def of_curve(self, at: Points) -> Floats:
+    def of_curve(self, at: PredictionPoints) -> Floats:
         errors: Floats = np.linalg.norm(self.root @ at.columns, axis=-2)
         return errors
 
-    def of_noise(self, at: Points) -> Floats:
+    def of_noise(self, at: PredictionPoints) -> Floats:
         """The scale of the noise at each point."""
         scales: Floats = self.scale / np.sqrt(at.weights)
         if at.scale_columns is not None and self.scale_slopes.size:
@@ -52,7 +52,7 @@ def _triangular_factor(rows: Floats) -> Floats:
 class Covariance:
     """The inverse of the Fisher information plus the prior's precision, widened for a small sample.
 
-    Each interval is a lower and an upper end, less its estimate.
+    Each interval is given as two offsets from its estimate.
     """
 
     def __init__(self, model: LinearModel, found: Estimate) -> None:
@@ -96,7 +96,7 @@ class Covariance:
             ((found.prior.rotation.dot(columns) if found.prior else columns) / spreads).T
         )
 
-    def errors(self, stretch: float = 1.0) -> Errors:
+    def errors(self, stretch: float = 1.0) -> StandardErrors:
         """`stretch` multiplies the scale, and so does not widen what the prior alone says."""
         factor, basis, prior = self._data_factor, self._found.basis, self._found.prior
         widening = 1 + WIDENING_PER_SCALE_SLOPE * len(self._scale_slopes) / self._degrees_of_freedom
@@ -104,7 +104,7 @@ class Covariance:
         if prior:
             factor = _triangular_factor(np.vstack((np.diag(np.sqrt(prior.precision) * scale), factor)))
         root = dtrtri(factor)[0].T * scale
-        return Errors(
+        return StandardErrors(
             np.hypot.reduce(root.dot(prior.to_raw if prior else basis.to_raw), initial=0.0),
             root.dot(prior.rotation) if prior else root,
             np.array([self._scale * math.sqrt(basis.mean_weight * widening)]),
@@ -114,7 +114,7 @@ class Covariance:
     def of_coefficients(self, level: float) -> Floats:
         return np.outer((1, -1), ndtri((1 - level) / 2) * self.errors(self._stretch(level)).of_coefficients)
 
-    def of_new_points(self, at: Points, level: float) -> Floats:
+    def of_new_points(self, at: PredictionPoints, level: float) -> Floats:
         """On each side of the median, the noise and the curve's error add like variances."""
         tail, stretch, median = (1 - level) / 2, self._stretch(level), self._information.median
         errors = self.errors(stretch)

@@ -12,7 +12,7 @@ _LOG_ODDS = np.linspace(-24, 24, 1200)
 
 
 class Information:
-    """Of one family, at scale 1."""
+    """The Fisher information and the shape of one family, at scale 1."""
 
     def __init__(self, noise: Noise) -> None:
         self._noise = noise
@@ -22,7 +22,7 @@ class Information:
         self.excess = (
             0.0 if noise.quadratic else max(self.fisher * ((high - low) / (2 * ndtri(0.975))) ** 2 - 1, 0)
         )
-        """By what share one point's variance passes 1 / `fisher`, judging by the middle 95% of the noise."""
+        """The share by which the noise's variance, judged from its middle 95%, exceeds 1 / `fisher`."""
 
     @lazy
     def _quantiles(self) -> Floats:
@@ -38,8 +38,7 @@ class Information:
         mass = expit(_LOG_ODDS) * expit(-_LOG_ODDS)
         return float(np.average(self._noise.slope(self._quantiles) ** 2, weights=mass))
 
-    def share_below(self, z: Floats) -> Floats:
-        """The distribution function."""
+    def cdf(self, z: Floats) -> Floats:
         shares: Floats = np.interp(z, self._quantiles, expit(_LOG_ODDS))
         return shares
 

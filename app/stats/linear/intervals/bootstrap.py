@@ -12,10 +12,10 @@ from functools import lru_cache
 import numpy as np
 
 from whysquared.stats.arrays import Floats, Rows, max_abs, quietly
-from whysquared.stats.linear.covariance import Covariance, Errors
 from whysquared.stats.linear.estimate import Estimate, LinearModel, best_scale, estimate
-from whysquared.stats.linear.information import information
-from whysquared.stats.linear.points import Points
+from whysquared.stats.linear.intervals.covariance import Covariance, StandardErrors
+from whysquared.stats.linear.intervals.information import information
+from whysquared.stats.linear.prediction import PredictionPoints
 from whysquared.stats.linear.prior import Prior
 
 REFITS = 400
@@ -46,11 +46,11 @@ class _Experiment:
 
 @dataclass(frozen=True)
 class _Refits:
-    """For each refit, its actual error in theta and in the raw coefficients, and the errors it claims."""
+    """For each refit, its actual error in theta and in the raw coefficients, and its standard errors."""
 
     theta_errors: Floats
     coefficient_errors: Floats
-    claimed: Errors
+    standard_errors: StandardErrors
 
 
 @lru_cache(maxsize=16)
@@ -75,14 +75,14 @@ def _refit(experiment: _Experiment) -> _Refits:
     theta_errors[:, 0] += [one.y_origin for one in fits]
     kept = [index for index, one in enumerate(fits) if not one.solution.collapsed]
     kept = kept if len(kept) >= FEWEST_REFITS else list(range(count))
-    claimed = Errors.stack([Covariance(model, fits[index]).errors() for index in kept])
-    return _Refits(theta_errors[kept], coefficient_errors[kept], claimed)
+    standard_errors = StandardErrors.stack([Covariance(model, fits[index]).errors() for index in kept])
+    return _Refits(theta_errors[kept], coefficient_errors[kept], standard_errors)
 
 
 class Bootstrap:
-    """Each interval is a lower and an upper end, less its estimate. `errors` are those of the real fit."""
+    """Each interval is given as two offsets from its estimate. `errors` are those of the real fit."""
 
-    def __init__(self, rows: Rows, model: LinearModel, found: Estimate, errors: Errors) -> None:
+    def __init__(self, rows: Rows, model: LinearModel, found: Estimate, errors: StandardErrors) -> None:
         self._noise, self._information, self._errors = model.noise, information(model.noise), errors
         self._unit = found.basis.mean_weight**0.5
         scale = (model.noise.scale or best_scale(model, found)) / self._unit
@@ -93,41 +93,43 @@ class Bootstrap:
         self._refits = _refit(_Experiment(standardised, design, rows, found))
 
     def of_coefficients(self, level: float) -> Floats:
-        pivots = -self._refits.coefficient_errors / self._refits.claimed.of_coefficients
+        pivots = -self._refits.coefficient_errors / self._refits.standard_errors.of_coefficients
         if self._information.is_symmetric:
             pivots = np.vstack((pivots, -pivots))
         tail = (1 - level) / 2
         ends: Floats = np.quantile(pivots, [tail, 1 - tail], axis=0, method="weibull")
         return ends * self._errors.of_coefficients
 
-    def of_new_points(self, at: Points, level: float) -> Floats:
+    def of_new_points(self, at: PredictionPoints, level: float) -> Floats:
         blocks = (at.part(slice(start, start + BLOCK)) for start in range(0, len(at.curve), BLOCK))
         return np.hstack([np.empty((2, 0)), *(self._band(block, level) for block in blocks)])
 
-    def _width(self, errors: Errors, at: Points) -> Floats:
+    def _prediction_error(self, errors: StandardErrors, at: PredictionPoints) -> Floats:
         """The standard error of a new point about the curve."""
         width: Floats = np.hypot(errors.of_noise(at) / self._information.fisher**0.5, errors.of_curve(at))
         return width
 
-    def _band(self, at: Points, level: float) -> Floats:
+    def _band(self, at: PredictionPoints, level: float) -> Floats:
         true_scales, tail = self._unit / np.sqrt(at.weights), (1 - level) / 2
         errors = self._refits.theta_errors.dot(at.columns) / true_scales
-        widths = self._width(self._refits.claimed, at) / true_scales
+        widths = self._prediction_error(self._refits.standard_errors, at) / true_scales
         if self._information.is_symmetric:
-            ends = np.outer((1, -1), self._reach(np.vstack((errors, -errors)), np.tile(widths, (2, 1)), tail))
+            ends = np.outer(
+                (1, -1), self._critical_value(np.vstack((errors, -errors)), np.tile(widths, (2, 1)), tail)
+            )
         else:
-            ends = np.array([self._reach(errors, widths, share) for share in (tail, 1 - tail)])
-        ends *= self._width(self._errors, at)
+            ends = np.array([self._critical_value(errors, widths, share) for share in (tail, 1 - tail)])
+        ends *= self._prediction_error(self._errors, at)
         return ends
 
-    def _reach(self, errors: Floats, widths: Floats, share: float) -> Floats:
+    def _critical_value(self, errors: Floats, widths: Floats, share: float) -> Floats:
         """How many widths above a refit's curve leave `share` of new points below, averaged over the refits.
 
         The noise of the new point is integrated and not drawn, which keeps the band smooth at any level.
         """
 
         def surplus(place: Floats) -> Floats:
-            below: Floats = self._information.share_below(errors + np.sinh(place) * widths).mean(axis=0)
+            below: Floats = self._information.cdf(errors + np.sinh(place) * widths).mean(axis=0)
             return below - share
 
         # The answers of the single refits bracket the root. They can be far apart, hence the arcsinh.
@@ -138,5 +140,5 @@ class Bootstrap:
             is_short = surplus(middle) < 0
             low, high = np.where(is_short, middle, low), np.where(is_short, high, middle)
         short, spare = -surplus(low), surplus(high)
-        reach: Floats = np.sinh(low + (high - low) * np.nan_to_num(short / (short + spare)).clip(0, 1))
-        return reach
+        value: Floats = np.sinh(low + (high - low) * np.nan_to_num(short / (short + spare)).clip(0, 1))
+        return value
