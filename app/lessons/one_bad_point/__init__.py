@@ -67,7 +67,7 @@ PREDICT = Question(
 )
 SQUARING = Question(
     "squaring",
-    "Compared with using $|r|$ as the loss, what does using $r^2$ do to the effect of an outlier?",
+    "The loss could use $|r|$ or $r^2$. How does choosing $r^2$ change the effect of an outlier?",
     Option(
         "It weakens the effect, so the outlier moves the line less.",
         "Squaring does the opposite. A residual that is 10 times as large adds 100 times as much to the "
