@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from whysquared.charts.picture import number
 from whysquared.scene import ModelSpec, Terms, Variables
-from whysquared.stats import superscript
+from whysquared.stats.diagnostics.wording import numbered_row
+from whysquared.stats.formatting import listed, power_name
 
 _CURVES = ("constant", "straight line", "quadratic", "cubic")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -31,17 +32,12 @@ def describe(model: ModelSpec, has_assumed_scale: bool, terms: Terms, variables:
         "log–log" if terms.log_x and terms.log_y else "log x" if terms.log_x else terms.log_y and "log y",
         not model.intercept and "no intercept",
         model.prior_sd and f"prior σ₀ = {number(model.prior_sd, 3)}",
-        left_out and f"without {join_with_and(left_out)}",
+        left_out and f"without {listed(left_out)}",
         variables.group is not None and ("groups ignored" if terms.ignore_groups else "groups"),
         variables.weights is not None
         and (f"{weights} ignored" if terms.ignore_weights else f"{'rescaled ' * is_rescaled}{weights}"),
     ]
     return ", ".join(part for part in parts if isinstance(part, str))
-
-
-def join_with_and(items: Sequence[str]) -> str:
-    *first, last = items
-    return f"{', '.join(first)} and {last}" if first else last
 
 
 def logged(name: str, log: bool) -> str:
@@ -54,9 +50,8 @@ def symbols(count: int) -> list[str]:
 
 def powers(variables: Sequence[str], degree: int) -> list[str]:
     """The names of a polynomial's terms after the intercept."""
-    higher = [f"({variables[0]})" if " " in variables[0] else variables[0]] * (degree - 1)
-    raised = [base + superscript(power) for power, base in enumerate(higher, 2)]
-    return [*variables, *raised] if degree else []
+    higher = [power_name(variables[0], power) for power in range(2, degree + 1)]
+    return [*variables, *higher] if degree else []
 
 
 def row_count(count: int) -> str:
@@ -64,4 +59,4 @@ def row_count(count: int) -> str:
 
 
 def point_name(point: int) -> str:
-    return f"row {point + 1:,}" if point >= 0 else "an added point"
+    return numbered_row(point) if point >= 0 else "an added point"

@@ -11,6 +11,7 @@ from whysquared.lab import names
 from whysquared.lab.analysis import Analysis
 from whysquared.lab.models import FittedModel
 from whysquared.stats import Floats, score_fit
+from whysquared.stats.formatting import capitalised
 
 DIGITS = 5
 WAITING = "…"
@@ -87,7 +88,7 @@ def _estimates(fitted: FittedModel) -> dict[tuple[int, str], float]:
         ]
         scale = list(fitted.log_scale_coefficients)
     else:
-        name = f"{fit.noise.scale_name[0].upper()}{fit.noise.scale_name[1:]} {symbol}"
+        name = f"{capitalised(fit.noise.scale_name)} {symbol}"
         name = {None: name, "weights": f"{name} at weight 1", "error_bars": "Factor on the error bars"}[
             candidate.weighting
         ]

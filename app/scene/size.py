@@ -21,6 +21,10 @@ class Size:
     """False for work that can be slow however few numbers it has."""
 
 
+def total_size(sizes: list[Size]) -> Size:
+    return Size(sum(size.numbers for size in sizes), all(size.is_simple for size in sizes))
+
+
 def size_of_fit(model: ModelSpec, rows: int, predictors: int = 1, fits: int = 1, groups: int = 1) -> Size:
     """Rows × coefficients × fits.
 
@@ -62,8 +66,7 @@ def size_of_scene(scene: Scene, fits: int = 1) -> Size:
     models = [scene.model, *(rival.model for rival in scene.rivals)]
     # Counting the groups would mean reading every row, so their limit stands in.
     groups = 1 if scene.variables.group is None else MAX_DRAWN_GROUPS
-    sizes = [size_of_fit(model, rows, predictors, fits, groups) for model in models]
-    return Size(sum(size.numbers for size in sizes), all(size.is_simple for size in sizes))
+    return total_size([size_of_fit(model, rows, predictors, fits, groups) for model in models])
 
 
 def always_small(*_: object) -> Size:

@@ -1,5 +1,6 @@
 """Array types, and the checks that turn a user's x and y into rows that can be fitted."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -53,6 +54,12 @@ def squared_lengths(columns: Floats) -> Floats:
     """The sum of squares down the first axis."""
     lengths: Floats = np.einsum("ij,ij->j", columns, columns)
     return lengths
+
+
+def project_out(values: Floats, basis: Floats) -> Floats:
+    """The residuals of least squares on the orthonormal rows of `basis`."""
+    residuals: Floats = values - basis.dot(values).dot(basis)
+    return residuals
 
 
 def cross(a: Floats, b: Floats) -> Floats:
@@ -159,7 +166,7 @@ class Rows:
         labelled = None if groups is None else Groups.read(groups)
         gaps = {}
         x_max_abs, y_max_abs = max_abs(xs), max_abs(ys)
-        if x_max_abs != x_max_abs or y_max_abs != y_max_abs:
+        if math.isnan(x_max_abs) or math.isnan(y_max_abs):
             gaps["y", "a value for both x and y"] = np.isnan(xs).any(axis=0) | np.isnan(ys)
         if ws is not None:
             gaps["weights", "a weight as well as x and y"] = np.isnan(ws)
@@ -167,8 +174,10 @@ class Rows:
             gaps["groups", "a group as well as its other values"] = labelled.codes == MISSING
         kept = _complete(len(ys), gaps) if gaps else None
         if kept is not None:
-            xs, ys, ws = xs.compress(kept, axis=1), ys[kept], None if ws is None else ws[kept]
-            labelled, x_max_abs, y_max_abs = labelled and labelled.subset(kept), max_abs(xs), max_abs(ys)
+            xs, ys = xs.compress(kept, axis=1), ys[kept]
+            ws = None if ws is None else ws[kept]
+            labelled = labelled and labelled.subset(kept)
+            x_max_abs, y_max_abs = max_abs(xs), max_abs(ys)
         for field, size in (("x", x_max_abs), ("y", y_max_abs)):
             if size and not SMALLEST <= size <= LARGEST:
                 raise InputError(

@@ -1,6 +1,7 @@
-"""The one way that numbers are written."""
+"""The one way that numbers and lists are written."""
 
 import math
+from collections.abc import Sequence
 
 MINUS = "−"
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -8,6 +9,24 @@ _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 def superscript(power: int) -> str:
     return str(power).translate(_SUPERSCRIPTS)
+
+
+def power_name(name: str, power: int) -> str:
+    """Such as "x", "x²" or "(log x)²"."""
+    if power == 1:
+        return name
+    return (f"({name})" if " " in name else name) + superscript(power)
+
+
+def listed(items: Sequence[str]) -> str:
+    """Such as "a, b and c"."""
+    *first, last = items
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, this leaves the other letters alone."""
+    return text[:1].upper() + text[1:]
 
 
 def format_number(value: float, digits: int = 4) -> str:

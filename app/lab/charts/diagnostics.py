@@ -8,6 +8,7 @@ from whysquared.lab.charts.plotter import Plotter, axis_around, fill_band
 from whysquared.lab.models import FittedModel
 from whysquared.lab.names import logged
 from whysquared.stats.arrays import Floats
+from whysquared.stats.formatting import capitalised
 
 _PROBABILITIES = (np.arange(400) + 0.5) / 400
 
@@ -35,7 +36,7 @@ class DiagnosticPlots:
         chart = self.plotter.chart(name, title, x, y)
         if not self.plotter.picture.mid_drag:
             seen = dict.fromkeys(self.plotter.analysis.checks[check].summary for check in checks)
-            chart.summary = " ".join(f"{clause[0].upper()}{clause[1:]}." for clause in seen if clause)
+            chart.summary = " ".join(f"{capitalised(clause)}." for clause in seen if clause)
         return chart
 
     def _axis(self, title: str, values: Floats, *included: float) -> Axis:

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from whysquared.errors import InputError
 from whysquared.stats.arrays import Floats, Rows, as_floats, check_range, quietly
+from whysquared.stats.diagnostics.folds import FOLDS, random_folds
 from whysquared.stats.families import GAUSSIAN, Noise
 from whysquared.stats.groups import Labels
 from whysquared.stats.linear.result import Fit
@@ -140,7 +141,7 @@ def held_out(
 
     The regions hold equal counts of points, along x, or along the prediction if there are several predictors.
     """
-    if model.group_labels[1:] and groups is None:
+    if len(model.group_labels) > 1 and groups is None:
         raise InputError("groups", "the fit has groups, so each held-out point needs one too")
     rows = Rows.read(x, y, weights, groups)
     return _summarise(rows, _score_points(model, rows, slice(None), level), level, regions)
@@ -152,7 +153,7 @@ def cross_validate(
     x: ArrayLike,
     y: ArrayLike,
     *,
-    folds: int = 5,
+    folds: int = FOLDS,
     seed: int = 0,
     level: float = 0.95,
     regions: int = 3,
@@ -167,7 +168,7 @@ def cross_validate(
     check_range("folds", folds, 2, math.inf)
     rows = Rows.read(x, y, weights, groups)
     n = len(rows.y)
-    fold_of = np.random.default_rng(seed).permutation(n) % folds
+    fold_of = random_folds(n, folds, seed)
     scored = np.empty((3, n))
     for fold in range(min(folds, n)):
         out = fold_of == fold

@@ -8,9 +8,10 @@ import numpy as np
 
 from whysquared.errors import InputError
 from whysquared.stats.arrays import quietly
-from whysquared.stats.diagnostics.contest import Contest, Entrant, Strength
+from whysquared.stats.diagnostics.contest import Contest, ScoredModel, Strength
 from whysquared.stats.diagnostics.folds import fit_folds
-from whysquared.stats.diagnostics.wording import NameRow, listed, named_rows, numbered_row
+from whysquared.stats.diagnostics.wording import NameRow, named_rows, numbered_row
+from whysquared.stats.formatting import listed
 from whysquared.stats.linear.result import Fit
 
 
@@ -49,7 +50,8 @@ def score_fit(fit: Fit, log_y: bool = False) -> ModelScores:
     A prior leaves no AIC, because the fit is not the most likely one and its parameters are not free.
     """
     count = fit.parameters
-    nll = fit.nll + log_y * float(fit.y.sum()) if math.isfinite(fit.aic) else math.nan
+    jacobian = float(fit.y.sum()) if log_y else 0.0
+    nll = fit.nll + jacobian if math.isfinite(fit.aic) else math.nan
     aic = math.nan if fit.prior_sd else 2 * (count + nll)
     if fit.scale_is_assumed:
         return ModelScores(count, nll, aic, aic)
@@ -78,15 +80,15 @@ def compare(
         fit_folds(fit, logged) if held_out and math.isfinite(score.nll) else None
         for fit, logged, score in zip(fits, log_y, scores, strict=True)
     ]
-    # Every model is scored on the same rows.
+    # This is NaN in any row that some model never holds out and 0 elsewhere, so all score the same rows.
     gaps = sum(each.point_nll * 0 for each in folded if each)
-    entrants = []
+    models = []
     for index, (fit, each) in enumerate(zip(fits, folded, strict=True)):
         point_nll = each.point_nll + gaps if each and np.isfinite(gaps).sum() > 1 else None
         if point_nll is not None:
             scores[index] = replace(scores[index], held_out_nll=float(np.nanmean(point_nll)))
-        entrants.append(Entrant(index, names[index], fit, log_y[index], scores[index].aicc, point_nll))
-    return _verdict(entrants, name_row, scores)
+        models.append(ScoredModel(index, names[index], fit, log_y[index], scores[index].aicc, point_nll))
+    return _verdict(models, name_row, scores)
 
 
 def _check_comparable(fits: Sequence[Fit], names: Sequence[str], log_y: Sequence[bool]) -> None:
@@ -100,35 +102,37 @@ def _check_comparable(fits: Sequence[Fit], names: Sequence[str], log_y: Sequence
         raise InputError("models", "every model must be fitted to the same rows and the same y")
 
 
-def _verdict(entrants: list[Entrant], name_row: NameRow, scores: list[ModelScores]) -> Comparison:
-    if len(entrants) == 1:
+def _verdict(models: list[ScoredModel], name_row: NameRow, scores: list[ModelScores]) -> Comparison:
+    if len(models) == 1:
         reason = "Add another model to see which one the data favour."
         return Comparison(None, "none", "There is only one model.", reason, [], scores)
-    if exact := [each for each in entrants if each.missed_rows is not None]:
+    if exact := [each for each in models if each.rows_off_exact_fit is not None]:
         return _exact_verdict(exact, name_row, scores)
-    with_aicc = [each for each in entrants if math.isfinite(each.aicc)]
-    with_held_out = [each for each in entrants if each.held_out is not None]
+    with_aicc = [each for each in models if math.isfinite(each.aicc)]
+    with_held_out = [each for each in models if each.held_out is not None]
     by_aicc = len(with_aicc) >= len(with_held_out)
     ranked = with_aicc if by_aicc else with_held_out
-    notes = [each.why_unranked(by_aicc) for each in entrants if each not in ranked]
+    notes = [each.why_unranked(by_aicc) for each in models if each not in ranked]
     if len(ranked) < 2:
         return Comparison(None, "none", "These models cannot be compared.", " ".join(notes), [], scores)
     ranked.sort(key=lambda each: round(each.aicc if by_aicc else scores[each.index].held_out_nll, 9))
     leader = ranked[0]
     twins = [each for each in ranked if each.is_same_as(leader)]
     contests = [Contest(leader, each, by_aicc, name_row) for each in ranked if each not in twins]
-    if twins[1:]:
+    if len(twins) > 1:
         notes.insert(0, f"{_names(twins)} give the same fit and the same scores.")
     ties = [contest for contest in contests if contest.strength == "none"]
     wins = [contest for contest in contests if contest.strength != "none"]
     best: int | None
     if wins and not ties:
         shown = [min(wins, key=lambda contest: contest.strength == "strong")]
-        best, strength, headline = leader.index, shown[0].strength, _win(twins, shown[0].strength)
+        best, strength = leader.index, shown[0].strength
+        headline = _win(twins, strength)
     else:
         tied = [*twins, *(contest.other for contest in ties)]
         simplest = _simplest(tied) if by_aicc else None
-        (best, headline), strength = _tie(tied, simplest), "none"
+        best, headline = _tie(tied, simplest)
+        strength = "none"
         shown = [next((each for each in ties if each.other is simplest), ties[-1])] if ties else []
     behind = [contest for contest in wins if not shown or contest is not shown[0]]
     # A close race for first place must not hide that another model has clearly lost.
@@ -139,35 +143,36 @@ def _verdict(entrants: list[Entrant], name_row: NameRow, scores: list[ModelScore
     return Comparison(best, strength, headline, reason, rows, scores)
 
 
-def _exact_verdict(entrants: list[Entrant], name_row: NameRow, scores: list[ModelScores]) -> Comparison:
+def _exact_verdict(models: list[ScoredModel], name_row: NameRow, scores: list[ModelScores]) -> Comparison:
     """A curve through every point, or all but a few, has no finite score and beats any that has one."""
-    rows = min((each.missed_rows or [] for each in entrants), key=len)
-    exact = [each for each in entrants if each.missed_rows == rows]
-    passes = f"{_names(exact)} {'pass' if exact[1:] else 'passes'} exactly through every point"
+    rows = min((each.rows_off_exact_fit or [] for each in models), key=len)
+    exact = [each for each in models if each.rows_off_exact_fit == rows]
+    passes = f"{_names(exact)} {'pass' if len(exact) > 1 else 'passes'} exactly through every point"
     passes += f" except {named_rows(rows, name_row)}" if rows else ""
     reason = f"{passes}, so the likelihood grows without limit as the scale shrinks to 0."
-    if exact[1:]:
+    if len(exact) > 1:
         best, headline = _tie(exact, _simplest(exact))
         return Comparison(best, "none", headline, reason, rows, scores)
     strength: Strength = "strong" if exact[0].fit.degrees_of_freedom > 2 else "some"
     return Comparison(exact[0].index, strength, _win(exact, strength), reason, rows, scores)
 
 
-def _win(winners: list[Entrant], strength: Strength) -> str:
-    return f"The data {'strongly ' * (strength == 'strong')}favour {_names(winners)}."
+def _win(winners: list[ScoredModel], strength: Strength) -> str:
+    favour = "strongly favour" if strength == "strong" else "favour"
+    return f"The data {favour} {_names(winners)}."
 
 
-def _tie(tied: list[Entrant], simplest: Entrant | None) -> tuple[int | None, str]:
+def _tie(tied: list[ScoredModel], simplest: ScoredModel | None) -> tuple[int | None, str]:
     headline = f"The data cannot choose between {_names(tied)}"
     if simplest is None:
         return None, f"{headline}."
     return simplest.index, f"{headline}, so prefer {simplest.name}, which has fewer parameters."
 
 
-def _simplest(entrants: list[Entrant]) -> Entrant | None:
-    first, second, *_ = sorted(entrants, key=lambda each: each.fit.parameters)
+def _simplest(models: list[ScoredModel]) -> ScoredModel | None:
+    first, second, *_ = sorted(models, key=lambda each: each.fit.parameters)
     return first if first.fit.parameters < second.fit.parameters else None
 
 
-def _names(entrants: list[Entrant]) -> str:
-    return listed([each.name for each in sorted(entrants, key=lambda each: each.index)])
+def _names(models: list[ScoredModel]) -> str:
+    return listed([each.name for each in sorted(models, key=lambda each: each.index)])

@@ -24,7 +24,7 @@ OVERWHELMING_NATS = 50
 
 
 @dataclass(eq=False)
-class Entrant:
+class ScoredModel:
     """`held_out` is each fitted row's NLL when held out, and NaN for a row that never is."""
 
     index: int
@@ -35,7 +35,7 @@ class Entrant:
     held_out: Floats | None
 
     @lazy
-    def missed_rows(self) -> list[int] | None:
+    def rows_off_exact_fit(self) -> list[int] | None:
         """The rows off a curve that passes exactly through all or nearly all of them. Otherwise None.
 
         A curve can meet any points if it has as many coefficients, so it must meet more to count.
@@ -67,7 +67,7 @@ class Entrant:
     def inflation(self) -> float:
         return information_lost(self.fit)
 
-    def is_same_as(self, other: "Entrant") -> bool:
+    def is_same_as(self, other: "ScoredModel") -> bool:
         """Two names, such as Laplace and the quantile 0.5, can mean one model."""
         same_count = self.fit.parameters == other.fit.parameters
         return same_count and np.allclose(self.point_nll, other.point_nll, rtol=0, atol=1e-6)
@@ -101,8 +101,8 @@ def _z_score(gains: Floats, total: float) -> float:
 class Contest:
     """`leader` has the lower AICc, or the lower held-out NLL if the contest is not `by_aicc`."""
 
-    leader: Entrant
-    other: Entrant
+    leader: ScoredModel
+    other: ScoredModel
     by_aicc: bool
     name_row: NameRow
 
@@ -129,17 +129,16 @@ class Contest:
     def _is_only_correction(self) -> bool:
         """Whether the leader is ahead only by the correction for small samples, which is no evidence."""
         extra = self.other.fit.parameters - self.leader.fit.parameters
-        return bool(
-            2 * (extra + (self.other.point_nll - self.leader.point_nll).sum()) < SOME_GAP <= self.gap / 2
-        )
+        aic_gap = 2 * (extra + (self.other.point_nll - self.leader.point_nll).sum())
+        return bool(aic_gap < SOME_GAP <= self.gap / 2)
 
     @property
     def _is_overstated(self) -> bool:
         """Whether correlated noise could account for a gap that would otherwise be strong."""
-        return not len(self._deciding) and self.gap < STRONG_GAP * self.leader.inflation
+        return not len(self._deciding_rows) and self.gap < STRONG_GAP * self.leader.inflation
 
     @lazy
-    def _deciding(self) -> Indices:
+    def _deciding_rows(self) -> Indices:
         """The fewest rows that stand far apart from the rest and make up over half of the lead."""
         if self.by_aicc and self.leader.fit.parameters < self.other.fit.parameters:
             return np.empty(0, np.intp)  # A larger model can fail on any row, just by overfitting.
@@ -158,10 +157,10 @@ class Contest:
         return self._strength_by_aicc() if self.by_aicc else self._strength_by_held_out()
 
     def _strength_by_aicc(self) -> Strength:
-        # A lead that one row makes has a standard error as large as itself, yet it is no accident.
+        # A lead that comes from one extreme row would fail the z-test below, although it is not chance.
         is_ahead = self.gap >= SOME_GAP or self.lead >= OVERWHELMING_NATS
         overfits = self._leader_fails and self.leader.fit.parameters > self.other.fit.parameters
-        if len(self._deciding) and is_ahead and not overfits:
+        if len(self._deciding_rows) and is_ahead and not overfits:
             return "strong"
         if self.gap < SOME_GAP or self._is_only_correction:
             return "none"
@@ -174,19 +173,20 @@ class Contest:
 
     def _strength_by_held_out(self) -> Strength:
         assert self.gains is not None
-        z = math.inf if len(self._deciding) else _z_score(self.gains, self.lead)
+        z = math.inf if len(self._deciding_rows) else _z_score(self.gains, self.lead)
         if 2 * self.lead >= STRONG_GAP and z >= 3:
             return "strong"
         return "some" if 2 * self.lead >= SOME_GAP and z >= 2 else "none"
 
     @property
     def rows(self) -> list[int]:
-        rows: list[int] = self.leader.fit.row_indices[self._deciding].tolist()
+        rows: list[int] = self.leader.fit.row_indices[self._deciding_rows].tolist()
         return [] if self.strength == "none" else rows
 
     @property
     def reason(self) -> str:
-        a, b, is_tie = self.leader.name, self.other.name, self.strength == "none"
+        a, b = self.leader.name, self.other.name
+        is_tie = self.strength == "none"
         nats = f"{_amount(abs(self.lead))} nats"
         if not self.by_aicc:
             text = f"The held-out NLL of {a} is {nats} lower than that of {b}"
@@ -212,16 +212,16 @@ class Contest:
                         if self._is_overstated
                         else " But the lead varies too much from row to row to be certain."
                     )
-        return text + self._blame("the lead")
+        return text + self._deciding_sentence("the lead")
 
     @property
     def brief_reason(self) -> str:
         """For a model that has clearly lost, when another contest decides the verdict."""
         score, gap = ("corrected AIC", self.gap) if self.by_aicc else ("held-out NLL", self.lead)
         text = f"The {score} of {self.other.name} is {_amount(gap)} higher than that of {self.leader.name}."
-        return text + self._blame(f"the lead over {self.other.name}")
+        return text + self._deciding_sentence(f"the lead over {self.other.name}")
 
-    def _blame(self, lead: str) -> str:
+    def _deciding_sentence(self, lead: str) -> str:
         if not self.rows:
             return ""
         which = named_rows(self.rows, self.name_row)

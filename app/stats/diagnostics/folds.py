@@ -22,9 +22,14 @@ class FoldFits:
     point_nll: Floats
 
 
-def fold_numbers(fit: Fit) -> Indices:
+def random_folds(n: int, folds: int = FOLDS, seed: int = 0) -> Indices:
+    """The fold of each of n rows."""
+    return np.random.default_rng(seed).permutation(n) % folds
+
+
+def _folds_of(fit: Fit) -> Indices:
     """The fold of each fitted row. A group that lies wholly in one fold is never held out."""
-    folds = np.random.default_rng(0).permutation(fit.n) % FOLDS
+    folds = random_folds(fit.n)
     for label in fit.group_labels:
         if not np.ptp(folds[fit.groups == label]):
             folds[fit.groups == label] = NEVER_HELD_OUT
@@ -34,7 +39,9 @@ def fold_numbers(fit: Fit) -> Indices:
 @quietly()
 def fit_folds(fit: Fit, log_y: bool = False) -> FoldFits | None:
     """None unless every refit has a maximum. With `log_y`, a fit to log y is scored on y itself."""
-    folds, refits, point_nll = fold_numbers(fit), [], np.full(fit.n, math.nan)
+    folds = _folds_of(fit)
+    refits = []
+    point_nll = np.full(fit.n, math.nan)
     for fold in range(FOLDS):
         out = folds == fold
         try:

@@ -2,17 +2,14 @@
 
 from collections.abc import Callable, Sequence
 
+from whysquared.stats.formatting import listed
+
 NameRow = Callable[[int], str]
 MAX_NAMED_ROWS = 8
 
 
 def numbered_row(index: int) -> str:
     return f"row {index + 1:,}"
-
-
-def listed(items: Sequence[str]) -> str:
-    *first, last = items
-    return f"{', '.join(first)} and {last}" if first else last
 
 
 def named_rows(rows: Sequence[int], name_row: NameRow) -> str:
@@ -23,10 +20,6 @@ def named_rows(rows: Sequence[int], name_row: NameRow) -> str:
     if len(names) > 1 and all(name.startswith("row ") for name in names):
         return "rows " + listed([name.removeprefix("row ") for name in names])
     return listed(names)
-
-
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def compared(ratio: float, more: str = "larger", less: str = "smaller", same: str = "large") -> str:
@@ -41,4 +34,5 @@ def compared(ratio: float, more: str = "larger", less: str = "smaller", same: st
 
 
 def multiple(ratio: float) -> str:
-    return f"{ratio:.{int(ratio < 10)}f} times" if ratio < 1000 else "over 1,000 times"
+    decimals = 1 if ratio < 10 else 0
+    return f"{ratio:.{decimals}f} times" if ratio < 1000 else "over 1,000 times"

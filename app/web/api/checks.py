@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 from whysquared import stats
 from whysquared.errors import InputError
 from whysquared.scene.model import ModelSpec
-from whysquared.scene.size import Size, size_of_fit
+from whysquared.scene.size import Size, size_of_fit, total_size
 from whysquared.stats import Floats
 from whysquared.stats.arrays import Rows
 from whysquared.web.api.engine_schema import (
@@ -78,15 +78,16 @@ class CompareRequest(Observations):
     held_out: bool = Field(default=True, description="False spares the five refits of each model.")
 
     def size(self) -> Size:
-        fits, sizes = 1 + stats.FOLDS * self.held_out, []
+        fits = 1 + stats.FOLDS if self.held_out else 1
+        sizes = []
         for model in self.models:
             groups = len(set(model.extras(self)["groups"] or [None]))
             sizes.append(size_of_fit(model, len(self.y), self.predictors, fits, groups))
-        return Size(sum(size.numbers for size in sizes), all(size.is_simple for size in sizes))
+        return total_size(sizes)
 
 
 @contextmanager
-def _blaming(index: int, model: ComparedModel) -> Iterator[None]:
+def _naming_the_model(index: int, model: ComparedModel) -> Iterator[None]:
     """Says which of the models a refusal is about."""
     try:
         yield
@@ -108,11 +109,11 @@ def compare(ask: CompareRequest) -> object:
     x, y = ask.arrays()
     # A row that one model must leave out is left out of all, so that their scores compare.
     for index, model in enumerate(ask.models):
-        with _blaming(index, model):
+        with _naming_the_model(index, model):
             kept = Rows.read(x, y, **model.extras(ask)).kept
         y = y if kept is None else np.where(kept, y, np.nan)
     fits = []
     for index, model in enumerate(ask.models):
-        with _blaming(index, model):
+        with _naming_the_model(index, model):
             fits.append(model.fitted(x, y, ask))
     return stats.compare(fits, log_y=[model.log_y for model in ask.models], held_out=ask.held_out)

@@ -114,10 +114,8 @@ def _read(source: object, shape: type[BaseModel], **given: object) -> dict[str, 
 def fit(ask: FitRequest) -> object:
     """The most likely curve under the assumed noise. Where none exists the answer is 422."""
     at = None if ask.predict_at is None else as_floats(ask.predict_at, "predict_at")
-    groups, weights = (
-        ask.predict_groups,
-        None if ask.predict_weights is None else as_floats(ask.predict_weights, "predict_weights"),
-    )
+    groups = ask.predict_groups
+    weights = None if ask.predict_weights is None else as_floats(ask.predict_weights, "predict_weights")
     model = ask.fit(
         *ask.arrays(), at, ask.level, **ask.extras(), predict_weights=weights, predict_groups=groups
     )
@@ -137,7 +135,7 @@ class HeldOutRequest(Fitting):
     model_config = example(**EXAMPLE_DATA, noise={"family": "laplace"}, folds=3, regions=2)
 
     test: Observations | None = Field(default=None, description="New points; null cross-validates instead.")
-    folds: int = Field(default=5, ge=2, le=10)
+    folds: int = Field(default=stats.FOLDS, ge=2, le=10)
     seed: Seed = 0
     regions: int = Field(default=3, ge=1, le=100, description="Stretches of x with equal counts of points.")
 

@@ -1,4 +1,4 @@
-"""Checks a fitted model's assumptions. A fault is allowed for once found, so that it sets off no other."""
+"""Checks a fitted model's assumptions. Later checks allow for each fault found before them."""
 
 import math
 from collections.abc import Sequence
@@ -61,7 +61,7 @@ def _run(whole: Residuals) -> list[Check]:
     pattern = find_pattern(whole)
     checks, noise = _check_noise(pattern.noise)
     influence = check_influence(whole, whole if pattern.outliers_stand else noise)
-    left = pattern.noise.tamed.var() / whole.tamed.var()
+    left = pattern.noise.winsorised.var() / whole.winsorised.var()
     if pattern.curve.state == "broken" and left < 1 - DOMINANT_SHARE:
         checks = [_doubted(check) for check in checks]
         influence = influence if pattern.outliers_stand else _doubted(influence)
@@ -77,13 +77,13 @@ def _check_noise(sample: Residuals) -> tuple[list[Check], Residuals]:
     spread, level = check_spread(sample, correlation)
     independence = check_independence(sample.unbent or level)
     if sample.unbent and independence.state == "broken":
-        independence = independence.ending(
+        independence = independence.with_judgement(
             "This is unlikely to be chance, but a wrong curve can also cause it. Correct the curve first."
         )
     return [spread, *check_shape(level, correlation), independence], level
 
 
 def _doubted(check: Check) -> Check:
-    """No bend that is tried fits exactly, and what is left of a very large one can pass for any fault."""
+    """A very large bend is never removed exactly, and what is left of it can look like any other fault."""
     doubt = "This could come from the large error in the curve, so correct the curve first."
-    return replace(check.ending(doubt), state="unclear") if check.state == "broken" else check
+    return replace(check.with_judgement(doubt), state="unclear") if check.state == "broken" else check

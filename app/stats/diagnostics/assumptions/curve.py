@@ -7,7 +7,7 @@ import numpy as np
 from numpy.polynomial.chebyshev import chebvander
 from scipy.special import fdtrc
 
-from whysquared.stats.arrays import Floats, Indices, squared_lengths
+from whysquared.stats.arrays import Floats, Indices, project_out, squared_lengths
 from whysquared.stats.diagnostics.assumptions.evidence import (
     BOUND,
     Check,
@@ -17,21 +17,22 @@ from whysquared.stats.diagnostics.assumptions.evidence import (
     conclude,
 )
 from whysquared.stats.diagnostics.assumptions.independence import despite_correlation
-from whysquared.stats.diagnostics.assumptions.residuals import SIGNIFICANCE, Residuals, orthonormal, positions
-from whysquared.stats.diagnostics.wording import listed
-from whysquared.stats.formatting import superscript
+from whysquared.stats.diagnostics.assumptions.residuals import SIGNIFICANCE, Residuals, midranks, orthonormal
+from whysquared.stats.formatting import listed, power_name
 
-# Sizes are shares of the residuals' variation.
+# A bend matters once it explains this share of the residuals' variation.
 LIMIT = 0.06
 MAX_WAVES = 10
-WAVES, SLOPES = "smooth waves", "a separate slope for each group"
-# Even a random walk seldom lets a bend explain this share, and a bend so large hides the noise.
+INTERCEPT = "an intercept"
+SLOPES = "a separate slope for each group"
+WAVES = "smooth waves"
+# A bend that explains this share is real even if the noise is a random walk, and it hides other faults.
 DOMINANT_SHARE = 0.9
 
 
 @dataclass(frozen=True)
 class Bend:
-    """Orthonormal `columns` that the model lacks, and the names of those `terms` and of `what` they make.
+    """Orthonormal `columns` that the model lacks. `terms` names them, and `what` names the shape they add.
 
     `weight` is its share of the chance of a false alarm. `square` is the raw column, if it is one square.
     """
@@ -73,18 +74,17 @@ def _bends(sample: Residuals) -> Iterator[Bend]:
         what: str, terms: str, columns: Floats, weight: float = 1, advice: str = "", is_square: bool = False
     ) -> Bend:
         columns = columns * (sample.scales.min() / sample.scales)
-        advice, square = advice or usual, columns[-1] if is_square else None
-        return Bend(what, terms, advice, orthonormal(columns, sample.basis), weight, square)
+        square = columns[-1] if is_square else None
+        return Bend(what, terms, advice or usual, orthonormal(columns, sample.basis), weight, square)
 
     def next_powers(name: str, count: int) -> str:
-        base = f"({name})" if " " in name else name
-        powers = [base + superscript(p) if p > 1 else name for p in range(degree + 1, degree + count + 1)]
-        return listed(["an intercept"] * (not fit.intercept) + powers)
+        powers = [power_name(name, degree + 1 + step) for step in range(count)]
+        return listed(powers if fit.intercept else [INTERCEPT, *powers])
 
     if not fit.intercept:
-        yield bend("an intercept", "an intercept", np.ones((1, sample.n)), 2, "a model with an intercept")
+        yield bend(INTERCEPT, INTERCEPT, np.ones((1, sample.n)), 2, "a model with an intercept")
     # With an intercept, the lower powers are in the model already.
-    first = (degree + 1) * fit.intercept
+    first = degree + 1 if fit.intercept else 0
     kind = "a bend" if degree == 1 else "a further bend" if degree else "a trend"
     for name, values in zip(names, x, strict=True):
         columns = _powers(values, degree + 1)[first:]
@@ -101,27 +101,32 @@ def _bends(sample: Residuals) -> Iterator[Bend]:
         yield bend(SLOPES, SLOPES, members * _powers(x[0], 1)[1], 3, "fitting each group separately")
     if (waves := min(MAX_WAVES, max(sample.freedom // 6, min(4, sample.freedom // 4)))) > 2:
         # Chebyshev polynomials of a cosine are waves. They follow ranks, so uneven x does not matter.
-        flexible = chebvander(np.cos(np.pi * positions(along)), degree + waves).T[1:]
+        flexible = chebvander(np.cos(np.pi * midranks(along)), degree + waves).T[1:]
         yield bend(what, WAVES, np.vstack((flexible[degree:], _powers(along, degree + 2)[first:])))
 
 
 def _test(bend: Bend, sample: Residuals, tries: float) -> BendTest:
-    """An F-test, made more cautious if the noise is correlated, or wider where the bend is free to move."""
-    values, count, freedom = sample.tamed, len(bend.columns), sample.freedom - len(bend.columns)
-    shares = bend.columns.dot(values)
-    left = values - shares.dot(bend.columns)
-    explained, variance = shares.dot(shares), left.dot(left) / freedom
-    reach = squared_lengths(bend.columns)
-    local = np.fmax(variance, reach.dot(left * left / np.maximum(1 - sample.leverage - reach, 1e-6)) / count)
+    """An F-test, made more cautious if the noise is correlated, or is wider where the bend has leverage."""
+    values, count = sample.winsorised, len(bend.columns)
+    freedom = sample.freedom - count
+    coefficients = bend.columns.dot(values)
+    left = values - coefficients.dot(bend.columns)
+    explained, variance = coefficients.dot(coefficients), left.dot(left) / freedom
+    # The coefficients' variance is taken as the larger of the usual estimate and the robust (HC2) one.
+    added_leverage = squared_lengths(bend.columns)
+    squares = left * left / np.maximum(1 - sample.leverage - added_leverage, 1e-6)
+    local = np.fmax(variance, added_leverage.dot(squares) / count)
     # Any columns explain something by chance, and that part is taken off, as in adjusted R².
     share = max(float(1 - variance * sample.freedom / values.dot(values)), 0.0)
     most = (np.sqrt(max(explained - (count - 1) * local, 0)) + BOUND * np.sqrt(local)) ** 2
     bound = max(share, float(most / (most + variance * freedom)))
     p = plain_p = worst_p = tries * float(fdtrc(count, freedom, explained / count / local))
-    for _, order in sample.orders if p < 0.05 and share < DOMINANT_SHARE else ():
-        cautious_p, is_correlated = despite_correlation(sample, bend.columns, order)
-        worst_p = max(worst_p, tries * cautious_p)
-        p = max(p, tries * cautious_p * is_correlated)
+    if p < 0.05 and share < DOMINANT_SHARE:
+        for _, order in sample.orders:
+            cautious_p, is_correlated = despite_correlation(sample, bend.columns, order)
+            worst_p = max(worst_p, tries * cautious_p)
+            if is_correlated:
+                p = max(p, tries * cautious_p)
     return BendTest(bend, p, share, bound, plain_p, worst_p)
 
 
@@ -133,7 +138,7 @@ def check_curve(sample: Residuals) -> tuple[Check, Residuals]:
     total = sum(bend.weight for bend in bends)
     tests = [_test(bend, sample, total / bend.weight) for bend in bends]
     strongest = min(tests, key=lambda test: (test.p, -test.size))
-    # A reader can add named terms to the model, so they are reported whenever they tell the same story.
+    # A reader can add named terms to the model, so those are reported if they show the fault too.
     named = min(tests, key=lambda test: (test.bend.terms == WAVES, test.p, -test.size))
     found = named if named.is_broken or strongest.p >= 0.05 else strongest
     evidence = Evidence(min(found.p, 1.0), found.size, max(test.bound for test in tests), LIMIT, True)
@@ -141,14 +146,16 @@ def check_curve(sample: Residuals) -> tuple[Check, Residuals]:
     check = conclude("curve", evidence, words, shown)
     if check.state == "unclear" and found.plain_p < SIGNIFICANCE <= found.p:
         doubt = "This may be real, but neighbouring residuals are correlated, and that can also cause it."
-        check = replace(check.ending(f"{doubt} {words.advice}"), summary=words.broken)
+        check = replace(check.with_judgement(f"{doubt} {words.advice}"), summary=words.broken)
     if check.state != "broken":
         return check, sample
     richest = max(bends, key=lambda bend: len(bend.columns))
-    columns = _sufficient(strongest.bend, richest, sample, sample.tamed)
+    columns = _sufficient(strongest.bend, richest, sample)
     faults = ["the bend" if sample.fit.degree else "the trend"]
-    if strongest.bend.terms in (SLOPES, "an intercept"):
-        faults = [strongest.bend.terms] + ["a bend"] * (len(columns) > len(strongest.bend.columns))
+    if strongest.bend.terms in (SLOPES, INTERCEPT):
+        faults = [strongest.bend.terms]
+        if len(columns) > len(strongest.bend.columns):
+            faults.append("a bend")
     return check, replace(sample.bent(columns, faults), unbent=sample if strongest.worst_p >= 0.1 else None)
 
 
@@ -156,26 +163,26 @@ def _words(found: BendTest, sample: Residuals) -> tuple[Words, Residuals]:
     bend, noise = found.bend, sample.fit.noise
 
     def fall_in_sse(shown: Residuals, rows: Indices) -> float:
-        left = shown.z - shown.basis.dot(shown.z).dot(shown.basis)
+        left = project_out(shown.z, shown.basis)
         explained = orthonormal(bend.columns[:, rows], shown.basis).dot(left)
         return float(np.nan_to_num(explained.dot(explained) / left.dot(left)))
 
     share, shown = fall_in_sse(sample, np.arange(sample.n)), sample
     if (share < LIMIT) != (found.size < LIMIT):
-        tested = np.sum(bend.columns.dot(sample.tamed) ** 2) / sample.tamed.dot(sample.tamed)
+        tested = np.sum(bend.columns.dot(sample.winsorised) ** 2) / sample.winsorised.dot(sample.winsorised)
         share, shown = sample.measure(fall_in_sse, float(tested), max(0.03, tested / 2))
     terms = bend.terms
     if terms == WAVES:
         terms = f"a flexible curve with {len(bend.columns)} more coefficients"
-    sse = "SSE" if sample.noun == "residuals" else "weighted SSE"
+    sse = _sse_name(sample)
     sse += "" if noise.quadratic and not sample.fit.prior_sd else " of a least-squares fit"
     pattern = f"the residuals show {bend.what} that the model lacks"
     if bend.terms == SLOPES:
         pattern = "the residuals show that the groups have different slopes"
     elif bend.square is not None:
-        way = "upwards" if bend.square.dot(sample.tamed) > 0 else "downwards"
+        way = "upwards" if bend.square.dot(sample.winsorised) > 0 else "downwards"
         pattern = f"the residuals curve {way} at both ends of {bend.what.removeprefix('a bend along ')}"
-    also = "Correlated noise could also cause it. " * (found.p < SIGNIFICANCE <= found.worst_p)
+    also = "Correlated noise could also cause it. " if found.p < SIGNIFICANCE <= found.worst_p else ""
     return Words(
         f"adding {terms} would lower the {sse} by {_percent(share)}",
         "a missing bend that is large enough to matter",
@@ -192,24 +199,28 @@ def check_prior(sample: Residuals) -> Check:
     share = min(float(np.sum(sample.basis.dot(pulls) ** 2) / pulls.dot(pulls)), 1 - 1e-12)
     p = float(fdtrc(k, sample.freedom, share / k / (1 - share) * sample.freedom))
     pattern = "the prior holds the curve away from the data"
-    left = sample.z - sample.basis.dot(sample.z).dot(sample.basis)
-    sse = "SSE" if sample.noun == "residuals" else "weighted SSE"
+    left = project_out(sample.z, sample.basis)
     fall = _percent(1 - left.dot(left) / sample.z.dot(sample.z))
-    seen = f"{pattern}, and least squares with no prior would lower the {sse} by {fall}"
+    seen = f"{pattern}, and least squares with no prior would lower the {_sse_name(sample)} by {fall}"
     words = Words(seen, "", "Try a wider prior.", pattern, "", "")
     return conclude("curve", Evidence(p, share, share, LIMIT), words, sample)
 
 
-def _sufficient(bend: Bend, richest: Bend, sample: Residuals, values: Floats) -> Floats:
+def _sufficient(bend: Bend, richest: Bend, sample: Residuals) -> Floats:
     """The bend's columns, and the richest ones too if they clearly explain still more."""
     further = orthonormal(richest.columns, np.vstack((sample.basis, bend.columns)))
-    left = values - bend.columns.dot(values).dot(bend.columns)
-    explained, freedom = (further.dot(left) ** 2).sum(), sample.freedom - len(bend.columns) - len(further)
+    left = project_out(sample.winsorised, bend.columns)
+    explained = (further.dot(left) ** 2).sum()
+    freedom = sample.freedom - len(bend.columns) - len(further)
     if len(further) and freedom > 5:
         f = explained / len(further) / ((left.dot(left) - explained) / freedom)
         if fdtrc(len(further), freedom, f) < 0.05:
             return np.vstack((bend.columns, further))
     return bend.columns
+
+
+def _sse_name(sample: Residuals) -> str:
+    return "SSE" if sample.has_one_scale else "weighted SSE"
 
 
 def _percent(share: float) -> str:

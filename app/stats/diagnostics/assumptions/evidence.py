@@ -4,8 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from whysquared.stats.diagnostics.assumptions.residuals import SIGNIFICANCE, Residuals
-from whysquared.stats.diagnostics.wording import capitalised
-from whysquared.stats.formatting import format_number
+from whysquared.stats.formatting import capitalised, format_number
 
 Name = Literal["curve", "spread", "tails", "symmetry", "independence", "influence"]
 State = Literal["broken", "unclear", "fine"]
@@ -27,8 +26,8 @@ class Check:
     rows: list[int] = field(default_factory=list)
     summary: str = ""
 
-    def ending(self, sentence: str) -> "Check":
-        """With another judgement after what was seen. Every judgement starts with "This"."""
+    def with_judgement(self, sentence: str) -> "Check":
+        """This check with `sentence` in place of its judgement, which must start with "This"."""
         return replace(self, finding=f"{self.finding.rpartition('. This ')[0]}. {sentence}")
 
 
@@ -70,7 +69,7 @@ class Words:
 def conclude(name: Name, evidence: Evidence, words: Words, sample: Residuals) -> Check:
     """`sample` is what the size in `words.seen` was measured on."""
     state, p = evidence.state, evidence.p
-    p_value = "adjusted " * evidence.is_adjusted + "p-value "
+    p_value = "adjusted p-value " if evidence.is_adjusted else "p-value "
     p_value += "below 0.001" if p < 0.001 else format_number(p, 2)
     if state == "fine":
         judgement = f"The data rule out {words.ruled_out}."
@@ -100,6 +99,6 @@ def variance_inflation(correlation: float) -> float:
     return max(1.0, (1 + correlation) / (1 - correlation))
 
 
-def best_of(p: float, tries: float) -> float:
-    """The p-value of the best of several tests, by Bonferroni's correction."""
+def bonferroni(p: float, tries: float) -> float:
+    """The p-value of the best of several tests."""
     return min(1.0, p * tries)

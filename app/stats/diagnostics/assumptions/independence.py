@@ -11,7 +11,7 @@ from whysquared.stats.diagnostics.assumptions.evidence import (
     Check,
     Evidence,
     Words,
-    best_of,
+    bonferroni,
     cannot_tell,
     conclude,
     variance_inflation,
@@ -38,7 +38,7 @@ def _correlation(basis: Floats, values: Floats, order: Indices) -> tuple[float, 
 
 
 def _test(sample: Residuals, order: Indices) -> tuple[Evidence, float]:
-    seen, mean, variance = _correlation(sample.basis, sample.tamed, order)
+    seen, mean, variance = _correlation(sample.basis, sample.winsorised, order)
     # The null distribution is taken as the beta distribution on (−1, 1) with that mean and variance.
     total = max((1 - mean**2) / variance - 1, 1e-3)
     a, b = total * (1 + mean) / 2, total * (1 - mean) / 2
@@ -70,7 +70,9 @@ def despite_correlation(sample: Residuals, columns: Floats, order: Indices) -> t
     The test takes the strongest correlation that the restricted likelihood finds plausible.
     """
     k, count, freedom = len(sample.basis), len(columns), sample.freedom - len(columns)
-    stacked = np.vstack((sample.basis, columns, sample.tamed / np.linalg.norm(sample.tamed))).take(order, 1)
+    stacked = np.vstack((sample.basis, columns, sample.winsorised / np.linalg.norm(sample.winsorised))).take(
+        order, 1
+    )
     same, lagged, ends = stacked.dot(stacked.T), stacked[:, 1:].dot(stacked[:, :-1].T), stacked[:, [0, -1]]
     rho = CORRELATIONS[:, None, None]
     # These are the inner products after Prais and Winsten's transformation.
@@ -95,7 +97,9 @@ def check_independence(sample: Residuals) -> Check:
         values = values - values.mean()
         return float(np.nan_to_num(values[1:].dot(values[:-1]) / values.dot(values)))
 
-    seen, shown = sample.measure(plain_correlation, _correlation(sample.basis, sample.tamed, order)[0], 0.15)
+    seen, shown = sample.measure(
+        plain_correlation, _correlation(sample.basis, sample.winsorised, order)[0], 0.15
+    )
     size = f"{round(seen, 2) + 0.0:.2f}".replace("-", "−")
     runs = "come in runs above and below 0" if correlation > 0 else "alternate above and below 0"
     words = Words(
@@ -108,5 +112,5 @@ def check_independence(sample: Residuals) -> Check:
         "neighbouring residuals are almost unrelated",
     )
     bound = max(test[0].bound for test in tests)
-    evidence = Evidence(best_of(found.p, len(tests)), found.size, bound, LIMIT, len(tests) > 1)
+    evidence = Evidence(bonferroni(found.p, len(tests)), found.size, bound, LIMIT, len(tests) > 1)
     return conclude("independence", evidence, words, shown)

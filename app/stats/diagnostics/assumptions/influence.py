@@ -6,12 +6,11 @@ from contextlib import suppress
 import numpy as np
 
 from whysquared.errors import InputError
-from whysquared.stats.arrays import Indices
+from whysquared.stats.arrays import Floats, Indices
 from whysquared.stats.diagnostics.assumptions import outliers
 from whysquared.stats.diagnostics.assumptions.evidence import Check, State
-from whysquared.stats.diagnostics.assumptions.residuals import Residuals, capped
-from whysquared.stats.diagnostics.wording import capitalised
-from whysquared.stats.formatting import format_number
+from whysquared.stats.diagnostics.assumptions.residuals import Residuals, winsorise
+from whysquared.stats.formatting import capitalised, format_number
 
 # A move of the fitted values matters from this share of the residuals' spread, or one standard error if more.
 # More than a few rows must move it twice as far, since any long tail holds many that move it a little.
@@ -29,33 +28,38 @@ def _limit(sample: Residuals, rows: Indices) -> float:
     return limit if sample.fit.noise.quadratic else ROBUST_ALLOWANCE * limit
 
 
+def _mean_size(z: Floats, scales: Floats, spread: float) -> str:
+    """In the units of y. Sizes far below the spread are rounding, and count as 0."""
+    sizes = np.abs(z)
+    return format_number(float(np.mean(sizes * (sizes > spread / 1e4) * scales)), 2)
+
+
 def _move(sample: Residuals, rows: Indices) -> tuple[float, str]:
     """How far the fitted values move without these rows, in spreads of the rest; and that move in words."""
-    fit, basis, kept = sample.fit, sample.basis, np.delete(np.arange(sample.n), rows)
+    fit, basis = sample.fit, sample.basis
+    kept = np.delete(np.arange(sample.n), rows)
     coefficients = outliers.coefficients_without(basis, sample.z, rows)
-    rest = capped((sample.z - coefficients.dot(basis))[kept])
+    rest = winsorise((sample.z - coefficients.dot(basis))[kept])
     spread = rest.std() * math.sqrt(len(kept) / max(len(kept) - len(basis), 1))
     spread = max(spread, 1e-9 * np.abs(sample.z).max())  # Below this, both it and a move are only rounding.
-    moves, slopes = (coefficients - basis.dot(sample.z)).dot(basis), ""
+    moves = (coefficients - basis.dot(sample.z)).dot(basis)
     if sample.n > ALWAYS_REFITTED and np.sqrt(np.mean(moves**2)) < spread * _limit(sample, rows) / 2:
         return 0.0, "the fitted values would change very little"
+    slopes = ""
     with suppress(InputError):
         refit = fit.refit(kept)
         moves = (refit.predict(fit.x, fit.groups) - sample.fitted) / sample.scales
         if fit.degree == 1 and len(sample.x) == 1:
             new, old = (format_number(each.coefficients[int(fit.intercept)], 3) for each in (refit, fit))
             slopes = f"the slope would be {new} instead of {old}, and " if new != old else ""
-    # Sizes far below the spread are rounding, and are shown as 0.
-    change, left = (
-        format_number(float(np.mean(np.abs(each) * (np.abs(each) > spread / 1e4) * scales)), 2)
-        for each, scales in ((moves, sample.scales), ((sample.z - moves)[kept], sample.scales[kept]))
-    )
+    change = _mean_size(moves, sample.scales, spread)
+    left = _mean_size((sample.z - moves)[kept], sample.scales[kept], spread)
     words = f"{slopes}the fitted values would change by {change} on average"
     words += f". For comparison, the other residuals would have an average size of {left}"
     return float(np.nan_to_num(np.sqrt(np.mean(moves**2)) / spread)), words
 
 
-def _sole_supports(sample: Residuals) -> Indices:
+def _rows_of_leverage_one(sample: Residuals) -> Indices:
     """The rows that the fit must pass through. One that is alone in its group sets only its own shift."""
     is_alone = False if sample.groups is None else np.bincount(sample.groups)[sample.groups] == 1
     return np.flatnonzero((sample.leverage > 1 - 1e-9) & np.logical_not(is_alone))
@@ -68,18 +72,18 @@ def _most_influential(sample: Residuals) -> Indices:
     return rows[[(pulls**2 * leverage / (1 - leverage) ** 2).argmax()]]
 
 
-def check_influence(sample: Residuals, mended: Residuals) -> Check:
-    """Outliers are sought in `mended`, so that a missed bend or a changing spread does not make any."""
+def check_influence(sample: Residuals, adjusted: Residuals) -> Check:
+    """Outliers are sought in `adjusted`, so that a missed bend or a changing spread does not make any."""
 
     def check(state: State, rows: Indices, finding: str, summary: str) -> Check:
-        finding, summary = (text.replace("ROWS", sample.named(rows)) for text in (finding, summary))
         return Check("influence", state, capitalised(finding), sample.row_numbers(rows), summary)
 
-    if len(rows := _sole_supports(sample)) and sample.fit.n > len(rows):
-        finding = "the fit would pass through ROWS whatever y was there, so no other row can check it."
+    if len(rows := _rows_of_leverage_one(sample)) and sample.fit.n > len(rows):
+        named = sample.named(rows)
+        finding = f"the fit would pass through {named} whatever y was there, so no other row can check it."
         finding += " Try a simpler model, or collect more rows with similar x."
-        return check("broken", rows, finding, "part of the fit depends only on ROWS")
-    suspects, are_outliers = mended.suspects, len(mended.outliers) > 0
+        return check("broken", rows, finding, f"part of the fit depends only on {named}")
+    suspects, are_outliers = adjusted.suspects, len(adjusted.outliers) > 0
     candidates = [suspects.rows] if suspects.p < SUSPICION else []
     # A bend that was allowed for may have absorbed a few rows that still move the fit.
     if 0 < len(sample.outliers) <= max(FEW_ROWS, sample.n // 20):
@@ -90,18 +94,19 @@ def check_influence(sample: Residuals, mended: Residuals) -> Check:
     # Rows that neither move the fit nor are outliers are not worth naming, apart from the most influential.
     _, moved, rows = large[0] if large else moves[0 if are_outliers else -1]
     are_outliers &= bool(np.isin(rows, suspects.rows).all())
+    named = sample.named(rows)
     lie, them = ("lie", "them") if len(rows) > 1 else ("lies", "it")
-    apart = f"ROWS {lie} far from the pattern of the other rows"
+    apart = f"{named} {lie} far from the pattern of the other rows"
     if large and are_outliers:
         advice = f"Check {'these rows' if len(rows) > 1 else 'this row'} for a mistake or a special cause."
         finding = f"{apart}. Without {them}, {moved}. {advice}"
-        return check("broken", rows, finding, "the fit is pulled strongly by ROWS")
+        return check("broken", rows, finding, f"the fit is pulled strongly by {named}")
     if large:
         doubt = "they are not clearly outliers" if len(rows) > 1 else "it is not clearly an outlier"
-        finding = f"the fit depends on ROWS, but {doubt}. Without {them}, {moved}."
-        return check("unclear", rows, finding, "the fit depends noticeably on ROWS")
+        finding = f"the fit depends on {named}, but {doubt}. Without {them}, {moved}."
+        return check("unclear", rows, finding, f"the fit depends noticeably on {named}")
     if are_outliers:
         finding = f"{apart}, but the fit does not depend much on {them}. Without {them}, {moved}."
     else:
-        finding = f"no row was found that decides the fit. Without ROWS, for example, {moved}."
+        finding = f"no row was found that decides the fit. Without {named}, for example, {moved}."
     return check("fine", rows, finding, "no row moves the fit much")

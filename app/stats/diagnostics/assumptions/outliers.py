@@ -9,7 +9,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import betaln, fdtrc, stdtr
 
-from whysquared.stats.arrays import Floats, Indices, solve_each, squared_lengths, systematic_sample
+from whysquared.stats.arrays import (
+    Floats,
+    Indices,
+    project_out,
+    solve_each,
+    squared_lengths,
+    systematic_sample,
+)
 
 STARTS, STEPS, SEARCHED_ROWS = 40, 3, 400
 # From this `remoteness`, a set of rows lies apart from the others in x.
@@ -25,7 +32,7 @@ class Suspects:
     p: float
 
 
-NOBODY = Suspects(np.empty(0, np.intp), 1.0)
+NO_SUSPECTS = Suspects(np.empty(0, np.intp), 1.0)
 
 
 def coefficients_without(basis: Floats, z: Floats, rows: Indices) -> Floats:
@@ -41,6 +48,11 @@ def remoteness(basis: Floats, rows: Indices) -> float:
     suspects = basis[:, rows]
     shares = np.linalg.eigvalsh(suspects.dot(suspects.T)).clip(0, 1 - 1e-15)
     return float((shares / (1 - shares)).sum() / len(rows) * (n - len(rows)) / k)
+
+
+def _most_outliers(n: int, k: int) -> int:
+    """A quarter of the rows, or a few in a small sample. The rest must keep four degrees of freedom."""
+    return min(max(n // 4, min(3, n // 3)), n - k - 4)
 
 
 def _trimmed_residuals(basis: Floats, z: Floats, trimmed: int) -> Floats:
@@ -69,9 +81,9 @@ def scattered_outliers(basis: Floats, z: Floats) -> Suspects:
     The F-test of leaving m rows out is corrected for every set of m that could have been chosen.
     """
     k, n = basis.shape
-    most = min(max(n // 4, min(3, n // 3)), n - k - 4)
+    most = _most_outliers(n, k)
     if most < 1:
-        return NOBODY
+        return NO_SUSPECTS
     residuals = _trimmed_residuals(basis, z, most)
     order = np.argsort(-np.abs(residuals))
     counts = np.unique(np.append(np.arange(min(most, 20)) + 1, np.geomspace(1, most, 60).astype(np.intp)))
@@ -80,7 +92,7 @@ def scattered_outliers(basis: Floats, z: Floats) -> Suspects:
     sums = np.cumsum([block.dot(block.T) for block in blocks[::-1]], axis=0)[::-1]
     products = sums[:, -1, :-1]
     sse = sums[:, -1, -1] - np.vecdot(products, solve_each(sums[:, :-1, :-1].copy(), products))
-    whole, freedom = float(np.sum((z - basis.dot(z).dot(basis)) ** 2)), n - k - counts
+    whole, freedom = float(np.sum(project_out(z, basis) ** 2)), n - k - counts
     rest = np.maximum(sse[1:], 1e-20 * whole)
     p = fdtrc(counts, freedom, np.maximum(whole / rest - 1, 0) * freedom / counts)
     # Where the p-value underflows, the leading term of its series takes over.
@@ -98,10 +110,10 @@ def remote_cluster(basis: Floats, z: Floats) -> Suspects:
     Few sets are remote, so this t-test of one shared shift needs far less correction for the search.
     """
     k, n = basis.shape
-    most = min(max(n // 4, min(3, n // 3)), n - k - 4, LARGEST_CLUSTER)
+    most = min(_most_outliers(n, k), LARGEST_CLUSTER)
     if most < 1:
-        return NOBODY
-    residuals = z - basis.dot(z).dot(basis)
+        return NO_SUSPECTS
+    residuals = project_out(z, basis)
     seeds = np.argpartition(-squared_lengths(basis), min(CLUSTER_SEEDS, n - 1))[:CLUSTER_SEEDS]
     pulls = -basis[:, seeds].T.dot(basis)
     nearest = np.argpartition(pulls, most)[:, :most]
@@ -111,7 +123,7 @@ def remote_cluster(basis: Floats, z: Floats) -> Suspects:
     slack = counts * (1 - leverage)
     remote = (leverage / slack > REMOTE * k / (n - counts)) & (slack > 1e-9)
     if not remote.any():
-        return NOBODY
+        return NO_SUSPECTS
     explained = np.where(remote, residuals[nearest].cumsum(axis=1) ** 2 / slack, -1.0)
     seed, last = np.unravel_index(explained.argmax(), explained.shape)
     left = np.maximum(residuals.dot(residuals) - explained[seed, last], 0.0)
@@ -120,5 +132,5 @@ def remote_cluster(basis: Floats, z: Floats) -> Suspects:
     rows = np.sort(nearest[seed, : last + 1])
     # Rows cannot disagree with the rest if the rest cannot predict them, as when they are a whole group.
     if remoteness(basis, rows) > 1e12:
-        return NOBODY
+        return NO_SUSPECTS
     return Suspects(rows, min(1.0, 2 * tries * float(stdtr(n - k - 1, -t))))

@@ -49,7 +49,7 @@ def _bend_or_outliers(whole: Residuals) -> Pattern:
     stand = distance > REMOTE or whole.suspects.p < SIGNIFICANCE / 10
     doubt = f"This may be caused by {whole.named(rows)} alone, as the other rows do not show it clearly."
     advice = f"Look at {'those rows' if len(rows) > 1 else 'that row'} before you change the curve."
-    doubted = replace(curve.ending(f"{doubt} {advice}"), rows=list(rest.aside))
+    doubted = replace(curve.with_judgement(f"{doubt} {advice}"), rows=list(rest.aside))
     fits_better = rest.plain.dot(rest.plain) / rest.freedom < bent.plain.dot(bent.plain) / bent.freedom
     if is_far:
         return Pattern(replace(doubted, state="unclear", summary=rest_curve.summary), rest, True)

@@ -5,11 +5,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from whysquared.stats.arrays import Floats, Indices, lazy, squared_lengths, typical_size, upper_median
+from whysquared.stats.arrays import (
+    Floats,
+    Indices,
+    lazy,
+    project_out,
+    squared_lengths,
+    typical_size,
+    upper_median,
+)
 from whysquared.stats.diagnostics.assumptions import outliers
 from whysquared.stats.diagnostics.assumptions.neighbours import neighbour_orders
 from whysquared.stats.diagnostics.assumptions.outliers import Suspects
-from whysquared.stats.diagnostics.wording import NameRow, listed, named_rows, numbered_row
+from whysquared.stats.diagnostics.wording import NameRow, named_rows, numbered_row
+from whysquared.stats.formatting import listed
 from whysquared.stats.linear.result import Fit
 
 # With six checks, data that break nothing raise a false alarm about one time in twenty.
@@ -20,14 +29,14 @@ CAP = 4.5
 MIN_FREEDOM = 5
 
 
-def capped(values: Floats) -> Floats:
+def winsorise(values: Floats) -> Floats:
     """Distances from the median, with the extreme ones pulled in so that no outlier decides a test."""
     centred = values - upper_median(values)
     limit = CAP * typical_size(np.abs(centred))
     return centred.clip(-limit, limit)
 
 
-def positions(values: Floats) -> Floats:
+def midranks(values: Floats) -> Floats:
     """Ranks between 0 and 1. Equal values share the mean of theirs."""
     _, index, counts = np.unique(values, return_inverse=True, return_counts=True)
     ranks: Floats = (counts.cumsum() - counts / 2)[index] / len(values)
@@ -85,10 +94,13 @@ class Residuals:
         return self.freedom >= MIN_FREEDOM - 1 and int(np.count_nonzero(self.cleaned)) > len(self.outliers)
 
     @property
+    def has_one_scale(self) -> bool:
+        return self.fit.scale is not None and self.fit.weights is None
+
+    @property
     def noun(self) -> str:
         """What to call these, where it matters that their scales differ."""
-        has_one_scale = self.fit.scale is not None and self.fit.weights is None
-        return "residuals" if has_one_scale else "standardised residuals"
+        return "residuals" if self.has_one_scale else "standardised residuals"
 
     @property
     def allowances(self) -> str:
@@ -143,15 +155,12 @@ class Residuals:
     @lazy
     def plain(self) -> Floats:
         """The residuals that a reader would get, with nothing pulled in or corrected."""
-        plain: Floats = self.z - self.basis.dot(self.z).dot(self.basis) if self.faults else self.z
-        return plain
+        return project_out(self.z, self.basis) if self.faults else self.z
 
     @lazy
-    def tamed(self) -> Floats:
+    def winsorised(self) -> Floats:
         """`cleaned` with its extremes pulled in, and then made orthogonal to the basis again."""
-        values = capped(self.cleaned)
-        values -= self.basis.dot(values).dot(self.basis)
-        return values
+        return project_out(winsorise(self.cleaned), self.basis)
 
     @lazy
     def orders(self) -> list[tuple[str, Indices]]:
@@ -163,12 +172,12 @@ class Residuals:
         return np.flatnonzero(self.leverage < 1 - 1e-6)
 
     @lazy
-    def levelled(self) -> Floats:
-        """`cleaned`, with the shrinking that leverage causes undone."""
-        slack = np.maximum(1 - self.leverage, 1e-6)
-        slack[self.outliers] = 1.0
-        levelled: Floats = self.cleaned / np.sqrt(slack)
-        return levelled
+    def leverage_adjusted(self) -> Floats:
+        """`cleaned`, divided by √(1 − leverage) so that every row has the same variance."""
+        variances = np.maximum(1 - self.leverage, 1e-6)
+        variances[self.outliers] = 1.0
+        leverage_adjusted: Floats = self.cleaned / np.sqrt(variances)
+        return leverage_adjusted
 
     def row_numbers(self, rows: Indices) -> list[int]:
         """Counted among the rows that the user gave, which may include some with a missing value."""
@@ -192,21 +201,21 @@ class Residuals:
         )
 
     def measure(
-        self, statistic: Callable[["Residuals", Indices], float], tested: float, slack: float
+        self, statistic: Callable[["Residuals", Indices], float], tested: float, tolerance: float
     ) -> tuple[float, "Residuals"]:
-        """A plain statistic to print, and what it was measured on. It is also told which rows those are.
+        """The value of `statistic(residuals, their rows)` to print, and the residuals that it came from.
 
-        Outliers are left out if they put it more than `slack` from the robust one that was `tested`.
+        Outliers are left out if they put it more than `tolerance` from the robust one that was `tested`.
         If that does not help, the robust one is printed, and the sentence says so.
         """
         every = np.arange(self.n)
         value = statistic(self, every)
-        has_extremes = np.ptp(capped(self.cleaned)) < 0.999 * np.ptp(self.cleaned)
-        if abs(value - tested) < slack or not (has_extremes or len(self.outliers)):
+        has_extremes = np.ptp(winsorise(self.cleaned)) < 0.999 * np.ptp(self.cleaned)
+        if abs(value - tested) < tolerance or not (has_extremes or len(self.outliers)):
             return value, self
         if len(self.outliers):
             value = statistic(self.rest, np.delete(every, self.outliers))
-            if abs(value - tested) < slack:
+            if abs(value - tested) < tolerance:
                 return value, self.rest
         return tested, replace(self, faults=(*self.faults, "the most extreme residuals"))
 

@@ -21,7 +21,7 @@ from whysquared.stats.diagnostics.assumptions.residuals import CAP, SIGNIFICANCE
 from whysquared.stats.diagnostics.wording import compared, multiple
 from whysquared.stats.families import Noise
 
-# Sizes are ratios to what the family gives. Heavier tails cost least squares more than a robust fit.
+# The limits are ratios to the family's own value. Heavy tails harm least squares more than a robust fit.
 TAIL_LIMIT, ROBUST_TAIL_LIMIT, SKEW_LIMIT = 1.25, 1.75, 1.4
 # A robust fit is meant for data with some outliers, so its tails are broken only from this ratio.
 ROBUST_TOLERANCE = 2.25
@@ -35,8 +35,8 @@ Statistic = Callable[[Floats, Noise], Floats]
 def _tail_weight(ordered: Floats, noise: Noise) -> Floats:
     """The log of the largest tenth of the distances from the median, over the mean of the rest.
 
-    Least squares feels their squares. A robust fit is meant for the odd huge outlier, so there the very
-    largest is left out and the geometric mean is taken.
+    For least squares, that tenth is measured by its root mean square. A robust fit is meant to bear the odd
+    huge outlier, so there the geometric mean is taken, without the very largest.
     """
     sizes = np.sort(np.abs(_centred(ordered)))[..., : None if noise.quadratic else -1]
     rest, largest = np.split(sizes, [sizes.shape[-1] * 9 // 10], axis=-1)
@@ -91,7 +91,7 @@ def check_shape(sample: Residuals, correlation: float = 0.0) -> tuple[Check, Che
     """The tails and the symmetry."""
     noise = sample.fit.noise.with_scale(None)
     if noise.quadratic or sample.allowances:
-        every = free = sample.levelled[sample.informative]
+        every = free = sample.leverage_adjusted[sample.informative]
     else:
         # Least squares would blur the shape of other noise, so a robust fit's own residuals are used.
         # It passes through, or very near, one row for each coefficient, which would lengthen the tails.
@@ -113,7 +113,8 @@ def _plain_tails(values: Floats, noise: Noise) -> tuple[int, float]:
 
 def _tails_seen(sample: Residuals, noise: Noise, family: str) -> tuple[str, list[int]]:
     """The clause, and the rows that it names."""
-    (count, ratio), rows = _plain_tails(sample.plain, noise), sample.outliers[:0]
+    count, ratio = _plain_tails(sample.plain, noise)
+    rows = sample.outliers[:0]
     opening = "" if noise.quadratic else "apart from the most extreme one, "
     # Outliers can pull least squares so far that their own residuals look ordinary.
     can_be_masked = noise.quadratic and len(sample.outliers)

@@ -13,17 +13,17 @@ from whysquared.stats.diagnostics.assumptions.evidence import (
     Check,
     Evidence,
     Words,
-    best_of,
+    bonferroni,
     cannot_tell,
     conclude,
     variance_inflation,
 )
-from whysquared.stats.diagnostics.assumptions.residuals import CAP, Residuals, positions
+from whysquared.stats.diagnostics.assumptions.residuals import CAP, Residuals, midranks
 from whysquared.stats.diagnostics.wording import compared
 from whysquared.stats.formatting import format_number
 from whysquared.stats.solvers.scale import best_scale
 
-# Sizes are ratios: between two parts of the data, and between the residuals and an assumed scale.
+# These ratios of spread matter: between two parts of the data, and between residuals and an assumed scale.
 LIMIT, SCALE_LIMIT = 1.5, 1.25
 # A possible change in spread is divided out from this ratio.
 SLIGHT = 1.25
@@ -44,7 +44,7 @@ class Division:
 
 
 def _thirds(values: Floats, name: str, growth: str) -> Division:
-    position = positions(values)
+    position = midranks(values)
     labels = [f"in the {level} third of {name}" for level in ("lowest", "middle", "highest")]
     parts = (3 * position).astype(np.intp)
     if np.count_nonzero(np.bincount(parts)) == 2:
@@ -127,9 +127,9 @@ def _factors(division: Division, sizes: Floats) -> Floats:
 
 def _compare_parts(sample: Residuals, correlation: float) -> tuple[Check, Residuals]:
     rows = sample.informative
-    every_size = np.abs(sample.levelled - float(np.median(sample.levelled[rows])))
+    every_size = np.abs(sample.leverage_adjusted - float(np.median(sample.leverage_adjusted[rows])))
     sizes = every_size[rows]
-    scores = ndtri((1 + positions(sizes)) / 2)
+    scores = ndtri((1 + midranks(sizes)) / 2)
     scores -= scores.mean()
     # Many coefficients tie the residuals to one another, much as correlated noise does.
     inflation = variance_inflation(correlation**2) * max(1, (sample.n - 2) / sample.freedom)
@@ -138,7 +138,7 @@ def _compare_parts(sample: Residuals, correlation: float) -> tuple[Check, Residu
     if not tests:
         return cannot_tell("spread", "too few rows have different x values"), sample
     found, widest, narrowest, division = min(tests, key=lambda test: (test[0].p, -test[0].size))
-    evidence = replace(found, p=best_of(found.p, len(tests)), bound=max(test[0].bound for test in tests))
+    evidence = replace(found, p=bonferroni(found.p, len(tests)), bound=max(test[0].bound for test in tests))
     subject, wide, narrow = f"the {sample.noun}", division.labels[widest], division.labels[narrowest]
     pattern = f"{subject} are wider {wide} than {narrow}"
     if division.position is not None and abs(widest - narrowest) == 2:
@@ -165,7 +165,7 @@ def _compare_parts(sample: Residuals, correlation: float) -> tuple[Check, Residu
         return check, sample
     fault = "the changing spread" if check.state == "broken" else "a possible change in spread"
     rescaled = sample.rescaled(_factors(division, every_size), fault)
-    return check, rescaled if rescaled.tamed.any() else sample
+    return check, rescaled if rescaled.winsorised.any() else sample
 
 
 def check_assumed_scale(sample: Residuals) -> Check:
@@ -180,8 +180,8 @@ def check_assumed_scale(sample: Residuals) -> Check:
     high, low = ratio * np.sqrt(freedom / chdtri(freedom, [0.95, 0.05]))
     evidence = Evidence(p, max(ratio, 1 / ratio) if ratio else math.inf, max(high, 1 / low), SCALE_LIMIT)
     source = f"the assumed {noise.scale_symbol} implies" if fit.weights is None else "the error bars imply"
-    degrees = f"{sample.freedom:,} degree{'s' * (sample.freedom > 1)} of freedom"
-    chi_square = f" (χ² = {format_number(z.dot(z), 3)} with {degrees})" * noise.quadratic
+    degrees = f"{sample.freedom:,} {'degrees' if sample.freedom > 1 else 'degree'} of freedom"
+    chi_square = f" (χ² = {format_number(z.dot(z), 3)} with {degrees})" if noise.quadratic else ""
     words = Words(
         f"the residuals are {compared(ratio)} {source}{chi_square}",
         "a difference that is large enough to matter",
@@ -195,10 +195,10 @@ def check_assumed_scale(sample: Residuals) -> Check:
 
 def check_spread(sample: Residuals, correlation: float) -> tuple[Check, Residuals]:
     """Also returns the residuals with a changing spread divided out, if there are signs of one."""
-    check, mended = _compare_parts(sample, correlation)
+    check, adjusted = _compare_parts(sample, correlation)
     if not sample.fit.scale_is_assumed:
-        return check, mended
+        return check, adjusted
     overall = check_assumed_scale(sample)
     if overall.state == check.state == "broken":
-        return replace(check, finding=overall.ending(check.finding).finding), mended
-    return min(overall, check, key=lambda each: ("broken", "unclear", "fine").index(each.state)), mended
+        return replace(check, finding=overall.with_judgement(check.finding).finding), adjusted
+    return min(overall, check, key=lambda each: ("broken", "unclear", "fine").index(each.state)), adjusted
