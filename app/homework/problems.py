@@ -81,8 +81,8 @@ def _leverage() -> Assignment:
     )
     answer = (
         "Its residual stays at zero for every distribution. All the other points have the same x, so the "
-        "line can pass through this point without changing their residuals. Changing the loss does not "
-        "protect a fit from a point with high leverage."
+        "line can pass through this point without changing their residuals. So this point changes the "
+        "slope with every loss. Its leverage is 1, the highest possible value."
     )
     return Assignment("A point with the highest possible leverage", scene, answer)
 

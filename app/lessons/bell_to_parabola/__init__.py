@@ -87,7 +87,7 @@ STEPS = (
     Step("sum", "Explain", "Add the losses of all the points", draw=figure.draw_sum, core=True),
     Step("surface", "Try", "The NLL of every line", draw=figure.draw_surface),
     Step("five", "See", "Five measures, one best line", {"slope": 0.45}, draw=figure.draw_five, core=True),
-    Step("challenge", "Challenge", "A different slope with a similar NLL", BEST, draw=figure.draw_surface),
+    Step("challenge", "Challenge", "Change the slope, keep the NLL low", BEST, draw=figure.draw_surface),
     Step("check", "Check", "Is the NLL the same as the MSE?", asks=CHECK, draw=figure.draw_five),
     remember({"morph": 2}),
 )

@@ -49,7 +49,7 @@ PREDICT = Question(
     "A histogram shows how many houses have each price. What shape will it have for a whole town?",
     Option(
         "Gaussian, because the noise is Gaussian.",
-        "That is true only for houses with the same floor area. A town has houses of many sizes, and each "
+        "That is true for houses with the same floor area. But a town has houses of many sizes, and each "
         "size has a different mean price.",
     ),
     Option(
