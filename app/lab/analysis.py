@@ -61,7 +61,7 @@ class Analysis:
 
     @cached_property
     def least_squares(self) -> FittedModel | None:
-        """With the chosen model's curve and variables, so no slider of that model changes it."""
+        """A fit with the chosen model's curve and variables, which that model's sliders do not change."""
         if self.chosen_fit is None or self.chosen_fit.fit.least_squares:
             return self.chosen_fit
         fitted = self._fitted(self.chosen.as_least_squares())
@@ -70,12 +70,14 @@ class Analysis:
     @cached_property
     def with_every_row(self) -> FittedModel | None:
         """The chosen model as it would be if nothing were excluded."""
-        fitted = _fit_or_cause(self.chosen, self.rows.all_points) if len(self.rows.excluded) else ""
+        if not len(self.rows.excluded):
+            return None
+        fitted = _fit_or_cause(self.chosen, self.rows.all_points)
         return None if isinstance(fitted, str) else fitted
 
     @cached_property
     def checks(self) -> dict[str, Check]:
-        """Of the chosen model, by name. Empty if it has no fit."""
+        """The checks of the chosen model, by name. There are none if it has no fit."""
         if (fitted := self.chosen_fit) is None:
             return {}
         x_names = self.chosen.terms_named(names.symbols(len(self.rows.variables.x)))
@@ -87,7 +89,7 @@ class Analysis:
 
     @cached_property
     def comparison(self) -> Comparison | None:
-        """Of the models that have a fit, in order."""
+        """The comparison of the models that have a fit, in order."""
         fits = list(self.fits.values())
 
         def compared() -> Comparison:

@@ -52,4 +52,4 @@ def _count(checks: Mapping[str, Check]) -> str:
     is_found = checks["influence"].state == "broken"
     states = [check.state for name, check in checks.items() if not (is_found and name == "influence")]
     counts = [f"{states.count(state)} {state}" for state in _STATES if state in states]
-    return ", ".join(counts + ["influential points found"] * is_found)
+    return ", ".join([*counts, "influential points found"] if is_found else counts)

@@ -19,7 +19,7 @@ from whysquared.stats import MAX_PREDICTORS, MAX_ROWS, quietly
 OPENING = Scene(page="lab", data=BuiltIn(name="engel"), rivals=(Rival(terms=Terms(log_x=True, log_y=True)),))
 
 
-_UNTIL_LET_GO = cards.blank("Waiting", "This check is made again when you let go.") | {
+_MID_DRAG = cards.blank("Waiting", "This check is made again when you let go.") | {
     "headline": "The verdict is waiting.",
     "reason": "The held-out scores, the checks and the intervals are computed when you let go.",
     "goodness": "",
@@ -30,8 +30,9 @@ _NO_FIT = cards.blank("No fit", "This model has no fit to check.") | {"goodness"
 @quietly()
 def draw(scene: Scene, knobs: LabKnobs, picture: Picture) -> None:
     analysis = Analysis(scene, knobs)
-    letter, chosen, plotter = analysis.chosen.letter, analysis.chosen_fit, Plotter(picture, analysis, knobs)
-    picture.values |= _UNTIL_LET_GO if picture.mid_drag else _conclusions(analysis, knobs)
+    plotter = Plotter(picture, analysis, knobs)
+    letter, chosen = analysis.chosen.letter, analysis.chosen_fit
+    picture.values |= _MID_DRAG if picture.mid_drag else _conclusions(analysis, knobs)
     if not (chosen and knobs.plot == "all"):
         chart = draw_data(plotter)
         chart.summary = "" if picture.mid_drag else f"{_data_summary(analysis)} {picture.values['headline']}"
@@ -43,8 +44,8 @@ def draw(scene: Scene, knobs: LabKnobs, picture: Picture) -> None:
         picture.note([f"Model {letter} has no fit: {analysis.errors[letter]}."])
     picture.tables["comparison"] = scores.comparison(analysis, picture.mid_drag)
     picture.sliders.update(_sliders(analysis))
-    rows, notes = _row_notes(analysis, len(plotter.drawn)), _score_notes(analysis, picture.mid_drag)
-    picture.say(letter=letter, rows=" ".join(rows), notes=" ".join(notes))
+    rows = " ".join(_row_notes(analysis, len(plotter.drawn)))
+    picture.say(letter=letter, rows=rows, notes=" ".join(_score_notes(analysis, picture.mid_drag)))
 
 
 def _conclusions(analysis: Analysis, knobs: LabKnobs) -> dict[str, str]:
@@ -61,23 +62,22 @@ def _conclusions(analysis: Analysis, knobs: LabKnobs) -> dict[str, str]:
 
 
 def _data_summary(analysis: Analysis) -> str:
-    rows, chosen = analysis.rows, analysis.chosen_fit
-    points, groups = rows.points, len(rows.group_labels)
-    text = f"{names.row_count(len(points))}{f' in {groups} groups' * (groups > 1)}."
+    points, chosen = analysis.rows.points, analysis.chosen_fit
+    groups = len(analysis.rows.group_labels)
+    text = names.row_count(len(points)) + (f" in {groups} groups." if groups > 1 else ".")
     if chosen is None:
         return text
-    if (
-        points.x.ndim == 1
-        and chosen.fit.degree == 1
-        and (slope := chosen.coefficients[int(chosen.fit.intercept)])
-    ):
-        trend, within = "rises" if slope > 0 else "falls", ", within each group" * chosen.candidate.has_shifts
+    is_line = points.x.ndim == 1 and chosen.fit.degree == 1
+    if is_line and (slope := chosen.coefficients[int(chosen.fit.intercept)]):
+        trend = "rises" if slope > 0 else "falls"
+        within = ", within each group" if chosen.candidate.has_shifts else ""
         text += f" The fitted {points.y_name} {trend} as {points.x_names[0]} grows{within}."
     return f"{text} Model {analysis.chosen.letter} is {scores.equation(chosen)}."
 
 
 def _row_notes(analysis: Analysis, drawn: int) -> Iterator[str]:
-    scene, rows, fitted = analysis.scene, analysis.rows, len(analysis.rows.points)
+    scene, rows = analysis.scene, analysis.rows
+    fitted = len(rows.points)
     if not analysis.fits:
         yield f"{names.row_count(fitted)}."
     else:

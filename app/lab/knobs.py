@@ -10,7 +10,7 @@ from whysquared.scene.scene import MAX_RIVALS, Word
 
 class LabKnobs(Knobs):
     slot: int = Field(0, ge=0, le=MAX_RIVALS)
-    """Where the scene's own model, the one being edited, stands among its rivals."""
+    """The position among its rivals of the scene's own model, which is the one being edited."""
     plot: Literal["residuals", "qq", "spread", "influence", "all"] = "residuals"
     band: bool = True
     level: float = Field(0.95, ge=0.5, le=0.999)

@@ -14,7 +14,7 @@ from whysquared.scene import ModelSpec, Points, Rival, Terms, Variables
 from whysquared.stats import Fit, Floats, quietly
 from whysquared.stats.arrays import MAX_WEIGHT_RATIO
 
-Labels = NDArray[np.str_]
+RowLabels = NDArray[np.str_]
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Candidate:
         weighting = None if variables.weights is None or terms.ignore_weights else variables.weights_are
         # The scene keeps any assumed scale, but a spread that varies with x is always estimated.
         scale = None if model.log_scale_degree else model.noise.scale
-        label = names.describe(model, scale is not None, terms, variables)
+        label = ", ".join(names.traits(model, scale is not None, terms, variables))
         if weighting == "error_bars" and not (scale or terms.rescale_errors or model.log_scale_degree):
             scale = 1.0
         if scale != model.noise.scale:
@@ -73,7 +73,7 @@ class Candidate:
     def _weights(self, points: Points) -> Floats | None:
         if self.weighting is None or points.weights is None:
             return None
-        _require(points, points.weights > 0, f"{self.weighting.replace('_', ' ')} must be above 0")
+        _require_positive(points, points.weights > 0, f"{self.weighting.replace('_', ' ')} must be above 0")
         if self.weighting == "weights":
             return points.weights
         # A small error e in y is an error e / y in log y.
@@ -90,9 +90,9 @@ class Candidate:
         if not self.columns:
             raise InputError("terms.without", "every predictor is left out")
         if self.terms.log_x:
-            _require(points, self.predictors(points.x) > 0, "log x needs values above 0")
+            _require_positive(points, self.predictors(points.x) > 0, "log x needs values above 0")
         if self.terms.log_y:
-            _require(points, points.y > 0, "log y needs values above 0")
+            _require_positive(points, points.y > 0, "log y needs values above 0")
         x, y = self.inputs(points.x), np.log(points.y) if self.terms.log_y else points.y
         groups = points.groups if self.has_shifts else None
         best = self.model.fit(x, y, weights=self._weights(points), groups=groups)
@@ -100,8 +100,9 @@ class Candidate:
         return FittedModel(self, points, best, best.coefficients, best.log_scale_coefficients)
 
 
-def _require(points: Points, is_positive: NDArray[np.bool_], rule: str) -> None:
-    if count := len(ids := points.ids[~is_positive.reshape(len(points), -1).all(axis=1)]):
+def _require_positive(points: Points, is_positive: NDArray[np.bool_], rule: str) -> None:
+    ids = points.ids[~is_positive.reshape(len(points), -1).all(axis=1)]
+    if count := len(ids):
         first = names.point_name(int(ids[0]))
         which = f"{first} has" if count == 1 else f"{first} and {count - 1:,} more have"
         raise InputError("terms", f"{rule}, and {which} 0 or less")
@@ -121,7 +122,7 @@ class FittedModel:
 
     @cached_property
     def typical_weight(self) -> float | None:
-        """A band needs the weight of the new point, which nobody knows."""
+        """A band needs a weight for the point that it predicts, so the median weight stands in."""
         return None if self.fit.weights is None else float(np.median(self.fit.weights))
 
     @cached_property
@@ -130,7 +131,7 @@ class FittedModel:
         each = {label: self.points.x[self.points.groups == label] for label in self.fit.group_labels}
         return {label: (x.min(), x.max()) for label, x in each.items()}
 
-    def predicted(self, x: Floats, groups: Labels | str | None = None) -> Floats:
+    def predicted(self, x: Floats, groups: RowLabels | str | None = None) -> Floats:
         """NaN for a group of which no row was fitted."""
         candidate, inputs = self.candidate, self.candidate.inputs(x)
         if not candidate.has_shifts or groups is None:
@@ -139,7 +140,7 @@ class FittedModel:
         curve = self.fit.predict(inputs, np.where(is_known, groups, self.fit.group_labels[0]))
         return candidate.back_transformed(np.where(is_known, curve, np.nan))
 
-    def band(self, x: Floats, level: float, groups: Labels | str | None, is_rough: bool) -> list[Floats]:
+    def band(self, x: Floats, level: float, groups: RowLabels | str | None, is_rough: bool) -> list[Floats]:
         """Its two edges, after any logarithm of y. A rough band leaves out the fit's own uncertainty."""
         edges = self.fit.noise_band if is_rough else self.fit.interval
         groups = groups if self.candidate.has_shifts else None

@@ -1,6 +1,6 @@
 """What models and their terms are called."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from whysquared.charts.picture import number
 from whysquared.scene import ModelSpec, Terms, Variables
@@ -15,29 +15,36 @@ def curve(degree: int) -> str:
     return _CURVES[degree] if degree < len(_CURVES) else f"degree {degree}"
 
 
-def describe(model: ModelSpec, has_assumed_scale: bool, terms: Terms, variables: Variables) -> str:
+def traits(model: ModelSpec, has_assumed_scale: bool, terms: Terms, variables: Variables) -> Iterator[str]:
     """The family, then whatever differs from a plain straight line."""
     noise = model.noise.build()
     settings = [f"{each.symbol} = {number(getattr(noise, name))}" for name, each in noise.parameters.items()]
-    spread_degree = f" of degree {model.log_scale_degree}" * (model.log_scale_degree > 1)
+    yield f"{noise.label} ({', '.join(settings)})" if settings else noise.label
+    if model.degree != 1:
+        yield curve(model.degree)
+    if degree := model.log_scale_degree:
+        yield f"varying {noise.scale_symbol}" + (f" of degree {degree}" if degree > 1 else "")
+    if has_assumed_scale:
+        yield f"assumed {noise.scale_symbol}"
+    if terms.log_x:
+        yield "log–log" if terms.log_y else "log x"
+    elif terms.log_y:
+        yield "log y"
+    if not model.intercept:
+        yield "no intercept"
+    if model.prior_sd:
+        yield f"prior σ₀ = {number(model.prior_sd, 3)}"
     named = zip(symbols(len(variables.x)), variables.x, strict=True)
-    left_out = [symbol for symbol, name in named if name in terms.without and len(variables.x) > 1]
-    weights = variables.weights_are.replace("_", " ")
-    is_rescaled = weights == "error bars" and terms.rescale_errors
-    parts = [
-        f"{noise.label} ({', '.join(settings)})" if settings else noise.label,
-        model.degree != 1 and curve(model.degree),
-        model.log_scale_degree and f"varying {noise.scale_symbol}{spread_degree}",
-        has_assumed_scale and f"assumed {noise.scale_symbol}",
-        "log–log" if terms.log_x and terms.log_y else "log x" if terms.log_x else terms.log_y and "log y",
-        not model.intercept and "no intercept",
-        model.prior_sd and f"prior σ₀ = {number(model.prior_sd, 3)}",
-        left_out and f"without {listed(left_out)}",
-        variables.group is not None and ("groups ignored" if terms.ignore_groups else "groups"),
-        variables.weights is not None
-        and (f"{weights} ignored" if terms.ignore_weights else f"{'rescaled ' * is_rescaled}{weights}"),
-    ]
-    return ", ".join(part for part in parts if isinstance(part, str))
+    if left_out := [symbol for symbol, name in named if name in terms.without and len(variables.x) > 1]:
+        yield f"without {listed(left_out)}"
+    if variables.group is not None:
+        yield "groups ignored" if terms.ignore_groups else "groups"
+    if variables.weights is not None:
+        weights = variables.weights_are.replace("_", " ")
+        if terms.ignore_weights:
+            yield f"{weights} ignored"
+        else:
+            yield "rescaled error bars" if weights == "error bars" and terms.rescale_errors else weights
 
 
 def logged(name: str, log: bool) -> str:

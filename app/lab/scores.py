@@ -33,15 +33,15 @@ def equation(fitted: FittedModel) -> str:
 
 def _scale(fitted: FittedModel) -> str:
     fit, weighting = fitted.fit, fitted.candidate.weighting
-    symbol = fit.noise.scale_symbol
+    symbol, log_y = fit.noise.scale_symbol, fitted.candidate.terms.log_y
     if fit.scale is None:
         size = f"{number(float(fit.scales.min()), 3)} to {number(float(fit.scales.max()), 3)}"
     elif weighting == "error_bars":
-        factor = f"{number(fit.scale, 3)} × " * (fit.scale != 1)
-        size = f"{factor}error bar{' ÷ y' * fitted.candidate.terms.log_y}"
+        factor = "" if fit.scale == 1 else f"{number(fit.scale, 3)} × "
+        size = f"{factor}error bar ÷ y" if log_y else f"{factor}error bar"
     else:
         size = f"{number(fit.scale)}{' ÷ √weight' if weighting else ''}"
-    return f"{symbol}{' of log y' * fitted.candidate.terms.log_y} = {size}"
+    return f"{symbol} of log y = {size}" if log_y else f"{symbol} = {size}"
 
 
 def _cells(fitted: FittedModel) -> list[str]:
@@ -61,7 +61,7 @@ def comparison(analysis: Analysis, mid_drag: bool) -> TextTable:
         if fitted := analysis.fits.get(candidate.letter):
             cells = [*_cells(fitted), held_out[candidate.letter]]
         else:
-            cells = [f"No fit: {analysis.errors[candidate.letter]}.", *"––––"]
+            cells = [f"No fit: {analysis.errors[candidate.letter]}.", "–", "–", "–", "–"]
         name = f"{candidate.letter} · {candidate.label}"
         rows.append(TextRow([name, *cells], candidate.ink, candidate is analysis.chosen))
     return TextTable(
@@ -70,35 +70,30 @@ def comparison(analysis: Analysis, mid_drag: bool) -> TextTable:
 
 
 def _estimates(fitted: FittedModel) -> dict[tuple[int, str], float]:
-    """By the term's place and name. The place keeps apart two terms that a user's names make alike."""
+    """Each estimate by its term's position and name, since a user's columns can give two terms one name."""
     fit, candidate = fitted.fit, fitted.candidate
-    model, variables, symbol = (
-        candidate.model,
-        candidate.terms_named(fitted.points.x_names),
-        fit.noise.scale_symbol,
-    )
+    model, symbol = candidate.model, fit.noise.scale_symbol
+    variables = candidate.terms_named(fitted.points.x_names)
     first, *others = fit.group_labels or ("",)
     intercept = f"Intercept, for {first}" if others else "Intercept"
-    terms = [intercept] * model.intercept + names.powers(variables, model.degree)
+    terms = [intercept] if model.intercept else []
+    terms += names.powers(variables, model.degree)
     terms += [f"Shift from {first} to {label}" for label in others]
     if fitted.log_scale_coefficients is not None:
-        terms += [
-            f"log {symbol}: {term}"
-            for term in ["intercept", *names.powers(variables, model.log_scale_degree)]
-        ]
+        scale_terms = ["intercept", *names.powers(variables, model.log_scale_degree)]
+        terms += [f"log {symbol}: {term}" for term in scale_terms]
         scale = list(fitted.log_scale_coefficients)
     else:
         name = f"{capitalised(fit.noise.scale_name)} {symbol}"
-        name = {None: name, "weights": f"{name} at weight 1", "error_bars": "Factor on the error bars"}[
-            candidate.weighting
-        ]
+        if candidate.weighting:
+            name = f"{name} at weight 1" if candidate.weighting == "weights" else "Factor on the error bars"
         terms.append(f"{name} (assumed)" if model.noise.scale else name)
         scale = [fit.scale or 0.0]
     return dict(zip(enumerate(terms), [*fitted.coefficients, *scale], strict=True))
 
 
-def _numbers(values: Floats | list[float], digits: int = DIGITS) -> list[str]:
-    return [number(value, digits) for value in values]
+def _numbers(values: Floats | list[float]) -> list[str]:
+    return [number(value, DIGITS) for value in values]
 
 
 def coefficients(analysis: Analysis, fitted: FittedModel, mid_drag: bool) -> TextTable:
@@ -109,15 +104,10 @@ def coefficients(analysis: Analysis, fitted: FittedModel, mid_drag: bool) -> Tex
         errors = intervals = robust = [WAITING] * len(fitted.coefficients)
     else:
         ends = zip(_numbers(fit.coefficient_lower), _numbers(fit.coefficient_upper), strict=True)
-        errors, intervals = (
-            _numbers(fit.standard_errors),
-            ["–" if "–" in end else " to ".join(end) for end in ends],
-        )
+        errors = _numbers(fit.standard_errors)
+        intervals = ["–" if "–" in pair else " to ".join(pair) for pair in ends]
         robust = _numbers(fit.least_squares.robust_standard_errors) if fit.least_squares else []
-    columns |= {
-        "Standard error": errors,
-        f"95% {kind} interval": intervals,
-    }
+    columns |= {"Standard error": errors, f"95% {kind} interval": intervals}
     if fit.least_squares:
         columns["Robust standard error (HC3)"] = robust
     if analysis.with_every_row:
@@ -131,12 +121,13 @@ def coefficients(analysis: Analysis, fitted: FittedModel, mid_drag: bool) -> Tex
 def goodness(fitted: FittedModel, level: float | None) -> str:
     """With a `level`, it also says how many rows lie inside the band."""
     fit = fitted.fit
-    of, weighted = " of log y" * fitted.candidate.terms.log_y, "weighted " * (fit.weights is not None)
+    of = " of log y" if fitted.candidate.terms.log_y else ""
+    weighted = "" if fit.weights is None else "weighted "
     text = f"The {weighted}R²{of} is {number(fit.r_squared)}, and the {weighted}MSE{of} is {number(fit.mse)}."
     if level and fit.sse:
         lower, upper = fit.interval(fit.x, level, fit.groups, fit.weights)
         if not np.isnan(lower + upper).any():
             inside = np.count_nonzero((lower <= fit.y) & (fit.y <= upper))
-            own = ", at each row’s own weight," * (fit.weights is not None)
+            own = "" if fit.weights is None else ", at each row’s own weight,"
             text += f" The {100 * level:g}% prediction band{own} holds {inside:,} of the {fit.n:,} rows."
     return text

@@ -10,7 +10,6 @@ import numpy as np
 from whysquared.scene import Scene, Table
 from whysquared.scene.points import edited, unedited
 from whysquared.stats import MAX_ROWS
-from whysquared.stats.groups import Groups
 
 MAX_KEPT = 100
 MAX_KEPT_ROWS = 2 * MAX_ROWS
@@ -37,7 +36,7 @@ class Selection:
     def group_labels(self) -> list[str]:
         """Excluded rows count, so that excluding a group does not change the colours of the others."""
         groups = self.all_points.groups
-        return [] if groups is None else list(Groups.read(np.unique(groups)).labels)
+        return [] if groups is None else np.unique(groups).tolist()
 
     def remembered(self, key: Hashable, compute: Callable[[], Result]) -> Result:
         """A dictionary keeps its order, so the result that was used longest ago is its first."""
@@ -52,9 +51,10 @@ _kept: dict[Hashable, Selection] = {}
 
 
 def selection_of(scene: Scene) -> Selection:
-    """A user's table is known by its identity, and its selections are forgotten as soon as it is."""
+    """A user's table is cached by its `id`, so its selections are dropped when the table is freed."""
     data = scene.data
-    key = id(data) if isinstance(data, Table) else data, scene.variables, scene.edits.model_dump_json()
+    data_key = id(data) if isinstance(data, Table) else data
+    key = data_key, scene.variables, scene.edits.model_dump_json()
     if not (selection := _kept.pop(key, None)):
         selection = Selection(scene)
         if isinstance(data, Table):

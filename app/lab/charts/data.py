@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from whysquared.charts.chart import Axis, Chart
-from whysquared.lab.charts.plotter import Plotter, axis_around, fill_band
+from whysquared.lab.charts.plotter import Plotter, axis_around, curve_grid, fill_band
 from whysquared.lab.models import FittedModel
 from whysquared.scene import Terms
 from whysquared.stats import Floats
@@ -29,15 +29,14 @@ def _curves(plotter: Plotter, axis: Axis, fitted: FittedModel) -> list[_Curve]:
     candidate = fitted.candidate
     terms, shown = candidate.terms, plotter.analysis.chosen.terms
     is_straight = candidate.model.degree <= 1 and (terms.log_x, terms.log_y) == (shown.log_x, shown.log_y)
-    count = 25 if is_straight else 121
     if not candidate.has_shifts:
-        x = axis.grid(count)
+        x = curve_grid(axis, is_straight)
         return [_Curve(x, fitted.predicted(x), None, candidate.ink)]
     curves = []
     for label, ink in plotter.groups_of(fitted):
         low, high = fitted.x_ranges[label]
         margin = 0.0 if axis.kind == "log" else axis.span / 50
-        x = Axis("", axis.clip(low - margin), axis.clip(high + margin), axis.kind).grid(count)
+        x = curve_grid(Axis("", axis.clip(low - margin), axis.clip(high + margin), axis.kind), is_straight)
         curves.append(_Curve(x, fitted.predicted(x, label), label, ink))
     return curves
 
@@ -103,45 +102,42 @@ def _error_bars(plotter: Plotter) -> tuple[Floats, Floats, str] | None:
     if not (fitted and fitted.candidate.weighting):
         return None
     fit, back = fitted.fit, fitted.candidate.back_transformed
-    return (
-        back(fit.y - fit.scales),
-        back(fit.y + fit.scales),
-        f"±{fit.noise.scale_symbol} of each row, from its weight",
-    )
+    label = f"±{fit.noise.scale_symbol} of each row, from its weight"
+    return back(fit.y - fit.scales), back(fit.y + fit.scales), label
 
 
 def draw_data(plotter: Plotter) -> Chart:
     analysis, points, drawn = plotter.analysis, plotter.points, plotter.drawn
-    chosen, excluded, single = analysis.chosen_fit, analysis.rows.excluded, points.x.ndim == 1
+    chosen, excluded = analysis.chosen_fit, analysis.rows.excluded
+    single = points.x.ndim == 1
     terms = analysis.chosen.terms if chosen else Terms()
     if chosen and not single:
-        title, name, log = (
-            "Observed against predicted",
-            f"y predicted by {analysis.chosen.letter}",
-            terms.log_y,
-        )
-        x, x_excluded = analysis.chosen.back_transformed(chosen.fit.fitted), np.empty(0)
-        if len(excluded):
-            x_excluded = chosen.predicted(excluded.x, excluded.groups)
+        title = "Observed against predicted"
+        name, log = f"y predicted by {analysis.chosen.letter}", terms.log_y
+        x = analysis.chosen.back_transformed(chosen.fit.fitted)
+        x_excluded = chosen.predicted(excluded.x, excluded.groups) if len(excluded) else np.empty(0)
     else:
-        title, name, log = "The data and the fits" if single else "The data", points.x_names[0], terms.log_x
+        title = "The data and the fits" if single else "The data"
+        name, log = points.x_names[0], terms.log_x
         x, x_excluded = (each.x if single else each.x[:, 0] for each in (points, excluded))
     bars = _error_bars(plotter)
     heights = np.concatenate([points.y[drawn], excluded.y])
     if bars and len(heights):
-        # One huge bar may run off the chart, and does not flatten the points.
+        # A huge bar is allowed to run off the chart, or it would squeeze the points into a line.
         ends, reach = np.append(bars[0][drawn], bars[1][drawn]), np.ptp(heights) or np.inf
         heights = np.append(heights, ends.clip(heights.min() - reach, heights.max() + reach))
     x_axis = axis_around(name, np.concatenate([x[drawn], x_excluded]), log)
     chart = plotter.chart("data", title, x_axis, axis_around(points.y_name, heights, terms.log_y))
 
     models = [(fitted, _curves(plotter, chart.x, fitted)) for fitted in analysis.fits.values() if single]
-    for fitted, curves in models * plotter.knobs.band:
-        _draw_bands(chart, plotter, fitted, curves)
+    if plotter.knobs.band:
+        for fitted, curves in models:
+            _draw_bands(chart, plotter, fitted, curves)
     if chosen and not single:
         _draw_predictions(chart, plotter, chosen, x)
     if bars:
-        rows, (lower, upper, label) = plotter.rows_in(chart, x, points.y), bars
+        lower, upper, label = bars
+        rows = plotter.rows_in(chart, x, points.y)
         # A log axis has no place for an end below 0.
         lower, upper = (end[rows].clip(chart.y.low, chart.y.high) for end in (lower, upper))
         chart.segments(x[rows], lower, x[rows], upper, ink="data", width=1.2, opacity=0.5, label=label)

@@ -4,7 +4,7 @@ import numpy as np
 
 from whysquared.charts.chart import Axis, Chart
 from whysquared.charts.picture import number
-from whysquared.lab.charts.plotter import Plotter, axis_around, fill_band
+from whysquared.lab.charts.plotter import Plotter, axis_around, curve_grid, fill_band
 from whysquared.lab.models import FittedModel
 from whysquared.lab.names import logged
 from whysquared.stats.arrays import Floats
@@ -16,12 +16,11 @@ _PROBABILITIES = (np.arange(400) + 0.5) / 400
 class DiagnosticPlots:
     def __init__(self, plotter: Plotter, fitted: FittedModel) -> None:
         self.plotter, self.fitted, self.drawn = plotter, fitted, plotter.drawn
-        self.fit, self.candidate, points = fitted.fit, fitted.candidate, fitted.points
-        self.single, terms = points.x.ndim == 1, self.candidate.terms
-        if self.single:
-            self.x, name, log = points.x, points.x_names[0], terms.log_x
-        else:
-            self.x, name, log = self.candidate.back_transformed(self.fit.fitted), "predicted y", terms.log_y
+        self.fit, self.candidate = fitted.fit, fitted.candidate
+        points, terms = fitted.points, fitted.candidate.terms
+        self.single = points.x.ndim == 1
+        self.x = points.x if self.single else self.candidate.back_transformed(self.fit.fitted)
+        name, log = (points.x_names[0], terms.log_x) if self.single else ("predicted y", terms.log_y)
         self.x_axis = axis_around(name, self.x[self.drawn], log)
         self.over_scale = f" ÷ {self.fit.noise.scale_symbol}"
 
@@ -56,9 +55,7 @@ class DiagnosticPlots:
                 x, middles - scales, x, middles + scales, ink="data", width=1.2, opacity=0.5, label=label
             )
         elif self.single and self.plotter.knobs.band and not candidate.has_shifts:
-            x = chart.x.grid(
-                25 if max(candidate.model.degree, candidate.model.log_scale_degree) <= 1 else 121
-            )
+            x = curve_grid(chart.x, max(candidate.model.degree, candidate.model.log_scale_degree) <= 1)
             curve = self.fit.predict(candidate.inputs(x))
             edges = [edge - curve for edge in self.plotter.band(self.fitted, x)]
             fill_band(chart, x, edges, candidate.ink, self.plotter.band_name(self.fitted))
@@ -73,10 +70,8 @@ class DiagnosticPlots:
         rows = slice(None) if self.plotter.knobs.zoom_chart == "qq" else self.drawn
         expected = np.full(len(observed), np.nan)
         expected[rows] = noise.quantile(shares[rows], 1.0)
-        x, y = (
-            self._axis(f"{noise.label} quantile", expected),
-            self._axis(f"residual{self.over_scale}", observed),
-        )
+        x = self._axis(f"{noise.label} quantile", expected)
+        y = self._axis(f"residual{self.over_scale}", observed)
         chart = self._chart("qq", f"Q-Q plot of {self.candidate.letter}", x, y, ["tails", "symmetry"])
         ends = (chart.x.low, chart.x.high)
         chart.line(ends, ends, ink=self.candidate.ink, label="If the noise is as assumed")
@@ -111,9 +106,5 @@ class DiagnosticPlots:
         name, distance = analysis.name_row(row), float(influence.cooks_distance[row])
         chart.text(leverage[row], sizes[row], name, anchor="end", offset=(-0.7, 0.5), ink="data")
         if plain.sse:
-            size = (
-                f"with a Cook’s distance of {number(distance, 2)}"
-                if distance == distance
-                else "with a leverage of 1"
-            )
-            chart.summary = f"The single point that moves least squares most is {name}, {size}."
+            size = "a leverage of 1" if np.isnan(distance) else f"a Cook’s distance of {number(distance, 2)}"
+            chart.summary = f"The single point that moves least squares most is {name}, with {size}."

@@ -11,7 +11,7 @@ from whysquared.charts.parts import draw_points
 from whysquared.charts.picture import Picture
 from whysquared.lab.analysis import Analysis
 from whysquared.lab.knobs import LabKnobs
-from whysquared.lab.models import FittedModel, Labels
+from whysquared.lab.models import FittedModel, RowLabels
 from whysquared.stats.arrays import Floats, Indices, systematic_sample
 
 MAX_DRAWN = 2_000
@@ -27,6 +27,11 @@ def axis_around(title: str, values: Floats, log: bool = False) -> Axis:
         low, high = 10 ** max(axis.low, -300), 10 ** min(axis.high, 300)
         return Axis(title, low, max(high, low * (1 + 1e-12)), "log")
     return axis if axis.span > 1e-200 else Axis(title, -1e-200, 1e-200)
+
+
+def curve_grid(axis: Axis, is_straight: bool) -> Floats:
+    """Enough x to draw a curve and its band smoothly."""
+    return axis.grid(25 if is_straight else 121)
 
 
 def _zoomed(axis: Axis, low: float, high: float) -> Axis | None:
@@ -78,7 +83,9 @@ class Plotter:
             if across and up:
                 x, y, is_zoomed = across, up, True
         chart = self.picture.chart(name, title, x, y)
-        chart.editing, chart.inspectable, chart.zoomable, chart.zoomed = "pick", True, True, is_zoomed
+        chart.editing = "pick"
+        chart.inspectable = chart.zoomable = True
+        chart.zoomed = is_zoomed
         return chart
 
     def rows_in(self, chart: Chart, x: Floats, y: Floats) -> Indices:
@@ -98,7 +105,8 @@ class Plotter:
             return
         for index, label in enumerate(self.analysis.rows.group_labels):
             # The symbols move on by one when the inks repeat, so that no two groups share both.
-            own, symbol = points.groups == label, _SYMBOLS[(index + index // GROUP_INKS) % len(_SYMBOLS)]
+            symbol = _SYMBOLS[(index + index // GROUP_INKS) % len(_SYMBOLS)]
+            own = points.groups == label
             chart.points(
                 x[own], y[own], ids=points.ids[own], symbol=symbol, ink=group_ink(index), label=label
             )
@@ -109,7 +117,7 @@ class Plotter:
             if label in fitted.fit.group_labels:
                 yield label, group_ink(index)
 
-    def band(self, fitted: FittedModel, x: Floats, groups: Labels | str | None = None) -> list[Floats]:
+    def band(self, fitted: FittedModel, x: Floats, groups: RowLabels | str | None = None) -> list[Floats]:
         """During a drag, a band that would take many refits gives way to a rough one."""
         return fitted.band(x, self.knobs.level, groups, self._is_rough(fitted))
 
@@ -120,7 +128,7 @@ class Plotter:
         if self._is_rough(fitted):
             return f"{fitted.candidate.letter}’s rough band, until you let go"
         weighting = fitted.candidate.weighting
-        typical = f", at the median {weighting.replace('_', ' ')[:-1]}" if weighting else ""
+        typical = f", at the median {weighting.replace('_', ' ').removesuffix('s')}" if weighting else ""
         return f"{fitted.candidate.letter}’s {100 * self.knobs.level:g}% prediction band{typical}"
 
 

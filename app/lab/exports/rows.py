@@ -57,7 +57,8 @@ def _cells(values: Floats) -> list[object]:
 def as_csv(analysis: Analysis) -> str:
     """Every complete row, with each model's fitted value and residual in the units of y."""
     points, variables = analysis.rows.all_points, analysis.rows.variables
-    numbers, used = np.where(points.ids >= 0, points.ids + 1, points.ids), np.zeros(len(points), dtype=int)
+    numbers = np.where(points.ids >= 0, points.ids + 1, points.ids)
+    used = np.zeros(len(points), dtype=int)
     used[analysis.rows.is_used] = 1
     columns = [(name, _cells(x)) for name, x in zip(points.x_names, np.atleast_2d(points.x.T), strict=True)]
     columns.append((points.y_name, _cells(points.y)))

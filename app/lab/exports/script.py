@@ -28,12 +28,14 @@ def _data(fitted: FittedModel) -> Iterator[str]:
     yield f"# x is {', '.join(repr(points.x_names[column]) for column in columns)}; y is {points.y_name!r}"
     if is_inline(points):
         arrays = {"x": candidate.predictors(points.x), "y": points.y}
-        arrays |= {given: points.weights} if weighting and points.weights is not None else {}
+        if weighting and points.weights is not None:
+            arrays[given] = points.weights
         yield from (f"{name} = np.array({values.tolist()})" for name, values in arrays.items())
         if fitted.fit.groups is not None:
             yield f"group = np.array({fitted.fit.groups.tolist()})"
     else:
-        x, y = [FIRST_PREDICTOR + column for column in columns], FIRST_PREDICTOR + len(points.x_names)
+        x = [FIRST_PREDICTOR + column for column in columns]
+        y = FIRST_PREDICTOR + len(points.x_names)
         yield f'with open("{CSV_NAME}", encoding="utf-8-sig", newline="") as file:'
         yield '    used = [row for row in csv.reader(file) if row[1] == "1"]'
         yield "rows = np.array(used, dtype=object)"
@@ -126,18 +128,24 @@ def _report(fitted: FittedModel, folded: FoldFits | None) -> Iterator[str]:
         yield f"k = {fit.parameters}  # the numbers that were estimated"
         yield 'print("AIC", aic := 2 * nll(*found[:2]).sum() + 2 * k)'
     if math.isfinite(scores.aicc):
-        yield f'print("AICc", aic{" + 2 * k * (k + 1) / (n - k - 1)" * (scores.aicc != scores.aic)})'
+        correction = "" if scores.aicc == scores.aic else " + 2 * k * (k + 1) / (n - k - 1)"
+        yield f'print("AICc", aic{correction})'
     if folded:
-        yield from [snippets.SMALL_GROUPS] * bool((folded.folds < 0).any())
+        if (folded.folds < 0).any():
+            yield snippets.SMALL_GROUPS
         yield snippets.HELD_OUT
 
 
 def _header(fitted: FittedModel) -> Iterator[str]:
     candidate, is_ols = fitted.candidate, bool(fitted.fit.least_squares)
     yield f'"""Model {candidate.letter} of the Why Squared lab.\n'
-    yield f'To run it, first install:  python -m pip install numpy scipy{" statsmodels" * is_ols}\n"""\n'
-    yield "import csv\n\n" * (not is_inline(fitted.points)) + "import numpy as np"
-    yield from ["import statsmodels.api as sm"] * is_ols
+    packages = "numpy scipy statsmodels" if is_ols else "numpy scipy"
+    yield f'To run it, first install:  python -m pip install {packages}\n"""\n'
+    if not is_inline(fitted.points):
+        yield "import csv\n"
+    yield "import numpy as np"
+    if is_ols:
+        yield "import statsmodels.api as sm"
     needs = {
         "linalg": candidate.has_shifts,
         "optimize": not is_ols,
@@ -155,7 +163,8 @@ def _lines(fitted: FittedModel, folded: FoldFits | None) -> Iterator[str]:
     if max(model.degree, model.log_scale_degree) > 1:
         yield f"\n\n{snippets.POLYNOMIAL}\n"
     yield _design("X", "raw", model.degree, model.intercept)
-    yield from [snippets.SHIFTS.format(labels=list(fitted.fit.group_labels))] * candidate.has_shifts
+    if candidate.has_shifts:
+        yield snippets.SHIFTS.format(labels=list(fitted.fit.group_labels))
     if model.log_scale_degree:
         yield "# The log of the scale is a combination of the columns of S."
         yield _design("S", "raw_scale", model.log_scale_degree, True)
@@ -169,12 +178,11 @@ def _lines(fitted: FittedModel, folded: FoldFits | None) -> Iterator[str]:
     yield f'    """Minus the log density of z = residual / scale, and its slope.{remark}"""'
     yield from (f"    {name} = {getattr(noise, name)!r}" for name in noise.parameters)
     yield indent(dedent(noise.snippet).strip(), "    ") + "\n\n"
-    scale = repr(noise.scale) if noise.scale else "np.sqrt(wls.ssr / wls.nobs)"
-    yield (
-        snippets.LEAST_SQUARES.format(scale=scale)
-        if is_ols
-        else _likelihood(model, [*(folded.refits if folded else []), fitted.fit])
-    ) + "\n"
+    if is_ols:
+        scale = repr(noise.scale) if noise.scale else "np.sqrt(wls.ssr / wls.nobs)"
+        yield snippets.LEAST_SQUARES.format(scale=scale) + "\n"
+    else:
+        yield _likelihood(model, [*(folded.refits if folded else []), fitted.fit]) + "\n"
     jacobian = " + y  # adding log y scores y itself" if candidate.terms.log_y else ""
     yield "def nll(coefficients, scales):"
     yield f"    return loss((y - X @ coefficients) / scales)[0] + np.log(scales){jacobian}\n\n"
