@@ -18,10 +18,10 @@ def power_name(name: str, power: int) -> str:
     return (f"({name})" if " " in name else name) + superscript(power)
 
 
-def listed(items: Sequence[str]) -> str:
+def listed(items: Sequence[str], conjunction: str = "and") -> str:
     """Such as "a, b and c"."""
     *first, last = items
-    return f"{', '.join(first)} and {last}" if first else last
+    return f"{', '.join(first)} {conjunction} {last}" if first else last
 
 
 def capitalised(text: str) -> str:

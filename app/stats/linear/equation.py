@@ -79,9 +79,8 @@ def write_equation(
     digits = min(digits + extra_digits(sizes), 17)
     rounding = min(8 * found.resolution * (1 + min(basis.offset, 1e6)), 1e-7 * spread)
     text = ""
-    for value, size, variable in zip(
-        values, sizes, _variables(basis, x_names, origins) + shifts, strict=True
-    ):
+    variables = _variables(basis, x_names, origins) + shifts
+    for value, size, variable in zip(values, sizes, variables, strict=True):
         shown = value if size > rounding else 0.0
         number = (
             f" {MINUS if shown < 0 else '+'} {_written(abs(shown), digits)}"

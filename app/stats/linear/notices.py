@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from whysquared.stats.arrays import Rows
+from whysquared.stats.formatting import listed
 
 
 @dataclass(frozen=True)
@@ -13,10 +14,12 @@ class Notice:
 
 def rows_left_out(count: int, rows: Rows) -> Notice:
     how_many = "1 row was" if count == 1 else f"{count:,} rows were"
-    *others, last = (
-        ["x", "y"] + ["the weight"] * (rows.weights is not None) + ["the group"] * bool(rows.groups)
-    )
-    return Notice("rows_left_out", f"{how_many} left out because {', '.join(others)} or {last} is missing.")
+    needed = ["x", "y"]
+    if rows.weights is not None:
+        needed.append("the weight")
+    if rows.groups:
+        needed.append("the group")
+    return Notice("rows_left_out", f"{how_many} left out because {listed(needed, 'or')} is missing.")
 
 
 NO_FREEDOM = Notice(
