@@ -83,7 +83,7 @@ def _row_notes(analysis: Analysis, drawn: int) -> Iterator[str]:
     else:
         yield f"The fits use all {fitted:,} rows." if drawn < fitted else f"{names.row_count(fitted)} fitted."
     if drawn < fitted:
-        yield "The charts draw a sample and the most extreme rows. Zoom in to see more."
+        yield "The charts draw only some of them. Zoom in to see more."
     if isinstance(scene.data, Table):
         complete = len(rows.all_points) - len(scene.edits.added)
         if missing := len(scene.data.columns[0].values) - complete:

@@ -193,6 +193,15 @@ def test_slow_work_waits_visibly_for_the_end_of_a_drag():
     assert ("95%" in rough, "95%" in honest) == (False, True)
 
 
+def test_a_drag_of_many_simulated_points_draws_the_same_few_and_fits_them_all():
+    held = {"data": (0, 10, 0, 15)}
+    scenes = [scene(simulated("gaussian", 5000) | {"sigma": sigma}) for sigma in (1, 2)]
+    first, second = (VIEW.picture(each, held=held).charts[0] for each in scenes)
+    assert marks(first, "points")[0]["ids"].tolist() == marks(second, "points")[0]["ids"].tolist()
+    assert len(marks(first, "points")[0]["ids"]) == 500
+    assert second.coefficients == pytest.approx(VIEW.picture(scenes[1]).charts[0].coefficients)
+
+
 def test_a_drag_refits_only_the_model_that_it_changes():
     data = scene(table(x=INCOME, y=FOOD), model=model("huber", 50), rivals=[rival("laplace")])
     before = analysed(data).fits

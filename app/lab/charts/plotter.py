@@ -12,9 +12,11 @@ from whysquared.charts.picture import Picture
 from whysquared.lab.analysis import Analysis
 from whysquared.lab.knobs import LabKnobs
 from whysquared.lab.models import FittedModel, RowLabels
+from whysquared.scene import Simulated
 from whysquared.stats.arrays import Floats, Indices, systematic_sample
 
 MAX_DRAWN = 2_000
+MAX_MOVING = 500
 EXTREMES = 60
 GROUP_INKS = 8
 _SYMBOLS: tuple[Symbol, ...] = ("dot", "square", "triangle", "cross", "wedge", "plus", "diamond", "star")
@@ -53,6 +55,10 @@ class Plotter:
     @cached_property
     def drawn(self) -> Indices:
         """An even sample of a large table, with the extremes that a sample would lose."""
+        # A drag can move every simulated point, and then each must be sent again in every frame.
+        may_move = self.picture.mid_drag and isinstance(self.analysis.scene.data, Simulated)
+        if may_move and len(self.points) > MAX_MOVING:
+            return systematic_sample(len(self.points), MAX_MOVING)
         if len(self.points) <= MAX_DRAWN:
             return np.arange(len(self.points))
         plain = self.analysis.least_squares

@@ -6,6 +6,7 @@ from scipy import optimize, signal, stats
 
 from tests.stats.oracles import codes, design, least_pinball
 from whysquared.stats import Laplace, Quantile, StudentT, fit, simulate
+from whysquared.stats.linear.notices import BEATEN_BY_COLLAPSE
 
 SLOPES = np.linspace(-7, 7, 281)
 
@@ -125,7 +126,7 @@ def test_a_true_maximum_is_shown_in_place_of_a_more_likely_collapse():
     for seed in range(150):
         x, y = divided(14, seed)
         result = fit(x, y, degree=2, log_scale_degree=1)
-        if any("higher still" in notice.message for notice in result.notices):
+        if BEATEN_BY_COLLAPSE in result.notices:
             shown += 1
             assert codes(result) >= {"unbounded_likelihood"}
             assert np.abs(gaussian_maxima(x, y, 2) - result.nll).min() < 0.05
