@@ -79,8 +79,8 @@ def challenge(scene: Scene, knobs: figure.SpreadKnobs) -> Verdict:
 
 PREDICT = Question(
     "moves",
-    r"You assume that $\sigma$ grows with $x$, and find the maximum-likelihood line. How does it differ "
-    "from the least-squares line in the chart?",
+    r"You assume Gaussian noise whose $\sigma$ grows with $x$, and find the maximum-likelihood line. "
+    "How does it differ from the least-squares line in the chart?",
     Option(
         r"It does not differ, because $\sigma$ never moves the line.",
         r"That is true when all points share one $\sigma$. Now each $r^2$ is divided by a different number.",
