@@ -127,8 +127,8 @@ AREA = Question(
     "What is the area under this curve?",
     Option(
         "Exactly 1, because some slope is the true one.",
-        "That would be right if the curve were a probability distribution for the slope. But each height is "
-        "a density of the data, not of the slope.",
+        "That would be right if the curve were a probability distribution for the slope. But each height "
+        "says how well a slope fits the points, not how probable that slope is.",
     ),
     Option(
         "Exactly 1, because each Gaussian has area 1.",
@@ -155,8 +155,8 @@ CHECK = Question(
     ),
     Option(
         "The probability that this line is the true line.",
-        "The probabilities of all possible lines would have a total of 1. For the likelihood, this total "
-        "(over all intercepts and slopes) is {{ facts.volume }} here.",
+        "Imagine the likelihood as a surface over all intercepts and slopes. For a probability distribution, "
+        "the volume under the surface would be 1. Here it is {{ facts.volume }}.",
     ),
     Option(
         "The probability of getting exactly these data.",

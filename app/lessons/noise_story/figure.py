@@ -114,7 +114,9 @@ def draw_recipe(_: Scene, knobs: StoryKnobs, picture: Picture) -> None:
         on_line = houses.price - houses.noise
         chart.segments(houses.area, on_line, houses.area, houses.price, ink="residual", opacity=0.45)
     _scatter(chart, houses.area[:-1], houses.price[:-1])
-    chart.segments(area, price - noise, area, price, ink="residual", width=4, label="Noise of the last house")
+    chart.segments(
+        area, price - noise, area, price, ink="residual", width=4, label="Noise of the last house added"
+    )
     chart.points(area, price, size=7, ink="data")
     # Whole thousands, so that the sum on the page adds up.
     mean, drawn = round(price - noise), round(noise)
