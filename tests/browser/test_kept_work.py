@@ -52,7 +52,7 @@ def lab(page, server):
     """With a table of the user's own, another x and an excluded row."""
     visit(page, f"{server.url}/lab")
     paste_table(page, SPRINGS)
-    page.locator(".lab-variables select").last.select_option("day")
+    page.locator(".lab-variables select").nth(1).select_option("day")
     settle(page)
     page.get_by_test_id("data-chart").get_by_test_id("point").first.click()
     settle(page)

@@ -17,7 +17,7 @@ from scipy import optimize, special, stats
 
 from tests.browser.driving import choose, coefficients, enter, link_of, number, press, shows, visit
 from tests.lab.test_script import run
-from tests.scene.test_stored import STORED
+from tests.scene.test_stored import STORED, assert_shows_what_it_showed
 from tests.servers import serve
 from whysquared.datasets import DATASETS
 from whysquared.explorer.figure import OPENING
@@ -113,7 +113,8 @@ def test_the_explorer_draws_it_and_a_link_restores_it(page, person, site):
     assert number(page, "nll") == pytest.approx(best.fun, abs=0.006)
     expect(page.locator(".formula > [data-when]").filter(visible=True)).to_contain_text("cosh")
     shows(page, "Logistic fit")
-    shows(page, "With this shape, it also moves the line")
+    shows(page, "It changes the loss and the line.")
+    shows(page, "Now we assume Logistic noise.")
     slider = page.locator('.slider[data-path="model.noise.alpha"]')
     for scheme, colour in (("light", "#00707d"), ("dark", "#5fd3e0")):
         page.emulate_media(color_scheme=scheme)
@@ -129,8 +130,7 @@ def test_the_explorer_draws_it_and_a_link_restores_it(page, person, site):
 @pytest.mark.parametrize("link", STORED, ids=lambda link: link["name"])
 def test_a_link_made_before_the_family_existed_shows_what_it_showed(site, link):
     scene = post(site, "links/open", fragment=link["fragment"]).json()
-    values = post(site, f"views/{scene['page']}", scene=scene).json()["values"]
-    assert {name: values[name] for name in link["values"]} == link["values"]
+    assert_shows_what_it_showed(post(site, f"views/{scene['page']}", scene=scene).json(), link)
 
 
 def test_the_lab_names_it_and_exports_code_that_gives_the_same_numbers(page, site):
@@ -146,7 +146,7 @@ def test_the_lab_names_it_and_exports_code_that_gives_the_same_numbers(page, sit
     script, call = (page.locator(f"#code [name={name}]").input_value() for name in ("python", "curl"))
     printed = run(script)
     assert printed["coefficients"] == pytest.approx(coefficients(page), rel=1e-5)
-    assert [printed[name] for name in ("NLL", "AIC", "held-out NLL")] == pytest.approx(scores, abs=0.006)
+    assert [printed[name] for name in ("NLL", "AICc", "held-out NLL")] == pytest.approx(scores, abs=0.006)
     answer = subprocess.run(shlex.split(call.replace("\\\n", "")), capture_output=True, check=True).stdout
     assert json.loads(answer)["coefficients"] == pytest.approx(coefficients(page))
 

@@ -39,6 +39,12 @@ def gaps_between_models(picture):
     return f"{a[0] - b[0]} and {a[1] - b[1]}"
 
 
+def assert_shows_what_it_showed(picture, link):
+    values = picture["values"] | ({"reason": gaps_between_models(picture)} if link["name"] == "lab" else {})
+    for name, stored in link["values"].items():
+        assert_same_numbers(values[name], stored.partition("±")[0])
+
+
 def test_every_page_has_a_stored_link():
     assert {from_fragment(link["fragment"]).page for link in STORED} == {"explorer", "lab", *LESSONS}
 
@@ -49,8 +55,6 @@ async def test_a_stored_link_shows_what_it_showed(client, link):
     scene = (await client.post("/api/v1/links/open", json={"fragment": link["fragment"]})).json()
     assert scene == from_fragment(link["fragment"]).model_dump(mode="json")
     picture = (await client.post(f"/api/v1/views/{scene['page']}", json={"scene": scene})).json()
-    values = picture["values"] | ({"reason": gaps_between_models(picture)} if scene["page"] == "lab" else {})
-    for name, stored in link["values"].items():
-        assert_same_numbers(values[name], stored.partition("±")[0])
+    assert_shows_what_it_showed(picture, link)
     for step in link["steps"]:
         assert LESSONS[scene["page"]].step(step)

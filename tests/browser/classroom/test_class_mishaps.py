@@ -163,7 +163,7 @@ def test_a_table_goes_to_the_class_only_by_agreement_and_only_the_columns_on_scr
     shows(student, "3 rows fitted")
     assert [column["name"] for column in served()["data"]["columns"]] == ["hours", "mark"]
 
-    teacher.locator(".lab-variables select").last.select_option("student_id")
+    teacher.locator(".lab-variables select").nth(1).select_option("student_id")
     press(teacher, "Keep it private")
     shows(student, "Waiting for the teacher")
     assert "90210" not in "".join(sent)
