@@ -155,8 +155,9 @@ CHECK = Question(
     ),
     Option(
         "The probability that this line is the true line.",
-        "Imagine the likelihood as a surface over all intercepts and slopes. For a probability distribution, "
-        "the volume under the surface would be 1. Here it is {{ facts.volume }}.",
+        "A likelihood says how well a line fits, not how probable the line is. You saw that the area under "
+        "the likelihood curve is not 1. If we also try every intercept, the area becomes a volume. That is "
+        "not 1 either: it is {{ facts.volume }}.",
     ),
     Option(
         "The probability of getting exactly these data.",

@@ -102,7 +102,7 @@ CHECK = Question(
         "The residual stays the same, but both terms of the loss depend on σ.",
     ),
     RightOption(
-        "It rises, because the density near zero is lower.",
+        "It rises, because the density at this point is lower.",
         "It rises from {{ facts.loss_narrow }} to {{ facts.loss_wide }}. The log term rises by more than the "
         "quadratic term falls.",
     ),
