@@ -98,8 +98,8 @@ CHECK = Question(
     ),
     Option(
         r"Only for the straight line $\theta_0 + \theta_1 x$",
-        "The line is not the only such model. The prediction may be curved in $x$, if each coefficient "
-        "only multiplies a known number, such as $x^2$.",
+        "The MSE is also convex for some curves. It is convex whenever each coefficient only multiplies a "
+        "known number, such as $x^2$.",
     ),
     RightOption(
         r"For the line, and also for the curve $\theta_0 + \theta_1 x + \theta_2 x^2$",

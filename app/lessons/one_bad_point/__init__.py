@@ -91,8 +91,8 @@ CHECK = Question(
     RightOption(
         "Very little. One point may still control the line.",
         "A point with high leverage pulls the line close to itself. To find such a point, look at the "
-        "leverages, or fit the line again without each point in turn. The next step shows your friend’s "
-        "data.",
+        "leverages, or remove one point at a time and fit the line again. The next step shows your "
+        "friend’s data.",
     ),
     Option(
         "No point is an outlier.",

@@ -34,7 +34,7 @@ def challenge(scene: Scene, knobs: NoiseKnobs) -> Verdict:
     if -contaminated.wider < SAVING:
         if not knob:
             return Verdict(
-                False, "Assuming Gaussian noise gives least squares itself. Choose Huber or Student-t."
+                False, "With Gaussian, your method is least squares itself. Choose Huber or Student-t."
             )
         return Verdict(
             False,
@@ -83,8 +83,8 @@ LEVERAGE = Question(
     "Can one outlier turn the Laplace line far away from the 9 good points?",
     Option(
         "No, absolute error ignores every kind of outlier.",
-        "It ignores how far below the line the outlier is, but not its $x$. Drag the outlier to the far "
-        "right, and see.",
+        "Moving the outlier down does not change the Laplace line, but moving it sideways can. Drag it to "
+        "the far right, and see.",
     ),
     Option(
         "Yes, if it is far enough below them.",
