@@ -83,12 +83,12 @@ LEVERAGE = Question(
     "Can one outlier turn the Laplace line far away from the 9 good points?",
     Option(
         "No, absolute error ignores every kind of outlier.",
-        "Moving the outlier down does not change the Laplace line, but moving it sideways can. Drag it to "
-        "the far right, and see.",
+        "Near the other points’ x, lowering the outlier does not move the Laplace line. Drag it to the far "
+        "right, and see.",
     ),
     Option(
         "Yes, if it is far enough below them.",
-        "Moving the outlier further down does not change the Laplace line. Drag it to the far right instead.",
+        "Near the other points’ x, lowering it does not move the Laplace line. Drag it to the far right.",
     ),
     RightOption(
         "Yes, if it is far enough to the right.",
