@@ -62,8 +62,9 @@ class Analysis:
     @cached_property
     def least_squares(self) -> FittedModel | None:
         """A fit with the chosen model's curve and variables, which that model's sliders do not change."""
-        if self.chosen_fit is None or self.chosen_fit.fit.least_squares:
-            return self.chosen_fit
+        chosen = self.chosen_fit
+        if chosen is None or (chosen.fit.least_squares and not chosen.fit.scale_is_assumed):
+            return chosen
         fitted = self._fitted(self.chosen.as_least_squares())
         return None if isinstance(fitted, str) else fitted
 

@@ -46,13 +46,15 @@ export class Loop {
   #inFlight = 0;
   #wanted = false;
   #paused = false;
-  #roundTrip = 60;
+  /** A picture at rest can take far longer than a frame, and must not slow the start of the next drag. */
+  #roundTrips = { dragging: 60, resting: 60 };
   #sending = onceAFrame();
   #showing = onceAFrame();
 
   /**
    * @param {object} parts
    * @param {() => Promise<Picture>} parts.ask Requests the picture of the scene as it now is.
+   * @param {() => boolean} parts.isDragging
    * @param {(picture: Picture) => void} parts.show
    * @param {(error: Error) => void} parts.fail
    * @param {(busy: boolean) => void} parts.busy
@@ -71,8 +73,12 @@ export class Loop {
     this.#pump();
   }
 
+  get #state() {
+    return this.parts.isDragging() ? "dragging" : "resting";
+  }
+
   get #maySend() {
-    const spare = SLOW_MS - this.#roundTrip;
+    const spare = SLOW_MS - this.#roundTrips[this.#state];
     const limit = spare > 0 ? clamp(Math.round(spare / SPARE_MS), 2, MAX_IN_FLIGHT) : 1;
     return this.#wanted && !this.#paused && this.#inFlight < limit && !this.parts.signal.aborted;
   }
@@ -84,7 +90,7 @@ export class Loop {
 
   async #send() {
     const number = ++this.#sent;
-    const began = performance.now();
+    const [began, state] = [performance.now(), this.#state];
     this.#wanted = false;
     this.#inFlight++;
     const isAwaited = () => number > this.#received && !this.parts.signal.aborted;
@@ -99,8 +105,9 @@ export class Loop {
       this.#pause(outcome.retryMs * (0.75 + Math.random() / 2));
     } else {
       // Capped, so that one long job does not slow the drag that follows it.
-      this.#roundTrip += (Math.min(performance.now() - began, SLOW_MS + MAX_PAUSE_MS) - this.#roundTrip) / 4;
-      if (this.#roundTrip > SLOW_MS) this.#pause(this.#roundTrip - SLOW_MS);
+      const took = Math.min(performance.now() - began, SLOW_MS + MAX_PAUSE_MS);
+      this.#roundTrips[state] += (took - this.#roundTrips[state]) / 4;
+      if (this.#roundTrips[state] > SLOW_MS) this.#pause(this.#roundTrips[state] - SLOW_MS);
     }
     this.#pump();
     if (number < this.#received) return;

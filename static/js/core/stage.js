@@ -56,6 +56,7 @@ export class Stage extends EventTarget {
     this.status = one(".status");
     this.loop = new Loop({
       ask: () => this.#askForPicture(),
+      isDragging: () => this.store.inGesture,
       show: (next) => this.#show(next),
       fail: (error) => this.#showFailure(error),
       busy: (busy) => this.figure.showBusy(busy || this.#pressed > 0),

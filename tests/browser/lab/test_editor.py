@@ -137,7 +137,10 @@ def test_typing_a_table(lab):
     cell(lab, "Name of column 2").fill("mass")
     apply(lab)
     assert coefficients(lab) == line([1, 2, 3, 4, 7, 8, 9], [2, 3.5, 4, 5, 7, 8, 10])
-    assert text(lab, "rows") == "7 rows fitted. 1 row left out because a value is missing. 1 row excluded by you."
+    assert (
+        text(lab, "rows")
+        == "7 rows fitted. 1 row left out because a value is missing. 1 row excluded by you."
+    )
     assert variables(lab) == ["mass", "x"]
     expect(waiting(lab)).to_have_count(0)
 
