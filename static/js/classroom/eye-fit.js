@@ -37,6 +37,7 @@ export class EyeFit {
     this.store = new Store({ ...scene, knobs: last ?? scene.knobs });
     this.figure = new Figure(root, this.store, signal);
     const loop = new Loop({
+      isDragging: () => this.store.inGesture,
       ask: () => pictureOfLine(this.store.scene.knobs),
       show: (next) => {
         this.attempt = next;

@@ -73,6 +73,7 @@ export class Loop {
     this.#pump();
   }
 
+  /** @returns {"dragging" | "resting"} */
   get #state() {
     return this.parts.isDragging() ? "dragging" : "resting";
   }
