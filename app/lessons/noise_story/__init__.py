@@ -82,7 +82,7 @@ CHECK = Question(
         "not Gaussian.",
     ),
     Option(
-        "No. The prices must also be Gaussian.",
+        "No. Only if the prices are Gaussian too.",
         "You saw prices with two peaks while the noise was exactly Gaussian. The histogram of the prices "
         "does not show the shape of the noise.",
     ),
