@@ -82,7 +82,7 @@ CHECK = Question(
         "not Gaussian.",
     ),
     Option(
-        "No. Only if the prices are Gaussian too.",
+        "It is Gaussian only if the prices are Gaussian.",
         "You saw prices with two peaks while the noise was exactly Gaussian. The histogram of the prices "
         "does not show the shape of the noise.",
     ),
