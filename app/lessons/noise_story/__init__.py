@@ -82,7 +82,7 @@ CHECK = Question(
         "not Gaussian.",
     ),
     Option(
-        "It is Gaussian only if the prices are Gaussian.",
+        "No. That also needs Gaussian prices.",
         "You saw prices with two peaks while the noise was exactly Gaussian. The histogram of the prices "
         "does not show the shape of the noise.",
     ),
