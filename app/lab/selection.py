@@ -27,7 +27,6 @@ class Selection:
         self.is_used = ~np.isin(self.all_points.ids, edits.removed) if edits.removed else slice(None)
         self.points = self.all_points[self.is_used]
         self.excluded = self.all_points[slice(0) if isinstance(self.is_used, slice) else ~self.is_used]
-        self.size = len(self.all_points)
         roles = {"group": None, "weights": None} if scene.data.source == "simulated" else {}
         self.variables = scene.variables.model_copy(update={"x": whole.x_names, "y": whole.y_name} | roles)
         self._results: dict[Hashable, Any] = {}
@@ -59,10 +58,8 @@ def selection_of(scene: Scene) -> Selection:
         selection = Selection(scene)
         if isinstance(data, Table):
             weakref.finalize(data, _kept.pop, key, None)
-        while (
-            len(_kept) >= MAX_KEPT
-            or selection.size + sum(each.size for each in [*_kept.values()]) > MAX_KEPT_ROWS
-        ):
+        room = MAX_KEPT_ROWS - len(selection.all_points)
+        while len(_kept) >= MAX_KEPT or sum(len(each.all_points) for each in [*_kept.values()]) > room:
             _kept.pop(next(iter(_kept)), None)
     _kept[key] = selection
     return selection
