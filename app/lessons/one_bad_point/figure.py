@@ -129,7 +129,7 @@ def _surprise(picture: Picture, chart: Chart, full: FullFit) -> None:
     named = [(0, "1"), (3, "10³"), (6, "10⁶"), (9, "10⁹"), (12, "10¹²"), (15, "10¹⁵")]
     across, up = (
         Axis("size of the residual, in standard deviations", 0, 8),
-        Axis("rarity: 1 point in every …", 0, 15.5, ticks=named),
+        Axis("N (1 point in every N)", 0, 15.5, ticks=named),
     )
     rarity = picture.chart("rarity", "How rare a large residual is, with Gaussian noise", across, up)
     grid = across.grid(33)
