@@ -1,0 +1,32 @@
+"""Text that a user wrote, as HTML: formulas between dollar signs are typeset, and the rest stays text."""
+
+import re
+
+from markupsafe import Markup, escape
+from math_core import LatexError, LatexToMathML
+
+# As in Pandoc, a formula has no space just inside its dollar signs and no digit just after them.
+# So "from $5 to $10" is not one.
+_MARKUP = re.compile(r"\\\$|\$\$(.+?)\$\$|\$(?!\s)((?:\\.|[^\\$])+?)(?<!\s)\$(?!\d)", re.DOTALL)
+_CONVERTER = LatexToMathML()
+
+
+def _typeset(found: re.Match[str]) -> Markup:
+    displayed, inline = found.groups()
+    if not (displayed or inline):
+        return Markup("$")
+    return Markup(_CONVERTER.convert_with_local_state(displayed or inline, displaystyle=bool(displayed)))
+
+
+def typeset_user_text(text: str) -> tuple[Markup, list[str]]:
+    """The HTML, and a message for each formula that could not be read. That formula stays as typed."""
+    parts, problems, end = [], [], 0
+    for found in _MARKUP.finditer(text):
+        try:
+            parts += [escape(text[end : found.start()]), _typeset(found)]
+            end = found.end()
+        except LatexError:
+            problems.append(
+                f"The formula at character {found.start() + 1} is not valid LaTeX, so it is shown as typed."
+            )
+    return Markup().join([*parts, text[end:]]), problems
