@@ -1,6 +1,7 @@
 """The course, in order. A lesson's number is its place here."""
 
 from importlib import import_module
+from importlib.util import find_spec
 
 from whysquared.lessons.lesson import Lesson
 
@@ -17,10 +18,15 @@ _FOLDERS = {
         "varying_noise",
         "gradients",
         "other_gaussian",
+        *["any_curve", "yes_or_no", "invent_a_noise"],
     ],
 }
 PARTS: dict[str, list[Lesson]] = {
-    heading: [import_module(f"{__name__}.{folder}").LESSON for folder in folders]
+    heading: [
+        import_module(f"{__name__}.{folder}").LESSON
+        for folder in folders
+        if find_spec(f"{__name__}.{folder}")
+    ]
     for heading, folders in _FOLDERS.items()
 }
 LESSONS = {lesson.slug: lesson for part in PARTS.values() for lesson in part}

@@ -1,0 +1,1 @@
+"""A teacher's own sequence of lesson steps, scenes and questions."""

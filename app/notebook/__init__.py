@@ -1,0 +1,1 @@
+"""Figures and links for a fit that was made in Python."""

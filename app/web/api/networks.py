@@ -1,0 +1,5 @@
+"""Trains a small network."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["Networks"])
