@@ -1,1 +1,1 @@
-"""The page for teachers: a lecture plan and homework."""
+"""Homework: tasks with seeded variants, as question banks for teachers and as practice for students."""
