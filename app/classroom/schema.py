@@ -6,12 +6,12 @@ from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
 from whysquared.charts import Picture
 from whysquared.classroom.questions import NAMES
-from whysquared.classroom.rooms import EYE_FIT, LARGEST_COEFFICIENT, State, Value, limits
+from whysquared.classroom.rooms import EYE_FIT, LARGEST_NUMBER, State, Value, limits
 from whysquared.scene import Scene
 from whysquared.scene.data import Part
 from whysquared.scene.scene import Word
 
-Coefficient = Annotated[float, Field(strict=True, ge=-LARGEST_COEFFICIENT, le=LARGEST_COEFFICIENT)]
+Coefficient = Annotated[float, Field(strict=True, ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
 
 
 class NewRoom(BaseModel):

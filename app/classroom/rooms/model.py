@@ -6,7 +6,7 @@ from typing import Literal
 EYE_FIT = "eye-fit"
 PAUSED = "null"
 """The stored scene while Follow me is on and the teacher has no scene to show."""
-LARGEST_COEFFICIENT = 1e100
+LARGEST_NUMBER = 1e100
 
 State = Literal["open", "closed", "revealed"]
 Value = int | list[float]

@@ -13,7 +13,7 @@ from sqlalchemy import bindparam, delete, func, insert, select, update
 
 from whysquared.classroom.rooms import limits
 from whysquared.classroom.rooms.keys import hashed, new_code, new_token
-from whysquared.classroom.rooms.model import EYE_FIT, LARGEST_COEFFICIENT, Answer, Room, State, Value
+from whysquared.classroom.rooms.model import EYE_FIT, LARGEST_NUMBER, Answer, Room, State, Value
 from whysquared.classroom.rooms.refusals import NoRoomError, NotAllowedError, NotNowError
 from whysquared.classroom.rooms.storage.erasing import erase_deleted
 from whysquared.classroom.rooms.storage.schema import answers, participants, rooms, scenes, versions
@@ -75,7 +75,7 @@ def _parse_answer(question: str, stored: str | None) -> Value | None:
         return value if type(value) is int and 0 <= value < MAX_OPTIONS else None
     if not (isinstance(value, list) and len(value) == 2):
         return None
-    return value if all(type(x) in (int, float) and abs(x) <= LARGEST_COEFFICIENT for x in value) else None
+    return value if all(type(x) in (int, float) and abs(x) <= LARGEST_NUMBER for x in value) else None
 
 
 class Store:
