@@ -69,6 +69,8 @@ class Handle:
     x_limits: tuple[float, float] | None = None
     y_limits: tuple[float, float] | None = None
     ink: str = "guess"
+    grip: bool = False
+    """Whether it is only a place to hold some other mark by. An exported figure then leaves it out."""
 
 
 @dataclass
@@ -78,7 +80,7 @@ class Chart:
     x: Axis
     y: Axis
     summary: str = ""
-    """What the chart shows, for a reader who cannot see it."""
+    """What the chart shows, for a reader who cannot see it, and in the caption of an exported figure."""
     marks: list[Mark] = field(default_factory=list)
     handles: list[Handle] = field(default_factory=list)
     surface: Contours | None = None

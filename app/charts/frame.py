@@ -45,9 +45,13 @@ def _grid_of(axis: Axis) -> Grid | None:
     return (math.frexp(step)[1] - 1, log) if 1e-300 < step < math.inf else None
 
 
+def _public(part: object) -> dict[str, Any]:
+    return {name: value for name, value in vars(part).items() if name[0] != "_"}
+
+
 @quietly()
 def frame_of(picture: Picture, known: Iterable[str]) -> Frame:
-    frame, keys, counts = Frame(dict(vars(picture)), [], [], {}), set(known), []
+    frame, keys, counts = Frame(_public(picture), [], [], {}), set(known), []
 
     def with_keys(part: Any, grids: dict[str, Grid | None]) -> dict[str, Any]:
         keyed = dict(part)
@@ -71,14 +75,13 @@ def frame_of(picture: Picture, known: Iterable[str]) -> Frame:
                 return
         frame.exact[key] = values.tolist()
 
-    del frame.picture["_held"]
     charts = frame.picture["charts"] = []
     for chart in picture.charts:
         across, up = _grid_of(chart.x), _grid_of(chart.y)
         grids = {"x": across, "x2": across, "y": up, "y2": up, **_NOT_ON_AN_AXIS}
         marks = [with_keys(mark, grids) for mark in chart.marks]
         charts.append(
-            {**vars(chart), "marks": marks, "surface": chart.surface and with_keys(chart.surface, {})}
+            {**_public(chart), "marks": marks, "surface": chart.surface and with_keys(chart.surface, {})}
         )
     totals = np.rint(np.concatenate([(0,), *counts])).astype(np.int64)
     frame.moves = (totals[1:] - totals[:-1]).tolist()

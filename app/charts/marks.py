@@ -19,7 +19,7 @@ def _sent_as(json_type: Any) -> GetPydanticSchema:
 Values = Floats | Sequence[float] | float
 """A single number stands for that number at every mark."""
 Anchor = Literal["start", "middle", "end"]
-Dash = Literal["dash", "dot"] | None
+Dash = Literal["dash", "dot", "dashdot", "longdash"] | None
 Symbol = Literal["dot", "ring", "diamond", "tick", "square", "triangle", "cross", "plus", "wedge", "star"]
 
 _Row = list[float | None]

@@ -50,11 +50,23 @@ class Picture:
     tables: dict[str, TextTable] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
     _held: SkipJsonSchema[Held] = field(default_factory=dict)
+    _for_export: SkipJsonSchema[bool] = False
+    _caption: SkipJsonSchema[list[str]] = field(default_factory=list)
 
     @property
     def mid_drag(self) -> bool:
         """If so, another picture will be asked for when the user lets go."""
         return bool(self._held)
+
+    @property
+    def for_export(self) -> bool:
+        """If so, the charts will be seen without the page, and must name everything that they show."""
+        return self._for_export
+
+    @property
+    def caption(self) -> list[str]:
+        """Lines of plain text to put under an exported figure, after its charts' summaries."""
+        return self._caption
 
     def chart(self, name: str, title: str, x: Axis, y: Axis) -> Chart:
         """Add a chart. Draw curves across the axes that it returns: they may be the held ones."""

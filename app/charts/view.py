@@ -65,8 +65,10 @@ class View(Generic[K]):
         size = size_of_scene(scene)
         return Size(size.numbers, size.is_simple and not self.is_slow(scene))
 
-    def picture(self, scene: Scene, knobs: K | None = None, held: Held | None = None) -> Picture:
-        picture = Picture(_held=held or {})
+    def picture(
+        self, scene: Scene, knobs: K | None = None, held: Held | None = None, for_export: bool = False
+    ) -> Picture:
+        picture = Picture(_held=held or {}, _for_export=for_export)
         knobs = knobs or self.knobs_of(scene)
         step = self.step_aliases.get(scene.step, scene.step)
         draw = self.steps[step or next(iter(self.steps))] if self.steps else self.draw

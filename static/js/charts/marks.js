@@ -22,7 +22,7 @@ const USUAL = {
   points: [0, 0.9],
   text: [0, 1],
 };
-const DASHES = { dash: [3.5, 3], dot: [0.1, 2.4] };
+const DASHES = { dash: [3.5, 3], dot: [0.1, 2.4], dashdot: [3.5, 2.4, 0.1, 2.4], longdash: [7, 3] };
 const DIMMED = 0.18;
 /** Wide enough to close the gaps between letters and words. */
 const HALO_EMS = 0.45;
