@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from whysquared.errors import InputError
 from whysquared.sizes import MAX_ROWS as MAX_ROWS
-from whysquared.stats.groups import MAX_GROUPS, MISSING, Groups
+from whysquared.stats.columns import Names, column_names, indexes_differ
+from whysquared.stats.groups import MAX_GROUPS, MISSING, Groups, is_missing
 
 Floats = NDArray[np.float64]
 Matrix = Annotated[Floats, "one row for each item"]
@@ -25,6 +26,9 @@ LARGEST = 1e100
 SMALLEST = 1e-100
 # Beyond this, the rows of least weight are lost in the rounding of the others.
 MAX_WEIGHT_RATIO = 1e16
+UNNAMED = Names()
+# These carry no names, and a small fit is too quick to spend time looking for some.
+_PLAIN = {np.ndarray, list, type(None)}
 
 
 def quietly() -> np.errstate:
@@ -106,11 +110,51 @@ def systematic_sample(n: int, count: int) -> Indices:
 
 
 def as_floats(values: object, field: str) -> Floats:
-    """The values as an array, in which None is NaN."""
+    """The values as an array, in which a missing value (None, pandas' NA, a masked one) is NaN."""
+    if type(values) is np.ndarray and values.dtype == np.float64:
+        return values
+    if hasattr(values, "columns") and (names := column_names(values)) and len(set(names)) == len(names):
+        return _frame_as_floats(values, names, field)
+    kind = getattr(getattr(values, "dtype", None), "kind", None)
+    if kind in ("M", "m"):
+        # numpy would turn them into a count of nanoseconds, or of some other unit, without saying which.
+        raise InputError(
+            field, "must hold numbers, not dates or times; use days since the first, for example"
+        )
+    if kind == "c":
+        raise InputError(field, "must hold real numbers, not complex ones")
     try:
-        return np.asarray(values, dtype=np.float64)
+        if np.ma.isMaskedArray(values):
+            values = np.where(np.ma.getmaskarray(values), np.nan, values)
+        try:
+            return np.asarray(values, dtype=np.float64)
+        except TypeError:
+            cells = np.asarray(values, dtype=object)
+            return np.where(np.vectorize(is_missing, [bool])(cells), np.nan, cells).astype(np.float64)
     except (TypeError, ValueError, OverflowError):
         raise InputError(field, "must hold only numbers, with the same count in every row") from None
+
+
+def _frame_as_floats(frame: Any, names: tuple[str, ...], field: str) -> Floats:
+    """Reads one column at a time, so that a refusal can name the column."""
+    columns = []
+    for name in names:
+        try:
+            columns.append(as_floats(frame[name], field))
+        except InputError as error:
+            cause = error.message.removesuffix(", with the same count in every row")
+            raise InputError(field, f'the column "{name}" {cause}') from None
+    return np.array(columns).T
+
+
+def as_column(values: object, field: str) -> Floats:
+    """One number for each row, from a list or from a table with one column."""
+    numbers = as_floats(values, field)
+    if numbers.shape[1:] == (1,):
+        return np.ascontiguousarray(numbers[:, 0])
+    if numbers.ndim > 1:
+        raise InputError(field, "must be a list of numbers")
+    return numbers
 
 
 def as_predictors(x: ArrayLike, field: str = "x") -> Floats:
@@ -132,9 +176,7 @@ def check_range(field: str, value: float, low: float, high: float) -> None:
 
 def as_weights(values: object, field: str = "weights") -> Floats:
     """Positive numbers, with NaN for one that is missing."""
-    weights = as_floats(values, field)
-    if weights.ndim > 1:
-        raise InputError(field, "must be a list of numbers")
+    weights = as_column(values, field)
     if (weights <= 0).any():
         raise InputError(field, "every weight must be greater than 0; a missing weight leaves its row out")
     if ((weights < SMALLEST) | (weights > LARGEST)).any():
@@ -152,10 +194,13 @@ class Rows:
     kept: NDArray[np.bool_] | None = None
     weights: Floats | None = None
     groups: Groups | None = None
+    names: Names = UNNAMED
+    indexes_differ: bool = False
+    """Whether the user's columns carry different indexes, which pairing them by position ignores."""
 
     @classmethod
     def read(cls, x: ArrayLike, y: ArrayLike, weights: object = None, groups: object = None) -> "Rows":
-        xs, ys = as_predictors(x), as_floats(y, "y")
+        xs, ys = as_predictors(x), as_column(y, "y")
         if ys.ndim != 1:
             raise InputError("y", "must be a list of numbers")
         if xs.shape[1] != len(ys):
@@ -187,7 +232,10 @@ class Rows:
             raise InputError("weights", "the largest weight can be at most 1e16 times the smallest")
         if labelled and (count := len(labelled.labels)) > MAX_GROUPS:
             raise InputError("groups", f"there can be at most {MAX_GROUPS} groups, and there are {count:,}")
-        return cls(xs, ys, y_max_abs, kept, ws, labelled)
+        if len(xs) == 1 and {type(x), type(y), type(weights), type(groups)} <= _PLAIN:
+            return cls(xs, ys, y_max_abs, kept, ws, labelled)
+        names = Names.of(x, y, weights, groups, len(xs))
+        return cls(xs, ys, y_max_abs, kept, ws, labelled, names, indexes_differ(x, y, weights, groups))
 
     def line_up(self, values: Floats) -> Floats:
         """One value for each of the user's rows: NaN where the row was left out."""

@@ -1,6 +1,7 @@
 """A label for each row, such as a species. Each label after the first adds a shift to the curve."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,9 +15,29 @@ MAX_GROUPS = 50
 MISSING = -1
 
 
+def is_missing(value: object) -> bool:
+    """None, NaN or pandas' NA, which cannot say whether it equals itself."""
+    try:
+        return value is None or bool(value != value)
+    except TypeError:
+        return True
+
+
+def in_reading_order(labels: Iterable[str]) -> list[str]:
+    """For display, labels that are all numbers go by size: 2, 10, 100. Coefficients keep the text's order."""
+    ordered = sorted(labels)
+    try:
+        return ordered if any(math.isnan(float(label)) for label in ordered) else sorted(ordered, key=float)
+    except ValueError:
+        return ordered
+
+
 def _as_list(values: object, field: str) -> list[object]:
+    if hasattr(values, "index") and hasattr(values, "astype"):
+        # On its own, pandas would turn whole numbers into floats if one is missing, and 2 into "2.0".
+        values = values.astype(object)
     array = values if isinstance(values, np.ndarray) else np.asarray(values, dtype=object)
-    if array.ndim > 1:
+    if array.shape[1:] not in ((), (1,)):
         raise InputError(field, "must be a list of labels")
     labels: list[object] = array.ravel().tolist()
     return labels
@@ -34,7 +55,7 @@ class Groups:
         """With `known` labels, any other is refused."""
         given = _as_list(values, field)
         try:
-            texts = {one: str(one) for one in set(given) if one is not None and one == one and one != ""}
+            texts = {one: str(one) for one in set(given) if not is_missing(one) and one != ""}
         except TypeError:
             raise InputError(field, "must be a list of labels") from None
         labels = tuple(sorted(set(texts.values()))) if known is None else known

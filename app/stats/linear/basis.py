@@ -10,6 +10,7 @@ from scipy.linalg.lapack import dtrtri
 
 from whysquared.errors import InputError
 from whysquared.stats.arrays import EPSILON, Floats, as_predictors, lazy
+from whysquared.stats.columns import by_name
 from whysquared.stats.groups import Groups
 
 MAX_DEGREE = 12
@@ -40,8 +41,11 @@ class Basis:
         field: str = "degree",
         weights: Floats | None = None,
         groups: Groups | None = None,
+        names: tuple[str, ...] = (),
     ) -> None:
         self.predictors, self.n = x.shape
+        self.names = names
+        """Of the predictors, by which a DataFrame of new x is read."""
         self.degree, self.intercept = degree, intercept
         self.polynomial = self.predictors == 1
         self.terms: int = intercept + degree * self.predictors
@@ -174,9 +178,13 @@ class Basis:
     def unweighted(self, values: Floats) -> Floats:
         return values if self.root_weights is None else values / self.root_weights
 
+    def read(self, x: ArrayLike, field: str) -> Floats:
+        """New x, with one predictor a row."""
+        return as_predictors(by_name(x, self.names, field), field)
+
     def at(self, x: ArrayLike, field: str = "x", groups: Groups | None = None) -> Floats:
         """The columns at new x, given as the user gives x, unweighted and by default in the first group."""
-        values = as_predictors(x, field)
+        values = self.read(x, field)
         if values.size == 0:
             return np.empty((self.size, 0))
         if len(values) != self.predictors:

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from whysquared.stats.arrays import Floats
+from whysquared.stats.columns import numbered
 from whysquared.stats.formatting import MINUS, format_number, superscript
+from whysquared.stats.groups import in_reading_order
 from whysquared.stats.linear.basis import Basis
 from whysquared.stats.linear.estimate import Estimate
 
@@ -50,17 +52,23 @@ def _written(value: float, digits: int) -> str:
 
 
 def write_equation(
-    found: Estimate, raw: Floats, x_names: Sequence[str], y_name: str, group_name: str, digits: int
+    found: Estimate,
+    raw: Floats,
+    x_names: Sequence[str],
+    y_name: str,
+    group_name: str,
+    digits: int,
+    with_shifts: bool = True,
 ) -> str:
     basis, theta = found.basis, found.solution.theta
     if len(x_names) != basis.predictors:
-        x_names = [f"x{index + 1}" for index in range(basis.predictors)]
-    shifts = [f"[{group_name} = {label}]" for label in basis.groups.labels[1:]] if basis.groups else []
+        x_names = numbered(basis.predictors)
+    shifted = basis.groups.labels[1:] if basis.groups else ()
     variance = theta[1:].dot(theta[1:]) if basis.intercept else theta.dot(basis.columns).var()
     spread = math.sqrt(variance + found.residuals.dot(found.residuals) / basis.n)
 
     def terms(values: list[float], origins: list[float]) -> list[float]:
-        sizes = _sizes(basis, origins) + [1.0] * len(shifts)
+        sizes = _sizes(basis, origins) + [1.0] * len(shifted)
         return [abs(value) * size for value, size in zip(values, sizes, strict=True)]
 
     def extra_digits(sizes: list[float]) -> int:
@@ -79,13 +87,15 @@ def write_equation(
     digits = min(digits + extra_digits(sizes), 17)
     rounding = min(8 * found.resolution * (1 + min(basis.offset, 1e6)), 1e-7 * spread)
     text = ""
-    variables = _variables(basis, x_names, origins) + shifts
-    for value, size, variable in zip(values, sizes, variables, strict=True):
-        shown = value if size > rounding else 0.0
+    variables = dict(enumerate(_variables(basis, x_names, origins)))
+    for label in in_reading_order(shifted) if with_shifts else ():
+        variables[basis.terms + shifted.index(label)] = f"[{group_name} = {label}]"
+    for place, variable in variables.items():
+        shown = values[place] if sizes[place] > rounding else 0.0
         number = (
             f" {MINUS if shown < 0 else '+'} {_written(abs(shown), digits)}"
             if text
             else _written(shown, digits)
         )
         text += f"{number} {variable}" if variable else number
-    return f"{y_name} = {text}"
+    return f"{y_name} = {text}" + (" + group shift" if shifted and not with_shifts else "")

@@ -101,7 +101,8 @@ def _floor(model: LinearModel, y: Floats, start: Estimate) -> float:
 @quietly()
 def estimate(rows: Rows, model: LinearModel, basis: Basis | None = None) -> Estimate:
     """Repeats at the same x can share one `basis`."""
-    basis = basis or Basis(rows.x, model.degree, model.intercept, weights=rows.weights, groups=rows.groups)
+    names = rows.names.x
+    basis = basis or Basis(rows.x, model.degree, model.intercept, "degree", rows.weights, rows.groups, names)
     noise, is_weighted = model.noise, rows.weights is not None
     # Taking a typical y out first keeps the digits of data far from 0, whatever outliers there are.
     y_origin = upper_median(thinned(rows.y)) if model.intercept else 0.0
@@ -112,7 +113,7 @@ def estimate(rows: Rows, model: LinearModel, basis: Basis | None = None) -> Esti
             model.intercept and model.log_scale_degree == model.degree and not (is_weighted or rows.groups)
         )
         found.scale_basis = (
-            basis if shared else Basis(rows.x, model.log_scale_degree, True, "log_scale_degree")
+            basis if shared else Basis(rows.x, model.log_scale_degree, True, "log_scale_degree", names=names)
         )
     prior = None if model.prior_sd is None else Prior(basis, model.prior_sd)
     if found.is_exact and (prior is None or noise.scale is None):

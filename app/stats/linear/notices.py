@@ -22,6 +22,17 @@ def rows_left_out(count: int, rows: Rows) -> Notice:
     return Notice("rows_left_out", f"{how_many} left out because {listed(needed, 'or')} is missing.")
 
 
+def about_rows(rows: Rows) -> list[Notice]:
+    """What reading the user's rows did to them."""
+    left_out = [] if rows.kept is None else [rows_left_out(len(rows.kept) - len(rows.y), rows)]
+    return left_out + [INDEXES_DIFFER] * rows.indexes_differ
+
+
+INDEXES_DIFFER = Notice(
+    "indexes_differ",
+    "The columns have different pandas indexes. Their rows were paired by position, first with first, and "
+    "not by index. To pair them by index, put them in one DataFrame before you fit.",
+)
 NO_FREEDOM = Notice(
     "no_residual_freedom",
     "There are only as many points as coefficients, so the data say nothing about the noise. "

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from whysquared.errors import InputError
-from whysquared.stats.arrays import Floats, as_predictors, as_weights, quietly
+from whysquared.stats.arrays import Floats, as_weights, quietly
 from whysquared.stats.groups import Groups, Labels
 from whysquared.stats.linear.basis import Basis
 from whysquared.stats.linear.estimate import Estimate
@@ -60,8 +60,9 @@ def _columns(basis: Basis, x: ArrayLike, groups: Labels | None, x_field: str, gr
     if basis.groups is None:
         raise InputError(groups_field, "can be given only for a fit that has groups")
     labelled = Groups.read(groups, groups_field, basis.groups.labels)
-    _check_count(groups_field, len(labelled.codes), as_predictors(x, x_field).shape[1])
-    return basis.at(x, x_field, labelled)
+    values = basis.read(x, x_field)
+    _check_count(groups_field, len(labelled.codes), values.shape[1])
+    return basis.at(values.T, x_field, labelled)
 
 
 def _check_count(field: str, given: int, count: int) -> None:

@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from whysquared.errors import InputError
-from whysquared.stats.arrays import EPSILON, SMALLEST, Floats, Indices, Rows, as_floats, lazy, quietly
+from whysquared.stats.arrays import EPSILON, SMALLEST, Floats, Indices, Rows, as_column, lazy, quietly
 from whysquared.stats.families import Noise, Scale
 from whysquared.stats.groups import Labels
 from whysquared.stats.linear import notices
+from whysquared.stats.linear.description import describe_noise, describe_scale
 from whysquared.stats.linear.equation import write_equation
 from whysquared.stats.linear.estimate import (
     Estimate,
@@ -25,6 +26,7 @@ from whysquared.stats.linear.inference import LeastSquares
 from whysquared.stats.linear.intervals import Intervals, check_level
 from whysquared.stats.linear.notices import Notice
 from whysquared.stats.linear.prediction import PredictionPoints, curve_at
+from whysquared.stats.summary import write_summary, written
 
 
 class Fit:
@@ -43,10 +45,11 @@ class Fit:
         level: float = 0.95,
     ) -> None:
         self._rows, self._model, self._found = rows, model, found
-        self._predict_at, self._level = predict_at, level
+        self._predict_at, self.level, self.names = predict_at, level, rows.names
         self._typical_scale = model.noise.scale or best_scale(model, found)
         self.n: int = found.basis.n
         self.degree, self.intercept, self.prior_sd = model.degree, model.intercept, model.prior_sd
+        self.log_scale_degree = model.log_scale_degree
         self._residuals = found.basis.unweighted(found.residuals)
         self.residuals = rows.line_up(self._residuals)
         self.y, self.weights = rows.y, rows.weights
@@ -86,14 +89,16 @@ class Fit:
 
     def refit(self, rows: ArrayLike | None = None, y: ArrayLike | None = None) -> "Fit":
         """The same model on some fitted `rows` (a mask or indices), or on another `y` for each fitted row."""
-        ys = self.y if y is None else as_floats(y, "y")
+        ys = self.y if y is None else as_column(y, "y")
         if ys.shape != self.y.shape:
             raise InputError("y", f"needs one value for each of the {self.n:,} fitted rows")
         chosen = slice(None) if rows is None else np.asarray(rows)
         weights, groups = (None if one is None else one[chosen] for one in (self.weights, self.groups))
         data = Rows.read(self.x[chosen], ys[chosen], weights, groups)
+        if data.names is not self.names:
+            data = replace(data, names=self.names)
         basis = self._found.basis if rows is None and data.kept is None else None
-        return Fit(data, self._model, estimate(data, self._model, basis), level=self._level)
+        return Fit(data, self._model, estimate(data, self._model, basis), level=self.level)
 
     @lazy
     def coefficients(self) -> Floats:
@@ -116,7 +121,7 @@ class Fit:
 
     @lazy
     def _coefficient_intervals(self) -> Floats:
-        return self.coefficients + self._intervals.of_coefficients(self._level)
+        return self.coefficients + self._intervals.of_coefficients(self.level)
 
     @property
     def coefficient_lower(self) -> Floats:
@@ -256,7 +261,7 @@ class Fit:
         """Inference and influence, for Gaussian noise of constant scale with no prior."""
         if not self._model.is_least_squares:
             return None
-        return LeastSquares(self._rows, self._found, self._predict_at, self._level)
+        return LeastSquares(self._rows, self._found, self._predict_at, self.level)
 
     @property
     def _scale_is_degenerate(self) -> bool:
@@ -266,7 +271,7 @@ class Fit:
 
     @lazy
     def notices(self) -> list[Notice]:
-        found, solution, kept = self._found, self._found.solution, self._rows.kept
+        found, solution = self._found, self._found.solution
         varies = bool(self._model.log_scale_degree)
         has_maximum = varies and not (found.is_exact or solution.collapsed)
         unbounded = has_maximum and scale_can_collapse(self._rows, found)
@@ -284,8 +289,7 @@ class Fit:
             notices.SECOND_MAXIMUM: solution.has_runner_up and not solution.tied,
             notices.NOT_CONVERGED: not solution.converged,
         }
-        left_out = [] if kept is None else [notices.rows_left_out(len(kept) - self.n, self._rows)]
-        return left_out + [notice for notice, applies in applicable.items() if applies]
+        return notices.about_rows(self._rows) + [notice for notice, applies in applicable.items() if applies]
 
     def predict(self, x: ArrayLike, groups: Labels | None = None) -> Floats:
         """The curve at new x, from the stable basis and not from the raw coefficients.
@@ -336,14 +340,34 @@ class Fit:
     @quietly()
     def equation(
         self,
-        x_names: Sequence[str] = ("x",),
-        y_name: str = "y",
+        x_names: Sequence[str] | None = None,
+        y_name: str | None = None,
         *,
-        group_name: str = "group",
+        group_name: str | None = None,
         digits: int = 7,
+        shifts: bool = True,
     ) -> str:
         """The curve as plain text, with more than `digits` digits only if it takes more to reproduce it.
 
-        A shift multiplies `[group = label]`, which is 1 in that group and 0 in the others.
+        A shift multiplies `[group = label]`, which is 1 in that group and 0 in the others. With
+        `shifts=False`, the words "group shift" stand for them all. The names default to the columns' own.
         """
-        return write_equation(self._found, self.coefficients, x_names, y_name, group_name, digits)
+        names = (
+            self.names.x if x_names is None else x_names,
+            self.names.y if y_name is None else y_name,
+            self.names.groups if group_name is None else group_name,
+        )
+        return write_equation(self._found, self.coefficients, *names, digits, shifts)
+
+    @quietly()
+    def summary(self, *, intervals: bool = True) -> str:
+        """The model, its coefficients with their errors and intervals, its scores and its notices."""
+        noise, is_weighted = self._model.noise, self.weights is not None
+        facts = describe_scale(noise, self._unweighted_scales, is_weighted)
+        if self.least_squares:
+            facts["Weighted R²" if is_weighted else "R²"] = written(self.r_squared)
+        return write_summary(self, describe_noise(noise), facts, with_intervals=intervals)
+
+    def __repr__(self) -> str:
+        """The summary, without the intervals if they would take refits."""
+        return self.summary(intervals=not self.intervals_need_refits)
