@@ -11,3 +11,12 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return f"{self.field}: {self.message}"
+
+
+class RowError(InputError):
+    """Input whose fault shows in one row, counted from 0. `wording` has "{row}" where the row is named."""
+
+    def __init__(self, field: str, wording: str, row: int) -> None:
+        super().__init__(field, wording.format(row=f"row {row + 1:,}"))
+        self.args = field, wording, row
+        self.wording, self.row = wording, row

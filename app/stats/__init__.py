@@ -2,7 +2,7 @@
 
 | to | call |
 |---|---|
-| fit a model | `fit`, with a noise of `FAMILIES` |
+| fit a model | `fit`, with a noise of `FAMILIES` or `DISCRETE_FAMILIES` |
 | draw a density, its loss and its gradient | `noise_curve` |
 | score a proposed curve | `score`, `loss_profile`, `loss_surface`, `scale_profile`, `best_scale` |
 | make data from a known truth, once or many times | `simulate` with a shape of `SHAPES`, then `refit` |
@@ -45,6 +45,8 @@ from whysquared.stats.diagnostics.scoring import (
     scale_profile,
     score,
 )
+from whysquared.stats.discrete.families import DISCRETE_FAMILIES, Bernoulli, Discrete, Poisson
+from whysquared.stats.discrete.result import DiscreteFit
 from whysquared.stats.families import FAMILIES, Noise
 from whysquared.stats.families.curves import NoiseCurve, noise_curve
 from whysquared.stats.families.gaussian import Gaussian
@@ -64,6 +66,7 @@ from whysquared.stats.simulation.training import Descent, ScaleTraining, gradien
 from whysquared.stats.solvers.scale import best_scale
 
 __all__ = [
+    "DISCRETE_FAMILIES",
     "EFFECTS",
     "FAMILIES",
     "FOLDS",
@@ -75,9 +78,12 @@ __all__ = [
     "QQ",
     "SHAPES",
     "SMALLEST",
+    "Bernoulli",
     "Check",
     "Comparison",
     "Descent",
+    "Discrete",
+    "DiscreteFit",
     "Fit",
     "Floats",
     "FoldFits",
@@ -93,6 +99,7 @@ __all__ = [
     "Noise",
     "NoiseCurve",
     "Notice",
+    "Poisson",
     "Quantile",
     "Refits",
     "Region",

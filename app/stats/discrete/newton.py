@@ -1,0 +1,103 @@
+"""Newton's method for the coefficients, which for these models is iteratively reweighted least squares."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg.lapack import dpotrf, dpotrs
+
+from whysquared.stats.arrays import Floats, cross, max_abs, quietly
+from whysquared.stats.discrete.families import Discrete
+
+MAX_STEPS = 150
+# The error after a step is about the square of the step.
+TOLERANCE = 1e-7
+# Curvature changes by at most a factor e^d when η moves by d, so a step below this always lowers the loss.
+SAFE_STEP = 1.5
+# Data that overlap by less than this share of their range count as separated.
+LEAST_OVERLAP = 1e-11
+
+
+@dataclass(frozen=True)
+class Objective:
+    """The NLL of y when η is θ · `columns`, plus ½ Σ `precision` θ² for a prior."""
+
+    family: Discrete
+    columns: Floats
+    y: Floats
+    precision: Floats
+
+    def value(self, theta: Floats, eta: Floats) -> float:
+        """Up to a constant."""
+        return float(self.family.deviance(self.y, eta).sum() + self.precision.dot(theta * theta)) / 2
+
+    def factor(self, curvatures: Floats) -> Floats:
+        """The upper triangle R for which RᵀR is the Hessian."""
+        hessian = cross(self.columns * curvatures, self.columns)
+        hessian.flat[:: len(hessian) + 1] += self.precision
+        factor: Floats
+        factor, failed = dpotrf(hessian)
+        if failed or (factor.diagonal() ** 2 < 1e-5 * hessian.diagonal()).any():
+            # Forming the Hessian squares the condition number, and QR does not.
+            rows = np.vstack([(self.columns * np.sqrt(curvatures)).T, np.diag(np.sqrt(self.precision))])
+            factor = np.asarray(np.linalg.qr(rows, mode="r"))
+        return factor
+
+    def solve(self, curvatures: Floats, target: Floats) -> Floats:
+        solution: Floats = dpotrs(self.factor(curvatures), target)[0]
+        return solution
+
+    def start(self) -> Floats:
+        """Weighted least squares on a guess of each η, unless that overshoots far."""
+        mean = self.family.first_guess(self.y)
+        eta, weights = self.family.link(mean), self.family.variance(mean)
+        theta = self.solve(weights, self.columns.dot(weights * eta + self.y - mean))
+        return theta if theta.dot(self.columns).max() < eta.max() + 10 else np.zeros(len(theta))
+
+    def gains(self, change: Floats) -> Floats:
+        """Positive where moving η by ever larger multiples of `change` takes the row's loss to 0."""
+        at_top = np.where(self.y == self.family.largest, change, -np.abs(change))
+        return np.where(self.y == 0, -change, at_top)
+
+
+@dataclass(frozen=True)
+class Search:
+    """`theta` is None if no minimum was found. `gains` are then given if it is certain that none exists."""
+
+    theta: Floats | None
+    gains: Floats | None = None
+
+
+@quietly()
+def minimise(objective: Objective) -> Search:
+    """With separated data the steps settle on a direction that harms no row, which proves the separation."""
+    columns, has_prior = objective.columns, objective.precision.any()
+    theta = objective.start()
+    eta = theta.dot(columns)
+    for count in range(MAX_STEPS):
+        gradients, curvatures = objective.family.derivatives(objective.y, eta)
+        step = -objective.solve(curvatures, columns.dot(gradients) + objective.precision * theta)
+        change = step.dot(columns)
+        size = max_abs(change)
+        if not np.isfinite(size):
+            break
+        if size < TOLERANCE or (count > 5 and max_abs(change / (1 + np.abs(eta))) < TOLERANCE):
+            return Search(theta + step)
+        if count > 5 and not has_prior:
+            for gains in (objective.gains(eta), objective.gains(change)):
+                if gains.min() > -LEAST_OVERLAP * gains.max():
+                    return Search(None, gains)
+        if size > SAFE_STEP:
+            step *= _share(objective, theta, eta, step, change)
+        theta = theta + step
+        eta = theta.dot(columns)
+    return Search(None)
+
+
+def _share(objective: Objective, theta: Floats, eta: Floats, step: Floats, change: Floats) -> float:
+    """Halves a long step until it does not raise the loss by more than rounding."""
+    share, size, before = 1.0, max_abs(change), objective.value(theta, eta) * (1 + 1e-13)
+    while (
+        share * size > SAFE_STEP and not objective.value(theta + share * step, eta + share * change) <= before
+    ):
+        share /= 2
+    return share

@@ -1,0 +1,264 @@
+"""A fitted Bernoulli or Poisson model, and everything that can be asked of it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.linalg.lapack import dtrtri
+from scipy.special import ndtri
+
+from whysquared.errors import InputError
+from whysquared.stats.arrays import EPSILON, Floats, Indices, Rows, as_floats, lazy, quietly, squared_lengths
+from whysquared.stats.discrete import separation
+from whysquared.stats.discrete.families import Discrete
+from whysquared.stats.discrete.newton import Objective, minimise
+from whysquared.stats.groups import Labels
+from whysquared.stats.linear.basis import Basis
+from whysquared.stats.linear.equation import write_equation
+from whysquared.stats.linear.estimate import Estimate
+from whysquared.stats.linear.intervals import check_level
+from whysquared.stats.linear.notices import Notice, rows_left_out
+from whysquared.stats.linear.prediction import PredictionPoints, curve_at
+from whysquared.stats.linear.prior import Prior
+from whysquared.stats.solvers.problem import EMPTY, Solution
+
+
+@dataclass(frozen=True, slots=True)
+class DiscreteModel:
+    noise: Discrete
+    degree: int
+    intercept: bool
+    prior_sd: float | None
+
+
+class DiscreteFit:
+    """The answer of `fit` for Bernoulli or Poisson. It uses the names of `Fit` wherever they apply.
+
+    The coefficients are those of the linear predictor η: the log-odds, or the log of the mean count.
+    `fitted` and `predict` give the mean of y. Per-row arrays line up with the rows given, with NaN for
+    a row that was left out. Only `x`, `y`, `groups` and `design` hold the fitted rows alone.
+    """
+
+    weights = scale = None
+
+    @quietly()
+    def __init__(self, rows: Rows, model: DiscreteModel, level: float = 0.95) -> None:
+        self._rows, self._model, self._level = rows, model, level
+        self.noise, self.y, self.n = model.noise, rows.y, len(rows.y)
+        self.degree, self.intercept, self.prior_sd = model.degree, model.intercept, model.prior_sd
+        self.group_labels = rows.groups.labels if rows.groups else ()
+        self.predicted: Floats | None = None
+        """The mean of y at the `predict_at` given to `fit`."""
+        self.noise.check(rows.line_up(rows.y))
+        self._basis = basis = Basis(rows.x, model.degree, model.intercept, groups=rows.groups)
+        self.parameters = basis.size
+        if model.intercept:
+            separation.refuse_constant(self.noise, rows.y)
+        self._prior = prior = None if model.prior_sd is None else Prior(basis, model.prior_sd)
+        columns = prior.rotation.dot(basis.columns) if prior else basis.columns
+        precision = prior.precision if prior else np.zeros(basis.size)
+        self._objective = Objective(self.noise, columns, rows.y, precision)
+        search = minimise(self._objective)
+        if search.gains is not None:
+            raise separation.explain(self.noise, rows, search.gains)
+        if search.theta is None:
+            raise separation.unsettled(prior is not None)
+        self._theta = search.theta
+        self._eta: Floats = search.theta.dot(columns)
+
+    @lazy
+    def _curve(self) -> Estimate:
+        """η as a curve in the basis, which is what predictions and equations are made from."""
+        theta = self._theta.dot(self._prior.rotation) if self._prior else self._theta
+        return Estimate(self._basis, 0.0, Solution(theta, EMPTY), EMPTY, EPSILON * math.hypot(1, *theta))
+
+    @property
+    def x(self) -> Floats:
+        """A number for each row, or a row of numbers if there are several predictors."""
+        x: Floats = self._rows.x[0] if len(self._rows.x) == 1 else self._rows.x.T
+        return x
+
+    @lazy
+    def groups(self) -> NDArray[np.str_] | None:
+        return self._rows.groups.names() if self._rows.groups else None
+
+    @lazy
+    def row_indices(self) -> Indices:
+        """The place of each fitted row among the rows given."""
+        return np.arange(self.n) if self._rows.kept is None else np.flatnonzero(self._rows.kept)
+
+    @property
+    def degrees_of_freedom(self) -> int:
+        return self.n - self.parameters
+
+    @property
+    def design(self) -> Floats:
+        """n × k orthogonal columns that span the model's."""
+        return self._basis.columns.T
+
+    def refit(self, rows: ArrayLike | None = None, y: ArrayLike | None = None) -> "DiscreteFit":
+        """The same model on some fitted `rows` (a mask or indices), or on another `y` for each fitted row."""
+        ys = self.y if y is None else as_floats(y, "y")
+        if ys.shape != self.y.shape:
+            raise InputError("y", f"needs one value for each of the {self.n:,} fitted rows")
+        chosen = slice(None) if rows is None else np.asarray(rows)
+        groups = None if self.groups is None else self.groups[chosen]
+        return DiscreteFit(Rows.read(self.x[chosen], ys[chosen], None, groups), self._model, self._level)
+
+    @property
+    def _to_raw(self) -> Floats:
+        return self._prior.to_raw if self._prior else self._basis.to_raw
+
+    @lazy
+    def coefficients(self) -> Floats:
+        """The intercept (if any), ascending powers or the predictors in order, then the groups' shifts."""
+        coefficients: Floats = self._theta.dot(self._to_raw)
+        if not self._prior:
+            coefficients[np.abs(coefficients) <= 4 * self._curve.resolution * np.abs(self._to_raw).sum(0)] = 0
+        return coefficients
+
+    @lazy
+    def _root_covariance(self) -> Floats:
+        """The matrix L for which LᵀL is the inverse of the Hessian, with any prior included."""
+        inverse: Floats = dtrtri(self._objective.factor(self.noise.derivatives(self.y, self._eta)[1]))[0]
+        return inverse.T
+
+    @lazy
+    def standard_errors(self) -> Floats:
+        """Of the coefficients, from the curvature of the loss. They hold if the model is right."""
+        return np.sqrt(squared_lengths(self._root_covariance.dot(self._to_raw)))
+
+    @property
+    def coefficient_lower(self) -> Floats:
+        """The lower ends of the Wald intervals, at the `level` given to `fit`."""
+        return self.coefficients + float(ndtri((1 - self._level) / 2)) * self.standard_errors
+
+    @property
+    def coefficient_upper(self) -> Floats:
+        return 2 * self.coefficients - self.coefficient_lower
+
+    @lazy
+    def linear_predictor(self) -> Floats:
+        """η at each row."""
+        return self._rows.line_up(self._eta)
+
+    @lazy
+    def fitted(self) -> Floats:
+        return self.noise.link.inverse(self.linear_predictor)
+
+    @lazy
+    def residuals(self) -> Floats:
+        """y minus its fitted mean."""
+        return self._rows.line_up(-self.noise.gradient(self.y, self._eta))
+
+    @lazy
+    def standardised_residuals(self) -> Floats:
+        """Pearson's: each residual over the standard deviation that the model gives its y."""
+        deviations = np.sqrt(self.noise.variance(self.noise.link.inverse(self._eta)))
+        gradients = self.noise.gradient(self.y, self._eta)
+        return self._rows.line_up(np.where(np.abs(gradients) < 1e-15, 0.0, -gradients / deviations))
+
+    @lazy
+    def leverage(self) -> Floats:
+        variances = squared_lengths(self._root_covariance.dot(self._objective.columns))
+        return self._rows.line_up(variances * self.noise.derivatives(self.y, self._eta)[1])
+
+    @lazy
+    def point_nll(self) -> Floats:
+        """Each row's loss: −log of the probability of its y."""
+        return self._rows.line_up(self.noise.nll(self.y, self._eta))
+
+    @lazy
+    def nll(self) -> float:
+        """The whole negative log-likelihood in nats, without the prior."""
+        return float(self.point_nll[self.row_indices].sum())
+
+    @property
+    def aic(self) -> float:
+        return 2 * (self.parameters + self.nll)
+
+    @lazy
+    def deviance(self) -> float:
+        """Twice the amount by which the NLL is above that of a curve through every point."""
+        return float(self.noise.deviance(self.y, self._eta).sum())
+
+    @lazy
+    def dispersion(self) -> float:
+        """Σ (Pearson residual)² / (n − k). Far above 1, counts vary more than Poisson counts do."""
+        squares = float(np.square(self.standardised_residuals[self.row_indices]).sum())
+        return squares / self.degrees_of_freedom if self.degrees_of_freedom else math.nan
+
+    @lazy
+    def sse(self) -> float:
+        return float(np.square(self.residuals[self.row_indices]).sum())
+
+    @property
+    def mse(self) -> float:
+        """For a y of 0 or 1, this is also called the Brier score."""
+        return self.sse / self.n
+
+    @lazy
+    def notices(self) -> list[Notice]:
+        kept = self._rows.kept
+        return [] if kept is None else [rows_left_out(len(kept) - self.n, self._rows)]
+
+    def predict_linear(self, x: ArrayLike, groups: Labels | None = None) -> Floats:
+        """η at new x. Here and below, one label serves for every x, and the default is the first group."""
+        return curve_at(self._curve, x, groups)
+
+    def predict(self, x: ArrayLike, groups: Labels | None = None) -> Floats:
+        """The mean of y at new x. For Bernoulli, that is the probability that y is 1."""
+        return self.noise.link.inverse(self.predict_linear(x, groups))
+
+    def predicting_at(self, x: ArrayLike, groups: Labels | None) -> "DiscreteFit":
+        """Fills in `predicted`."""
+        fields = "predict_at", "predict_groups", "predict_weights"
+        self.predicted = self.noise.link.inverse(
+            PredictionPoints.read(self._curve, x, groups, None, fields).curve
+        )
+        return self
+
+    def _eta_and_errors(self, x: ArrayLike, groups: Labels | None) -> tuple[Floats, Floats]:
+        at = PredictionPoints.read(self._curve, x, groups)
+        columns = self._prior.rotation.dot(at.columns) if self._prior else at.columns
+        return at.curve, np.sqrt(squared_lengths(self._root_covariance.dot(columns)))
+
+    @quietly()
+    def mean_interval(
+        self, x: ArrayLike, level: float = 0.95, groups: Labels | None = None
+    ) -> tuple[Floats, Floats]:
+        """The confidence interval for the mean of y at new x."""
+        check_level(level)
+        eta, errors = self._eta_and_errors(x, groups)
+        reach = -ndtri((1 - level) / 2) * errors
+        return self.noise.link.inverse(eta - reach), self.noise.link.inverse(eta + reach)
+
+    @quietly()
+    def interval(
+        self, x: ArrayLike, level: float = 0.95, groups: Labels | None = None
+    ) -> tuple[Floats, Floats]:
+        """The prediction band, which allows for the uncertainty of the fit.
+
+        Its ends are possible values of y, so it holds a new point with a probability of at least `level`.
+        """
+        check_level(level)
+        eta, errors = self._eta_and_errors(x, groups)
+        lower, upper = (
+            self.noise.prediction_limit(p, eta, errors) for p in ((1 - level) / 2, (1 + level) / 2)
+        )
+        return lower, upper
+
+    @quietly()
+    def equation(
+        self,
+        x_names: Sequence[str] = ("x",),
+        y_name: str = "y",
+        *,
+        group_name: str = "group",
+        digits: int = 7,
+    ) -> str:
+        """The linear predictor as plain text, such as "log-odds of y = −3 + 0.5 x"."""
+        left = self.noise.link.wording.format(y_name)
+        return write_equation(self._curve, self.coefficients, x_names, left, group_name, digits)
