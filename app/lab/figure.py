@@ -6,7 +6,7 @@ import numpy as np
 
 from whysquared.charts.picture import Picture, Slider
 from whysquared.charts.view import View
-from whysquared.lab import cards, names, scores
+from whysquared.lab import captions, cards, names, scores
 from whysquared.lab.analysis import Analysis, can_cross_validate
 from whysquared.lab.charts.data import draw_data
 from whysquared.lab.charts.diagnostics import DiagnosticPlots
@@ -32,13 +32,17 @@ def draw(scene: Scene, knobs: LabKnobs, picture: Picture) -> None:
     analysis = Analysis(scene, knobs)
     plotter = Plotter(picture, analysis, knobs)
     letter, chosen = analysis.chosen.letter, analysis.chosen_fit
-    picture.values |= _MID_DRAG if picture.mid_drag else _conclusions(analysis, knobs)
     if not (chosen and knobs.plot == "all"):
-        chart = draw_data(plotter)
-        chart.summary = "" if picture.mid_drag else f"{_data_summary(analysis)} {picture.values['headline']}"
+        data = draw_data(plotter)
     if chosen:
         picture.layout = "grid" if knobs.plot == "all" else "hero"
         DiagnosticPlots(plotter, chosen).draw()
+    if picture.for_export:
+        return captions.write_caption(picture, analysis, len(plotter.drawn))
+    picture.values |= _MID_DRAG if picture.mid_drag else _conclusions(analysis, knobs)
+    if not (chosen and knobs.plot == "all"):
+        data.summary = "" if picture.mid_drag else f"{_data_summary(analysis)} {picture.values['headline']}"
+    if chosen:
         picture.tables["coefficients"] = scores.coefficients(analysis, chosen, picture.mid_drag)
     else:
         picture.note([f"Model {letter} has no fit: {analysis.errors[letter]}."])

@@ -44,6 +44,11 @@ def _scale(fitted: FittedModel) -> str:
     return f"{symbol} of log y = {size}" if log_y else f"{symbol} = {size}"
 
 
+def written_out(fitted: FittedModel) -> str:
+    """The equation and the size of the noise, for a caption."""
+    return f"{equation(fitted)}, with {_scale(fitted)}"
+
+
 def _cells(fitted: FittedModel) -> list[str]:
     if not fitted.cells:
         scores = score_fit(fitted.fit, fitted.candidate.terms.log_y)

@@ -53,7 +53,7 @@ def _draw_bands(chart: Chart, plotter: Plotter, fitted: FittedModel, curves: lis
             fill_band(chart, curve.x, _edges(plotter, fitted, curve), curve.ink, label)
     elif len(plotter.analysis.fits) == 2 and not plotter.analysis.rows.group_labels:
         # With more models or with groups, the edges of the other bands are unreadable.
-        edges, label = np.array(_edges(plotter, fitted, curves[0])), f"{candidate.letter}’s band"
+        edges, label = np.array(_edges(plotter, fitted, curves[0])), plotter.names.own(candidate, "band")
         chart.line(curves[0].x, edges, ink=candidate.ink, width=1, opacity=0.7, label=label)
 
 
@@ -62,18 +62,20 @@ def _draw_curves(chart: Chart, plotter: Plotter, models: list[tuple[FittedModel,
     if analysis.with_every_row:
         curves = _curves(plotter, chart.x, analysis.with_every_row)
         x, y = np.array([(curve.x, curve.y) for curve in curves]).swapaxes(0, 1)
-        chart.line(x, y, ink="ghost", dash="dot", label=f"{analysis.chosen.letter} with every row")
+        label = f"{plotter.names.label(analysis.chosen)} with every row"
+        chart.line(x, y, ink="ghost", dash="dot", label=label)
     for place, (fitted, curves) in enumerate(models):
         ink, letter = fitted.candidate.ink, fitted.candidate.letter
         for curve in curves:
-            label = letter if curve is curves[0] else ""
+            label = plotter.names.label(fitted.candidate) if curve is curves[0] else ""
             if fitted is analysis.chosen_fit:
-                chart.line(curve.x, curve.y, ink=curve.ink, width=3, label="" if curve.group else label)
+                label = "" if curve.group and not plotter.names.in_words else label
+                chart.line(curve.x, curve.y, ink=curve.ink, width=3, label=label)
             else:
-                chart.line(curve.x, curve.y, ink=ink, dash="dash", label=label)
+                chart.line(curve.x, curve.y, ink=ink, dash=plotter.names.dash(fitted.candidate), label=label)
             # Curves often run close together, so each letter stands at a different place along its own.
             inside = np.flatnonzero((chart.y.low < curve.y) & (curve.y < chart.y.high))
-            if len(inside) and len(curves) <= MAX_GROUP_BANDS:
+            if len(inside) and len(curves) <= MAX_GROUP_BANDS and not plotter.names.in_words:
                 at = inside[int(len(inside) * (0.96 - 0.08 * place))]
                 own = curve.ink if fitted is analysis.chosen_fit else ink
                 chart.text(curve.x[at], curve.y[at], letter, anchor="middle", offset=(0, 0.8), ink=own)
@@ -113,7 +115,7 @@ def draw_data(plotter: Plotter) -> Chart:
     terms = analysis.chosen.terms if chosen else Terms()
     if chosen and not single:
         title = "Observed against predicted"
-        name, log = f"y predicted by {analysis.chosen.letter}", terms.log_y
+        name, log = f"y predicted by {plotter.names.of(analysis.chosen)}", terms.log_y
         x = analysis.chosen.back_transformed(chosen.fit.fitted)
         x_excluded = chosen.predicted(excluded.x, excluded.groups) if len(excluded) else np.empty(0)
     else:

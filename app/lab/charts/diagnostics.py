@@ -22,6 +22,7 @@ class DiagnosticPlots:
         self.x = points.x if self.single else self.candidate.back_transformed(self.fit.fitted)
         name, log = (points.x_names[0], terms.log_x) if self.single else ("predicted y", terms.log_y)
         self.x_axis = axis_around(name, self.x[self.drawn], log)
+        self.name = plotter.names.of(fitted.candidate)
         self.over_scale = f" ÷ {self.fit.noise.scale_symbol}"
 
     def draw(self) -> None:
@@ -33,7 +34,7 @@ class DiagnosticPlots:
     def _chart(self, name: str, title: str, x: Axis, y: Axis, checks: list[str]) -> Chart:
         """Its text alternative is what the named checks saw."""
         chart = self.plotter.chart(name, title, x, y)
-        if not self.plotter.picture.mid_drag:
+        if not (self.plotter.picture.mid_drag or self.plotter.picture.for_export):
             seen = dict.fromkeys(self.plotter.analysis.checks[check].summary for check in checks)
             chart.summary = " ".join(f"{capitalised(clause)}." for clause in seen if clause)
         return chart
@@ -44,7 +45,7 @@ class DiagnosticPlots:
     def residuals(self) -> None:
         residuals, candidate = self.fit.residuals, self.candidate
         y = self._axis(f"residual of {logged('y', candidate.terms.log_y)}", residuals, 0)
-        title = f"Residuals of {candidate.letter}"
+        title = f"Residuals of {self.name}"
         chart = self._chart("residuals", title, self.x_axis, y, ["curve", "spread", "independence"])
         # With weights or groups, no one band is right for all the points.
         if candidate.weighting:
@@ -72,7 +73,7 @@ class DiagnosticPlots:
         expected[rows] = noise.quantile(shares[rows], 1.0)
         x = self._axis(f"{noise.label} quantile", expected)
         y = self._axis(f"residual{self.over_scale}", observed)
-        chart = self._chart("qq", f"Q-Q plot of {self.candidate.letter}", x, y, ["tails", "symmetry"])
+        chart = self._chart("qq", f"Q-Q plot of {self.name}", x, y, ["tails", "symmetry"])
         ends = (chart.x.low, chart.x.high)
         chart.line(ends, ends, ink=self.candidate.ink, label="If the noise is as assumed")
         self.plotter.scatter(chart, expected, observed)
@@ -81,7 +82,7 @@ class DiagnosticPlots:
         sizes = np.abs(self.fit.standardised_residuals)
         expected = float(np.median(np.abs(self.fit.noise.quantile(_PROBABILITIES, 1.0))))
         y = self._axis(f"|residual|{self.over_scale}", sizes, 0, expected)
-        chart = self._chart("spread", f"Spread around {self.candidate.letter}", self.x_axis, y, ["spread"])
+        chart = self._chart("spread", f"Spread around {self.name}", self.x_axis, y, ["spread"])
         self.plotter.scatter(chart, self.x, sizes)
         chart.hline(expected, ink=self.candidate.ink, dash="dash", label="Median as assumed")
         if len(sizes) >= 10:

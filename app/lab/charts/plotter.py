@@ -10,6 +10,7 @@ from whysquared.charts.marks import Symbol
 from whysquared.charts.parts import draw_points
 from whysquared.charts.picture import Picture
 from whysquared.lab.analysis import Analysis
+from whysquared.lab.captions import ModelNames
 from whysquared.lab.knobs import LabKnobs
 from whysquared.lab.models import FittedModel, RowLabels
 from whysquared.scene import Simulated
@@ -51,6 +52,7 @@ class Plotter:
     def __init__(self, picture: Picture, analysis: Analysis, knobs: LabKnobs) -> None:
         self.picture, self.analysis, self.knobs = picture, analysis, knobs
         self.points = analysis.rows.points
+        self.names = ModelNames(analysis, in_words=picture.for_export)
 
     @cached_property
     def drawn(self) -> Indices:
@@ -135,7 +137,7 @@ class Plotter:
             return f"{fitted.candidate.letter}’s rough band, until you let go"
         weighting = fitted.candidate.weighting
         typical = f", at the median {weighting.replace('_', ' ').removesuffix('s')}" if weighting else ""
-        return f"{fitted.candidate.letter}’s {100 * self.knobs.level:g}% prediction band{typical}"
+        return self.names.own(fitted.candidate, f"{100 * self.knobs.level:g}% prediction band") + typical
 
 
 def fill_band(chart: Chart, x: Floats, edges: list[Floats], ink: str, label: str) -> None:
