@@ -1,5 +1,6 @@
 """A fit as a scene of the lab: in a link, or in a file if it is too large for one."""
 
+from html import escape
 from itertools import count
 from os import PathLike
 from pathlib import Path
@@ -15,6 +16,13 @@ LOCAL_SITE = "http://localhost:8000"
 MAX_NAME = 290
 """A scene allows 300 characters, which leaves room to number a repeated name."""
 LAB_LEVELS = 0.5, 0.999
+
+
+class Link(str):
+    """An address, which a notebook shows as words to click in place of its thousands of characters."""
+
+    def _repr_html_(self) -> str:
+        return f'<a href="{escape(self)}" target="_blank" rel="noopener">Open this fit in the lab</a>'
 
 
 def _distinct(names: list[str]) -> list[str]:
@@ -82,7 +90,7 @@ def scene_of(fit: Fit) -> Scene:
     )
 
 
-def link(fit: Fit, site: str = LOCAL_SITE) -> str:
+def link(fit: Fit, site: str = LOCAL_SITE) -> Link:
     """The address that opens this fit's data and model in the lab of the Why Squared server at `site`.
 
     The data are in the link itself, and this call sends nothing. It raises InputError if they are too many.
@@ -103,7 +111,7 @@ def link(fit: Fit, site: str = LOCAL_SITE) -> str:
             f"its {fit.n:,} rows do not fit in a link, which holds {MAX_FRAGMENT:,} characters. "
             'Call whysquared.save_scene(fit, "fit.json") instead, and drop that file on the lab',
         )
-    return f"{parts.geturl().rstrip('/').removesuffix('/lab')}/lab#{fragment}"
+    return Link(f"{parts.geturl().rstrip('/').removesuffix('/lab')}/lab#{fragment}")
 
 
 def save_scene(fit: Fit, path: str | PathLike[str]) -> Path:
