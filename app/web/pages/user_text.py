@@ -8,7 +8,8 @@ from math_core import LatexError, LatexToMathML
 # As in Pandoc, a formula has no space just inside its dollar signs and no digit just after them.
 # So "from $5 to $10" is not one.
 _MARKUP = re.compile(r"\\\$|\$\$(.+?)\$\$|\$(?!\s)((?:\\.|[^\\$])+?)(?<!\s)\$(?!\d)", re.DOTALL)
-_CONVERTER = LatexToMathML()
+# Commands of the user's own could make a short text huge, and a label could take an id of the page.
+_CONVERTER = LatexToMathML(max_expansions=0, id_prefix="formula-")
 
 
 def _typeset(found: re.Match[str]) -> Markup:
