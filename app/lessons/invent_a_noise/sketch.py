@@ -1,0 +1,106 @@
+"""A noise whose density is a curve through a few heights, divided by the area under it."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from whysquared.stats import Floats, Noise
+
+KNOTS = np.arange(-3.0, 4.0)
+"""The residuals at which the heights are given."""
+LEAST_TAIL_SLOPE = 0.5
+"""Beyond the last knot the loss rises at least this fast, so that the area is finite."""
+_REACH, _SPACING = 45, 1 / 32
+_GRID = np.arange(-_REACH, _REACH + _SPACING, _SPACING)
+"""Beyond it, even the heaviest tail has less than 10⁻⁹ of the area."""
+
+
+def _slopes(losses: Floats) -> Floats:
+    """Steffen's slopes: those of a parabola through three neighbours, limited so that no piece overshoots."""
+    rises = np.diff(losses)
+    before, after = rises[:-1], rises[1:]
+    limit = np.minimum(np.minimum(np.abs(before), np.abs(after)), np.abs(before + after) / 4)
+    left, right = 1.5 * rises[[0, -1]] - 0.5 * rises[[1, -2]]
+    inner = (np.sign(before) + np.sign(after)) * limit
+    return np.array([min(left, -LEAST_TAIL_SLOPE), *inner, max(right, LEAST_TAIL_SLOPE)])
+
+
+@dataclass(frozen=True)
+class Sketched(Noise):
+    """Minus the log of the curve is a cubic between each pair of knots, and a parabola or a line beyond them.
+
+    So a Gaussian's heights give that Gaussian exactly.
+    """
+
+    scale: float | None = 1.0
+    heights: tuple[float, ...] = ()
+
+    convex = False
+
+    @cached_property
+    def _pieces(self) -> Floats:
+        """A column for each piece and tail: where it starts, then its coefficients in ascending powers."""
+        losses = np.log(max(self.heights)) - np.log(self.heights)
+        slopes, rises = _slopes(losses), np.diff(losses)
+        start, end = slopes[:-1], slopes[1:]
+        inner = [KNOTS[:-1], losses[:-1], start, 3 * rises - 2 * start - end, start + end - 2 * rises]
+        bends = np.maximum(np.diff(losses, 2), 0) / 2
+        left, right = ([KNOTS[side], losses[side], slopes[side], bends[side], 0] for side in (0, -1))
+        return np.column_stack((left, np.array(inner), right))
+
+    def _piece_at(self, z: Floats) -> tuple[Floats, ...]:
+        """How far each z is along its piece, and that piece's coefficients."""
+        start, *coefficients = self._pieces.take(KNOTS.searchsorted(z), axis=1)
+        return z - start, *coefficients
+
+    def penalty(self, z: Floats) -> Floats:
+        """0 at the highest knot, which need not be z = 0."""
+        t, a, b, c, d = self._piece_at(z)
+        return a + t * (b + t * (c + t * d))
+
+    def slope(self, z: Floats) -> Floats:
+        return self.derivatives(z)[0]
+
+    def curvature(self, z: Floats) -> Floats:
+        return self.derivatives(z)[1]
+
+    def derivatives(self, z: Floats) -> tuple[Floats, Floats]:
+        t, _, b, c, d = self._piece_at(z)
+        return b + t * (2 * c + 3 * t * d), 2 * c + 6 * t * d
+
+    def weight(self, z: Floats) -> Floats:
+        """Newton's method damps its steps with this. The usual slope(z) / z is negative between two peaks."""
+        return np.ones_like(z)
+
+    def rough_penalty(self, z: Floats) -> Floats:
+        """The penalty at a nearby point of the grid, which is several times faster to find."""
+        places = (z.clip(-_REACH, _REACH) + (_REACH + _SPACING / 2)) / _SPACING
+        return np.asarray(self._on_grid.take(places.astype(np.intp)))
+
+    def sketch(self, r: Floats) -> Floats:
+        """The curve through the heights, before it is divided by its area."""
+        return np.asarray(max(self.heights) * np.exp(-self.penalty(r)))
+
+    @cached_property
+    def _on_grid(self) -> Floats:
+        return self.penalty(_GRID)
+
+    @cached_property
+    def _areas(self) -> Floats:
+        """The area under the sketch to the left of each point of the grid."""
+        heights = max(self.heights) * np.exp(-self._on_grid)
+        areas: Floats = (heights.cumsum() - heights / 2) * _SPACING
+        return areas
+
+    @property
+    def area(self) -> float:
+        return float(self._areas[-1])
+
+    @property
+    def log_normaliser(self) -> float:
+        return math.log(self.area / max(self.heights))
+
+    def standard_quantile(self, p: Floats) -> Floats:
+        return np.asarray(np.interp(p * self.area, self._areas, _GRID))

@@ -1,0 +1,168 @@
+"""What lesson 15 claims, against scipy and a search of every line on a fine grid."""
+
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from scipy import integrate, optimize, special, stats
+
+from tests.lessons.scenes import picture_at
+from whysquared.lessons.invent_a_noise import FLAT_TOPPED, GAUSSIAN, LESSON, LOPSIDED, TWO_PEAKS, figure
+from whysquared.lessons.invent_a_noise.search import best_lines
+from whysquared.lessons.invent_a_noise.sketch import KNOTS, Sketched
+from whysquared.scene import Edits, points_of
+from whysquared.stats import fit
+
+POINTS = points_of(LESSON.opening)
+LEAST_SQUARES = np.polyfit(POINTS.x, POINTS.y, 1)[::-1]
+
+
+def sketch(seed):
+    """Even seeds give heights near the top and the bottom of the chart, which are the hardest."""
+    low, high, rng = figure.LOWEST, figure.HIGHEST, np.random.default_rng(seed)
+    heights = rng.uniform(low, high, 7) if seed % 2 else np.exp(rng.uniform(np.log(low), np.log(high), 7))
+    return Sketched(heights=tuple(heights))
+
+
+def line_at(step, knobs, moved=None):
+    scene = LESSON.opening.model_copy(
+        update={"step": step, "knobs": knobs, "edits": Edits(moved=moved or {})}
+    )
+    return next(chart for chart in LESSON.view.picture(scene).charts if chart.name == "data").coefficients
+
+
+def area_under(curve):
+    edges = [-np.inf, *KNOTS, np.inf]
+    return sum(integrate.quad(curve, *piece)[0] for piece in pairwise(edges))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_sketch_meets_its_handles_and_the_density_has_area_one(seed):
+    noise = sketch(seed)
+    assert noise.sketch(KNOTS) == pytest.approx(noise.heights)
+    assert area_under(noise.density) == pytest.approx(1, abs=1e-5)
+    assert noise.nll(figure.R) == pytest.approx(-np.log(noise.sketch(figure.R)) + np.log(noise.area))
+    assert integrate.quad(noise.density, -60, noise.quantile(0.3), limit=200)[0] == pytest.approx(
+        0.3, abs=1e-3
+    )
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_derivatives_match_differences(seed):
+    noise, z, step = sketch(seed), np.arange(-5.3, 5.4, 0.5), 1e-6
+    assert noise.slope(z) == pytest.approx(
+        (noise.penalty(z + step) - noise.penalty(z - step)) / (2 * step), abs=1e-6
+    )
+    assert noise.curvature(z) == pytest.approx(
+        (noise.slope(z + step) - noise.slope(z - step)) / (2 * step), abs=1e-6
+    )
+    assert noise.slope(KNOTS - 1e-9) == pytest.approx(noise.slope(KNOTS + 1e-9), abs=1e-6)
+
+
+def test_the_gaussians_heights_give_the_gaussian_and_least_squares():
+    r = np.linspace(-9, 9, 73)
+    assert figure.Shape(**GAUSSIAN).noise.nll(r) == pytest.approx(-stats.norm.logpdf(r))
+    assert line_at("try", GAUSSIAN) == pytest.approx(LEAST_SQUARES)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_no_line_on_a_fine_grid_is_better(seed):
+    noise = sketch(seed)
+    best = best_lines(POINTS, fit(POINTS.x, POINTS.y), noise)[0]
+    heights, slopes = np.meshgrid(np.linspace(0, 10, 141), np.linspace(-0.7, 1.7, 97))
+    residuals = POINTS.y - heights[..., None] - slopes[..., None] * (POINTS.x - 5)
+    assert best.residuals == pytest.approx(POINTS.y - np.polyval(best.coefficients[::-1], POINTS.x))
+    assert best.nll <= noise.nll(residuals).sum(axis=-1).min() + 1e-9
+
+
+def test_raising_one_handle_raises_the_loss_elsewhere():
+    before, after = (
+        picture_at(LESSON, "try", right_2=height).values for height in (GAUSSIAN["right_2"], 0.4)
+    )
+    assert float(before["area"]) == 1 < float(after["area"])
+    assert float(after["at_zero"]) - float(before["at_zero"]) == pytest.approx(
+        np.log(float(after["area"])), abs=0.01
+    )
+
+
+def test_scaling_the_sketch_does_not_move_the_line():
+    halved = {name: height / 2 for name, height in TWO_PEAKS.items()}
+    assert line_at("try", halved) == pytest.approx(line_at("try", TWO_PEAKS))
+
+
+def test_a_lopsided_noise_moves_the_line_away_from_its_long_tail():
+    ends = np.array([[1, 0], [1, 10]])
+    other_way = dict(zip(LOPSIDED, reversed(LOPSIDED.values()), strict=True))
+    assert (ends @ (line_at("lopsided", LOPSIDED) - LEAST_SQUARES) < -0.4).all()
+    assert (ends @ (line_at("lopsided", other_way) - LEAST_SQUARES) > 0.4).all()
+    above = int(picture_at(LESSON, "lopsided", **LOPSIDED).values["above"].split()[0])
+    assert (
+        int(LESSON.facts["above"]) == (np.polyval(LEAST_SQUARES[::-1], POINTS.x) < POINTS.y).sum() < above - 4
+    )
+
+
+def test_under_a_flat_top_only_the_points_outside_the_band_move_the_line():
+    line = line_at("flat", FLAT_TOPPED)
+    on_line = np.polyval(line[::-1], POINTS.x)
+    inside = np.flatnonzero(np.abs(POINTS.y - on_line) < 1)
+    assert 8 < len(inside) < len(POINTS) - 4
+    for row in inside:
+        for residual in (-0.95, 0.95):
+            moved = {int(row): (POINTS.x[row], on_line[row] + residual)}
+            assert line_at("flat", FLAT_TOPPED, moved) == pytest.approx(line, abs=1e-6)
+        raised = line_at("flat", FLAT_TOPPED, {int(row): (POINTS.x[row], on_line[row] + 2.5)})
+        assert np.polyval(raised[::-1], POINTS.x[row]) > on_line[row] + 0.01
+
+
+def test_two_equal_peaks_give_two_best_lines_and_the_higher_peak_wins():
+    noise, points = figure.Shape(**TWO_PEAKS).noise, figure.SYMMETRIC
+    above, below = (
+        optimize.minimize(lambda line: noise.nll(points.y - line[0] - line[1] * points.x).sum(), [start, 0.4])
+        for start in (4, 2)
+    )
+    values = picture_at(LESSON, "two-lines", **TWO_PEAKS).values
+    assert above.fun == pytest.approx(below.fun) == pytest.approx(float(values["nll"]), abs=0.01)
+    assert above.x[0] - below.x[0] > 1.9
+    assert (values["best_lines"], float(values["nll_between"]) > 2 * above.fun) == ("2", True)
+    for left, winner in ((0.5, below), (0.6, above)):
+        knobs = TWO_PEAKS | {"left_1": left}
+        assert picture_at(LESSON, "two-lines", **knobs).values["best_lines"] == "1"
+        assert line_at("two-lines", knobs) == pytest.approx(winner.x, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("name", "loss"),
+    [
+        ("gaussian", lambda r: r**2 / 2),
+        ("laplace", lambda r: abs(r) / 0.9),
+        ("huber", lambda r: special.huber(1.345, r / 0.7)),
+        ("student_t", lambda r: -stats.t.logpdf(r, 2, scale=0.7)),
+        ("quantile", lambda r: r * (0.25 - (r < 0)) / 0.3),
+    ],
+)
+def test_going_backwards_from_each_known_loss_gives_its_density(name, loss):
+    density = picture_at(LESSON, "known", known=name).charts[1].marks[0]
+    area = area_under(lambda r: np.exp(-loss(r)))
+    assert density["y"] == pytest.approx(np.exp(-loss(density["x"])) / area)
+
+
+def judged(*heights):
+    return LESSON.challenge(LESSON.opening, figure.Shape(**dict(zip(figure.HANDLES, heights, strict=True))))
+
+
+def test_the_challenge_needs_both_peaks_but_not_their_exact_heights():
+    assert judged(0.005, 0.08, 0.45, 0.05, 0.03, 0.3, 0.02).met
+    assert judged(0.02, 0.15, 0.4, 0.08, 0.05, 0.4, 0.05).met
+    assert not judged(0.02, 0.25, 0.25, 0.25, 0.25, 0.25, 0.02).met
+    assert not judged(*LOPSIDED.values()).met
+
+
+def test_the_challenge_compares_with_the_best_gaussian():
+    training, held_out = (
+        figure.unknown_noise(figure.TRAINING_POINTS),
+        figure.unknown_noise(figure.HELD_OUT_POINTS),
+    )
+    line = np.polyfit(training.x, training.y, 1)
+    sigma = np.std(training.y - np.polyval(line, training.x))
+    expected = -stats.norm.logpdf(held_out.y, np.polyval(line, held_out.x), sigma).mean()
+    assert picture_at(LESSON, "challenge").values["gaussian"] == f"{expected:.2f}"
