@@ -27,6 +27,11 @@ async def test_formulas_are_typeset_inline_and_displayed(client):
     assert (html.get_text(), problems) == ("Is σ2 $3? ab", [])
 
 
+async def test_the_commands_that_are_built_from_others_work(client):
+    html, problems = await typeset(client, r"$a \implies b \iff c, \ldots$")
+    assert (html.get_text(), problems) == ("a⟹b⟺c,...", [])
+
+
 async def test_text_inside_a_formula_stays_text(client):
     html, _ = await typeset(client, r"$\text{<b>x</b>}$")
     assert (html.mtext.get_text(), html.b) == ("<b>x</b>", None)

@@ -8,15 +8,20 @@ from math_core import LatexError, LatexToMathML
 # As in Pandoc, a formula has no space just inside its dollar signs and no digit just after them.
 # So "from $5 to $10" is not one.
 _MARKUP = re.compile(r"\\\$|\$\$(.+?)\$\$|\$(?!\s)((?:\\.|[^\\$])+?)(?<!\s)\$(?!\d)", re.DOTALL)
-# Commands of the user's own could make a short text huge, and a label could take an id of the page.
-_CONVERTER = LatexToMathML(max_expansions=0, id_prefix="formula-")
+# The prefix keeps an equation's label from taking an id of the page.
+_CONVERTER = LatexToMathML(id_prefix="formula-")
+_MAX_GROWTH = 100
+"""Only commands that the user defines can make a formula grow more. Every phone must load it."""
 
 
 def _typeset(found: re.Match[str]) -> Markup:
     displayed, inline = found.groups()
     if not (displayed or inline):
         return Markup("$")
-    return Markup(_CONVERTER.convert_with_local_state(displayed or inline, displaystyle=bool(displayed)))
+    mathml = _CONVERTER.convert_with_local_state(displayed or inline, displaystyle=bool(displayed))
+    if len(mathml) > _MAX_GROWTH * len(found[0]):
+        raise LatexError
+    return Markup(mathml)
 
 
 def typeset_user_text(text: str) -> tuple[Markup, list[str]]:
