@@ -72,7 +72,7 @@ def _sketch_chart(picture: Picture, noise: Sketched, handles: bool = True) -> Ch
         for name, knot, height in zip(HANDLES, KNOTS, noise.heights, strict=True):
             label = f"Height of the sketch at r = {number(knot)}"
             chart.handles.append(
-                Handle(label, knot, height, sets_y=f"knobs.{name}", y_limits=(LOWEST, HIGHEST))
+                Handle(label, knot, height, sets_y=f"knobs.{name}", y_limits=(LOWEST, HIGHEST), grip=True)
             )
     picture.say(3, area=noise.area, at_zero=float(noise.nll(0.0)))
     return chart
