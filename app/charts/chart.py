@@ -7,6 +7,7 @@ from functools import cache
 from typing import Literal, Unpack
 
 import numpy as np
+from pydantic.json_schema import SkipJsonSchema
 
 from whysquared.charts.marks import Anchor, Contours, Mark, Style, Symbol, Values, Vector
 from whysquared.stats.arrays import Floats, Indices
@@ -94,6 +95,18 @@ class Chart:
     """Whether the user may zoom and pan. That sets the knobs whose names start with `zoom_`."""
     zoomed: bool = False
     """Whether the axes are the ones that the user chose. Points beyond them are then not drawn."""
+    _for_export: SkipJsonSchema[bool] = False
+
+    @property
+    def for_export(self) -> bool:
+        return self._for_export
+
+    def drawable(self, y: Floats) -> Floats:
+        """Heights cut off at the axis. An exported figure can be zoomed out, so it keeps all that it can."""
+        cut = y.clip(self.y.low, self.y.high)
+        if not self._for_export:
+            return cut
+        return np.where(np.isfinite(y) & ((y > 0) | (self.y.kind != "log")), y, cut)
 
     def line(self, x: Values, y: Values, **style: Unpack[Style]) -> None:
         """NaN breaks the line. Rows of 2-D arrays are separate lines."""

@@ -11,6 +11,8 @@ from whysquared.stats import Fit, Floats, Noise, histogram
 
 _BELL_STEPS = np.sinh(np.linspace(-2.1, 2.1, 41)) * 0.9
 """In scales from the centre: dense at the peak, where a density bends most."""
+_HIGHEST_WRITTEN = 3
+"""The equation of a curve of higher degree would fill the legend."""
 _CIRCLE = np.stack([trace(np.linspace(0, 2 * np.pi, 73)) for trace in (np.cos, np.sin)])
 
 
@@ -33,7 +35,9 @@ def draw_points(
 
 
 def draw_fit(chart: Chart, fit: Fit, **style: Unpack[Style]) -> None:
-    """The fitted curve from edge to edge."""
+    """The fitted curve from edge to edge. In an exported figure, its label gives its equation."""
+    if chart.for_export and style.get("label") and fit.degree <= _HIGHEST_WRITTEN:
+        style["label"] += f": {fit.equation(digits=4)}"
     straight = fit.degree <= 1 and chart.x.kind != "log"
     x = chart.x.grid(2 if straight else 161)
     chart.line(x, fit.predict(x), **style)

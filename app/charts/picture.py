@@ -73,7 +73,7 @@ class Picture:
         if name in self._held:
             x_low, x_high, y_low, y_high = self._held[name]
             x, y = _held_at(x, x_low, x_high), _held_at(y, y_low, y_high)
-        self.charts.append(Chart(name, title, x, y))
+        self.charts.append(Chart(name, title, x, y, _for_export=self._for_export))
         return self.charts[-1]
 
     def say(self, digits: int = 4, /, **values: float | str | None) -> None:

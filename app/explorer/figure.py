@@ -16,6 +16,7 @@ from whysquared.scene import BuiltIn, Changes, ModelSpec, NoiseSpec, Points, Sce
 from whysquared.scene.points import edited, points_of, unedited
 from whysquared.stats import Fit, Floats, Noise, fit
 from whysquared.stats.arrays import max_abs
+from whysquared.stats.formatting import listed
 
 MAX_POINTS = 5_000
 MAX_SQUARES = 120
@@ -111,6 +112,20 @@ def draw(scene: Scene, _: Knobs, picture: Picture) -> None:
         "Under it, a short line marks each residual."
     )
     loss.summary = f"The loss of each point against its residual. These losses add up to the NLL, {nll}."
+    if picture.for_export:
+        data.summary = _model_in_words(points, best)
+
+
+def _model_in_words(points: Points, best: Fit) -> str:
+    noise = best.noise
+    settings = [f"{each.symbol} = {number(getattr(noise, name))}" for name, each in noise.parameters.items()]
+    origin = "assumed" if best.scale_is_assumed else "estimated"
+    settings.append(f"{origin} {noise.scale_symbol} = {number(best.scale, 3)}")
+    prior = f" The prior has σ₀ = {number(best.prior_sd, 3)}." if best.prior_sd else ""
+    equation = best.equation(points.x_names, points.y_name, digits=4)
+    return (
+        f"n = {len(points):,}. The fit is {equation}, for {noise.label} noise with {listed(settings)}.{prior}"
+    )
 
 
 def _nats(value: float) -> str:

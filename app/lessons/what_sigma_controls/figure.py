@@ -110,7 +110,11 @@ def draw(scene: Scene, knobs: SigmaKnobs, picture: Picture, probe: bool = False)
     if probe:
         for chart, height in ((density, 0.82), (loss, -0.4)):
             chart.vline(knobs.r, ink="guess", width=1, dash="dash")
-            chart.handles.append(Handle("The residual", knobs.r, height, sets_x="knobs.r"))
+            chart.handles.append(Handle("The residual", knobs.r, height, sets_x="knobs.r", grip=True))
+            if picture.for_export:
+                chart.text(
+                    knobs.r, height, f"r = {number(round(knobs.r, 2), 3)}", offset=(0.4, 0), ink="guess"
+                )
     head = [f"At r = {number(round(knobs.r, 2), 3)}", "Quadratic term"]
     head += ["Log term", "Loss"] if knobs.log_term else []
     picture.tables["costs"] = TextTable(head, rows)

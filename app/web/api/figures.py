@@ -1,5 +1,51 @@
 """A scene as a Plotly figure, for slides and reports."""
 
 from fastapi import APIRouter
+from pydantic import Field
+
+from whysquared.charts.export import PlotlyFigure, Shape, Theme, figure_of
+from whysquared.datasets import DATASETS
+from whysquared.lessons import LESSONS
+from whysquared.scene import BuiltIn, Scene, Simulated
+from whysquared.scene.scene import Word
+from whysquared.scene.size import Size
+from whysquared.web.api.scenes import ViewName
+from whysquared.web.computing.routes import computed
+from whysquared.web.figures import view_named
+from whysquared.web.scene_request import SceneRequest
 
 router = APIRouter(tags=["scenes"])
+
+
+class FigureRequest(SceneRequest):
+    chart: Word | None = Field(None, description="The name of one of the picture's charts; null for all.")
+    shape: Shape = "wide"
+    theme: Theme = "light"
+    caption: bool = Field(True, description="Whether to describe the charts. The data are always credited.")
+
+
+def _credit(name: str, scene: Scene) -> str:
+    """The true line and σ of simulated data are left out, because an exercise may ask for them."""
+    if isinstance(scene.data, BuiltIn):
+        dataset = DATASETS[scene.data.name]
+        credit = f"Data: {dataset.label}. {dataset.credit}"
+    else:
+        credit = (
+            "The data are simulated." if isinstance(scene.data, Simulated) and name not in LESSONS else ""
+        )
+    edits = scene.edits
+    changes = {"moved": len(edits.moved), "added": len(edits.added), "left out": len(edits.removed)}
+    if made := [f"{count:,} {change}" for change, count in changes.items() if count]:
+        credit += f" Points changed by hand: {', '.join(made)}."
+    return credit
+
+
+def _size(name: str, ask: FigureRequest) -> Size:
+    return Size(view_named(name).size(ask.scene).numbers, is_simple=False)
+
+
+@computed(router, "/views/{name}/figure", _size)
+def figure(name: ViewName, ask: FigureRequest) -> PlotlyFigure:
+    """A scene's charts as a Plotly figure, which `plotly.graph_objects.Figure` takes as it is."""
+    picture = view_named(name).picture(ask.scene, for_export=True)
+    return figure_of(picture, ask.chart, ask.shape, ask.theme, ask.caption, _credit(name, ask.scene))

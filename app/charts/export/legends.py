@@ -1,0 +1,85 @@
+"""What a chart's legend lists, and in which rows."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from whysquared.charts.chart import Chart
+from whysquared.charts.export.text import LINE_HEIGHT, width_of, wrapped
+from whysquared.charts.marks import Mark, PointsMark
+
+BEYOND = "Beyond the axes"
+SWATCH = 46
+"""The pixels that Plotly gives to an entry besides its text."""
+_ORDER = {"line": 0, "points": 1}
+"""Curves come first and shaded regions last, although they are painted in the opposite order."""
+
+Entry = tuple[str, str]
+"""A label and its ink."""
+
+
+def entry_of(mark: Mark) -> Entry:
+    return mark.get("label", ""), mark.get("ink", "data")
+
+
+def marks_of(chart: Chart) -> list[Mark]:
+    """A handle that stands for a value is drawn as a ring."""
+    rings: list[Mark] = [
+        PointsMark(
+            kind="points", x=each.x, y=each.y, ids=None, size=7, symbol="ring", ink=each.ink, label=each.label
+        )
+        for each in chart.handles
+        if not each.grip
+    ]
+    return chart.marks + rings
+
+
+def is_beyond(chart: Chart, mark: PointsMark) -> NDArray[np.bool_]:
+    """Which points are drawn as arrowheads at the edge."""
+    x, y = np.broadcast_arrays(np.atleast_1d(mark["x"]), mark["y"])
+    outside, known = np.zeros(len(x), dtype=bool), np.full(len(x), not chart.zoomed)
+    for axis, values in ((chart.x, x), (chart.y, y)):
+        slack = 1e-3 * (axis.low if axis.kind == "log" else axis.span)
+        outside |= (values < axis.low - slack) | (values > axis.high + slack)
+        known &= values >= 0 if axis.kind == "log" else ~np.isnan(values)
+    outside &= known
+    return outside
+
+
+def entries_of(charts: Sequence[Chart]) -> Iterator[list[Entry]]:
+    """Groups of rows are named only in the first chart that has them, to leave room in the others."""
+    named: set[Entry] = set()
+    for chart in charts:
+        marks = [mark for mark in marks_of(chart) if mark["kind"] != "text"]
+        marks.sort(key=lambda mark: _ORDER.get(mark["kind"], len(_ORDER)))
+        points = [mark for mark in marks if mark["kind"] == "points"]
+        entries = [entry for entry in map(entry_of, marks) if entry[0] and entry not in named]
+        beyond = [(BEYOND, entry_of(mark)[1]) for mark in points if is_beyond(chart, mark).any()]
+        yield list(dict.fromkeys(entries + beyond[:1]))
+        if chart.inspectable:
+            named |= {entry_of(mark) for mark in points}
+
+
+@dataclass
+class Row:
+    """Plotly would wrap a legend at the width of the whole figure, so each row is a legend of its own."""
+
+    labels: dict[Entry, list[str]]
+    width: float
+
+    def height(self, em: float) -> float:
+        return max(max(map(len, self.labels.values())) * LINE_HEIGHT * em, 16) + 2
+
+
+def rows_of(entries: list[Entry], room: float, em: float) -> list[Row]:
+    rows: list[Row] = []
+    for entry in entries:
+        lines = wrapped(entry[0], room - SWATCH, em, most=3) or [" "]
+        width = SWATCH + max(width_of(line, em) for line in lines)
+        if not rows or rows[-1].width + width > room:
+            rows.append(Row({}, 0))
+        rows[-1].labels[entry] = lines
+        rows[-1].width += width
+    return rows
