@@ -97,5 +97,5 @@ def test_what_is_imported_is_declared_and_what_is_declared_is_used():
         canonicalize_name(owners[name][0]) for name in modules - sys.stdlib_module_names - {"whysquared"}
     }
     assert imported <= declared
-    # Two supply static files, uvicorn loads winloop by name, and httpx is for scripts that call the API.
-    assert declared - imported == {"plotly", "fastapi-offline", "winloop", "httpx"}
+    # One supplies static files, uvicorn loads winloop by name, and httpx is for scripts that call the API.
+    assert declared - imported == {"fastapi-offline", "winloop", "httpx"}
