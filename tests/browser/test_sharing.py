@@ -117,10 +117,10 @@ def test_a_column_name_stays_text_on_screen_and_in_pictures(page, server):
     with_axes(page)
     expect(page.locator(".axis-title").first).to_have_text(AWKWARD)
     press(page, "Share")
+    press(page, "Save a figure for slides or a report")
     svg = ElementTree.parse(saved(page, "Save as SVG"))
     assert AWKWARD in ["".join(label.itertext()) for label in svg.iterfind(".//{*}text")]
     assert not svg.findall(".//{*}a")
-    assert len(svg.findall(".//{*}circle")) == 8
     assert saved(page, "Save as PNG").read_bytes().startswith(b"\x89PNG")
 
 

@@ -1,4 +1,4 @@
-/** The one module that calls Plotly, which draws what stands still: axes, grids and contours. */
+/** On the page, Plotly draws what stands still: axes, grids and contours. */
 
 import { element } from "../core/dom.js";
 import { loadNow, loadWhenStill, plotly } from "./loading.js";
@@ -14,7 +14,7 @@ const STILL_MS = 300;
 const AWAITING_CONTOURS = "The contour lines are loading…";
 
 /** Plotly reads its labels as HTML. @param {string} text */
-export const escaped = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+const escaped = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 
 /** @param {Scale} scale @param {Theme} theme */
 function axisLayout({ axis: { low, high }, log, ticks, rulesZero }, theme) {
@@ -64,9 +64,6 @@ export class Axes {
   #graph = element("div");
   #wanted = "";
   #timer = 0;
-  #hasContours = false;
-  /** @type {Promise<unknown>} Settles once the contours that were last asked for are on screen. */
-  #contoursDrawn = Promise.resolve();
 
   /** @param {Plot} plot @param {Contours | null} surface @param {Theme} theme */
   show(plot, surface, theme) {
@@ -74,7 +71,6 @@ export class Axes {
     const wanted = JSON.stringify([x.axis, y.axis, width, height, em, theme.ink("paper"), surface]);
     if (wanted === this.#wanted) return;
     this.#wanted = wanted;
-    this.#hasContours = Boolean(surface);
     const standIns = [sketch(plot, theme), ...(surface ? [element("p", {}, AWAITING_CONTOURS)] : [])];
     this.root.replaceChildren(titles(plot, theme), ...standIns);
     const takeOver = async () => {
@@ -89,20 +85,11 @@ export class Axes {
     clearTimeout(this.#timer);
     if (surface) {
       loadNow();
-      this.#contoursDrawn = takeOver();
+      takeOver();
     } else {
       loadWhenStill();
       this.#timer = setTimeout(takeOver, STILL_MS);
     }
-  }
-
-  /** @param {Plot} plot @param {Theme} theme @returns {Promise<string>} */
-  async svg(plot, theme) {
-    const [named, plain] = [titles, sketch].map((draw) => new XMLSerializer().serializeToString(draw(plot, theme)));
-    if (!this.#hasContours) return named + plain;
-    await this.#contoursDrawn;
-    const address = await (await plotly).toImage(this.#graph, { format: "svg", width: null, height: null });
-    return named + decodeURIComponent(address.slice(address.indexOf(",") + 1));
   }
 
   remove() {

@@ -7,13 +7,13 @@ import { Plot, shortened } from "./plot.js";
 
 /** @import { Axis, Mark, MarkOf } from "../types.js" */
 
-export const SWATCH = { width: 22, height: 14 };
+const SWATCH = { width: 22, height: 14 };
 /** A group's label is the user's own text, of any length. */
 const LONGEST_LABEL = 50;
 
 /** @type {Axis} */
 const UNIT = { title: "", low: 0, high: 1, kind: "bare", ticks: null };
-export const swatchPlot = new Plot({ x: UNIT, y: UNIT }, SWATCH.width, SWATCH.height, 0);
+const swatchPlot = new Plot({ x: UNIT, y: UNIT }, SWATCH.width, SWATCH.height, 0);
 
 /** @type {{[Kind in Mark["kind"]]?: Partial<MarkOf<Kind>>}} */
 const SAMPLES = {
@@ -32,7 +32,6 @@ const samplesOf = (marks) =>
 
 export class Legend {
   root = element("ul", { class: "legend" });
-  /** @type {Mark[]} */ samples = [];
   #drawn = "";
 
   /** @param {Mark[]} marks @param {import("./theme.js").Theme} theme */
@@ -41,7 +40,6 @@ export class Legend {
     const wanted = JSON.stringify([samples, theme.ink("paper"), theme.weight]);
     if (wanted === this.#drawn) return;
     this.#drawn = wanted;
-    this.samples = samples;
     const entries = samples.map((sample) => {
       const canvas = element("canvas", { "aria-hidden": "true" });
       paintMarks([sample], { pen: new CanvasPen(canvas, swatchPlot), plot: swatchPlot, theme });

@@ -6,7 +6,7 @@ import { membershipOfThisTab } from "../storage/memberships.js";
 
 /** @import { Plotly } from "../types.js" */
 
-const ADDRESS = new URL(document.body.dataset.plotly ?? "", ROOT).href;
+export const PLOTLY_ADDRESS = new URL(document.body.dataset.plotly ?? "", ROOT).href;
 const RETRY_MS = 2000;
 const ACTIVITY = ["pointerdown", "pointermove", "pointerup", "keydown", "wheel", "input"];
 
@@ -23,12 +23,12 @@ let stillMs = 1000;
 /** @type {AbortController | null} */
 let download = null;
 
-/** For a chart that only Plotly can draw. */
+/** For what only Plotly can draw: contours, or a figure to save. */
 export function loadNow() {
   if (isLoading) return;
   isLoading = true;
   download?.abort();
-  const script = element("script", { src: ADDRESS });
+  const script = element("script", { src: PLOTLY_ADDRESS });
   script.onload = () => window.Plotly && arrive(window.Plotly);
   script.onerror = () => {
     isLoading = false;
@@ -66,7 +66,7 @@ async function fillCache() {
   if (isLoading || !isWanted() || document.querySelector(".figure[aria-busy=true]")) return wait();
   download = new AbortController();
   try {
-    const reply = await fetch(ADDRESS, { signal: download.signal, priority: "low" });
+    const reply = await fetch(PLOTLY_ADDRESS, { signal: download.signal, priority: "low" });
     await reply.arrayBuffer();
     download = null;
     loadNow();

@@ -4,12 +4,12 @@ import { clamp } from "../core/numbers.js";
 import { textWidth } from "./pen.js";
 
 /** @import { Mark, MarkOf } from "../types.js" */
-/** @import { Paint, Pen } from "./pen.js" */
+/** @import { Paint, CanvasPen } from "./pen.js" */
 /** @import { Pair, Plot } from "./plot.js" */
 /** @import { Theme } from "./theme.js" */
 /** @typedef {MarkOf<"points">["x"]} Coordinates */
 /** @typedef {MarkOf<"line">["x"]} Curves One curve's coordinates, or a row of them for each of several. */
-/** @typedef {{pen: Pen, plot: Plot, theme: Theme, paint: Paint, crowd: number, skip?: number | null}} PaintContext */
+/** @typedef {{pen: CanvasPen, plot: Plot, theme: Theme, paint: Paint, crowd: number, skip?: number | null}} PaintContext */
 
 /** Stroke width and fill opacity of each kind, where the mark gives none. */
 const USUAL = {

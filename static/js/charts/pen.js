@@ -1,4 +1,4 @@
-/** Paints on a canvas. export.js has a pen with the same methods that writes SVG. */
+/** Paints on a canvas. */
 
 /**
  * @typedef {object} Paint
@@ -10,7 +10,6 @@
  */
 
 /** @typedef {{colour: string, width: number}} Halo An outline that hides whatever would cross a text. */
-/** @typedef {Pick<CanvasPen, "use" | "path" | "dot" | "box" | "text">} Pen */
 
 /** @param {string} colour As #rrggbb. @param {number} opacity */
 const tinted = (colour, opacity) => colour + `0${Math.round(255 * opacity).toString(16)}`.slice(-2);

@@ -1,6 +1,6 @@
-/** The Share dialog: a link, a frame for a learning platform, a scene file and the figure as a picture. */
+/** The Share dialog: a link, a frame for a learning platform, a scene file and the way to save a figure. */
 
-import { all, copy, download, element, find, one, setText } from "../core/dom.js";
+import { all, copy, download, element, one, setText } from "../core/dom.js";
 import { pageAddress } from "../core/navigation.js";
 import { columnNames, withoutSpareColumns } from "../core/scene-table.js";
 import { causeOf, post, withRetries } from "../core/server.js";
@@ -18,6 +18,7 @@ class Share {
   #status = one("[role=status]", this.dialog);
   #latest = 0;
   /** @type {import("./addresses.js").Addresses | null} */ #addresses = null;
+  /** @type {import("./export.js").Export | null} */ #export = null;
 
   /** @param {Stage} stage */
   constructor(stage) {
@@ -30,8 +31,8 @@ class Share {
     for (const button of all("button[data-copies]", dialog)) {
       this.#on(button, "click", () => this.#say(copy(this.#field(button.dataset.copies ?? ""))));
     }
-    for (const button of all("[data-saves]", dialog))
-      this.#on(button, "click", () => this.#save(button.dataset.saves ?? ""));
+    this.#on(one("[data-saves]", dialog), "click", () => this.#saveScene());
+    this.#on(one("[data-exports]", dialog), "click", () => this.#openExport());
     this.#on(one("[data-opens]", dialog), "click", () => file.click());
     this.#on(file, "change", () => this.#openFile());
     this.#on(one("[data-forgets]", dialog), "click", async () => {
@@ -121,16 +122,17 @@ class Share {
     for (const button of all("button[data-copies]", this.dialog)) button.disabled = !link;
   }
 
-  /** @param {string} format */
-  async #save(format) {
-    const { page, figure } = this.stage;
-    if (format === "scene") {
-      const text = JSON.stringify(this.#scene(this.#field("spareInFile").checked));
-      return download(new Blob([text], { type: "application/json" }), `${page}.whysquared.json`);
-    }
-    if (find("main.outdated")) return this.#say("The figure does not show your latest changes, so it was not saved.");
-    const { pictureFile } = await import("../charts/export.js");
-    download(await pictureFile(figure, format), `${page}.${format}`);
+  #saveScene() {
+    const text = JSON.stringify(this.#scene(this.#field("spareInFile").checked));
+    download(new Blob([text], { type: "application/json" }), `${this.stage.page}.whysquared.json`);
+  }
+
+  async #openExport() {
+    const { Export } = await import("./export.js");
+    if (!this.dialog.open || !this.dialog.isConnected) return;
+    this.#export ??= new Export(this.stage);
+    this.dialog.close();
+    this.#export.open();
   }
 
   async #openFile() {

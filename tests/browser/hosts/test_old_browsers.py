@@ -62,6 +62,7 @@ def test_every_part_works_without_newer_features(old, person, server):
     assert canvas.evaluate(PAINTED)
     press(old, "Share")
     assert link_of(old)
+    press(old, "Save a figure for slides or a report")
     with old.expect_download():
         press(old, "Save as PNG")
     old.keyboard.press("Escape")

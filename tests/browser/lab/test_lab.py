@@ -269,6 +269,7 @@ def test_names_stay_text_in_charts_and_exports(lab):
     assert set(lab.get_by_test_id("data-chart").locator(".axis-title").all_text_contents()) == {x, y}
     assert next(csv.reader(saved(lab, "Save the rows as CSV").splitlines()))[2:4] == [x, f"'{y}"]
     press(lab, "Share")
+    press(lab, "Save a figure for slides or a report")
     assert {x, y} <= set(ElementTree.fromstring(saved(lab, "Save as SVG")).itertext())
     lab.keyboard.press("Escape")
     press(lab, "Show the code")
