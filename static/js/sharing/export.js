@@ -9,6 +9,7 @@ import { imageOf, pageOf } from "./figure-files.js";
 /** @import { Sent } from "../types.js" */
 
 export class Export {
+  #image = element("img", { alt: "The figure as it will be saved" });
   #latest = 0;
   /** @type {import("./figure-files.js").PlotlyFigure | null} The one in the preview. */ #figure = null;
 
@@ -18,11 +19,10 @@ export class Export {
     this.stage = stage;
     this.dialog = one("dialog#export");
     this.charts = one("select", this.dialog);
-    this.image = one("img", this.dialog);
     this.status = one("[role=status]", this.dialog);
     this.buttons = all("button[data-format]", this.dialog);
     this.dialog.addEventListener("change", () => this.#preview());
-    this.dialog.addEventListener("close", () => URL.revokeObjectURL(this.image.src));
+    this.dialog.addEventListener("close", () => this.#show(null));
     for (const button of this.buttons) {
       // The second click of a double click would save a second copy.
       button.addEventListener("click", ({ detail }) => detail < 2 && this.#save(button.dataset.format ?? ""));
@@ -36,7 +36,6 @@ export class Export {
     this.charts.replaceChildren(element("option", { value: "" }, "All the charts"), ...each);
     if (each.some(({ value }) => value === chosen)) this.charts.value = chosen;
     one("label:has(select)", this.dialog).hidden = !each.length;
-    this.image.hidden = true;
     this.dialog.showModal();
     this.#preview();
   }
@@ -61,12 +60,11 @@ export class Export {
       if (!figure) return;
       const svg = await imageOf(figure, "svg");
       if (!isWanted()) return;
-      URL.revokeObjectURL(this.image.src);
-      Object.assign(this.image, { src: URL.createObjectURL(svg), hidden: false });
+      this.#show(svg);
       this.#offer(figure, "");
     } catch (error) {
       if (!isWanted()) return;
-      this.image.hidden = true;
+      this.#show(null);
       this.#offer(null, `The figure could not be drawn. ${causeOf(error)}`);
     }
   }
@@ -76,6 +74,13 @@ export class Export {
     this.#figure = figure;
     setText(this.status, message);
     for (const button of this.buttons) button.disabled = !figure;
+  }
+
+  /** @param {Blob | null} svg */
+  #show(svg) {
+    URL.revokeObjectURL(this.#image.src);
+    if (svg) this.status.before(Object.assign(this.#image, { src: URL.createObjectURL(svg) }));
+    else this.#image.remove();
   }
 
   /** @param {string} format */
