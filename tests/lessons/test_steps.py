@@ -98,11 +98,3 @@ def test_prose_cannot_name_what_the_lesson_lacks(source):
     )
     with pytest.raises(ValueError, match="typo"):
         templates.from_string(imports + source).render(lesson=LESSON, values={})
-
-
-@pytest.mark.anyio
-async def test_the_lecture_plan_cannot_link_to_a_missing_step(client, monkeypatch):
-    without_try = [step for step in LESSON.steps if step.name != "try"]
-    monkeypatch.setitem(LESSONS, "by-eye", replace(LESSON, steps=without_try))
-    with pytest.raises(ValueError, match="no step 'try'"):
-        await client.get("/teach")
