@@ -12,9 +12,10 @@ from fastapi import FastAPI
 from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 
-from whysquared.classroom import questions
-from whysquared.classroom.rooms import PAUSED, Room, Rooms
+from whysquared.classroom import figures, lines, questions, showing
+from whysquared.classroom.rooms import EYE_FIT, PAUSED, Room, Rooms
 from whysquared.errors import InputError
+from whysquared.lessons import by_eye
 from whysquared.scene import Scene
 from whysquared.web.api.scenes import PICTURES
 from whysquared.web.computing.pools import Pools
@@ -44,12 +45,15 @@ class Feed:
     async def picture(self, room: Room) -> bytes:
         return await self._cached(room, "picture", room.scene_revision, partial(self._draw, room))
 
+    async def figure(self, room: Room) -> bytes:
+        return await self._cached(room, "figure", room.question, partial(self._draw_figure, room))
+
     def forget(self, code: str) -> None:
         for key in [key for key in self._cache if key[0] == code]:
             del self._cache[key]
 
     async def _cached(
-        self, room: Room, kind: str, revision: int, build: Callable[[], Coroutine[Any, Any, bytes]]
+        self, room: Room, kind: str, revision: Hashable, build: Callable[[], Coroutine[Any, Any, bytes]]
     ) -> bytes:
         key, version = (room.code, kind), (room.expires, revision)
         cached_version, task = self._cache.get(key, (None, None))
@@ -66,27 +70,45 @@ class Feed:
     async def _draw(self, room: Room) -> bytes:
         revision, _, scene = await self.rooms.read(lambda store: _scene(store, room.code))
         drawn = None if scene is None or scene == PAUSED else await _picture(self._pools, scene)
-        return to_json({"revision": revision, "picture": drawn})
+        return to_json({"revision": revision, "picture": drawn and orjson.Fragment(drawn)})
+
+    async def _draw_figure(self, room: Room) -> bytes:
+        name, scene = await self.rooms.read(lambda store: figure_source(store, room.code, room.question))
+        if name == EYE_FIT:
+            return to_json({"name": room.question, "picture": lines.points_alone(by_eye.OPENING)})
+        if name in questions.VOTES:
+            scene = figures.lesson_scene(name).model_dump_json()
+        scene = scene and _checked(scene)
+        drawn = None if scene is None or scene == PAUSED else await _picture(self._pools, scene)
+        return to_json({"name": room.question, "picture": drawn and figures.still(orjson.loads(drawn))})
+
+
+def figure_source(store: "Store", code: str, name: str) -> tuple[str, str | None]:
+    """The question that first had this question's figure, and its scene if the teacher wrote it."""
+    scene, figure_of = store.figure(code, name)
+    return (figure_of, store.figure(code, figure_of)[0]) if figure_of else (name, scene)
+
+
+def _checked(scene: str) -> str:
+    """With a damaged scene, students wait for the teacher's next one and the rest of the class goes on."""
+    try:
+        return Scene.model_validate_json(scene).model_dump_json()
+    except ValidationError:
+        log.error("The database of classes holds a damaged scene")
+        return PAUSED
 
 
 def _scene(store: "Store", code: str) -> tuple[int, str, str | None]:
-    """With a damaged scene, students wait for the teacher's next one and the rest of the class goes on."""
     revision, tab, scene = store.scene(code)
-    if scene is None or scene == PAUSED:
-        return revision, tab, scene
-    try:
-        return revision, tab, Scene.model_validate_json(scene).model_dump_json()
-    except ValidationError:
-        log.error("The database of classes holds a damaged scene")
-        return revision, tab, PAUSED
+    return revision, tab, scene if scene is None or scene == PAUSED else _checked(scene)
 
 
-async def _picture(pools: Pools, scene: str) -> orjson.Fragment | None:
+async def _picture(pools: Pools, scene: str) -> bytes | None:
     """Gives None if the scene cannot be drawn. Each page then posts it for itself, and gets the error."""
     body, page = to_json({"scene": orjson.Fragment(scene)}), orjson.loads(scene)["page"]
     try:
         answer = PICTURES.start(pools, body, page)
-        return orjson.Fragment(answer if isinstance(answer, bytes) else await answer)
+        return answer if isinstance(answer, bytes) else await answer
     except (InputError, HTTPException):
         return None
 
@@ -95,11 +117,14 @@ def _news(store: "Store", room: Room) -> dict[str, object]:
     numbers = range(max(1, room.round - 1), room.round + 1) if room.state == "revealed" else ()
     answers = store.answers(room.code, room.question, numbers) if numbers else []
     rounds = [[answer.value for answer in answers if answer.round == number] for number in numbers]
+    if len(rounds) == 2 and not rounds[0]:  # The answers of the round before have been removed.
+        del rounds[0]
+    stored = store.own_questions(room.code, room.question) if questions.is_own(room.question) else {}
     revision, tab, scene = _scene(store, room.code)
     return {
         "revision": room.revision,
         "expires": room.expires,
-        "question": questions.shown(room, rounds),
+        "question": showing.shown(room, questions.named(room.question, stored), rounds),
         "answered_questions": store.answered_questions(room.code),
         "follow_me": scene is not None,
         "leading_tab": tab,

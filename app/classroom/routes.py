@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import orjson
 from fastapi import APIRouter, Body, Depends, FastAPI, HTTPException, Path, Query, Request, Response
@@ -11,18 +11,26 @@ from fastapi.routing import APIRoute
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from whysquared.charts import Picture
-from whysquared.classroom import lines, questions, schema
-from whysquared.classroom.feed import Feed
+from whysquared.classroom import lines, questions, schema, showing
+from whysquared.classroom.feed import Feed, figure_source
 from whysquared.classroom.invitation import Invitation, invitation
-from whysquared.classroom.rooms import EYE_FIT, PAUSED, Room, limits, refusals
+from whysquared.classroom.rooms import EYE_FIT, PAUSED, Room, StoredQuestion, limits, refusals
+from whysquared.classroom.spreadsheet import spreadsheet
+from whysquared.errors import InputError
 from whysquared.lessons import by_eye
 from whysquared.lessons.by_eye.figure import EyeKnobs
 from whysquared.scene import Scene
+from whysquared.scene.size import always_small
 from whysquared.web.api.scenes import SiteRequest
+from whysquared.web.computing.routes import computed
 from whysquared.web.figures import view_named
+from whysquared.web.pages.user_text import typeset_user_text
 from whysquared.web.refusals import Code as RefusalCode
 from whysquared.web.refusals import CodedError, Refusal
 from whysquared.web.replies import json_reply, to_json
+
+if TYPE_CHECKING:
+    from whysquared.classroom.rooms.storage.store import Store
 
 POLL_SECONDS = 20
 """Well inside the minute after which proxies give up on a reply."""
@@ -114,12 +122,21 @@ async def _own_code(request: Request, code: Code, token: Token) -> str:
 
 
 OwnCode = Annotated[str, Depends(_own_code)]
-Question = Annotated[str, Path(examples=[EYE_FIT], json_schema_extra={"enum": [*questions.NAMES]})]
+Question = Annotated[str, Path(examples=[EYE_FIT], description=schema.QUESTION_NAME)]
 After = Annotated[int, Query(description=f"The last number seen. Waits up to {POLL_SECONDS} s for a change.")]
 
 
 async def _room(request: Request, code: str, ready: Callable[[Room], bool] = lambda _: True) -> Room:
     return await _feed(request).rooms.watch.until(code, ready, POLL_SECONDS)
+
+
+async def _question(request: Request, code: str, name: str, field: str) -> questions.Question:
+    def find(store: "Store") -> questions.Question | None:
+        return questions.named(name, store.own_questions(code, name) if questions.is_own(name) else {})
+
+    if found := await _feed(request).rooms.read(find):
+        return found
+    raise InputError(field, "there is no such question")
 
 
 @router.post("/rooms")
@@ -151,12 +168,18 @@ async def join(request: Request, code: Code) -> schema.NewParticipant:
     return schema.NewParticipant(token=await _feed(request).rooms.write(code, lambda store: store.join(code)))
 
 
+@router.delete("/rooms/{code}/participants/me", status_code=204, response_class=Response)
+async def remove_me(request: Request, code: Code, token: Token) -> None:
+    """For a participant, such as a teacher who has rehearsed: delete them and all their answers."""
+    await _feed(request).rooms.write(code, lambda store: store.remove(code, token))
+
+
 @router.put("/rooms/{code}/answers/{question}")
 async def answer(
     request: Request, code: Code, token: Token, question: Question, sent: schema.AnswerRequest
 ) -> schema.StoredAnswer:
     """A participant's answer, acknowledged once it is stored. A second replaces the first."""
-    questions.check_value(question, sent.value)
+    (await _question(request, code, question, "question")).check(sent.value)
     await _feed(request).rooms.write(
         code, lambda store: store.answer(code, token, question, sent.value, sent.round)
     )
@@ -173,7 +196,7 @@ async def answers(
     ] = None,
 ) -> schema.Answers:
     """For the teacher: one round's answers, revealed or not."""
-    questions.check_name(question, "question")
+    await _question(request, code, question, "question")
     rooms = _feed(request).rooms
     number = round or await rooms.read(lambda store: store.latest_round(code, question))
     stored = await rooms.read(lambda store: store.answers(code, question, [number]))
@@ -185,7 +208,9 @@ async def answers(
 )
 async def results(request: Request, code: OwnCode) -> Response:
     """For the teacher: every answer to every question."""
-    table = await _feed(request).rooms.read(lambda store: questions.spreadsheet(store.answers(code)))
+    table = await _feed(request).rooms.read(
+        lambda store: spreadsheet(store.answers(code), store.own_questions(code))
+    )
     return Response(table, media_type="text/csv")
 
 
@@ -196,16 +221,54 @@ async def progress(request: Request, code: OwnCode, after: After = 0) -> Respons
     room = await _room(request, code, lambda room: room.activity != after)
     answered = await feed.rooms.read(lambda store: store.answered(room))
     shown = orjson.Fragment(await feed.news(room))
+    joined = room.joined - room.removed
     return json_reply(
-        to_json({"activity": room.activity, "joined": room.joined, "answered": answered, "news": shown})
+        to_json({"activity": room.activity, "joined": joined, "answered": answered, "news": shown})
     )
 
 
 @router.put("/rooms/{code}/question", status_code=204, response_class=Response)
 async def ask(request: Request, code: Code, token: Token, sent: schema.QuestionRequest) -> None:
     """For the teacher: open a question, close it or reveal its answers."""
-    name = questions.check_name(sent.name, "name")
-    await _feed(request).rooms.write(code, lambda store: store.ask(code, token, name, sent.state, sent.again))
+    await _question(request, code, sent.name, "name")
+    await _feed(request).rooms.write(
+        code, lambda store: store.ask(code, token, sent.name, sent.state, sent.again)
+    )
+
+
+@router.get("/rooms/{code}/question/picture", response_model=schema.QuestionFigure)
+async def figure_of_the_question(request: Request, code: Code) -> Response:
+    """The figure that comes with the current question, drawn once for the whole class."""
+    return json_reply(await _feed(request).figure(await _room(request, code)))
+
+
+@router.post("/rooms/{code}/questions")
+async def ask_your_own(
+    request: Request, code: OwnCode, token: Token, sent: schema.OwnQuestionRequest
+) -> schema.NewQuestion:
+    """For the teacher: write a question and open it. Phones show it until it is finished."""
+    rooms, scene, figure_of = _feed(request).rooms, None, None
+    if sent.scene:
+        view_named(sent.scene.page).knobs_of(sent.scene)
+        scene = sent.scene.model_dump_json()
+    elif (other := sent.figure_of) is not None:
+        await _question(request, code, other, "figure_of")
+        figure_of, _ = await rooms.read(lambda store: figure_source(store, code, other))
+    own = StoredQuestion(sent.question.model_dump_json(), scene, figure_of)
+    return schema.NewQuestion(name=await rooms.write(code, lambda store: store.ask_own(code, token, own)))
+
+
+@router.get("/rooms/{code}/questions")
+async def your_own_questions(request: Request, code: OwnCode) -> list[questions.Listed]:
+    """For the teacher: the questions written for this class."""
+    stored = await _feed(request).rooms.read(lambda store: store.own_questions(code))
+    return await asyncio.to_thread(questions.menu, [*stored], stored)
+
+
+@router.post("/rooms/{code}/questions/{question}/finish", status_code=204, response_class=Response)
+async def finish(request: Request, code: Code, token: Token, question: Question) -> None:
+    """For the teacher: if this is the current question, stop the voting and let phones follow again."""
+    await _feed(request).rooms.write(code, lambda store: store.finish(code, token, question))
 
 
 @router.put("/rooms/{code}/scene", status_code=204, response_class=Response)
@@ -246,8 +309,23 @@ async def end_the_class(request: Request, code: Code, token: Token) -> None:
 
 @router.get("/questions", name="questions")
 async def list_questions() -> list[questions.Listed]:
-    """Everything that a class can be asked."""
-    return await asyncio.to_thread(lambda: [questions.listed(name) for name in questions.NAMES])
+    """The fit by eye, and the questions of the lessons."""
+    return await asyncio.to_thread(questions.menu, questions.NAMES, {})
+
+
+@computed(router, "/questions/preview", always_small)
+def preview(ask: schema.PreviewRequest) -> schema.Preview:
+    """A question of your own, typeset. Nothing is stored."""
+    question = questions.from_teacher(ask.question)
+    options = zip("ABCDEF", getattr(ask.question, "options", ()), strict=False)
+    texts = {"In the question": ask.question.text} | {f"In option {letter}": text for letter, text in options}
+    return schema.Preview(
+        html=showing.ballot(question, False),
+        revealed_html=showing.ballot(question, True),
+        problems=[
+            f"{where}: {problem}" for where, text in texts.items() for problem in typeset_user_text(text)[1]
+        ],
+    )
 
 
 @router.post("/questions/eye-fit/attempt", response_model=Picture)

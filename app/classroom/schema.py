@@ -5,13 +5,14 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
 from whysquared.charts import Picture
-from whysquared.classroom.questions import NAMES
-from whysquared.classroom.rooms import EYE_FIT, LARGEST_NUMBER, State, Value, limits
+from whysquared.classroom.own_question import Number, OwnQuestion
+from whysquared.classroom.questions import Kind
+from whysquared.classroom.rooms import EYE_FIT, State, Value, limits
 from whysquared.scene import Scene
 from whysquared.scene.data import Part
 from whysquared.scene.scene import Word
 
-Coefficient = Annotated[float, Field(strict=True, ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
+QUESTION_NAME = "A name from `GET /questions`, or from `GET /rooms/{code}/questions`."
 
 
 class NewRoom(BaseModel):
@@ -25,8 +26,8 @@ class NewParticipant(BaseModel):
 
 class AnswerRequest(Part):
     model_config = ConfigDict(json_schema_extra={"examples": [{"value": [2.0, 0.7]}]})
-    value: Annotated[list[Coefficient], Field(min_length=2, max_length=2)] | StrictInt = Field(
-        description="A line as `[intercept, slope]`, or the number of an option, from 0."
+    value: Annotated[list[Number], Field(min_length=2, max_length=2)] | StrictInt | Number = Field(
+        description="A line as `[intercept, slope]`; an option’s number, from 0; or the number asked for."
     )
     round: int | None = Field(
         None,
@@ -47,11 +48,44 @@ class Answers(BaseModel):
 
 class QuestionRequest(Part):
     model_config = ConfigDict(json_schema_extra={"examples": [{"name": EYE_FIT, "state": "revealed"}]})
-    name: str = Field(json_schema_extra={"enum": [*NAMES]})
+    name: str = Field(description=QUESTION_NAME)
     state: State = "open"
     again: bool = Field(
         False, description="Start a new round. When it is revealed, the round before is shown beside it."
     )
+
+
+class PreviewRequest(Part):
+    model_config = ConfigDict(
+        json_schema_extra={
+            "examples": [{"question": {"kind": "number", "text": r"Estimate $\sigma$.", "right": 1.2}}]
+        }
+    )
+    question: OwnQuestion
+
+
+class Preview(BaseModel):
+    html: str = Field(description="As students see it while they answer.")
+    revealed_html: str = Field(description="With the correct answer.")
+    problems: list[str] = Field(description="A message for each formula that could not be read.")
+
+
+class OwnQuestionRequest(PreviewRequest):
+    scene: Scene | None = Field(
+        None, description="Its figure is shown with the question, to anyone with the code."
+    )
+    figure_of: str | None = Field(
+        None, description="Instead of a scene, the name of a question whose figure to show."
+    )
+
+
+class NewQuestion(BaseModel):
+    name: str = Field(examples=["own-1"])
+
+
+class QuestionFigure(BaseModel):
+    name: str
+    picture: Picture | None
 
 
 class LeadRequest(Part):
@@ -68,9 +102,13 @@ class ShownQuestion(BaseModel):
     name: str
     round: int
     state: State
-    html: str | None = Field(None, description="For a vote: the question and its options, as HTML.")
+    kind: Kind = Field(description="What an answer is.")
+    finished: bool = Field(description="Whether the teacher has gone on from this question.")
+    html: str | None = Field(
+        None, description="Except for the fit by eye: the question and its options, as HTML."
+    )
     counts: list[list[int]] | None = Field(None, description="Once revealed: votes by round and option.")
-    picture: Picture | None = Field(None, description="For the fit by eye: the charts to show.")
+    picture: Picture | None = Field(None, description="The charts of the fit by eye, or of revealed numbers.")
 
 
 class Lead(BaseModel):

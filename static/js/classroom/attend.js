@@ -41,7 +41,10 @@ export function attend(stage, signal) {
   if (room.teaching && onClassScreen()) return;
   showBar(room, (room.teaching ? teacherBar : studentBar)(room, stage, signal), signal);
   voteInLesson(room, signal);
-  if (room.teaching) return;
+  if (room.teaching) {
+    import("./own/panel.js").then(({ showOwnQuestions }) => signal.aborted || showOwnQuestions(room, stage, signal));
+    return;
+  }
   deliver(room);
   follow(room, stage, signal);
 }

@@ -3,9 +3,9 @@
 import { element, newButton, one, setText } from "../core/dom.js";
 import { CLASS_SCREEN, onClassScreen } from "./room.js";
 import { ownAnswer } from "./student/answering.js";
-import { ask, questionControls, withCooldown } from "./teacher/asking.js";
+import { ask, ownQuestionButton, questionControls, withCooldown } from "./teacher/asking.js";
 import { Consent, mayShare } from "./teacher/consent.js";
-import { codeElement, headCount, invitation } from "./teacher/invitation.js";
+import { codeElement, headCount, joiningDialog } from "./teacher/invitation.js";
 import { leaderOf } from "./teacher/leading.js";
 import { questionOnScreen } from "./vote.js";
 
@@ -23,7 +23,7 @@ function watchPage(room, stage, show, signal) {
 
 /** The switch, and what to press when the class is following but cannot see this page. @param {Room} room @param {Stage | null} stage @param {AbortSignal} signal */
 function followMe(room, stage, signal) {
-  const [leader, consent] = [leaderOf(room), new Consent(room)];
+  const [leader, consent] = [leaderOf(room), new Consent(room, "following")];
   const toggle = newButton("Follow me", "quiet follow-me", () => leader.toggle());
   const here = newButton("Lead from this tab", "cannot-follow", () => leader.leadFromThisTab());
   const share = newButton("Show my table", "cannot-follow", () => stage && consent.ask(stage.store.scene));
@@ -42,8 +42,7 @@ function followMe(room, stage, signal) {
 
 /** @param {Room} room @param {Stage | null} stage @param {AbortSignal} signal */
 export function teacherBar(room, stage, signal) {
-  const close = newButton("Close", "quiet", () => dialog.close());
-  const dialog = element("dialog", { class: "joining", "aria-label": "How to join" }, invitation(room, signal), close);
+  const dialog = joiningDialog(room, signal);
   const code = newButton(codeElement(room.membership.code), "quiet shows-qr", () => dialog.showModal());
   code.append(element("span", { class: "unseen" }, ": show the QR code"));
   function askFromThisTab() {
@@ -57,19 +56,20 @@ export function teacherBar(room, stage, signal) {
     const name = questionOnScreen();
     const focused = document.activeElement === asking;
     controls.hidden = name !== room.news.question.name;
-    asking.hidden = !name || !controls.hidden;
+    asking.hidden = !name || !controls.hidden || room.hasOwnQuestion;
     setText(asking, room.news.answered_questions.includes(name) ? "Back to this question’s answers" : "Ask the class");
     if (focused && !controls.hidden) one(".tally", controls).focus();
   }
   watchPage(room, stage, show, signal);
   const screenLink = element("a", { href: CLASS_SCREEN }, "Class screen");
   screenLink.addEventListener("click", () => room.remember({ page: location.pathname + location.search }));
-  return [code, headCount(room, signal), ...followMe(room, stage, signal), screenLink, asking, controls, dialog];
+  const own = ownQuestionButton(room, () => stage?.store.scene ?? null);
+  return [code, headCount(room, signal), ...followMe(room, stage, signal), screenLink, own, asking, controls, dialog];
 }
 
 /** @param {Room} room @param {Stage | null} stage */
-function followingStatus({ news, membership, outage }, stage) {
-  if (!news.follow_me || membership.alone || outage) return "";
+function followingStatus({ news, membership, outage, hasOwnQuestion }, stage) {
+  if (!news.follow_me || hasOwnQuestion || membership.alone || outage) return "";
   if (!news.lead) return "Waiting for the teacher";
   return stage?.store.isBorrowed && stage.page === news.lead.scene.page ? "Following" : "";
 }
@@ -86,7 +86,7 @@ export function studentBar(room, stage, signal) {
     const elsewhere = !onClassScreen() && questionOnScreen() !== question.name;
     setText(where, followingStatus(room, stage));
     own.hidden = !stage?.store.present.own;
-    rejoin.hidden = !lead || !room.membership.alone;
+    rejoin.hidden = !lead || !room.membership.alone || room.hasOwnQuestion;
     answer.hidden = !elsewhere || question.state !== "open" || Boolean(ownAnswer(room));
   }
   watchPage(room, stage, show, signal);

@@ -5,19 +5,20 @@ import { element, embedded, setText } from "../core/dom.js";
 import { Loop } from "../core/loop.js";
 
 import { Store } from "../core/store.js";
-import { answerStatus, ownAnswer, pictureOfLine, send } from "./student/answering.js";
+import { answerStatus, ownAnswer, ownAnswerIn, pictureOfLine, send } from "./student/answering.js";
 
-/** @import { ChartSpec, Mark, MarkOf, Picture } from "../types.js" */
+/** @import { ChartSpec, Picture } from "../types.js" */
 /** @import { Room } from "./room.js" */
 
 const OUTDATED = "The server is not answering, so the line cannot be redrawn. The two circles show where it is.";
 
-/** @param {Picture} picture @param {MarkOf<"line">} [line] The student's own. */
-function withOwn(picture, line) {
-  /** @type {Mark[]} */
-  const own = line ? [{ ...line, ink: "outlier", width: 3, dash: "dot" }] : [];
-  /** @param {ChartSpec} chart */
-  const marked = (chart) => (chart.name === "data" ? { ...chart, marks: [...chart.marks, ...own] } : chart);
+/** Adds the student's own line of each round. @param {Picture} picture @param {Room} room */
+function withOwn(picture, room) {
+  /** @param {ChartSpec} chart @returns {ChartSpec} */
+  function marked(chart) {
+    const line = chart.name !== "scores" && ownAnswerIn(room, chart)?.line;
+    return line ? { ...chart, marks: [...chart.marks, { ...line, ink: "outlier", width: 3, dash: "dot" }] } : chart;
+  }
   return { ...picture, charts: picture.charts.map(marked) };
 }
 
@@ -64,15 +65,15 @@ export class EyeFit {
 
   get #drawing() {
     const { question } = this.room.news;
-    return !this.room.teaching && question.state === "open" && Boolean(question.picture);
+    return !this.room.teaching && question.state === "open" && question.kind === "line";
   }
 
   show() {
     const { room } = this;
     const { state, picture } = room.news.question;
     const own = room.teaching ? undefined : ownAnswer(room);
-    const wanted = `${room.asked} ${state} ${JSON.stringify(own?.line)}`;
-    if (picture && wanted !== this.#shown) this.figure.show(this.#drawing ? this.attempt : withOwn(picture, own?.line));
+    const wanted = `${room.asked} ${state} ${JSON.stringify([own?.line, picture?.charts.map(({ title }) => title)])}`;
+    if (picture && wanted !== this.#shown) this.figure.show(this.#drawing ? this.attempt : withOwn(picture, room));
     this.#shown = wanted;
     this.#button.hidden = !this.#drawing;
     const moved = this.#drawing && own && JSON.stringify(own.knobs) !== JSON.stringify(this.store.scene.knobs);

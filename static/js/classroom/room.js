@@ -16,7 +16,16 @@ const BRIEFLY_MS = 10_000;
 const NO_NEWS = {
   revision: 0,
   expires: 0,
-  question: { name: "", round: 0, state: "closed", html: null, counts: null, picture: null },
+  question: {
+    name: "",
+    round: 0,
+    state: "closed",
+    kind: "choice",
+    finished: false,
+    html: null,
+    counts: null,
+    picture: null,
+  },
   answered_questions: [],
   follow_me: false,
   leading_tab: "",
@@ -86,6 +95,11 @@ export class Room extends EventTarget {
   /** Identifies the current question and round. */
   get asked() {
     return `${this.news.question.name} ${this.news.question.round}`;
+  }
+
+  /** Whether the class is on a question that the teacher wrote. Phones then show it instead of following. */
+  get hasOwnQuestion() {
+    return this.news.question.name.startsWith("own-") && !this.news.question.finished;
   }
 
   /** Calls `show` now, if there is news, and again at each change. @param {() => void} show @param {AbortSignal} signal */
@@ -165,8 +179,8 @@ export class Room extends EventTarget {
     // Without a membership, the next poll tells whether the class has ended or only its key was removed.
     if (!membership) return this.#poll.abort();
     // These parts must be the same in every tab.
-    const { answers, refused, sharedColumns } = membership;
-    this.membership = { ...this.membership, answers, refused, sharedColumns };
+    const { answers, refused, sharedColumns, offered } = membership;
+    this.membership = { ...this.membership, answers, refused, sharedColumns, offered };
     this.notify();
   }
 

@@ -1,14 +1,16 @@
 /** The class screen: the question at full size, for the projector or for a phone. */
 
-import { all, download, element, one, setText, shrinkToFit } from "../core/dom.js";
-import { call, ROOT } from "../core/server.js";
+import { download, element, find, newButton, one, setText, shrinkToFit } from "../core/dom.js";
+import { ROOT, withRetries } from "../core/server.js";
 import { forget } from "../storage/memberships.js";
 import { EyeFit } from "./eye-fit.js";
+import { rehearsalButton } from "./rehearsal.js";
 import { EYE_FIT } from "./room.js";
-import { ask, questionControls, withCooldown } from "./teacher/asking.js";
-import { invitation } from "./teacher/invitation.js";
+import { StillFigure } from "./still-figure.js";
+import { ownQuestionButton, questionControls } from "./teacher/asking.js";
+import { invitation, joiningDialog } from "./teacher/invitation.js";
 import { bindKey } from "./teacher/key.js";
-import { leaderOf } from "./teacher/leading.js";
+import { questionMenu } from "./teacher/menu.js";
 import { Vote } from "./vote.js";
 
 /** @import { Room } from "./room.js" */
@@ -27,38 +29,21 @@ function headings({ news: { question }, teaching }) {
   return ["Fit a line by eye", state === "open" ? again + how : "Answers are closed."];
 }
 
-/** @param {Room} room @param {AbortSignal} signal */
-function questionMenu(room, signal) {
-  const menu = element("select", { "aria-label": "Another question", required: "" });
-  menu.append(element("option", { value: "" }, "Another question…"));
-  const form = element("form", { class: "another" }, menu, withCooldown(element("button", {}, "Ask"), signal));
-  form.addEventListener("submit", async (event) => {
-    event.preventDefault();
-    if (room.news.lead) await leaderOf(room).pause();
-    if (await ask(room, menu.value)) form.reset();
-  });
-  let listing = false;
-  function markAnswered() {
-    for (const option of all("option[data-text]", menu)) {
-      const isAnswered = room.news.answered_questions.includes(option.value);
-      setText(option, `${isAnswered ? "(Answered) " : ""}${option.dataset.text}`);
-    }
-  }
-  room.watch(markAnswered, signal);
+/** Fetches the figure of each question once. @param {Room} room @param {HTMLElement} root @param {AbortSignal} signal */
+function showFigures(room, root, signal) {
+  const figure = new StillFigure("question-figure", "The question’s figure", signal);
+  one(".ballot", root).before(figure.root);
+  let wanted = "";
   room.watch(async () => {
-    if (listing) return;
-    listing = true;
-    const questions = await call("GET", "questions").catch(() => null);
-    listing = Boolean(questions);
-    /** @type {HTMLOptGroupElement | undefined} */
-    let group;
-    for (const { name, lesson, text } of questions ?? []) {
-      if (group?.label !== lesson) group = menu.appendChild(element("optgroup", { label: lesson }));
-      group.append(element("option", { value: name, "data-text": text }));
-    }
-    markAnswered();
+    const { name } = room.news.question;
+    if (name === wanted) return;
+    wanted = name;
+    figure.show(null);
+    if (name === EYE_FIT) return;
+    const isWanted = () => name === wanted && room.open && !signal.aborted;
+    const reply = await withRetries(() => room.request("GET", "/question/picture"), isWanted).catch(() => null);
+    if (reply?.name === name) figure.show(reply.picture);
   }, signal);
-  return form;
 }
 
 /** @param {Room} room */
@@ -73,8 +58,15 @@ async function downloadResults(room) {
 
 /** @param {Room} room @param {HTMLElement} root @param {AbortSignal} signal */
 function addTeacherControls(room, root, signal) {
-  root.append(invitation(room, signal));
-  one("footer", root).append(questionControls(room, signal), questionMenu(room, signal));
+  const joining = root.appendChild(invitation(room, signal));
+  joining.append(rehearsalButton(room, signal), newButton("QR code", "quiet shows-qr", showQr));
+  function showQr() {
+    (find("dialog.joining") ?? document.body.appendChild(joiningDialog(room, signal))).showModal();
+  }
+  const hasFigure = () => room.news.question.name === EYE_FIT || find(".question-figure:not([hidden])");
+  const own = ownQuestionButton(room, () => (hasFigure() ? room.news.question.name : null));
+  const others = element("div", { class: "other-questions" }, questionMenu(room, signal), own);
+  one("footer", root).append(questionControls(room, signal), others);
   one(".board-tools").hidden = false;
   if (room.membership.page) Object.assign(one(".board-tools a"), { href: room.membership.page, hidden: false });
   const ballot = one(".ballot", root);
@@ -98,8 +90,9 @@ export function showClassScreen(room, signal) {
   const root = one(".board");
   root.hidden = false;
   root.classList.toggle("teaching", room.teaching);
-  const [eye, vote] = [new EyeFit(room, one(".figure", root), signal), new Vote(room)];
+  const [eye, vote] = [new EyeFit(room, one(".figure", root), signal), new Vote(room, signal)];
   one(".ballot", root).append(vote.root);
+  showFigures(room, root, signal);
   if (room.teaching) addTeacherControls(room, root, signal);
   else one("footer", root).append(eye.controls);
   room.watch(() => {

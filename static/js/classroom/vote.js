@@ -1,24 +1,54 @@
-/** A vote, on the class's screen or in the place of a lesson's own question. The server writes its HTML. */
+/** A question with options or a number to type, on any page. The server writes its HTML. */
 
 import { all, element, find, setText, targetOf } from "../core/dom.js";
-import { answerStatus, ownAnswer, send } from "./student/answering.js";
+import { StillFigure } from "./still-figure.js";
+import { answerStatus, inFull, ownAnswer, ownAnswerIn, send } from "./student/answering.js";
+import { NumberField } from "./student/number-field.js";
 
+/** @import { ChartSpec, Mark } from "../types.js" */
 /** @import { Room } from "./room.js" */
 
 /** The name of the lesson's question that is on screen. It is empty if there is none. */
 export const questionOnScreen = () =>
   all(".question[data-question]").find((own) => !own.parentElement?.closest("[hidden]"))?.dataset.question ?? "";
 
+const PROMPTS = {
+  choice: "Choose one answer. Nobody can see who chose it.",
+  number: "Type a number. Nobody can see who sent it.",
+};
+
+/** @param {ChartSpec} chart A dot plot. @param {Room} room @returns {ChartSpec} */
+function withOwn(chart, room) {
+  const x = ownAnswerIn(room, chart)?.number;
+  if (x === undefined) return chart;
+  /** @type {Mark} */
+  const own = {
+    kind: "points",
+    ids: null,
+    x: [x],
+    y: [0],
+    symbol: "diamond",
+    size: 7,
+    ink: "outlier",
+    fill: 1,
+    label: `You: ${inFull(x)}`,
+  };
+  return { ...chart, marks: [...chart.marks, own] };
+}
+
 export class Vote {
   #options = element("div", { class: "question", role: "group", "aria-labelledby": "vote-text" });
   #status = element("p", { class: "answer-status", role: "status" });
-  root = element("div", { class: "vote" }, this.#options, this.#status);
+  #drawn = "";
   #html = "";
   #asked = "";
 
-  /** @param {Room} room */
-  constructor(room) {
+  /** @param {Room} room @param {AbortSignal} signal */
+  constructor(room, signal) {
     this.room = room;
+    this.number = new NumberField(room);
+    this.dots = new StillFigure("dots", "The answers", signal);
+    this.root = element("div", { class: "vote" }, this.#options, this.number.root, this.dots.root, this.#status);
     this.#options.addEventListener("click", (event) => {
       const choice = all(".option", this.root).findIndex((option) => option.contains(targetOf(event)));
       const { state } = room.news.question;
@@ -29,7 +59,11 @@ export class Vote {
 
   show() {
     const { room } = this;
-    const { state } = room.news.question;
+    const { state, kind, picture } = room.news.question;
+    const dots = picture && { ...picture, charts: picture.charts.map((chart) => withOwn(chart, room)) };
+    if (JSON.stringify(dots) !== this.#drawn) this.dots.show(dots);
+    this.#drawn = JSON.stringify(dots);
+    this.number.show();
     const html = room.news.question.html ?? "";
     const own = room.teaching ? undefined : ownAnswer(room)?.choice;
     if (html !== this.#html) {
@@ -40,7 +74,8 @@ export class Vote {
       option.ariaPressed = String(index === own);
       option.ariaDisabled = String(state === "closed" || (state === "open" && room.teaching));
     });
-    setText(this.#status, room.teaching ? "" : answerStatus(room, "Choose one answer. Nobody can see who chose it."));
+    const onPhones = kind === "number" && state === "open" ? "Type a number on your phone." : "";
+    setText(this.#status, room.teaching ? onPhones : answerStatus(room, PROMPTS[kind === "number" ? kind : "choice"]));
     // On a phone the options may be below the fold.
     if (!room.teaching && this.#asked !== room.asked) this.root.scrollIntoView({ block: "nearest" });
     this.#asked = room.asked;
@@ -58,7 +93,7 @@ export class Vote {
 
 /** While the class's question is one of this lesson's, the vote stands in for it. @param {Room} room @param {AbortSignal} signal */
 export function voteInLesson(room, signal) {
-  const vote = new Vote(room);
+  const vote = new Vote(room, signal);
   /** @type {HTMLElement | null} */
   let replaced = null;
   /** @param {HTMLElement | null} own */

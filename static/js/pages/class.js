@@ -1,8 +1,9 @@
 import { Figure } from "../charts/figure.js";
+import { removeStudent } from "../classroom/rehearsal.js";
 import { CLASS_SCREEN, currentRoom, enter } from "../classroom/room.js";
 import { showClassScreen } from "../classroom/screen.js";
 import { listClasses, progressIn } from "../classroom/teacher/classes.js";
-import { all, embedded, one, setText } from "../core/dom.js";
+import { all, embedded, newButton, one, setText } from "../core/dom.js";
 import { go } from "../core/navigation.js";
 import { call, causeOf, isRefusal, Unavailable } from "../core/server.js";
 import { Store } from "../core/store.js";
@@ -76,6 +77,18 @@ class Lobby {
     listClasses((membership) => this.#enterBy(async () => enter(membership)));
   }
 
+  /** @param {Membership} student Who has just left. */
+  offerRemoval(student) {
+    const note = one(".left-class", this.#root);
+    const remove = newButton("Remove me and my answers", "", () =>
+      removeStudent(student).then(
+        () => note.replaceChildren("You and your answers have been removed from the class."),
+        (error) => setText(one(".trouble", this.#root), causeOf(error)),
+      ),
+    );
+    note.replaceChildren("You have left the class. Any answers that you sent are still counted. ", remove);
+  }
+
   /** @param {() => Promise<unknown>} begin */
   async #enterBy(begin) {
     if (this.#busy) return;
@@ -102,6 +115,10 @@ export async function mount(signal) {
   if (signal.aborted) return;
   const room = currentRoom(["teacher", "student"]);
   if (!room) return lobby.show("");
-  room.addEventListener("leave", () => lobby.show(room.ended ? ENDED : ""), { signal });
+  function left() {
+    lobby.show(room?.ended ? ENDED : "");
+    if (room && !room.teaching && stored(room.membership)) lobby.offerRemoval(room.membership);
+  }
+  room.addEventListener("leave", left, { signal });
   showClassScreen(room, signal);
 }

@@ -12,6 +12,7 @@ import { browserNotes, tabNotes } from "./notes.js";
  * @property {string} name
  * @property {number} round
  * @property {number} [choice] In a vote.
+ * @property {number} [number] One that the student typed.
  * @property {Scene["knobs"]} [knobs] The handles of a line fitted by eye.
  * @property {MarkOf<"line">} [line] That line, as the server drew it.
  */
@@ -26,6 +27,7 @@ import { browserNotes, tabNotes } from "./notes.js";
  * @property {boolean} [left] The user has left the class.
  * @property {string} [page] Where a teacher was before the class screen.
  * @property {Record<string, string[]>} [sharedColumns] Those that a teacher agreed to show, by table.
+ * @property {Record<string, string>} [offered] The names that the class has for a lecture's questions, by their content.
  * @property {boolean} [led] Whether Follow me was on when a student last looked.
  * @property {boolean} [alone] A student has stopped following.
  * @property {string} [asked] The round that a student last saw.

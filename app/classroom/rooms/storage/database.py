@@ -4,14 +4,26 @@ import sqlite3
 import time
 from functools import partial
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, insert, inspect, make_url, select
+from sqlalchemy import (
+    URL,
+    Connection,
+    Engine,
+    create_engine,
+    event,
+    insert,
+    inspect,
+    make_url,
+    select,
+    update,
+)
 
 from whysquared.classroom.rooms.storage import schema, sqlite_file
 from whysquared.classroom.rooms.storage.faults import Fault, FaultError
+from whysquared.web.serving.logs import log
 
 LOCK_SECONDS = 5
 TIMEOUT_SECONDS = 10
-# This lock lets one worker or replica at a time look for the tables and create them.
+# This lock lets one worker or replica at a time look for the tables and create or upgrade them.
 _SCHEMA_LOCK = {
     "sqlite": "BEGIN IMMEDIATE",
     "postgresql": "SELECT pg_advisory_xact_lock(hashtext('whysquared'))",
@@ -80,21 +92,39 @@ def _limit_waits(connection: Connection) -> None:
 
 def _version(connection: Connection) -> int | None:
     has_table = inspect(connection).has_table(schema.versions.name)
-    return connection.scalar(select(schema.versions)) if has_table else None
+    version = connection.scalar(select(schema.versions)) if has_table else None
+    if not isinstance(version, int | None):
+        raise FaultError(Fault.DAMAGED)
+    return version
+
+
+def _bring_up_to_date(connection: Connection) -> int:
+    """Returns the version that the tables then have. Another worker may have done the work already."""
+    connection.exec_driver_sql(_SCHEMA_LOCK[connection.dialect.name])
+    version = _version(connection)
+    if version is None:
+        schema.metadata.create_all(connection)
+        connection.execute(insert(schema.versions).values(version=schema.VERSION))
+    elif version < schema.VERSION:
+        # Alembic is slow to load, and is needed only once.
+        from whysquared.classroom.rooms.storage import migrations
+
+        # Creating a room also locks this row before the rooms, so the two cannot deadlock.
+        connection.execute(update(schema.versions).values(version=schema.VERSION))
+        migrations.upgrade(connection, version)
+        log.info("Upgrading the database of classes from version %d to %d", version, schema.VERSION)
+    return max(version or 0, schema.VERSION)
 
 
 def prepare(engine: Engine) -> None:
-    """Make the tables, or check that those already there are the ones this release knows.
+    """Make the tables or upgrade them, in one transaction. Tables from a newer release are refused.
 
-    Checking writes nothing, so results can still be downloaded from a full or read-only database.
+    With nothing to do it writes nothing, so a full or read-only database can still give its results.
     """
     with engine.connect() as connection:
         version = _version(connection)
-    if version is None:
+    if version is None or version < schema.VERSION:
         with engine.begin() as connection:
-            connection.exec_driver_sql(_SCHEMA_LOCK[engine.dialect.name])
-            if (version := _version(connection)) is None:
-                schema.metadata.create_all(connection)
-                connection.execute(insert(schema.versions).values(version=(version := schema.VERSION)))
-    if version != schema.VERSION:
+            version = _bring_up_to_date(connection)
+    if version > schema.VERSION:
         raise FaultError(Fault.NEWER)

@@ -1,8 +1,20 @@
-"""The tables. A change to them raises `VERSION` and adds its migration to `database.prepare`."""
+"""The tables. A change to them raises `VERSION` and adds an Alembic script to `migrations`."""
 
-from sqlalchemy import JSON, BigInteger, Column, ForeignKey, Integer, MetaData, String, Table, Text
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    ForeignKey,
+    Integer,
+    MetaData,
+    String,
+    Table,
+    Text,
+    false,
+)
 
-VERSION = 1
+VERSION = 2
 
 metadata = MetaData()
 
@@ -26,10 +38,22 @@ rooms = Table(
     Column("round", Integer, nullable=False, default=1),
     Column("state", String(16), nullable=False, default="open"),
     Column("scene_revision", BigInteger, nullable=False, default=0),
+    Column("removed", Integer, nullable=False, server_default="0"),
+    Column("finished", Boolean, nullable=False, server_default=false()),
 )
 
 # A scene can be large, so it is kept out of the room's row, which is rewritten at every answer.
 scenes = Table("class_scenes", metadata, _room(), Column("scene", Text, nullable=False))
+
+questions = Table(
+    "class_questions",
+    metadata,
+    _room(),
+    Column("name", String(200), primary_key=True),
+    Column("question", Text, nullable=False),
+    Column("scene", Text),
+    Column("figure_of", String(200)),
+)
 
 participants = Table(
     "class_participants",

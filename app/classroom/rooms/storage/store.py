@@ -4,7 +4,7 @@ import json
 import time
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import fields
+from dataclasses import asdict, fields
 from hmac import compare_digest
 from typing import Any
 
@@ -13,10 +13,26 @@ from sqlalchemy import bindparam, delete, func, insert, select, update
 
 from whysquared.classroom.rooms import limits
 from whysquared.classroom.rooms.keys import hashed, new_code, new_token
-from whysquared.classroom.rooms.model import EYE_FIT, LARGEST_NUMBER, Answer, Room, State, Value
+from whysquared.classroom.rooms.model import (
+    EYE_FIT,
+    LARGEST_NUMBER,
+    OWN,
+    Answer,
+    Room,
+    State,
+    StoredQuestion,
+    Value,
+)
 from whysquared.classroom.rooms.refusals import NoRoomError, NotAllowedError, NotNowError
 from whysquared.classroom.rooms.storage.erasing import erase_deleted
-from whysquared.classroom.rooms.storage.schema import answers, participants, rooms, scenes, versions
+from whysquared.classroom.rooms.storage.schema import (
+    answers,
+    participants,
+    questions,
+    rooms,
+    scenes,
+    versions,
+)
 from whysquared.web.serving.logs import log
 
 Record = sa.Row[*tuple[Any, ...]]
@@ -65,17 +81,36 @@ def _check_teacher(room: Record, token: str) -> None:
         raise NotAllowedError("Only this class’s teacher can do that.")
 
 
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) <= LARGEST_NUMBER
+
+
 def _parse_answer(question: str, stored: str | None) -> Value | None:
     """Parses a stored answer. It gives None unless that is the kind of answer that the question takes."""
     try:
         value = json.loads(stored or "")
     except (ValueError, RecursionError):
         return None
+    if question.startswith(OWN):
+        return value if _is_number(value) else None
     if question != EYE_FIT:
         return value if type(value) is int and 0 <= value < MAX_OPTIONS else None
-    if not (isinstance(value, list) and len(value) == 2):
-        return None
-    return value if all(type(x) in (int, float) and abs(x) <= LARGEST_NUMBER for x in value) else None
+    return value if isinstance(value, list) and len(value) == 2 and all(map(_is_number, value)) else None
+
+
+def _announce(connection: sa.Connection, room: Record, **changes: object) -> None:
+    """Change the room in a way that every student's page must hear of."""
+    connection.execute(update(rooms).filter_by(code=room.code).values(revision=room.revision + 1, **changes))
+
+
+def _ask(connection: sa.Connection, room: Record, question: str, state: State, again: bool = False) -> None:
+    asked = select(answers.c.question, answers.c.round).filter_by(code=room.code).distinct()
+    answered = {(name, number) for name, number in connection.execute(asked)}
+    latest = max((number for name, number in answered if name == question), default=0)
+    round = latest + 1 if again else room.round if question == room.question else max(latest, 1)
+    if state == "open" and len(answered | {(question, round)}) > limits.ROUNDS:
+        raise NotNowError(f"A class can have at most {limits.ROUNDS} rounds. Start a new class.")
+    _announce(connection, room, question=question, round=round, state=state, finished=False)
 
 
 class Store:
@@ -131,11 +166,28 @@ class Store:
     def join(self, code: str) -> str:
         token = new_token()
         with self._lock_room(code, arrivals=1) as (connection, room):
-            if room.joined > limits.PARTICIPANTS:
+            if room.joined - room.removed > limits.PARTICIPANTS:
                 raise NotNowError(f"This class is full. The limit is {limits.PARTICIPANTS:,} students.")
             row = {"code": code, "token_hash": hashed(token), "number": room.joined}
             connection.execute(insert(participants), row)
         return token
+
+    def remove(self, code: str, token: str) -> None:
+        """Delete a participant and their answers. Their number is not used again."""
+        with self._lock_room(code) as (connection, room):
+            leaving = delete(participants).filter_by(code=code, token_hash=hashed(token))
+            if (number := connection.scalar(leaving.returning(participants.c.number))) is None:
+                raise NotAllowedError("You are not in this class.")
+            connection.execute(update(rooms).filter_by(code=code).values(removed=room.removed + 1))
+            if not connection.execute(delete(answers).filter_by(code=code, participant=number)).rowcount:
+                return
+            # The rounds of a rehearsal must not come before those of the real class.
+            others = select(answers.c.round).filter_by(code=code, question=room.question).limit(1)
+            restart: dict[str, object] = {} if connection.scalar(others) else {"round": 1}
+            if room.joined == room.removed + 1 and not room.finished:
+                restart["state"] = "open"
+            _announce(connection, room, **restart)
+        self._erased = False
 
     def answer(self, code: str, token: str, question: str, value: Value, round: int | None = None) -> None:
         """Naming the round keeps a delayed answer out of the next one."""
@@ -158,14 +210,34 @@ class Store:
         """Put a question before the class. `again` starts a new round, unless the last has no answers."""
         with self._lock_room(code) as (connection, room):
             _check_teacher(room, token)
-            asked = select(answers.c.question, answers.c.round).filter_by(code=code).distinct()
-            answered = {(name, number) for name, number in connection.execute(asked)}
-            latest = max((number for name, number in answered if name == question), default=0)
-            round = latest + 1 if again else room.round if question == room.question else max(latest, 1)
-            if state == "open" and len(answered | {(question, round)}) > limits.ROUNDS:
-                raise NotNowError(f"A class can have at most {limits.ROUNDS} rounds. Start a new class.")
-            changes = {"question": question, "round": round, "state": state, "revision": room.revision + 1}
-            connection.execute(update(rooms).filter_by(code=code).values(changes))
+            _ask(connection, room, question, state, again)
+
+    def ask_own(self, code: str, token: str, own: StoredQuestion) -> str:
+        """Store a question that the teacher wrote, open it, and return its name."""
+        used = select(func.count(), func.coalesce(func.sum(func.length(questions.c.scene)), 0))
+        with self._lock_room(code) as (connection, room):
+            _check_teacher(room, token)
+            count, size = connection.execute(used.where(questions.c.code == code)).one()
+            if count >= limits.OWN_QUESTIONS:
+                raise NotNowError(f"A class can have at most {limits.OWN_QUESTIONS} of your own questions.")
+            if size + len(own.scene or "") > limits.FIGURE_MEGABYTES * 2**20:
+                raise NotNowError(
+                    f"This class’s figures would hold over {limits.FIGURE_MEGABYTES} MB of data. "
+                    "Ask the question without the figure, or start a new class."
+                )
+            name = f"{OWN}{count + 1}"
+            connection.execute(insert(questions).values(code=code, name=name, **asdict(own)))
+            _ask(connection, room, name, "open")
+        return name
+
+    def finish(self, code: str, token: str, question: str) -> None:
+        """Stop the voting and go on. It does nothing if another question has been asked since."""
+        with self._lock_room(code) as (connection, room):
+            _check_teacher(room, token)
+            if room.question == question and not room.finished:
+                _announce(
+                    connection, room, finished=True, state="closed" if room.state == "open" else room.state
+                )
 
     def lead(
         self,
@@ -190,8 +262,7 @@ class Store:
                 return
             if scene is not None:
                 connection.execute(insert(scenes).values(code=code, scene=f"{tab}\n{scene}"))
-            changes = {"revision": room.revision + 1, "scene_revision": room.revision + 1}
-            connection.execute(update(rooms).filter_by(code=code).values(changes))
+            _announce(connection, room, scene_revision=room.revision + 1)
 
     def end(self, code: str, token: str) -> None:
         with self._lock_room(code) as (connection, room):
@@ -211,6 +282,20 @@ class Store:
         row = _one_room(self._fetch(query.where(rooms.c.code == code, _ALIVE)))
         tab, _, scene = (row.scene or "").rpartition("\n")
         return row.scene_revision, tab, None if row.scene is None else scene
+
+    def own_questions(self, code: str, name: str | None = None) -> dict[str, str]:
+        """The teacher's questions by name, in the order in which they were written; or only the one named."""
+        query = select(questions.c.name, questions.c.question).filter_by(code=code)
+        query = query.filter_by(name=name) if name else query
+        return {
+            row.name: row.question
+            for row in self._fetch(query.order_by(func.length(questions.c.name), "name"))
+        }
+
+    def figure(self, code: str, name: str) -> tuple[str | None, str | None]:
+        """The `scene` and the `figure_of` of one of the teacher's questions."""
+        found = self._fetch(select(questions.c.scene, questions.c.figure_of).filter_by(code=code, name=name))
+        return (found[0].scene, found[0].figure_of) if found else (None, None)
 
     def answered(self, room: Room) -> int:
         current = {"code": room.code, "question": room.question, "round": room.round}

@@ -1,6 +1,7 @@
 /** A student's answer. It is kept in the membership until the server has it, so a reload or a lost network only delays it. */
 
 import { all } from "../../core/dom.js";
+import { rounded } from "../../core/numbers.js";
 import { backOff, causeOf, isRefusal, post, Unavailable } from "../../core/server.js";
 
 /** @import { Scene } from "../../types.js" */
@@ -9,6 +10,9 @@ import { backOff, causeOf, isRefusal, post, Unavailable } from "../../core/serve
 /** @type {WeakSet<Room>} */
 const delivering = new WeakSet();
 
+/** @param {number} value */
+export const inFull = (value) => String(rounded(value, 12)).replace(/^-/, "−");
+
 /** @param {object} knobs The two handles of a line fitted by eye. */
 export const pictureOfLine = (knobs) => post("questions/eye-fit/attempt", knobs);
 
@@ -16,7 +20,14 @@ export const pictureOfLine = (knobs) => post("questions/eye-fit/attempt", knobs)
 export const ownAnswer = ({ membership, asked }) =>
   membership.sending?.asked === asked ? membership.sending : membership.answers?.[asked];
 
-/** @param {Room} room @param {{choice: number} | {knobs: Scene["knobs"]}} content */
+/** The answer that one chart of the revealed rounds should mark. @param {Room} room @param {{name: string}} chart */
+export function ownAnswerIn(room, chart) {
+  const { name, round } = room.news.question;
+  if (room.teaching) return undefined;
+  return room.membership.answers?.[`${name} ${chart.name === "before" ? round - 1 : round}`];
+}
+
+/** @param {Room} room @param {{choice: number} | {number: number} | {knobs: Scene["knobs"]}} content */
 export function send(room, content) {
   const { name, round } = room.news.question;
   room.remember({ sending: { asked: room.asked, name, round, ...content }, refused: null });
@@ -39,7 +50,9 @@ export function answerStatus(room, prompt) {
   }
   if (state === "revealed") return "";
   if (state === "closed") return "Answers are closed. Look at the teacher’s screen.";
-  return counted ? "Your answer was received. You can still change it." : prompt;
+  // A student can see from this how their number was read.
+  const read = counted?.number === undefined ? "" : `: ${inFull(counted.number)}`;
+  return counted ? `Your answer was received${read}. You can still change it.` : prompt;
 }
 
 /**
@@ -61,7 +74,7 @@ export async function deliver(room) {
     const { sending } = room.membership;
     try {
       const chart = sending.knobs && (await pictureOfLine(sending.knobs)).charts[0];
-      const value = chart?.coefficients ?? sending.choice;
+      const value = chart?.coefficients ?? sending.choice ?? sending.number;
       await room.request("PUT", `/answers/${sending.name}`, { value, round: sending.round });
       const answer = { ...sending, line: chart?.marks.find((mark) => mark.kind === "line") };
       room.remember({ answers: { ...room.membership.answers, [sending.asked]: answer } });

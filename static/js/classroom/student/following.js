@@ -79,12 +79,13 @@ export function follow(room, stage, signal) {
     // A student who is busy in a dialog is not pulled out of it.
     if (!room.hasNews || !room.open || find("dialog[open]")) return;
     const { follow_me: led, lead, question } = room.news;
-    const newRound = question.state === "open" && room.asked !== room.membership.asked;
+    const asked = question.finished ? "" : room.asked;
+    const newRound = (question.state === "open" || room.hasOwnQuestion) && asked !== room.membership.asked;
     if (newRound || (led && !room.membership.led)) room.remember({ alone: false });
-    room.remember({ asked: room.asked, led });
+    room.remember({ asked, led });
     holdAnswers();
     if (!led) stopFollowing();
-    if (lead && !room.membership.alone) {
+    if (lead && !room.membership.alone && !room.hasOwnQuestion) {
       if (show && stage.page === lead.scene.page) show(lead);
       else navigate(pageAddress(lead.scene.page), signal);
     } else if (newRound && questionOnScreen() !== question.name && !onClassScreen()) {

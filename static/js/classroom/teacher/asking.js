@@ -1,6 +1,6 @@
 /** The teacher's controls for the question: how many have answered, and the buttons that change its state. */
 
-import { element, newButton, setText } from "../../core/dom.js";
+import { element, find, newButton, setText } from "../../core/dom.js";
 import { pause } from "../../core/server.js";
 
 /** @import { QuestionRequest } from "../../types.js" */
@@ -30,13 +30,25 @@ async function putQuestion(room, name, request) {
   }
   setCoolingDown(true);
   pause(COOLDOWN_MS).then(() => setCoolingDown(false));
-  return room.attempt("PUT", "/question", { name: /** @type {QuestionRequest["name"]} */ (name), ...request });
+  return room.attempt("PUT", "/question", { name, ...request });
 }
 
 /** A question that has answers comes back closed, with those answers, rather than as a new round. @param {Room} room @param {string} name */
 export const ask = async (room, name) =>
-  name === room.news.question.name ||
+  (name === room.news.question.name && !room.news.question.finished) ||
   putQuestion(room, name, { state: room.news.answered_questions.includes(name) ? "closed" : "open" });
+
+/** @param {Room} room */
+export const showAnswers = (room) => putQuestion(room, room.news.question.name, { state: "revealed" });
+
+/** The form is loaded only now, because students never need it. @param {Room} room @param {() => import("../../types.js").Scene | string | null} figure */
+export function ownQuestionButton(room, figure) {
+  return newButton("Your own question", "quiet", async () => {
+    const module = await import("../own/writing.js").catch(() => null);
+    if (!module) room.report("The server did not answer. Reload the page and try again.", true);
+    else if (!find("dialog[open]")) module.writeQuestion(room, figure());
+  });
+}
 
 /** Disables a button for a moment after each command. @param {HTMLButtonElement} button @param {AbortSignal} signal */
 export function withCooldown(button, signal) {

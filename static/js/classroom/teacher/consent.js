@@ -17,26 +17,38 @@ const agreedColumns = ({ membership }, { data }) =>
 export const mayShare = (room, scene) =>
   columnsOnScreen(scene).every((name) => agreedColumns(room, scene).includes(name));
 
+/** The server takes no larger request. @param {object | null} request */
+export const isTooLarge = (request) => new Blob([JSON.stringify(request)]).size > 1024 * 1024 - 100;
+
+const PURPOSES = {
+  following: ["To follow you", "until you show something else, turn Follow me off or end the class."],
+  question: [
+    "To show the figure",
+    "until the class ends. If you keep the table private, the question is asked without the figure.",
+  ],
+};
+
 export class Consent {
   #what = element("p");
   /** @type {Scene | null} The scene that the dialog asks about. */ #scene = null;
   /** @type {Set<string>} So that a teacher who has declined is not asked again at every change. */ #asked = new Set();
 
-  /** @param {Room} room */
-  constructor(room) {
-    const who =
-      "Anyone who has the class code can read and copy them. No other column is sent. " +
-      "The server keeps them until you show something else, turn Follow me off or end the class.";
+  /** @param {Room} room @param {keyof typeof PURPOSES} purpose */
+  constructor(room, purpose) {
+    const [why, howLong] = PURPOSES[purpose];
+    const who = `Anyone who has the class code can read and copy them. No other column is sent. The server keeps them ${howLong}`;
+    this.why = why;
     const buttons = [
-      newButton("Keep it private", "", () => this.dialog.close()),
+      newButton("Keep it private", "", () => this.dialog.close("private")),
       newButton("Show it to the class", "primary", () => this.#agree()),
     ];
     this.room = room;
+    const id = `consent-${purpose}`;
     /** @type {HTMLDialogElement} */
     this.dialog = element(
       "dialog",
-      { class: "consent", "aria-labelledby": "consent-title" },
-      element("h2", { id: "consent-title" }, "Show your table to the class?"),
+      { class: "consent", "aria-labelledby": id },
+      element("h2", { id }, "Show your table to the class?"),
       this.#what,
       element("p", {}, who),
       element("div", { class: "buttons" }, ...buttons),
@@ -49,7 +61,7 @@ export class Consent {
     const names = columnsOnScreen(scene).map((name) => `“${name}”`);
     const columns = new Intl.ListFormat("en-GB").format(names);
     this.#scene = scene;
-    setText(this.#what, `To follow you, the students’ devices need every row of ${columns} from “${scene.data.name}”.`);
+    setText(this.#what, `${this.why}, the students’ devices need every row of ${columns} from “${scene.data.name}”.`);
     if (!this.dialog.open) this.dialog.showModal();
   }
 
@@ -67,6 +79,6 @@ export class Consent {
     if (this.#scene?.data.source !== "table") return;
     const names = [...new Set([...agreedColumns(room, this.#scene), ...columnsOnScreen(this.#scene)])];
     room.remember({ sharedColumns: { ...room.membership.sharedColumns, [fingerprint(this.#scene.data)]: names } });
-    this.dialog.close();
+    this.dialog.close("share");
   }
 }

@@ -1,6 +1,6 @@
 /** How to join: the QR code, the address, the class's code and the head count. */
 
-import { element, setText } from "../../core/dom.js";
+import { element, newButton, setText } from "../../core/dom.js";
 import { addressMenu, findAddresses } from "../../sharing/addresses.js";
 import { CLASS_SCREEN } from "../room.js";
 
@@ -48,4 +48,11 @@ export function invitation(room, signal) {
     else if (!current) update();
   }, signal);
   return element("section", { class: "invitation", "aria-label": "How to join" }, way, named, headCount(room, signal));
+}
+
+/** The invitation at full size, for latecomers. @param {Room} room @param {AbortSignal} signal */
+export function joiningDialog(room, signal) {
+  const dialog = element("dialog", { class: "joining", "aria-label": "How to join" }, invitation(room, signal));
+  dialog.append(newButton("Close", "quiet", () => dialog.close()));
+  return dialog;
 }

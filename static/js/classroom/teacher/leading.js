@@ -8,14 +8,13 @@
 import { withoutSpareColumns } from "../../core/scene-table.js";
 import { backOff, causeOf, pause, Unavailable } from "../../core/server.js";
 import { LOAD_ID, tabNotes } from "../../storage/notes.js";
-import { mayShare } from "./consent.js";
+import { isTooLarge, mayShare } from "./consent.js";
 
 /** @import { Scene } from "../../types.js" */
 /** @import { Room } from "../room.js" */
 
 /** Each scene is sent on to every phone, so changes are sent no more often than this. */
 const SPACING_MS = 350;
-const MOST_BYTES = 1024 * 1024 - 100;
 const TOO_LARGE = "Its data are over 1 MB. Share them as a file instead.";
 
 /** @type {WeakMap<Room, Leader>} */
@@ -119,7 +118,7 @@ class Leader {
     [this.#sent, this.#takingOver] = [whole, false];
     tabNotes.set("leader", LOAD_ID);
     try {
-      if (new Blob([JSON.stringify(scene)]).size > MOST_BYTES) throw new Error(TOO_LARGE);
+      if (isTooLarge(scene)) throw new Error(TOO_LARGE);
       // Without `start`, a scene that was on its way could turn Follow me back on.
       await this.room.request("PUT", "/scene", { scene, tab: LOAD_ID, start: false, take_over: takeOver });
       if (!this.#scene || !this.#refused.has(this.#scene)) this.#report("");
