@@ -57,8 +57,8 @@ def _draw(chart: Chart, answers: Floats, stacks: list[Floats], right: float | No
     if not len(answers):
         return
     median = float(np.median(answers))
-    if x.low <= median <= x.high:
-        chart.vline(median, ink="text", width=1.6, dash="dash", label=f"Median: {number(median, 6)}")
+    at = median if x.low <= median <= x.high else np.nan
+    chart.vline(at, ink="text", width=1.6, dash="dash", label=f"Median: {number(median, 6)}")
     across = [float(np.median(stack)) for stack in stacks for _ in stack]
     up = [row + 1 for stack in stacks for row in range(len(stack))]
     size = float(np.clip(16 / top**0.5, 2.5, 5))
@@ -71,17 +71,12 @@ def _draw(chart: Chart, answers: Floats, stacks: list[Floats], right: float | No
     chart.summary = f"A dot plot of {_counted(len(answers))}, from {least} to {most}. The median is {middle}."
 
 
-def _verdict(rounds: Sequence[Floats], outside: int) -> str:
-    if not len(rounds[-1]):
-        return "Nobody answered." if len(rounds) == 1 else "Nobody answered the second time."
-    medians = [number(float(np.median(answers)), 6) for answers in rounds if len(answers)]
-    if len(medians) == 1:
-        said = f"The median of the answers is {medians[0]}."
-    else:
-        said = f"The median of the answers was {medians[0]} before, and is {medians[1]} after."
-    if outside:
-        said += f" {_counted(outside)} {'is' if outside == 1 else 'are'} too far from the rest to be drawn."
-    return said
+def _note(answered: int, outside: int) -> str:
+    if not answered:
+        return "Nobody answered in this round."
+    return (
+        f"{_counted(outside)} {'is' if outside == 1 else 'are'} too far away to be drawn." if outside else ""
+    )
 
 
 def revealed(rounds: Sequence[Floats], right: float | None) -> Picture:
@@ -97,5 +92,5 @@ def revealed(rounds: Sequence[Floats], right: float | None) -> Picture:
     for (name, when), answers, stacks in zip(titles.items(), rounds, stacked, strict=True):
         _draw(picture.chart(name, when + _counted(len(answers)), x, y), answers, stacks, right)
     drawn = sum(len(stack) for stacks in stacked for stack in stacks)
-    picture.say(verdict=_verdict(rounds, sum(map(len, rounds)) - drawn))
+    picture.say(note=_note(len(rounds[-1]), sum(map(len, rounds)) - drawn))
     return picture

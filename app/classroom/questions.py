@@ -110,7 +110,8 @@ def named(name: str, stored: Mapping[str, str]) -> Question | None:
         return None
 
 
-def listed(name: str, question: Question) -> Listed:
+def listed(name: str, own: Question | None = None) -> Listed:
+    question = own or _built_in(name)
     options = [plain_text(option.text) for option in question.options]
     return Listed(name, question.heading, plain_text(question.text), options)
 

@@ -46,10 +46,8 @@ def _content(question: Question, rounds: Rounds) -> dict[str, object]:
         picture.say(verdict=" ".join([picture.values["verdict"], *notes]))
         return {"picture": picture}
     picture = dots.revealed(arrays, question.right_number)
-    return {
-        "picture": picture,
-        "html": ballot(question, True, note=" ".join([picture.values["verdict"], *notes])),
-    }
+    note = " ".join([picture.values["note"], *notes]).strip()
+    return {"picture": picture, "html": ballot(question, True, note=note)}
 
 
 def shown(room: Room, question: Question | None, rounds: Rounds) -> dict[str, object]:

@@ -11,7 +11,7 @@ from whysquared.classroom.rooms.refusals import NoRoomError, NoStorageError, Too
 from whysquared.classroom.rooms.throttle import MAX_DELAY_SECONDS, CodeThrottle
 from whysquared.classroom.rooms.watch import Watch
 
-ROOM = Room("KM7PXC", 0, 1, 1, 0, EYE_FIT, 1, "open", 0)
+ROOM = Room("KM7PXC", 0, 1, 1, 0, 0, EYE_FIT, 1, "open", 0, False)
 
 
 def watch_over(*outcomes):

@@ -2,7 +2,7 @@
 
 import { all, element, find, setText, targetOf } from "../core/dom.js";
 import { StillFigure } from "./still-figure.js";
-import { answerStatus, inFull, ownAnswer, ownAnswerIn, send } from "./student/answering.js";
+import { answerStatus, ownAnswer, ownAnswerIn, send, shownNumber } from "./student/answering.js";
 import { NumberField } from "./student/number-field.js";
 
 /** @import { ChartSpec, Mark } from "../types.js" */
@@ -26,12 +26,12 @@ function withOwn(chart, room) {
     kind: "points",
     ids: null,
     x: [x],
-    y: [0],
+    y: [1],
     symbol: "diamond",
     size: 7,
     ink: "outlier",
     fill: 1,
-    label: `You: ${inFull(x)}`,
+    label: `You: ${shownNumber(x)}`,
   };
   return { ...chart, marks: [...chart.marks, own] };
 }
@@ -76,9 +76,10 @@ export class Vote {
     });
     const onPhones = kind === "number" && state === "open" ? "Type a number on your phone." : "";
     setText(this.#status, room.teaching ? onPhones : answerStatus(room, PROMPTS[kind === "number" ? kind : "choice"]));
-    // On a phone the options may be below the fold.
-    if (!room.teaching && this.#asked !== room.asked) this.root.scrollIntoView({ block: "nearest" });
-    this.#asked = room.asked;
+    // On a phone the options, or the dots, may be below the fold.
+    const asked = `${room.asked} ${Boolean(dots)}`;
+    if (!room.teaching && this.#asked !== asked) this.root.scrollIntoView({ block: "nearest" });
+    this.#asked = asked;
   }
 
   /** @param {number | undefined} choice */

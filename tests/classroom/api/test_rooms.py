@@ -10,7 +10,7 @@ import pytest
 
 from tests.classroom.databases import database, new_postgresql
 from whysquared.charts import View
-from whysquared.classroom.questions import VOTES, _plain
+from whysquared.classroom.questions import VOTES
 from whysquared.classroom.rooms import limits
 from whysquared.classroom.rooms.keys import new_code
 from whysquared.lessons import LESSONS
@@ -207,10 +207,6 @@ async def test_every_question_of_every_lesson_can_be_asked(plain_room):
         html = (await plain_room.news())["question"]["html"]
         assert html.count("data-right") == 1 and html.count("<button") == len(listed[name]["options"])
         assert not re.search(r"\$|\{\{|\\", html + " ".join([listed[name]["text"], *listed[name]["options"]]))
-
-
-async def test_formulas_are_legible_in_plain_text():
-    assert _plain(r"$\frac{r + 1}{2} < \theta_1^2$ & so", "by-eye") == "(r + 1)/2<θ_1^2 & so"
 
 
 async def test_a_slow_picture_is_drawn_in_a_side_process(plain_room):

@@ -10,7 +10,7 @@ import { complain, numberIn, readNumber } from "../typed-number.js";
 /** These are the limits in app/classroom/own_question.py. */
 const [MAX_TEXT, MAX_OPTION, MAX_OPTIONS] = [500, 200, 6];
 const PREVIEW_AFTER_MS = 250;
-const FORMULAS = String.raw`Put a formula between dollar signs, in LaTeX: $\sigma^2$, $\hat\theta_1$, $\frac{1}{2}$.`;
+const FORMULAS = String.raw`Put a formula between dollar signs, in LaTeX: $\hat\sigma^2$.`;
 
 let forms = 0;
 

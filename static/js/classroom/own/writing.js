@@ -25,6 +25,7 @@ export function writeQuestion(room, figure) {
     { class: "writing-question", "aria-labelledby": title.id },
     element("header", {}, title, newButton("Close", "quiet", close)),
     form.root,
+    element("p", { class: "hint" }, "If the class can see this screen, do not enter the correct answer."),
     status,
     element("footer", {}, figureSwitch, send),
   );

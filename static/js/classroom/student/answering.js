@@ -11,7 +11,7 @@ import { backOff, causeOf, isRefusal, post, Unavailable } from "../../core/serve
 const delivering = new WeakSet();
 
 /** @param {number} value */
-export const inFull = (value) => String(rounded(value, 12)).replace(/^-/, "−");
+export const shownNumber = (value) => String(rounded(value, 7)).replace(/^-/, "−");
 
 /** @param {object} knobs The two handles of a line fitted by eye. */
 export const pictureOfLine = (knobs) => post("questions/eye-fit/attempt", knobs);
@@ -51,7 +51,7 @@ export function answerStatus(room, prompt) {
   if (state === "revealed") return "";
   if (state === "closed") return "Answers are closed. Look at the teacher’s screen.";
   // A student can see from this how their number was read.
-  const read = counted?.number === undefined ? "" : `: ${inFull(counted.number)}`;
+  const read = counted?.number === undefined ? "" : `: ${shownNumber(counted.number)}`;
   return counted ? `Your answer was received${read}. You can still change it.` : prompt;
 }
 

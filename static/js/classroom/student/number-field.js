@@ -2,7 +2,7 @@
 
 import { element, newButton } from "../../core/dom.js";
 import { numberIn } from "../typed-number.js";
-import { inFull, ownAnswer, send } from "./answering.js";
+import { ownAnswer, send } from "./answering.js";
 
 /** @import { Room } from "../room.js" */
 
@@ -39,7 +39,7 @@ export class NumberField {
     const { kind, state } = room.news.question;
     this.root.hidden = room.teaching || kind !== "number" || state !== "open";
     const sent = ownAnswer(room)?.number;
-    if (this.#asked !== room.asked) this.#field.value = sent === undefined ? "" : inFull(sent);
+    if (this.#asked !== room.asked) this.#field.value = sent === undefined ? "" : String(sent);
     this.#asked = room.asked;
   }
 

@@ -43,7 +43,7 @@ export const showAnswers = (room) => putQuestion(room, room.news.question.name, 
 
 /** The form is loaded only now, because students never need it. @param {Room} room @param {() => import("../../types.js").Scene | string | null} figure */
 export function ownQuestionButton(room, figure) {
-  return newButton("Your own question", "quiet", async () => {
+  return newButton("Your own question", "own-question", async () => {
     const module = await import("../own/writing.js").catch(() => null);
     if (!module) room.report("The server did not answer. Reload the page and try again.", true);
     else if (!find("dialog[open]")) module.writeQuestion(room, figure());
