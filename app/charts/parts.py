@@ -31,7 +31,8 @@ def draw_points(
     y_kept, y_added = (y[:kept], y[kept:]) if isinstance(y, np.ndarray) else (y, y)
     chart.points(x[:kept], y_kept, ids=points.ids[:kept], symbol=symbol, size=size, ink="data", label=label)
     if kept < len(points):
-        chart.points(x[kept:], y_added, ids=points.ids[kept:], symbol="diamond", ink="outlier")
+        label = "Added point" if chart.for_export else ""
+        chart.points(x[kept:], y_added, ids=points.ids[kept:], symbol="diamond", ink="outlier", label=label)
 
 
 def draw_fit(chart: Chart, fit: Fit, **style: Unpack[Style]) -> None:

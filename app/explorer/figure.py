@@ -190,7 +190,7 @@ def _explain_jumps(chart: Chart, points: Points, best: Fit, axes: BaseAxes) -> N
     on_fit = np.abs(best.residuals) < 1e-7 * axes.unit
     if 0 < np.count_nonzero(on_fit) <= _MOST_CIRCLED and not on_fit.all():
         x, y = points.x[on_fit], points.y[on_fit]
-        label = "Exactly on the line (it jumps when these change)"
+        label = "Exactly on the line" + ("" if chart.for_export else " (it jumps when these change)")
         chart.points(x, y, symbol="ring", size=8, width=1.5, ink=best.noise.family, label=label)
 
 

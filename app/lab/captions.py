@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from whysquared.charts import Dash, Picture
+from whysquared.charts import Dash, Picture, number
 from whysquared.lab import names, scores
 from whysquared.lab.analysis import Analysis
-from whysquared.lab.models import Candidate
+from whysquared.lab.models import Candidate, FittedModel
 from whysquared.stats.formatting import capitalised, listed
 
+MAX_WRITTEN_SHIFTS = 7
 _DASHES: tuple[Dash, ...] = ("dash", "dashdot", "longdash")
 _ORDINALS = ("first", "second", "third", "fourth")
 
@@ -48,9 +49,19 @@ def write_caption(picture: Picture, analysis: Analysis, drawn: int) -> None:
     called = ModelNames(analysis, in_words=True)
     for candidate in analysis.candidates:
         fitted = analysis.fits.get(candidate.letter)
-        facts = scores.written_out(fitted) if fitted else "no fit"
-        picture.caption.append(f"{called.label(candidate)}: {facts}.")
+        facts = f"{scores.written_out(fitted)}.{_shifts(fitted)}" if fitted else "no fit."
+        picture.caption.append(f"{called.label(candidate)}: {facts}")
     picture.caption.append(" ".join(_about_rows(analysis, drawn)))
+
+
+def _shifts(fitted: FittedModel) -> str:
+    """The equation says only "group shift"."""
+    first, *others = fitted.fit.group_labels or ("",)
+    if not 0 < len(others) <= MAX_WRITTEN_SHIFTS:
+        return ""
+    sizes = zip(fitted.coefficients[-len(others) :], others, strict=True)
+    shifts = [f"0 for {first}", *(f"{number(size)} for {label}" for size, label in sizes)]
+    return f" The shift is {listed(shifts)}."
 
 
 def _about_rows(analysis: Analysis, drawn: int) -> Iterator[str]:

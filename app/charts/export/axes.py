@@ -1,6 +1,5 @@
-"""An axis as Plotly takes it, and the room that its labels need. Plotly chooses the ticks."""
+"""An axis as Plotly takes it, and the room that its labels need."""
 
-import math
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -10,46 +9,36 @@ from numpy.typing import ArrayLike
 
 from whysquared.charts.chart import Axis
 from whysquared.charts.export.inks import Inks
-from whysquared.charts.export.text import LINE_HEIGHT, escaped, width_of, wrapped
+from whysquared.charts.export.text import LINE_HEIGHT, balanced, escaped, width_of
+from whysquared.charts.export.ticks import (
+    LONGEST_PLAIN,
+    MOST_TICKS,
+    Ticks,
+    is_plain,
+    tick_choices,
+    widest_label,
+)
 from whysquared.stats import Floats
 
 Json = dict[str, Any]
 
-MOST_TICKS = 9
-_LONGEST_PLAIN = 5
-"""Beyond this power of ten, ticks are written with an exponent."""
 _TICK_GAP = 0.55
 _TITLE_GAP = 0.5
 _FAR = 1e5
-
-
-def _given_ticks(axis: Axis) -> list[tuple[float, str]]:
-    slack = 1e-9 * (axis.low if axis.kind == "log" else axis.span)
-    return [tick for tick in axis.ticks or () if axis.low - slack <= tick[0] <= axis.high + slack]
 
 
 def label_width(axis: Axis, em: float) -> float:
     """Of the widest tick label, in pixels."""
     if axis.kind == "bare":
         return 0.0
-    if axis.ticks is not None:
-        return max((width_of(label, em) for _, label in _given_ticks(axis)), default=0.0)
-    size = max(abs(axis.low), abs(axis.high))
-    power = math.floor(math.log10(size))
-    finest = math.floor(math.log10(axis.span) - math.log10(MOST_TICKS / 2))
-    if axis.kind == "log":
-        finest = min(finest, math.floor(math.log10(axis.low)))
-        if max(power, -finest) > _LONGEST_PLAIN and axis.high > 10 * axis.low:
-            return width_of("2×10⁻⁰⁰", em)
-    sign = "−" if axis.low < 0 else ""
-    if abs(power) > _LONGEST_PLAIN:
-        return width_of(f"{sign}{1:.{max(power - finest, 0)}f}×10{power}", em)
-    decimals = max(-finest, 0)
-    return max(width_of(f"{end:.{decimals}f}".replace("-", "−"), em) for end in (axis.low, axis.high))
+    choices = tick_choices(axis)
+    labels = [label for _, label in choices[0]] if choices else [widest_label(axis)]
+    return max((width_of(label, em) for label in labels), default=0.0)
 
 
 def title_lines(axis: Axis, room: float, em: float) -> list[str]:
-    return wrapped(axis.title, room, em, most=3)
+    """A title may reach a little beyond the ends of its axis."""
+    return balanced(axis.title, room + 2 * em, em, most=3)
 
 
 def depth_of(axis: Axis, room: float, em: float, upright: bool) -> float:
@@ -91,7 +80,7 @@ class Scale:
     def layout(self, em: float, inks: Inks, upright: bool) -> Json:
         axis = self.axis
         has_ticks = axis.kind != "bare"
-        room = 2.4 * em if upright else label_width(axis, em) + 2 * em
+        room = 2.2 * em if upright else label_width(axis, em) + 2 * em
         title = escaped(*title_lines(axis, self.length, em))
         layout: Json = {
             "type": "log" if axis.kind == "log" else "linear",
@@ -103,11 +92,10 @@ class Scale:
             "tickcolor": inks["edge"],
             "tickfont": {"color": inks["soft"]},
             "tickangle": 0,
-            "nticks": min(max(int(self.length / room) + 1, 3), MOST_TICKS),
-            "exponentformat": "power",
-            "minexponent": _LONGEST_PLAIN,
-            "minorloglabels": "complete",
-            "showline": has_ticks or not upright,
+            "nticks": min(max(int(self.length / room) + 1, 2), MOST_TICKS),
+            "exponentformat": "none" if is_plain(axis) else "power",
+            "minexponent": LONGEST_PLAIN,
+            "showline": has_ticks,
             "linecolor": inks["edge"],
             "showgrid": has_ticks,
             "gridcolor": inks["grid"],
@@ -116,16 +104,11 @@ class Scale:
             "zerolinewidth": 1,
             "automargin": False,
         }
-        if axis.ticks is not None and has_ticks:
-            ticks = self._roomy_ticks(em, upright)
+        if choices := tick_choices(axis):
+            ticks = next((each for each in choices if self._has_room_for(each, em, upright)), choices[-1])
             layout |= {"tickvals": [at for at, _ in ticks], "ticktext": [escaped(text) for _, text in ticks]}
         return layout
 
-    def _roomy_ticks(self, em: float, upright: bool) -> list[tuple[float, str]]:
-        """Every tick, or every second or third one if their labels would touch."""
-        ticks = _given_ticks(self.axis)
-        for stride in range(1, len(ticks)):
-            spots = [(self.pixels(at), em if upright else width_of(text, em)) for at, text in ticks[::stride]]
-            if all(abs(b - a) > (one + other) / 2 + em / 4 for (a, one), (b, other) in pairwise(spots)):
-                return ticks[::stride]
-        return ticks[:1]
+    def _has_room_for(self, ticks: Ticks, em: float, upright: bool) -> bool:
+        spots = [(self.pixels(at), em if upright else width_of(text, em)) for at, text in ticks]
+        return all(abs(b - a) > (one + other + em / 2) / 2 for (a, one), (b, other) in pairwise(spots))

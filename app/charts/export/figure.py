@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from whysquared.charts.chart import Chart
 from whysquared.charts.export.axes import Json
 from whysquared.charts.export.inks import Inks, Theme, inks_of, tinted
 from whysquared.charts.export.labels import labels_of
@@ -13,7 +14,7 @@ from whysquared.charts.export.sheet import (
     Panel,
     Shape,
     Sheet,
-    lettered,
+    letters,
     sheet_of,
 )
 from whysquared.charts.export.text import FONT, LINE_HEIGHT, escaped
@@ -98,7 +99,8 @@ class _Builder:
         listed, traces = self._add_legend(panel), []
         for entry, trace in Tracer(panel, self.inks).traces():
             group = {"legendgroup": escaped(" ".join(entry))} if entry[0] else {}
-            traces.append(trace | group | {"xaxis": x, "yaxis": y} | listed.pop(entry, {"showlegend": False}))
+            listing = {} if "showlegend" in trace else listed.pop(entry, {"showlegend": False})
+            traces.append(trace | group | listing | {"xaxis": x, "yaxis": y})
         self.figure.data += traces
         for label in labels_of(panel, traces, 0.94 * self.em, self.inks):
             self._annotate(label | {"xref": x, "yref": y})
@@ -114,28 +116,45 @@ class _Builder:
         self.figure.layout["title"] = {"text": escaped(*panel.title), "font": font} | place
 
     def _add_legend(self, panel: Panel) -> dict[Entry, Json]:
-        """Returns what lists a trace under each entry."""
+        """Returns what lists a trace under each entry.
+
+        Plotly wraps a legend at the width of the whole figure, or at half of it between two plots. So each
+        row is a legend of its own, and between two plots so is each entry.
+        """
         listed: dict[Entry, Json] = {}
         size = SMALL_EMS * self.em
         top = panel.cell.top + len(panel.title) * LINE_HEIGHT * TITLE_EMS * self.em
         for row in panel.legend:
-            name = _numbered("legend", self.legends)
-            self.legends += 1
-            self.figure.layout[name] = {
-                "orientation": "h",
-                "x": self._across(panel.plot.left - 5),
-                "xanchor": "left",
-                "y": self._up(top + row.height(size) / 2 + 1),
-                "yanchor": "middle",
-                "font": {"size": size},
-                "bgcolor": tinted(self.inks["paper"], 0),
-                "traceorder": "normal",
-            }
+            for entry, start in row.starts.items():
+                if not start or top > self.paper.top - row.height(size):
+                    name = self._new_legend(panel.plot.left + start - 5, top + row.height(size) / 2 + 1, size)
+                label = escaped(*row.labels[entry])
+                listed[entry] = {"showlegend": True, "legend": name, "name": label, "legendrank": len(listed)}
             top += row.height(size)
-            for entry, lines in row.labels.items():
-                listed[entry] = {"showlegend": True, "legend": name, "name": escaped(*lines)}
-                listed[entry]["legendrank"] = len(listed)
         return listed
+
+    def _new_legend(self, left: float, middle: float, size: float) -> str:
+        name = _numbered("legend", self.legends)
+        self.legends += 1
+        self.figure.layout[name] = {
+            "orientation": "h",
+            "x": self._across(left),
+            "xanchor": "left",
+            "y": self._up(middle),
+            "yanchor": "middle",
+            "font": {"size": size},
+            "bgcolor": tinted(self.inks["paper"], 0),
+            "traceorder": "normal",
+        }
+        return name
+
+
+def _summaries(charts: list[Chart]) -> str:
+    """Charts with the same summary share it."""
+    sharing: dict[str, list[str]] = {}
+    for letter, chart in zip(letters(len(charts)), charts, strict=True):
+        sharing.setdefault(chart.summary, []).append(letter)
+    return " ".join(f"{', '.join(marks)} {summary}" for summary, marks in sharing.items() if summary)
 
 
 @quietly()
@@ -151,7 +170,7 @@ def figure_of(
     charts = [each for each in picture.charts if chart in (None, each.name)]
     if not charts:
         raise InputError("chart", "this scene has no chart with this name")
-    lines = [" ".join(lettered([each.summary for each in charts])), *picture.caption] if caption else []
+    lines = [_summaries(charts), *picture.caption] if caption else []
     lines[-1:] = [" ".join([*lines[-1:], credit])]
     builder = _Builder(sheet_of(charts, picture.layout, lines, shape), inks_of(theme))
     for index, panel in enumerate(builder.sheet.panels):

@@ -1,12 +1,12 @@
 """Puts each text of a chart at the nearest place where it touches no curve, point or other text."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 import numpy as np
 
 from whysquared.charts.export.axes import Json
 from whysquared.charts.export.inks import Inks, tinted
+from whysquared.charts.export.legends import marks_of
 from whysquared.charts.export.sheet import Panel
 from whysquared.charts.export.text import LINE_HEIGHT, escaped, width_of, wrapped
 from whysquared.charts.marks import TextMark
@@ -27,12 +27,15 @@ class Occupied:
         self.pixels = np.zeros((round(self.x.length) + 1, round(self.y.length) + 1), dtype=bool)
 
     def add_trace(self, trace: Json) -> None:
-        """A tint can be written over, so a filled region counts only by its stroke."""
+        """A bar counts whole. Other shades are light enough to write on, so only their strokes count."""
         if trace["type"] == "bar":
-            x, y, x2, y2 = trace["customdata"].T
-            corners = [(x, y), (x2, y), (x2, y2), (x, y2), (x, y)]
-            for (x, y), (x2, y2) in pairwise(corners):
-                self._add_segments(self.x.pixels(x), self.y.pixels(y), self.x.pixels(x2), self.y.pixels(y2))
+            corners = trace["customdata"]
+            across, up = (
+                np.sort(np.nan_to_num(scale.pixels(ends))).round().clip(0).astype(int)
+                for scale, ends in ((self.x, corners[:, ::2]), (self.y, corners[:, 1::2]))
+            )
+            for (left, right), (bottom, top) in zip(across, up, strict=True):
+                self.pixels[left : right + 1, bottom : top + 1] = True
         elif trace.get("mode") == "markers":
             x, y = self.x.pixels(trace["x"]), self.y.pixels(trace["y"])
             reach = np.maximum(np.asarray(trace["marker"]["size"]) / 2 - 1, 0)
@@ -82,14 +85,14 @@ class Occupied:
 
 def _is_shown(mark: TextMark, panel: Panel) -> bool:
     chart, x, y = panel.chart, mark["x"], mark["y"]
-    if np.isnan(x + y) or not mark["text"].strip() or mark.get("opacity") == 0:
+    if np.isnan(x + y) or not mark["text"].strip():
         return False
     return not chart.zoomed or (chart.x.clip(x) == x and chart.y.clip(y) == y)
 
 
 def labels_of(panel: Panel, traces: list[Json], em: float, inks: Inks) -> Iterator[Json]:
     """As annotations. One that finds no free place hides what is behind it."""
-    marks = [mark for mark in panel.chart.marks if mark["kind"] == "text" and _is_shown(mark, panel)]
+    marks = [mark for mark in marks_of(panel.chart) if mark["kind"] == "text" and _is_shown(mark, panel)]
     if not marks:
         return
     occupied, across, up = Occupied(panel), panel.x, panel.y

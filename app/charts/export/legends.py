@@ -1,20 +1,21 @@
 """What a chart's legend lists, and in which rows."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
-from whysquared.charts.chart import Chart
+from whysquared.charts.chart import Chart, Handle
 from whysquared.charts.export.text import LINE_HEIGHT, width_of, wrapped
 from whysquared.charts.marks import Mark, PointsMark
+from whysquared.charts.picture import number
 
 BEYOND = "Beyond the axes"
 SWATCH = 46
 """The pixels that Plotly gives to an entry besides its text."""
 _ORDER = {"line": 0, "points": 1}
-"""Curves come first and shaded regions last, although they are painted in the opposite order."""
+"""Curves come first, the thin ones after the others, and shaded regions last."""
 
 Entry = tuple[str, str]
 """A label and its ink."""
@@ -25,15 +26,16 @@ def entry_of(mark: Mark) -> Entry:
 
 
 def marks_of(chart: Chart) -> list[Mark]:
-    """A handle that stands for a value is drawn as a ring."""
-    rings: list[Mark] = [
-        PointsMark(
-            kind="points", x=each.x, y=each.y, ids=None, size=7, symbol="ring", ink=each.ink, label=each.label
-        )
-        for each in chart.handles
-        if not each.grip
-    ]
-    return chart.marks + rings
+    """Those that can be seen, and a ring for each handle that stands for a value."""
+    rings = [_ring(handle) for handle in chart.handles if not handle.grip]
+    return [mark for mark in (*chart.marks, *rings) if mark.get("opacity") != 0]
+
+
+def _ring(handle: Handle) -> PointsMark:
+    """One that slides sideways picks a value of x, which its label then gives."""
+    label = handle.label if handle.sets_y else f"{handle.label}: {number(handle.x, 3)}"
+    x, y, ink = handle.x, handle.y, handle.ink
+    return PointsMark(kind="points", x=x, y=y, ids=None, size=7, symbol="ring", ink=ink, label=label)
 
 
 def is_beyond(chart: Chart, mark: PointsMark) -> NDArray[np.bool_]:
@@ -53,21 +55,20 @@ def entries_of(charts: Sequence[Chart]) -> Iterator[list[Entry]]:
     named: set[Entry] = set()
     for chart in charts:
         marks = [mark for mark in marks_of(chart) if mark["kind"] != "text"]
-        marks.sort(key=lambda mark: _ORDER.get(mark["kind"], len(_ORDER)))
+        marks.sort(key=lambda mark: (_ORDER.get(mark["kind"], len(_ORDER)), mark.get("width", 2) < 2))
         points = [mark for mark in marks if mark["kind"] == "points"]
         entries = [entry for entry in map(entry_of, marks) if entry[0] and entry not in named]
         beyond = [(BEYOND, entry_of(mark)[1]) for mark in points if is_beyond(chart, mark).any()]
         yield list(dict.fromkeys(entries + beyond[:1]))
-        if chart.inspectable:
-            named |= {entry_of(mark) for mark in points}
+        named |= {entry_of(mark) for mark in points if mark["ids"] is not None}
 
 
 @dataclass
 class Row:
-    """Plotly would wrap a legend at the width of the whole figure, so each row is a legend of its own."""
-
-    labels: dict[Entry, list[str]]
-    width: float
+    labels: dict[Entry, list[str]] = field(default_factory=dict)
+    starts: dict[Entry, float] = field(default_factory=dict)
+    """In pixels from the left."""
+    width: float = 0
 
     def height(self, em: float) -> float:
         return max(max(map(len, self.labels.values())) * LINE_HEIGHT * em, 16) + 2
@@ -79,7 +80,8 @@ def rows_of(entries: list[Entry], room: float, em: float) -> list[Row]:
         lines = wrapped(entry[0], room - SWATCH, em, most=3) or [" "]
         width = SWATCH + max(width_of(line, em) for line in lines)
         if not rows or rows[-1].width + width > room:
-            rows.append(Row({}, 0))
+            rows.append(Row())
         rows[-1].labels[entry] = lines
+        rows[-1].starts[entry] = rows[-1].width
         rows[-1].width += width
     return rows

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from whysquared.charts.chart import Chart
 from whysquared.charts.export import axes, legends
 from whysquared.charts.export.axes import Scale
-from whysquared.charts.export.text import LINE_HEIGHT, wrapped
+from whysquared.charts.export.text import LINE_HEIGHT, balanced, wrapped
 from whysquared.charts.picture import Layout
 
 Shape = Literal["wide", "square"]
@@ -19,9 +19,9 @@ SMALL_EMS = 0.88
 MARGIN = 18
 
 _LEAST_EM = 7
-_LEAST_SHARE = 0.52
-"""Text is made smaller until each chart's marks have this share of the width and height of its cell."""
-_MOST_CAPTION = 0.24
+_COMFORTABLE_EM = 13
+_STACKED: dict[Layout, Layout] = {"hero": "banner", "row": "banner"}
+_SIDE_BY_SIDE: dict[Layout, Layout] = {"banner": "hero", "column": "row"}
 
 
 class Box(NamedTuple):
@@ -78,21 +78,27 @@ class Sheet:
 
     @property
     def is_roomy(self) -> bool:
+        """Whether the marks have enough of their cells. Text that is already small may take more."""
+        most_caption, least_share = (0.16, 0.56) if self.em > _COMFORTABLE_EM else (0.3, 0.42)
         shares = (min(p.plot.width / p.cell.width, p.plot.height / p.cell.height) for p in self.panels)
-        return self.caption_height <= _MOST_CAPTION * self.height and min(shares) >= _LEAST_SHARE
+        return self.caption_height <= most_caption * self.height and min(shares) >= least_share
 
 
-def lettered(texts: Sequence[str]) -> list[str]:
+def letters(count: int) -> list[str]:
     """With several charts, "(a)" and "(b)" tie each one's title to its part of the caption."""
-    marks = [f"({letter}) " for letter in ascii_lowercase] if len(texts) > 1 else [""]
-    return [mark + text for mark, text in zip(marks, texts, strict=False) if text]
+    return [f"({letter})" for letter in ascii_lowercase[:count]] if count > 1 else [""]
 
 
-def _cells(layout: Layout, count: int, shape: Shape) -> list[Box]:
-    """In shares of the whole. A square stacks what the page puts side by side."""
+def _arranged(layout: Layout, charts: Sequence[Chart], shape: Shape) -> Layout:
+    """A square stacks its charts. A wide figure stacks only those that are compared along one x axis."""
     if shape == "square":
-        layout = "banner" if layout == "hero" or (layout == "row" and count > 2) else layout
-        layout = "column" if layout == "row" else layout
+        return "column" if layout == "row" and len(charts) < 3 else _STACKED.get(layout, layout)
+    shares_x = len({(chart.x.low, chart.x.high) for chart in charts}) == 1
+    return layout if shares_x or len(charts) > 3 else _SIDE_BY_SIDE.get(layout, layout)
+
+
+def _cells(layout: Layout, count: int) -> list[Box]:
+    """In shares of the whole."""
     if count == 1 or layout == "row":
         return [Box(at / count, 0, (at + 1) / count, 1) for at in range(count)]
     if layout == "column":
@@ -126,10 +132,10 @@ def _panels(panels: list[Panel], em: float) -> list[Panel]:
     lefts = _aligned(left, [axes.depth_of(p.chart.y, p.plot.height, em, upright=True) for p in panels])
     rights = _aligned(right, [axes.label_width(chart.x, em) / 2 for chart in charts])
     widths = [max(cell.width - a - b, em) for cell, a, b in zip(cells, lefts, rights, strict=True)]
-    names = lettered([chart.title or " " for chart in charts])
+    names = [f"{letter} {chart.title}" for letter, chart in zip(letters(len(charts)), charts, strict=True)]
     titles, rows, tops, bottoms = [], [], [], []
     for chart, name, entries, width in zip(charts, names, legends.entries_of(charts), widths, strict=True):
-        titles.append(wrapped(name, width, TITLE_EMS * em, bold=True))
+        titles.append(balanced(name, width, TITLE_EMS * em, bold=True))
         rows.append(legends.rows_of(entries, width, SMALL_EMS * em))
         legend = sum(row.height(SMALL_EMS * em) for row in rows[-1])
         tops.append(len(titles[-1]) * LINE_HEIGHT * TITLE_EMS * em + legend + 0.7 * em)
@@ -148,7 +154,9 @@ def _sheet(charts: Sequence[Chart], layout: Layout, caption: Sequence[str], shap
     sheet = Sheet(width, height, em, [], lines)
     foot = min(sheet.caption_height + 0.6 * em, height / 2) if lines else 0
     area = Box(MARGIN, MARGIN, width - MARGIN, height - MARGIN - foot)
-    cells = [_placed(share, area, 1.1 * em) for share in _cells(layout, len(charts), shape)]
+    cells = [
+        _placed(share, area, 1.1 * em) for share in _cells(_arranged(layout, charts, shape), len(charts))
+    ]
     sheet.panels = [Panel(chart, cell, cell, [], []) for chart, cell in zip(charts, cells, strict=True)]
     # A wrapped title of the y axis narrows the plot, and a wrapped legend then shortens that axis.
     for _ in range(3):

@@ -64,6 +64,18 @@ def wrapped(text: str, room: float, size: float, bold: bool = False, most: int |
     return lines
 
 
+def balanced(text: str, room: float, size: float, bold: bool = False, most: int | None = None) -> list[str]:
+    """Wrapped into lines of about the same length, as a title should be."""
+    lines = wrapped(text, room, size, bold, most)
+    while len(lines) > 1 and " ".join(lines) == " ".join(
+        narrower := wrapped(text, room := 0.9 * room, size, bold)
+    ):
+        if len(narrower) > len(lines):
+            break
+        lines = narrower
+    return lines
+
+
 def escaped(*lines: str) -> str:
     """Plotly reads HTML tags, `%{…}` as a placeholder and, in a notebook, `$…$` as a formula."""
     text = "<br>".join(html.escape(_NOT_IN_XML.sub(" ", line), quote=False) for line in lines)

@@ -1,9 +1,10 @@
 """Each kind of mark as Plotly traces, which look like what static/js/charts/marks.js paints."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from whysquared.charts.chart import Axis
 from whysquared.charts.export.axes import Json
 from whysquared.charts.export.inks import Inks, tinted
 from whysquared.charts.export.legends import BEYOND, Entry, entry_of, is_beyond, marks_of
@@ -48,7 +49,9 @@ _HOVER_LETTERS = 30
 
 
 def _columns(*columns: Values) -> list[Floats]:
-    return [np.array(each, dtype=float) for each in np.broadcast_arrays(*map(np.atleast_1d, columns))]
+    """An empty mark gets one gap, because Plotly leaves an empty trace out of the legend."""
+    spread = np.broadcast_arrays(*map(np.atleast_1d, columns))
+    return [np.array(each, dtype=float) if each.size else np.array([np.nan]) for each in spread]
 
 
 def _joined(rows: Floats) -> Floats:
@@ -57,12 +60,17 @@ def _joined(rows: Floats) -> Floats:
     return np.column_stack([rows, np.full(len(rows), np.nan)]).ravel()[:-1]
 
 
+def _digits(axis: Axis) -> int:
+    """Enough to tell apart the values on an axis that is far from 0."""
+    return min(5 + int(np.log10(max(abs(axis.low) / axis.span, 1))), 16)
+
+
 def _short(text: str) -> str:
     return escaped(*wrapped(text, _HOVER_LETTERS, 1, most=1))
 
 
 class Tracer:
-    """Makes the traces of one chart. The first trace of a mark is the one that a legend shows."""
+    """Makes the traces of one chart. A legend shows the first trace of a mark that does not decline."""
 
     def __init__(self, panel: Panel, inks: Inks) -> None:
         self.panel, self.chart, self.inks = panel, panel.chart, inks
@@ -74,7 +82,8 @@ class Tracer:
         """In the order in which they are painted, each with the legend's entry for it."""
         if self.chart.surface:
             yield ("", ""), self._contours(self.chart.surface)
-        for mark in self.marks:
+        # Plotly draws no axes for a chart without a trace.
+        for mark in self.marks or [LineMark(kind="line", x=(), y=())]:
             entry, common = entry_of(mark), {"type": "scatter", "name": escaped(self._name(mark))}
             for trace in self._traces_of(mark):
                 yield entry, common | trace
@@ -96,11 +105,13 @@ class Tracer:
             yield self._points(mark)
 
     def _name(self, mark: Mark) -> str:
-        """A mark without a label is known by a text that shares its ink, or else by its chart."""
+        """A mark without a label is known by the text or the group that shares its ink, or by its chart."""
         label, ink = entry_of(mark)
-        texts = [each["text"] for each in self.marks if each["kind"] == "text" and entry_of(each)[1] == ink]
-        if label or len(texts) == 1:
-            return label or texts[0]
+        alike = [each for each in self.marks if entry_of(each)[1] == ink]
+        names = [each["text"] for each in alike if each["kind"] == "text"]
+        names += [each["label"] for each in alike if each.get("label") and each.get("ids") is not None]
+        if label or len(names) == 1:
+            return label or names[0]
         return "Data" if mark["kind"] == "points" and mark["ids"] is not None else self.chart.title
 
     def _colour(self, mark: Mark, opacity: float = 1) -> str:
@@ -118,11 +129,11 @@ class Tracer:
             )
         return stroke
 
-    def _hover(self, x: str = "%{x:.5~g}", y: str = "%{y:.5~g}", first: str = "") -> Json:
-        """The numbers of a bare axis mean nothing, so they are left out."""
+    def _hover(self, x: Sequence[str] = ("x",), y: Sequence[str] = ("y",), first: str = "") -> Json:
+        """`x` and `y` name a value, or the two ends of a range. The numbers of a bare axis mean nothing."""
         values = [
-            f"{_short(axis.title or name)}: {value}"
-            for axis, name, value in ((self.chart.x, "x", x), (self.chart.y, "y", y))
+            f"{_short(axis.title or name)}: " + " to ".join(f"%{{{end}:.{_digits(axis)}~g}}" for end in ends)
+            for axis, name, ends in ((self.chart.x, "x", x), (self.chart.y, "y", y))
             if axis.kind != "bare"
         ]
         return {
@@ -150,16 +161,12 @@ class Tracer:
 
     def _band(self, mark: BandMark) -> Iterator[Json]:
         x, y, y2 = _columns(mark["x"], mark["y"], mark["y2"])
-        known = np.isfinite(x + y + y2)
-        outline = self._line(mark, np.append(x[known], x[known][::-1]), np.append(y[known], y2[known][::-1]))
-        outline["line"]["width"] = 0
-        yield outline | {
-            "fill": "toself",
-            "fillcolor": self._colour(mark, self._fill(mark)),
-            "hoveron": "points",
-        }
-        if mark.get("width") != 0:
-            yield self._line(mark, x, y)
+        if (known := np.isfinite(x + y + y2)).any():
+            x, y, y2 = x[known], y[known], y2[known]
+        other_edge = self._line(mark, x, y2) | {"showlegend": False}
+        other_edge["line"]["width"] = 0
+        yield other_edge
+        yield self._line(mark, x, y) | {"fill": "tonexty", "fillcolor": self._colour(mark, self._fill(mark))}
 
     def _segments(self, mark: SegmentsMark) -> Iterator[Json]:
         x, y, x2, y2 = _columns(mark["x"], mark["y"], mark["x2"], mark["y2"])
@@ -185,11 +192,8 @@ class Tracer:
         stroke = {name: value for name, value in self._stroke(mark).items() if name != "dash"}
         if not stroke["width"] and (np.abs(self._steps(x, y, x2, y2)[0]) > 4).all():
             stroke = {"color": self.inks["paper"], "width": 1}
-        is_square = mark["kind"] == "squares"
-        hover = self._hover(
-            "%{customdata[0]:.5~g}" + ("" if is_square else " to %{customdata[2]:.5~g}"),
-            "%{customdata[1]:.5~g} to %{customdata[3]:.5~g}",
-        )
+        across = ["customdata[0]"] if mark["kind"] == "squares" else ["customdata[0]", "customdata[2]"]
+        hover = self._hover(across, ["customdata[1]", "customdata[3]"])
         return hover | {
             "type": "bar",
             "x": (x + x2) / 2,
@@ -238,7 +242,7 @@ class Tracer:
         x, y = (values[outside] for values in _columns(mark["x"], mark["y"]))
         across, up = self.chart.x, self.chart.y
         edge = x.clip(across.low, across.high), y.clip(up.low, up.high)
-        hover = self._hover("%{customdata[0]:.5~g}", "%{customdata[1]:.5~g}")
+        hover = self._hover(["customdata[0]"], ["customdata[1]"])
         arrows = self._arrowheads(mark, *edge, *self._steps(*edge, x, y), 12)
         arrows["marker"]["symbol"] = "triangle-up"
         return arrows | hover | {"cliponaxis": False, "name": BEYOND, "customdata": np.column_stack([x, y])}

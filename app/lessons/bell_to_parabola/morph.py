@@ -1,6 +1,7 @@
 """A bell that turns, without a jump, into its log and then into its negative log."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -72,9 +73,13 @@ def _draw_gridlines(chart: Chart, morph: float, floor: float) -> None:
     stage, opacity = round(morph), abs(math.cos(math.pi * morph))
     densities = _ROUND_LOGS if stage else _ROUND_DENSITIES
     gridlines = heights(densities, morph, floor)
+    values = (densities, np.log(densities), -np.log(densities))[stage]
+    ticks = [(height, number(value, 2)) for height, value in zip(gridlines, values, strict=True)]
+    if chart.for_export:
+        chart.x = replace(chart.x, low=-REACH)
+        chart.y = Axis(("p(r)", "log p(r)", "−log p(r)")[stage], chart.y.low, chart.y.high, ticks=ticks)
+        return
     chart.segments(-REACH, gridlines, REACH, gridlines, ink="ghost", width=1, opacity=0.35 * opacity)
-    for density, height in zip(densities, gridlines, strict=True):
-        value = (density, math.log(density), -math.log(density))[stage]
+    for height, text in ticks:
         if height < chart.y.high:
-            text = number(value, 2)
             chart.text(-REACH, height, text, anchor="end", offset=(-0.3, 0), ink="soft", opacity=opacity)

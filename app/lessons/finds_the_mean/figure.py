@@ -225,7 +225,7 @@ def draw_hours(_: Scene, knobs: MeanKnobs, picture: Picture) -> None:
     picture.say(avoidable=f"{excess.mean():.1f}")
     chart = _draw_evening(picture, "Each dot is one delivery")
     chart.segments(edges[1:-1], chart.y.low, edges[1:-1], chart.y.high, ink="ghost", width=1)
-    chart.segments(edges[:-1], quotes, edges[1:], quotes, ink="guess", width=3)
+    chart.segments(edges[:-1], quotes, edges[1:], quotes, ink="guess", width=3, label="Your predictions")
     chart.summary = f"{found.sum()} of the {len(HOURLY)} predictions are at the mean of their own hour."
     bars = picture.chart("towers", "The MSE in each hour", HOURS, Axis("MSE", 0, 800))
     left, right = middles - 0.3, middles + 0.3
@@ -234,7 +234,7 @@ def draw_hours(_: Scene, knobs: MeanKnobs, picture: Picture) -> None:
     bars.summary = f"Better predictions could lower the MSE by {excess.mean():.1f} on average."
     for index, name in enumerate(HOURLY):
         label = f"Prediction for the {name} hour"
-        chart.handles.append(Handle(label, middles[index], quotes[index], sets_y=f"knobs.{name}"))
+        chart.handles.append(Handle(label, middles[index], quotes[index], sets_y=f"knobs.{name}", grip=True))
         if found[index]:
             text = f"mean = {number(means[index], 3)}"
             bars.text(middles[index], variances[index], text, anchor="middle", offset=(0, 1), ink="fit")

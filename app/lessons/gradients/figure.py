@@ -94,7 +94,8 @@ def _draw_descent(
         chart.segments(across[-1], up[-1], ahead[0], ahead[1], arrows=True, ink="density", width=3)
     chart.points(run.optimum[0], run.optimum[1], symbol="diamond", ink="fit", label="Lowest MSE")
     if handle:
-        chart.handles.append(Handle("The starting line", across[0], up[0], "knobs.intercept", "knobs.slope"))
+        start = Handle("The starting line", across[0], up[0], "knobs.intercept", "knobs.slope", grip=True)
+        chart.handles.append(start)
     chart.points(across[0], up[0], symbol="ring", size=6, ink="guess", label="Start")
     mse, least = picture.values["mse"], picture.values["least"]
     chart.summary = f"After {now} steps the MSE is {mse}. The lowest possible is {least}."

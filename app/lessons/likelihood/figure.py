@@ -103,16 +103,20 @@ def _draw_data(picture: Picture, show: Figure, points: Points, knobs: Likelihood
     chart.summary = (
         f"{len(points)} points, and Gaussian curves with σ = {number(yours.scale, 3)} on your line."
     )
-    if show.numbers:
+    if show.numbers and yours.likelihood:
         chart.summary += f" The likelihood is {number(yours.likelihood, 3)}."
     return chart
 
 
 def _draw_ruler(chart: Chart, unit: float) -> None:
     """Painted as marks, so that its numbers can follow a drag while the axes hold still."""
-    for metres in range(5):
+    ticks = [(metres, number(metres / unit, 3)) for metres in range(5)]
+    if chart.for_export:
+        chart.y = Axis(f"river depth y (in units of {number(unit, 3)} m)", Y.low, Y.high, ticks=ticks)
+        return
+    for metres, text in ticks:
         chart.hline(metres, ink="grid", width=1)
-        chart.text(chart.x.low, metres, number(metres / unit, 3), offset=(0.2, 0), ink="spread")
+        chart.text(chart.x.low, metres, text, offset=(0.2, 0), ink="spread")
 
 
 def _draw_bars(picture: Picture, show: Figure, points: Points, knobs: LikelihoodKnobs, yours: Score) -> None:
@@ -121,7 +125,9 @@ def _draw_bars(picture: Picture, show: Figure, points: Points, knobs: Likelihood
     across = Axis("", X.low, X.high, "bare")
     top = 3.1 if show.narrow else 1.05
     # The numbers go below the bars, where no line can cross them.
-    up = Axis("density", -0.16 * top, top, "bare" if show.ruler else "linear")
+    up = Axis(
+        "density", -(0.4 if picture.for_export else 0.16) * top, top, "bare" if show.ruler else "linear"
+    )
     chart = picture.chart("bars", "The density of each point", across, up)
     chart.bars(places - 0.4, 0, places + 0.4, heights, ink="density", fill=0.6)
     if show.narrow or (show.ruler and show.numbers):
@@ -163,7 +169,7 @@ def _draw_product(picture: Picture, yours: Score) -> None:
     size = number(yours.likelihood, 2) if power > -4 else f"about {_power_of_ten(round(power))}"
     chart.text(count, power, size, offset=(0.8, 0.8), ink="density")
     chart.text(0, FLOOR, "The computer stores 0", offset=(0.4, -1), ink="outlier")
-    chart.summary = f"The product of all the densities is about 10 to the power {yours.log10_likelihood:.0f}."
+    chart.summary = f"The product of all the densities is about 10 to the power {number(round(power))}."
 
 
 def _draw_sums(picture: Picture, yours: Score, best: Score) -> None:

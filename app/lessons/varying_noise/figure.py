@@ -75,6 +75,7 @@ def _band_chart(picture: Picture, model: Model, x: Floats = SPAN) -> Chart:
 
 
 def _draw_mean(chart: Chart, model: Model, label: str = "") -> None:
+    label = label or ("Fitted line" if chart.for_export else "")
     draw_line(chart, model.coefficients, ink="fit", width=3, label=label)
     chart.coefficients = model.coefficients
 
@@ -85,8 +86,8 @@ def _draw_sigma(picture: Picture, points: Points, model: Model, knobs: SpreadKno
     chart.points(points.x, sizes, size=3, ink="residual", fill=0.7, label="Size of each residual")
     chart.line((0, WIDTH), (knobs.left, knobs.right), ink="spread", width=3, label="σ(x)")
     chart.handles += [
-        Handle("σ at the smallest x", 0, knobs.left, sets_y="knobs.left", ink="spread"),
-        Handle("σ at the largest x", WIDTH, knobs.right, sets_y="knobs.right", ink="spread"),
+        Handle("σ at the smallest x", 0, knobs.left, sets_y="knobs.left", ink="spread", grip=True),
+        Handle("σ at the largest x", WIDTH, knobs.right, sets_y="knobs.right", ink="spread", grip=True),
     ]
     chart.summary = (
         f"σ is {number(knobs.left, 3)} at the smallest x and {number(knobs.right, 3)} at the largest."
@@ -209,7 +210,7 @@ def draw_pinch(scene: Scene, knobs: SpreadKnobs, picture: Picture) -> None:
     falling.line(_PINCHES, nlls, ink="spread", width=3)
     pinch = Handle("Divide σ by", knobs.pinch, nll, "knobs.pinch", x_limits=(1, MAX_PINCH), ink="spread")
     falling.handles.append(pinch)
-    falling.summary = f"It is {number(nll)} per point. It falls equally each time σ is divided by 10."
+    falling.summary = f"The NLL per point is {number(nll)}. It falls equally each time σ is divided by 10."
 
 
 def most_likely(scene: Scene, _: SpreadKnobs) -> Changes:

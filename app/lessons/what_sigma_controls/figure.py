@@ -57,7 +57,7 @@ def _draw_bells_on_fit(picture: Picture, points: Points, best: Fit) -> None:
 
 
 def _loss_chart(picture: Picture, title: str) -> Chart:
-    return picture.chart("loss", title, RESIDUALS, Axis("loss", -0.8, 6))
+    return picture.chart("loss", title, RESIDUALS, Axis("loss (nats)", -0.8, 6))
 
 
 def draw_loss(scene: Scene, knobs: SigmaKnobs, picture: Picture) -> None:
@@ -80,7 +80,7 @@ def _draw_pair(density: Chart, loss: Chart, sigma: float, log_term: bool, ink: s
 
 
 def _density_chart(picture: Picture) -> Chart:
-    return picture.chart("density", "The density, p(r)", RESIDUALS, Axis("density", 0, 0.88))
+    return picture.chart("density", "The density, p(r)", RESIDUALS, Axis("density p(r)", 0, 0.88))
 
 
 def draw(scene: Scene, knobs: SigmaKnobs, picture: Picture, probe: bool = False) -> None:
@@ -118,9 +118,13 @@ def draw(scene: Scene, knobs: SigmaKnobs, picture: Picture, probe: bool = False)
     head = [f"At r = {number(round(knobs.r, 2), 3)}", "Quadratic term"]
     head += ["Log term", "Loss"] if knobs.log_term else []
     picture.tables["costs"] = TextTable(head, rows)
-    density.summary = "Three Gaussian curves, each with area 1. A narrower curve has a higher peak."
+    density.summary = (
+        "Three Gaussian densities, p(r) = exp(−r²/(2σ²))/√(2πσ²). Each has area 1, so a narrower curve has "
+        "a higher peak."
+    )
+    formula = "−log p(r) = r²/(2σ²) + ½ log(2πσ²)" if knobs.log_term else "r²/(2σ²)"
     ending = "It is also higher at r = 0, so they cross." if knobs.log_term else "All are zero at r = 0."
-    loss.summary = f"Three parabolas. A larger σ gives a flatter one. {ending}"
+    loss.summary = f"Three parabolas, {formula}. A larger σ gives a flatter parabola. {ending}"
 
 
 def draw_one_point(scene: Scene, knobs: SigmaKnobs, picture: Picture) -> None:

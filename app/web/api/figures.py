@@ -9,6 +9,7 @@ from whysquared.lessons import LESSONS
 from whysquared.scene import BuiltIn, Scene, Simulated
 from whysquared.scene.scene import Word
 from whysquared.scene.size import Size
+from whysquared.stats.formatting import listed
 from whysquared.web.api.scenes import ViewName
 from whysquared.web.computing.routes import computed
 from whysquared.web.figures import view_named
@@ -35,8 +36,12 @@ def _credit(name: str, scene: Scene) -> str:
         )
     edits = scene.edits
     changes = {"moved": len(edits.moved), "added": len(edits.added), "left out": len(edits.removed)}
-    if made := [f"{count:,} {change}" for change, count in changes.items() if count]:
-        credit += f" Points changed by hand: {', '.join(made)}."
+    if made := [
+        f"{count:,} {'point was' if count == 1 else 'points were'} {change}"
+        for change, count in changes.items()
+        if count
+    ]:
+        credit += f" For this figure, {listed(made)}."
     return credit
 
 
