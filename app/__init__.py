@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from whysquared.notebook.link import link, save_scene
+    from whysquared.notebook.plot import plot
 
-__all__ = ["link", "save_scene"]
+__all__ = ["link", "plot", "save_scene"]
 
 # Each is imported at its first use, so that the statistics load without Plotly or the web stack.
 _MODULES = {"link": "notebook.link", "plot": "notebook.plot", "save_scene": "notebook.link"}

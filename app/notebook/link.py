@@ -10,7 +10,9 @@ from whysquared.errors import InputError
 from whysquared.scene import Column, ModelSpec, NoiseSpec, Scene, Table, TextColumn, Variables
 from whysquared.scene.links import MAX_FRAGMENT, to_fragment
 from whysquared.scene.points import MAX_DRAWN_GROUPS
+from whysquared.sizes import MB
 from whysquared.stats import Fit
+from whysquared.web.limits import BODY_BYTES
 
 LOCAL_SITE = "http://localhost:8000"
 MAX_NAME = 290
@@ -36,13 +38,13 @@ def _distinct(names: list[str]) -> list[str]:
 
 def _check_groups(labels: tuple[str, ...]) -> None:
     if len(labels) > MAX_DRAWN_GROUPS:
-        cause = f"the lab draws at most {MAX_DRAWN_GROUPS} groups, and this fit has {len(labels)}"
+        cause = f"at most {MAX_DRAWN_GROUPS} groups can be drawn, and this fit has {len(labels)}"
         raise InputError("groups", cause)
     if max(map(len, labels), default=0) > MAX_NAME:
-        raise InputError("groups", f"in the lab, a label can have at most {MAX_NAME} characters")
+        raise InputError("groups", f"a label of more than {MAX_NAME} characters cannot be drawn")
     trimmed = [label.strip() for label in labels]
     if trimmed != sorted(set(trimmed) - {""}):
-        cause = "the lab ignores spaces around a label, which would change these groups; remove the spaces"
+        cause = "a chart ignores spaces around a label, which would change these groups; remove the spaces"
         raise InputError("groups", cause)
 
 
@@ -116,6 +118,9 @@ def link(fit: Fit, site: str = LOCAL_SITE) -> Link:
 
 def save_scene(fit: Fit, path: str | PathLike[str]) -> Path:
     """Writes this fit's data and model to a scene file, which opens when it is dropped on the lab."""
-    file = Path(path)
-    file.write_text(scene_of(fit).model_dump_json(), encoding="utf-8")
+    file, content = Path(path), scene_of(fit).model_dump_json().encode()
+    if len(content) > BODY_BYTES:
+        cause = f"its data take {len(content) / MB:.1f} MB, and the lab opens at most {BODY_BYTES // MB} MB"
+        raise InputError("fit", f"{cause}; round the numbers or use fewer rows")
+    file.write_bytes(content)
     return file

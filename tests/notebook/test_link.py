@@ -78,6 +78,13 @@ def test_data_too_many_for_a_link_go_in_a_scene_file(tmp_path):
     assert_allclose(in_the_lab(scene).coefficients, ours.coefficients)
 
 
+def test_a_file_that_the_lab_would_refuse_is_not_written(tmp_path):
+    huge = fit(RNG.normal(size=(100_000, 11)), RNG.normal(size=100_000))
+    with pytest.raises(InputError, match="the lab opens at most 20 MB"):
+        whysquared.save_scene(huge, tmp_path / "fit.json")
+    assert not any(tmp_path.iterdir())
+
+
 @pytest.mark.parametrize(
     ("labels", "cause"),
     [

@@ -29,6 +29,10 @@ class LeastSquares:
         self.residual_sd = self._sd * math.sqrt(found.basis.mean_weight)
         """With weights, that of a row of weight 1."""
 
+    def __repr__(self) -> str:
+        names = [name for name in dir(self) if not name.startswith("_")]
+        return f"<Least-squares inference, with the attributes {', '.join(names)}>"
+
     def _hat_row(self, row: int) -> Floats:
         """How much one point's y moves every other fitted value."""
         hat_row: Floats = self._columns[:, row].dot(self._columns) / self._n

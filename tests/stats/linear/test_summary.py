@@ -72,6 +72,10 @@ def test_printing_leaves_refits_to_the_summary(monkeypatch):
     assert "summary()" not in fitted.summary()
 
 
+def test_the_inference_of_least_squares_says_what_it_holds():
+    assert "cooks_distance, degrees_of_freedom, leverage" in repr(fit(FRAME.dose, FRAME.effect).least_squares)
+
+
 def test_coefficients_that_overflow_are_explained():
     text = repr(fit(FRAME.dose * 1e60, FRAME.effect, degree=4))
     assert "The coefficients cannot be shown: x is too large" in text
