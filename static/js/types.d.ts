@@ -90,10 +90,10 @@ export type ElementOf<Selector> = Selector extends `${infer First}, ${infer Othe
       ? Tags[TagIn<Selector>]
       : HTMLElement;
 
-/** The few functions of Plotly that charts/axes.js calls. */
+/** The few functions of Plotly that the pages call. */
 export interface Plotly {
   react(root: HTMLElement, traces: object[], layout: object, config: object): Promise<unknown>;
-  toImage(root: HTMLElement, options: object): Promise<string>;
+  toImage(figure: object, options: object): Promise<string>;
   purge(root: HTMLElement): void;
 }
 
