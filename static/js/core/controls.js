@@ -1,7 +1,7 @@
 /** Binds the controls that templates/macros.html writes to paths in the scene. */
 
 import { hideControls } from "../sharing/exercise.js";
-import { all, find, inputOf, isTyping, one, targetOf } from "./dom.js";
+import { all, find, inputOf, isTyping, one, setText, targetOf } from "./dom.js";
 import { rounded } from "./numbers.js";
 import { numberAt, valueAt } from "./paths.js";
 
@@ -116,9 +116,11 @@ function bindChoice(field, { store }) {
 
 /**
  * Moves numbers smoothly to their targets, until the user takes over.
- * @param {Stage} stage @param {Changes} targets @param {{ms?: number, scripted?: boolean}} options
+ * @param {Stage} stage @param {Changes} targets
+ * @param {{ms?: number, scripted?: boolean, steady?: boolean, until?: AbortSignal}} options
+ *   A `steady` glide has one speed throughout. Whoever aborts `until` also ends the gesture.
  */
-export function glide(stage, targets, { ms = GLIDE_MS, scripted }) {
+export function glide(stage, targets, { ms = GLIDE_MS, scripted, steady, until }) {
   const { store, signal } = stage;
   if (matchMedia("(prefers-reduced-motion: reduce)").matches) return store.set(targets, scripted);
   const start = store.scene;
@@ -129,10 +131,11 @@ export function glide(stage, targets, { ms = GLIDE_MS, scripted }) {
   store.destination = destination;
   if (!store.isBorrowed) stage.keep();
   requestAnimationFrame(function move() {
+    if (until?.aborted) return;
     if (store.scene !== expected) return store.end();
     if (signal.aborted) return store.finish();
     const time = Math.min(1, (performance.now() - began) / ms);
-    const share = (1 - Math.cos(Math.PI * time)) / 2;
+    const share = steady ? time : (1 - Math.cos(Math.PI * time)) / 2;
     const between = Object.entries(targets).map(([path, to]) => {
       const from = numberAt(start, path);
       const value = time === 1 || typeof to !== "number" || from == null ? to : from + share * (to - from);
@@ -145,6 +148,32 @@ export function glide(stage, targets, { ms = GLIDE_MS, scripted }) {
     if (time < 1) requestAnimationFrame(move);
     else store.end();
   });
+}
+
+/** @param {HTMLElement} button @param {Stage} stage @returns {() => void} Names what a press would do. */
+function bindPlayer(button, stage) {
+  const { store } = stage;
+  const { plays: path = "", label = "" } = button.dataset;
+  const [end, ms] = [Number(button.dataset.end), Number(button.dataset.ms)];
+  const isPlaying = () => path in (store.destination?.changes ?? {});
+  const place = () => numberAt(store.scene, path) ?? 0;
+  let playing = new AbortController();
+  store.withEveryEdit = { ...store.withEveryEdit, [path]: 0 };
+  button.addEventListener("click", ({ detail: clicks }) => {
+    if (clicks === 2) return; // A double click must not undo itself.
+    playing.abort();
+    if (isPlaying()) store.end();
+    else {
+      playing = new AbortController();
+      const from = place() % end;
+      store.begin();
+      store.set({ [path]: from });
+      glide(stage, { [path]: end }, { ms: ms * (1 - from / end), steady: true, until: playing.signal });
+      if (!isPlaying()) store.end(); // With reduced motion, the glide has already arrived.
+    }
+    stage.showControls();
+  });
+  return () => setText(button, isPlaying() ? "Pause" : place() % end ? "Continue" : label);
 }
 
 /** @param {HTMLElement} button @param {Stage} stage */
@@ -192,6 +221,7 @@ export function bindControls(stage) {
   const shows = [
     ...all(".slider[data-path]").map((slider) => bindSlider(slider, stage)),
     ...all(".choice[data-path]").map((field) => bindChoice(field, stage)),
+    ...all("button[data-plays]").map((button) => bindPlayer(button, stage)),
   ];
   document.addEventListener(
     "click",

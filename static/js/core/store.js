@@ -26,6 +26,8 @@ export class Store extends EventTarget {
   #untouched;
   /** @type {{changes: Changes, scripted?: boolean} | null} Where an animation that is under way will end. */
   destination = null;
+  /** @type {Changes} What else changes when the user moves, adds or deletes a point. */
+  withEveryEdit = {};
 
   /** @param {Scene} scene */
   constructor(scene) {
@@ -68,7 +70,8 @@ export class Store extends EventTarget {
 
   /** @param {Changes} changes @param {boolean} [scripted] True if a lesson makes the change, not the user. */
   set(changes, scripted) {
-    this.replace(changed(this.scene, changes), scripted);
+    const isEdit = !scripted && Object.keys(changes).some((path) => path.startsWith("edits."));
+    this.replace(changed(this.scene, isEdit ? { ...this.withEveryEdit, ...changes } : changes), scripted);
   }
 
   /** @param {Scene} scene @param {boolean} [scripted] */
