@@ -21,8 +21,8 @@ def draw_line(chart: Chart, line: Line, **style: Unpack[Style]) -> None:
 
 def add_line_handles(chart: Chart, left: tuple[float, float], right: tuple[float, float]) -> None:
     """Handles at these two places, which set the knobs `left` and `right`."""
-    chart.handles.append(Handle("Left end of your line", *left, sets_y="knobs.left"))
-    chart.handles.append(Handle("Right end of your line", *right, sets_y="knobs.right"))
+    chart.handles.append(Handle("Left end of your line", *left, sets_y="knobs.left", grip=True))
+    chart.handles.append(Handle("Right end of your line", *right, sets_y="knobs.right", grip=True))
 
 
 def simulation_of(scene: Scene) -> Simulated:
