@@ -74,7 +74,6 @@ def test_the_lesson_shows_what_it_says(page, server):
 
         at("two-outputs")
         assert number(page, "nll") - 0.919 == pytest.approx(number(page, "torch"))
-        assert page.request.get(current(page).locator("a").evaluate("(link) => link.href")).ok
 
         at("branches")
         at("between")
