@@ -20,3 +20,7 @@ class RowError(InputError):
         super().__init__(field, wording.format(row=f"row {row + 1:,}"))
         self.args = field, wording, row
         self.wording, self.row = wording, row
+
+    def naming(self, name: str) -> str:
+        """The message, for a caller that has its own name for the row."""
+        return self.wording.format(row=name)

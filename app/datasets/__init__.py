@@ -17,6 +17,8 @@ class Dataset:
     label: str
     credit: str
     text_columns: tuple[str, ...] = ()
+    family: str | None = None
+    """The model that the lab starts with, if y is 0 or 1, or a count."""
 
     @cached_property
     def columns(self) -> dict[str, NDArray[Any]]:
@@ -56,6 +58,20 @@ DATASETS = {
             "nile",
             "Flow of the Nile",
             "Each point is one year. Cobb (1978), from statsmodels. Public domain.",
+        ),
+        Dataset(
+            "penguin-sex",
+            "Male or female penguin (0 or 1)",
+            "Each point is one penguin. Gorman, Williams and Fraser (2014), Palmer Station LTER. CC0.",
+            text_columns=("species",),
+            family="bernoulli",
+        ),
+        Dataset(
+            "doctor-visits",
+            "Visits to a doctor (counts)",
+            "Each point is one person’s year. RAND Health Insurance Experiment, from statsmodels. "
+            "Public domain.",
+            family="poisson",
         ),
     )
 }

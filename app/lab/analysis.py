@@ -2,20 +2,20 @@
 
 from functools import cached_property
 
-from whysquared.errors import InputError
-from whysquared.lab import names
+from whysquared.errors import InputError, RowError
+from whysquared.lab import names, outcome
 from whysquared.lab.knobs import LabKnobs
 from whysquared.lab.models import Candidate, FittedModel
 from whysquared.lab.selection import selection_of
 from whysquared.scene import Points, Rival, Scene, Variables
 from whysquared.scene.size import size_of_scene
-from whysquared.stats import Check, Comparison, check_assumptions, compare
+from whysquared.stats import Check, Comparison, Discrete, check_assumptions, compare
 
 LETTERS = "ABCD"
 MAX_CROSS_VALIDATED_SIZE = 30_000_000
 """Larger scenes get no held-out score, because their refits could outlast a request."""
 
-# A second model of the same family takes one of these colours.
+# A second model of the same family takes one of these colours. Bernoulli and Poisson share the Gaussian's.
 _SPARE_INKS = ("spread", "density", "residual")
 
 
@@ -25,7 +25,8 @@ def _candidates(scene: Scene, slot: int, variables: Variables) -> list[Candidate
     candidates: list[Candidate] = []
     for letter, rival in zip(LETTERS, rivals, strict=False):
         taken = [candidate.ink for candidate in candidates]
-        ink = next(ink for ink in (rival.model.noise.family, *_SPARE_INKS) if ink not in taken)
+        own = "gaussian" if rival.model.noise.is_discrete else rival.model.noise.family
+        ink = next(ink for ink in (own, *_SPARE_INKS) if ink not in taken)
         candidates.append(Candidate.of(letter, ink, rival, variables))
     return candidates
 
@@ -37,6 +38,8 @@ def can_cross_validate(scene: Scene) -> bool:
 def _fit_or_cause(candidate: Candidate, points: Points) -> FittedModel | str:
     try:
         return candidate.fitted_to(points)
+    except RowError as error:
+        return error.naming(names.point_name(int(points.ids[error.row])))
     except InputError as error:
         return error.message
 
@@ -45,7 +48,7 @@ class Analysis:
     """`fits` and `errors` are by letter, and each model is in one of the two."""
 
     def __init__(self, scene: Scene, knobs: LabKnobs) -> None:
-        self.scene, self.rows = scene, selection_of(scene)
+        self.scene, self.knobs, self.rows = scene, knobs, selection_of(scene)
         self.candidates = _candidates(scene, knobs.slot, self.rows.variables)
         self.chosen = self.candidates[min(knobs.slot, len(scene.rivals))]
         results = {candidate.letter: self._fitted(candidate) for candidate in self.candidates}
@@ -67,6 +70,29 @@ class Analysis:
             return chosen
         fitted = self._fitted(self.chosen.as_least_squares())
         return None if isinstance(fitted, str) else fitted
+
+    @cached_property
+    def offer(self) -> outcome.Offer | None:
+        """A family that suits y, if no model on screen does."""
+        noises = [candidate.model.noise for candidate in self.candidates]
+        suited = self.rows.suited
+        if not any(noise.is_discrete for noise in noises):
+            # Whoever gives error bars to counts has chosen how to treat them.
+            is_declined = self.knobs.not_counts or self.rows.variables.weights is not None
+            return None if suited is outcome.POISSON and is_declined else suited
+        families = [noise.build_any() for noise in noises]
+        y = self.rows.points.y
+        if all(isinstance(each, Discrete) and not each.allows(y).all() for each in families):
+            return suited or outcome.GAUSSIAN
+        return None
+
+    @cached_property
+    def unscored(self) -> list[str]:
+        """The letters of the models that give a density, if others give a probability."""
+        densities = [
+            letter for letter, each in self.fits.items() if not each.candidate.model.noise.is_discrete
+        ]
+        return densities if len(densities) < len(self.fits) else []
 
     @cached_property
     def with_every_row(self) -> FittedModel | None:

@@ -23,7 +23,7 @@ class ModelNames:
             return candidate.letter
         alike = [each for each in self._analysis.candidates if each.label == candidate.label]
         which = f"{_ORDINALS[alike.index(candidate)]} " if len(alike) > 1 else ""
-        family = candidate.model.noise.build().label
+        family = candidate.model.noise.build_any().label
         traits = candidate.label.removeprefix(family).replace("(", "").replace(")", "").strip(", ")
         return f"the {which}{family} model" + (f" ({traits})" if traits else "")
 

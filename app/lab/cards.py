@@ -15,14 +15,16 @@ class Card:
     name: str
     title: str
     lesson: str
+    discrete_title: str = ""
+    """For Bernoulli and Poisson models, if it differs. They add no noise to the curve."""
 
 
 CARDS = (
     Card("curve", "The shape of the curve", "finds-the-mean"),
-    Card("spread", "The spread of the noise", "varying-noise"),
-    Card("tails", "The tails of the noise", "other-noise"),
-    Card("symmetry", "The symmetry of the noise", "why-a-bell"),
-    Card("independence", "Independent noise", "noise-story"),
+    Card("spread", "The spread of the noise", "varying-noise", "The spread of y"),
+    Card("tails", "The tails of the noise", "other-noise", "Zeros and extreme values"),
+    Card("symmetry", "The symmetry of the noise", "why-a-bell", "Symmetry"),
+    Card("independence", "Independent noise", "noise-story", "Independent rows"),
     Card("influence", "Influential points", "one-bad-point"),
 )
 
@@ -44,12 +46,17 @@ def filled(checks: Mapping[str, Check]) -> dict[str, str]:
     values = {"checks": _count(checks)}
     for name, check in checks.items():
         labels = _INFLUENCE_STATES if name == "influence" else _STATES
-        values |= _card(name, check.state, labels[check.state], check.finding)
+        state, label = (check.state, labels[check.state]) if check.applies else ("absent", "Does not apply")
+        values |= _card(name, state, label, check.finding)
     return values
 
 
 def _count(checks: Mapping[str, Check]) -> str:
     is_found = checks["influence"].state == "broken"
-    states = [check.state for name, check in checks.items() if not (is_found and name == "influence")]
+    states = [
+        check.state
+        for name, check in checks.items()
+        if check.applies and not (is_found and name == "influence")
+    ]
     counts = [f"{states.count(state)} {state}" for state in _STATES if state in states]
     return ", ".join([*counts, "influential points found"] if is_found else counts)

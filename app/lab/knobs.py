@@ -14,6 +14,8 @@ class LabKnobs(Knobs):
     plot: Literal["residuals", "qq", "spread", "influence", "all"] = "residuals"
     band: bool = True
     level: float = Field(0.95, ge=0.5, le=0.999)
+    not_counts: bool = False
+    """Whether the user has said that y is not a count, although it looks like one."""
     zoom_chart: Word = ""
     """The chart that is drawn on the axes below, if any."""
     zoom_log_y: bool = False

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from whysquared.errors import InputError
 from whysquared.lab import names
-from whysquared.scene import ModelSpec, Points, Rival, Terms, Variables
-from whysquared.stats import Fit, Floats, quietly
+from whysquared.scene import ModelSpec, NoiseSpec, Points, Rival, Terms, Variables
+from whysquared.stats import AnyFit, Bernoulli, DiscreteFit, Floats, quietly
 from whysquared.stats.arrays import MAX_WEIGHT_RATIO
 
 RowLabels = NDArray[np.str_]
@@ -34,6 +34,12 @@ class Candidate:
     def of(cls, letter: str, ink: str, rival: Rival, variables: Variables) -> "Candidate":
         """`variables` has its defaults filled in."""
         model, terms, count = rival.model, rival.terms, len(variables.x)
+        if model.noise.is_discrete:
+            # The scene keeps these settings for when the user returns to noise with a scale.
+            model = model.model_copy(
+                update={"noise": NoiseSpec(family=model.noise.family), "log_scale_degree": 0}
+            )
+            terms = terms.model_copy(update={"log_y": False, "ignore_weights": True})
         weighting = None if variables.weights is None or terms.ignore_weights else variables.weights_are
         # The scene keeps any assumed scale, but a spread that varies with x is always estimated.
         scale = None if model.log_scale_degree else model.noise.scale
@@ -95,7 +101,7 @@ class Candidate:
             _require_positive(points, points.y > 0, "log y needs values above 0")
         x, y = self.inputs(points.x), np.log(points.y) if self.terms.log_y else points.y
         groups = points.groups if self.has_shifts else None
-        best = self.model.fit(x, y, weights=self._weights(points), groups=groups)
+        best = self.model.fit_any(x, y, weights=self._weights(points), groups=groups)
         # The coefficients are read here because they can overflow, which must count as a refusal.
         return FittedModel(self, points, best, best.coefficients, best.log_scale_coefficients)
 
@@ -114,11 +120,15 @@ class FittedModel:
 
     candidate: Candidate
     points: Points
-    fit: Fit
+    fit: AnyFit
     coefficients: Floats
     log_scale_coefficients: Floats | None
     cells: list[str] | None = None
     """Its row in the table of models, once that has been written."""
+
+    @property
+    def is_binary(self) -> bool:
+        return isinstance(self.fit.noise, Bernoulli)
 
     @cached_property
     def typical_weight(self) -> float | None:
@@ -141,7 +151,17 @@ class FittedModel:
         return candidate.back_transformed(np.where(is_known, curve, np.nan))
 
     def band(self, x: Floats, level: float, groups: RowLabels | str | None, is_rough: bool) -> list[Floats]:
-        """Its two edges, after any logarithm of y. A rough band leaves out the fit's own uncertainty."""
-        edges = self.fit.noise_band if is_rough else self.fit.interval
-        groups = groups if self.candidate.has_shifts else None
-        return list(edges(self.candidate.inputs(x), level, groups, self.typical_weight))
+        """Its two edges, after any logarithm of y. A rough band leaves out the fit's own uncertainty.
+
+        A new y of 0 or 1 can nearly always be either, so that model's band is for the probability.
+        """
+        fit, inputs, groups = (
+            self.fit,
+            self.candidate.inputs(x),
+            groups if self.candidate.has_shifts else None,
+        )
+        if isinstance(fit, DiscreteFit):
+            return list((fit.mean_interval if self.is_binary else fit.interval)(inputs, level, groups))
+        return list(
+            (fit.noise_band if is_rough else fit.interval)(inputs, level, groups, self.typical_weight)
+        )

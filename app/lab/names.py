@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from whysquared.charts.picture import number
 from whysquared.scene import ModelSpec, Terms, Variables
+from whysquared.stats import Noise
 from whysquared.stats.diagnostics.wording import numbered_row
 from whysquared.stats.formatting import listed, power_name
 
@@ -17,14 +18,14 @@ def curve(degree: int) -> str:
 
 def traits(model: ModelSpec, has_assumed_scale: bool, terms: Terms, variables: Variables) -> Iterator[str]:
     """The family, then whatever differs from a plain straight line."""
-    noise = model.noise.build()
+    noise = model.noise.build_any()
     settings = [f"{each.symbol} = {number(getattr(noise, name))}" for name, each in noise.parameters.items()]
     yield f"{noise.label} ({', '.join(settings)})" if settings else noise.label
     if model.degree != 1:
         yield curve(model.degree)
-    if degree := model.log_scale_degree:
+    if isinstance(noise, Noise) and (degree := model.log_scale_degree):
         yield f"varying {noise.scale_symbol}" + (f" of degree {degree}" if degree > 1 else "")
-    if has_assumed_scale:
+    if isinstance(noise, Noise) and has_assumed_scale:
         yield f"assumed {noise.scale_symbol}"
     if terms.log_x:
         yield "log–log" if terms.log_y else "log x"

@@ -17,6 +17,7 @@ from whysquared.scene.data import MAX_EDITS
 from whysquared.scene.points import MAX_DRAWN_GROUPS
 from whysquared.sizes import MAX_COLUMNS
 from whysquared.stats import (
+    DISCRETE_FAMILIES,
     FAMILIES,
     FOLDS,
     LARGEST,
@@ -46,6 +47,9 @@ def _lab() -> dict[str, Any]:
     ]
     return staged(lab.VIEW, lab.OPENING) | {
         "cards": CARDS,
+        "every_family": FAMILIES | DISCRETE_FAMILIES,
+        "discrete": "model.noise.family=" + "|".join(DISCRETE_FAMILIES),
+        "continuous": "model.noise.family!=" + "|".join(DISCRETE_FAMILIES),
         "lessons": LESSONS,
         "folds": FOLDS,
         "simulated": Simulated(n=100).model_dump(),

@@ -7,9 +7,11 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from whysquared.lab.outcome import Offer, suited_to
 from whysquared.scene import Scene, Table
 from whysquared.scene.points import edited, unedited
 from whysquared.stats import MAX_ROWS
+from whysquared.stats.groups import in_reading_order
 
 MAX_KEPT = 100
 MAX_KEPT_ROWS = 2 * MAX_ROWS
@@ -35,7 +37,12 @@ class Selection:
     def group_labels(self) -> list[str]:
         """Excluded rows count, so that excluding a group does not change the colours of the others."""
         groups = self.all_points.groups
-        return [] if groups is None else np.unique(groups).tolist()
+        return [] if groups is None else in_reading_order(np.unique(groups).tolist())
+
+    @cached_property
+    def suited(self) -> Offer | None:
+        """The model to offer if y is 0 or 1, or looks like a count."""
+        return suited_to(self.points)
 
     def remembered(self, key: Hashable, compute: Callable[[], Result]) -> Result:
         """A dictionary keeps its order, so the result that was used longest ago is its first."""

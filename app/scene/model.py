@@ -1,14 +1,27 @@
 """A choice of model, as it travels in scenes and requests."""
 
 from collections.abc import Iterable
-from typing import Annotated, Any
+from typing import Annotated, Any, Unpack
 
 from numpy.typing import ArrayLike
 from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, create_model
 from pydantic_core.core_schema import literal_schema
 
-from whysquared.stats import FAMILIES, LARGEST, MAX_DEGREE, MAX_LOG_SCALE_DEGREE, SMALLEST, Fit, Noise, fit
-from whysquared.stats.groups import Labels
+from whysquared.errors import InputError
+from whysquared.stats import (
+    DISCRETE_FAMILIES,
+    FAMILIES,
+    LARGEST,
+    MAX_DEGREE,
+    MAX_LOG_SCALE_DEGREE,
+    SMALLEST,
+    AnyFit,
+    Discrete,
+    Fit,
+    Noise,
+    fit,
+)
+from whysquared.stats.linear.fitting import FitOptions
 
 Positive = Annotated[float, Field(ge=SMALLEST, le=LARGEST)]
 
@@ -36,12 +49,25 @@ class NoiseSpec(BaseModel):
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
-    family: Annotated[str, one_of(FAMILIES)] = "gaussian"
+    family: Annotated[str, one_of([*FAMILIES, *DISCRETE_FAMILIES])] = "gaussian"
     scale: Positive | None = Field(
         default=None, description="The assumed scale (σ for Gaussian); null estimates it."
     )
 
+    @property
+    def is_discrete(self) -> bool:
+        return self.family in DISCRETE_FAMILIES
+
+    def build_any(self) -> Noise | Discrete:
+        return DISCRETE_FAMILIES[self.family]() if self.is_discrete else self.build()
+
     def build(self) -> Noise:
+        """For a caller that needs noise with a scale, which is added to the curve."""
+        if self.is_discrete:
+            cause = (
+                f"this needs noise that is added to the curve, and {self.build_any().label} is not such noise"
+            )
+            raise InputError("noise.family", f"{cause}; use the lab or /fit for that model")
         family = FAMILIES[self.family]
         return family(self.scale, **{name: getattr(self, name) for name in family.parameters})
 
@@ -62,30 +88,19 @@ class ModelSpec(BaseModel):
         default=None, description="A N(0, prior_sd²) prior on each coefficient but the intercept."
     )
 
-    def fit(
-        self,
-        x: ArrayLike,
-        y: ArrayLike,
-        predict_at: ArrayLike | None = None,
-        level: float = 0.95,
-        *,
-        weights: ArrayLike | None = None,
-        groups: Labels | None = None,
-        predict_weights: ArrayLike | None = None,
-        predict_groups: Labels | None = None,
-    ) -> Fit:
-        return fit(
-            x,
-            y,
-            noise=self.noise.build(),
+    def fit(self, x: ArrayLike, y: ArrayLike, **options: Unpack[FitOptions]) -> Fit:
+        """For a caller that needs noise with a scale."""
+        return fit(x, y, noise=self.noise.build(), **self._with(options))
+
+    def fit_any(self, x: ArrayLike, y: ArrayLike, **options: Unpack[FitOptions]) -> AnyFit:
+        if isinstance(noise := self.noise.build_any(), Discrete):
+            return fit(x, y, noise=noise, **self._with(options))
+        return self.fit(x, y, **options)
+
+    def _with(self, options: FitOptions) -> FitOptions:
+        return options | FitOptions(
             degree=self.degree,
             intercept=self.intercept,
             log_scale_degree=self.log_scale_degree,
             prior_sd=self.prior_sd,
-            predict_at=predict_at,
-            level=level,
-            weights=weights,
-            groups=groups,
-            predict_weights=predict_weights,
-            predict_groups=predict_groups,
         )

@@ -1,5 +1,6 @@
 """Turns a scene's data and edits into arrays."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
@@ -17,12 +18,16 @@ from whysquared.stats.arrays import Floats, Indices
 MAX_DRAWN_GROUPS = 20
 """A legend cannot tell more groups apart."""
 
+_YES = re.compile(r"yes|y|true|t|pass(ed)?|success|won|win|present")
+_NO = re.compile(r"no|n|false|f|fail(ed|ure)?|none|(not?|non)\b.*")
+
 
 @dataclass(frozen=True)
 class Points:
     """Complete rows. `ids` are row numbers from 0; points that the user added count down from −1.
 
     `weights` holds the column as the user gave it, which may be of error bars.
+    If y is a column of text, `y_labels` are the words that became 0 and 1.
     """
 
     x: Floats
@@ -32,6 +37,7 @@ class Points:
     y_name: str = "y"
     groups: NDArray[np.str_] | None = None
     weights: Floats | None = None
+    y_labels: tuple[str, str] | None = None
 
     def __len__(self) -> int:
         return len(self.y)
@@ -39,7 +45,8 @@ class Points:
     def __getitem__(self, rows: slice | NDArray[np.bool_] | Indices) -> "Points":
         groups = None if self.groups is None else self.groups[rows]
         weights = None if self.weights is None else self.weights[rows]
-        return Points(self.x[rows], self.y[rows], self.ids[rows], self.x_names, self.y_name, groups, weights)
+        x, y, ids = self.x[rows], self.y[rows], self.ids[rows]
+        return Points(x, y, ids, self.x_names, self.y_name, groups, weights, self.y_labels)
 
 
 def points_of(scene: Scene) -> Points:
@@ -58,15 +65,36 @@ def unedited(data: Simulated | BuiltIn | Table, variables: Variables) -> Points:
     measured = {*x_names, y_name, variables.weights} - {None}
     if not {*measured, variables.group} - {None} <= columns.keys():
         raise InputError("variables", "a chosen column is not in the data")
-    if not measured <= set(numeric):
-        raise InputError("variables", "a column of text can be used only for the groups")
+    if not {*x_names, variables.weights} - {None} <= set(numeric):
+        raise InputError(
+            "variables", "a column of text can be used only for the groups, or as a y of two values"
+        )
+    y, y_labels = (columns[y_name], None) if y_name in numeric else _zeros_and_ones(columns[y_name])
     x = np.array([columns[name] for name in x_names])
     groups = None if variables.group is None else _labels(columns[variables.group])
     weights = None if variables.weights is None else columns[variables.weights]
     rows = np.arange(x.shape[1])
-    missing = np.logical_or.reduce([np.isnan(columns[name]) for name in numeric if name in measured])
-    points = Points(x.T if len(x) > 1 else x[0], columns[y_name], rows, x_names, y_name, groups, weights)
+    missing = np.logical_or.reduce(
+        [np.isnan(y), *(np.isnan(columns[name]) for name in numeric if name in measured)]
+    )
+    points = Points(x.T if len(x) > 1 else x[0], y, rows, x_names, y_name, groups, weights, y_labels)
     return points[~missing if groups is None else ~missing & (groups != "")]
+
+
+def _zeros_and_ones(column: NDArray[Any]) -> tuple[Floats, tuple[str, str]]:
+    """A word for yes is 1 and a word for no is 0. Otherwise the later word in the alphabet is 1."""
+    cells = column.tolist()
+    spellings = {cell.lower(): cell for cell in sorted(set(cells) - {""})}
+    if len(spellings) != 2:
+        cause = (
+            f"a column of text can be y only if it has two different values, and this has {len(spellings):,}"
+        )
+        raise InputError("variables.y", cause)
+    zero, one = sorted(
+        spellings, key=lambda word: (bool(_YES.fullmatch(word)) - bool(_NO.fullmatch(word)), word)
+    )
+    y = np.array([cell.lower() == one if cell else np.nan for cell in cells], dtype=float)
+    return y, (spellings[zero], spellings[one])
 
 
 def _labels(column: NDArray[Any]) -> NDArray[np.str_]:

@@ -45,7 +45,8 @@ def size_with_intervals(
 ) -> Size:
     """Of fits and their intervals, which in a small sample take refits. `rows` counts complete rows only."""
     coefficients = model.intercept + model.degree * predictors + groups - 1
-    if not simulated_share(model.noise.build(), rows, coefficients, model.log_scale_degree * predictors):
+    slopes = model.log_scale_degree * predictors
+    if model.noise.is_discrete or not simulated_share(model.noise.build(), rows, coefficients, slopes):
         return size_of_fit(model, rows, predictors, fits, groups)
     return size_of_fit(model, rows, predictors, fits * (1 + REFITS), groups)
 

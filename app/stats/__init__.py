@@ -8,6 +8,7 @@
 | make data from a known truth, once or many times | `simulate` with a shape of `SHAPES`, then `refit` |
 | add up small effects | `sum_effects` with an effect of `EFFECTS` |
 | watch a fit being found | `gradient_descent`, `train_scale` |
+| train a small neural network | `train_network` |
 | check a model | `check_assumptions`, `qq`, `histogram`, `held_out`, `cross_validate` |
 | compare models | `compare`, `score_fit`, `fit_folds` |
 | write a number | `format_number` |
@@ -46,7 +47,7 @@ from whysquared.stats.diagnostics.scoring import (
     score,
 )
 from whysquared.stats.discrete.families import DISCRETE_FAMILIES, Bernoulli, Discrete, Poisson
-from whysquared.stats.discrete.result import DiscreteFit
+from whysquared.stats.discrete.result import AnyFit, DiscreteFit
 from whysquared.stats.families import FAMILIES, Noise
 from whysquared.stats.families.curves import NoiseCurve, noise_curve
 from whysquared.stats.families.gaussian import Gaussian
@@ -60,6 +61,7 @@ from whysquared.stats.linear.fitting import MAX_LOG_SCALE_DEGREE, fit
 from whysquared.stats.linear.inference import LeastSquares
 from whysquared.stats.linear.notices import Notice
 from whysquared.stats.linear.result import Fit
+from whysquared.stats.network import NETWORK_LOSSES, Network, NetworkRun, Trainer, TrainingPath, train_network
 from whysquared.stats.simulation.experiments import EFFECTS, Refits, Sums, refit, sum_effects
 from whysquared.stats.simulation.samples import SHAPES, Sample, simulate
 from whysquared.stats.simulation.training import Descent, ScaleTraining, gradient_descent, train_scale
@@ -75,9 +77,11 @@ __all__ = [
     "MAX_LOG_SCALE_DEGREE",
     "MAX_PREDICTORS",
     "MAX_ROWS",
+    "NETWORK_LOSSES",
     "QQ",
     "SHAPES",
     "SMALLEST",
+    "AnyFit",
     "Bernoulli",
     "Check",
     "Comparison",
@@ -96,6 +100,8 @@ __all__ = [
     "Losses",
     "Matrix",
     "ModelScores",
+    "Network",
+    "NetworkRun",
     "Noise",
     "NoiseCurve",
     "Notice",
@@ -108,6 +114,8 @@ __all__ = [
     "Score",
     "StudentT",
     "Sums",
+    "Trainer",
+    "TrainingPath",
     "as_floats",
     "best_scale",
     "check_assumptions",
@@ -132,5 +140,6 @@ __all__ = [
     "sum_effects",
     "superscript",
     "systematic_sample",
+    "train_network",
     "train_scale",
 ]

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from whysquared.charts.chart import Axis, Chart
-from whysquared.lab.charts.plotter import Plotter, axis_around, curve_grid, fill_band
+from whysquared.lab.charts.plotter import Plotter, average_in, axis_around, bins_along, curve_grid, fill_band
 from whysquared.lab.models import FittedModel
 from whysquared.scene import Terms
-from whysquared.stats import Floats
+from whysquared.stats import Fit, Floats
 
 MAX_GROUP_BANDS = 4
 """With more groups, their bands would hide the points."""
 MAX_BAND_SEGMENTS = 400
+FEWEST_AVERAGED = 20
 
 
 @dataclass
@@ -29,6 +30,7 @@ def _curves(plotter: Plotter, axis: Axis, fitted: FittedModel) -> list[_Curve]:
     candidate = fitted.candidate
     terms, shown = candidate.terms, plotter.analysis.chosen.terms
     is_straight = candidate.model.degree <= 1 and (terms.log_x, terms.log_y) == (shown.log_x, shown.log_y)
+    is_straight &= not candidate.model.noise.is_discrete
     if not candidate.has_shifts:
         x = curve_grid(axis, is_straight)
         return [_Curve(x, fitted.predicted(x), None, candidate.ink)]
@@ -84,14 +86,16 @@ def _draw_curves(chart: Chart, plotter: Plotter, models: list[tuple[FittedModel,
 def _draw_predictions(chart: Chart, plotter: Plotter, fitted: FittedModel, at: Floats) -> None:
     """With several predictors, the band is a vertical segment at each of some predictions."""
     candidate = fitted.candidate
-    if plotter.knobs.band:
+    if plotter.knobs.band and not fitted.is_binary:
         rows = plotter.drawn[:: 1 + len(plotter.drawn) // MAX_BAND_SEGMENTS]
         some = fitted.points[rows]
         lower, upper = map(candidate.back_transformed, plotter.band(fitted, some.x, some.groups))
         label = plotter.band_name(fitted)
         chart.segments(at[rows], lower, at[rows], upper, ink=candidate.ink, opacity=0.2, label=label)
     ends = (chart.x.low, chart.x.high)
-    chart.line(ends, ends, ink=candidate.ink, label="Perfect prediction")
+    chart.line(
+        ends, ends, ink=candidate.ink, label="Right on average" if fitted.is_binary else "Perfect prediction"
+    )
 
 
 def _error_bars(plotter: Plotter) -> tuple[Floats, Floats, str] | None:
@@ -101,7 +105,7 @@ def _error_bars(plotter: Plotter) -> tuple[Floats, Floats, str] | None:
         return None
     if plotter.analysis.rows.variables.weights_are == "error_bars":
         return points.y - points.weights, points.y + points.weights, "Error bars"
-    if not (fitted and fitted.candidate.weighting):
+    if not (fitted and fitted.candidate.weighting and isinstance(fitted.fit, Fit)):
         return None
     fit, back = fitted.fit, fitted.candidate.back_transformed
     label = f"±{fit.noise.scale_symbol} of each row, from its weight"
@@ -115,7 +119,8 @@ def draw_data(plotter: Plotter) -> Chart:
     terms = analysis.chosen.terms if chosen else Terms()
     if chosen and not single:
         title = "Observed against predicted"
-        name, log = f"y predicted by {plotter.names.of(analysis.chosen)}", terms.log_y
+        predicted = "probability" if chosen.is_binary else "y"
+        name, log = f"{predicted} predicted by {plotter.names.of(analysis.chosen)}", terms.log_y
         x = analysis.chosen.back_transformed(chosen.fit.fitted)
         x_excluded = chosen.predicted(excluded.x, excluded.groups) if len(excluded) else np.empty(0)
     else:
@@ -129,7 +134,8 @@ def draw_data(plotter: Plotter) -> Chart:
         ends, reach = np.append(bars[0][drawn], bars[1][drawn]), np.ptp(heights) or np.inf
         heights = np.append(heights, ends.clip(heights.min() - reach, heights.max() + reach))
     x_axis = axis_around(name, np.concatenate([x[drawn], x_excluded]), log)
-    chart = plotter.chart("data", title, x_axis, axis_around(points.y_name, heights, terms.log_y))
+    y_title = f"{points.y_name} (1 = {points.y_labels[1]})" if points.y_labels else points.y_name
+    chart = plotter.chart("data", title, x_axis, axis_around(y_title, heights, terms.log_y))
 
     models = [(fitted, _curves(plotter, chart.x, fitted)) for fitted in analysis.fits.values() if single]
     if plotter.knobs.band:
@@ -141,9 +147,18 @@ def draw_data(plotter: Plotter) -> Chart:
         lower, upper, label = bars
         rows = plotter.rows_in(chart, x, points.y)
         # A log axis has no place for an end below 0.
-        lower, upper = (end[rows].clip(chart.y.low, chart.y.high) for end in (lower, upper))
+        lower, upper = (chart.drawable(end[rows]) for end in (lower, upper))
         chart.segments(x[rows], lower, x[rows], upper, ink="data", width=1.2, opacity=0.5, label=label)
     plotter.scatter(chart, x, points.y)
+    if (
+        chosen
+        and chosen.is_binary
+        and len(points) >= FEWEST_AVERAGED
+        and not (single and chosen.candidate.has_shifts)
+    ):
+        bins = bins_along(x)
+        shares = average_in(bins, x), average_in(bins, points.y)
+        chart.points(*shares, symbol="diamond", size=5, ink="residual", label="Share of 1s nearby")
     if single:
         _draw_curves(chart, plotter, models)
     if len(excluded):

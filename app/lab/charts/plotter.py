@@ -1,5 +1,6 @@
 """What the lab's charts share: the rows that are drawn, their axes, their groups and the zoom."""
 
+import math
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -35,6 +36,21 @@ def axis_around(title: str, values: Floats, log: bool = False) -> Axis:
 def curve_grid(axis: Axis, is_straight: bool) -> Floats:
     """Enough x to draw a curve and its band smoothly."""
     return axis.grid(25 if is_straight else 121)
+
+
+def bins_along(values: Floats) -> list[Indices]:
+    """The rows, in up to 12 bins of about equal size along `values`. Equal values stay in one bin."""
+    count = min(12, max(2, round(math.sqrt(len(values) / 3))))
+    order, places = values.argsort(), np.arange(1, count) * len(values) // count
+    ordered = values[order]
+    changes = np.flatnonzero(np.diff(ordered)) + 1
+    if len(changes) >= count:
+        changes = np.unique(changes[np.abs(changes - places[:, None]).argmin(axis=1)])
+    return np.split(order, changes)
+
+
+def average_in(bins: list[Indices], values: Floats) -> Floats:
+    return np.array([values[rows].mean() for rows in bins])
 
 
 def _zoomed(axis: Axis, low: float, high: float) -> Axis | None:
@@ -137,12 +153,13 @@ class Plotter:
             return f"{fitted.candidate.letter}’s rough band, until you let go"
         weighting = fitted.candidate.weighting
         typical = f", at the median {weighting.replace('_', ' ').removesuffix('s')}" if weighting else ""
-        return self.names.own(fitted.candidate, f"{100 * self.knobs.level:g}% prediction band") + typical
+        kind = "confidence" if fitted.is_binary else "prediction"
+        return self.names.own(fitted.candidate, f"{100 * self.knobs.level:g}% {kind} band") + typical
 
 
 def fill_band(chart: Chart, x: Floats, edges: list[Floats], ink: str, label: str) -> None:
     """The band is clipped to the chart, because one that reaches infinity has no outline to fill."""
     known = ~np.isnan(edges[0] + edges[1])
     if known.any():
-        lower, upper = (edge[known].clip(chart.y.low, chart.y.high) for edge in edges)
+        lower, upper = (chart.drawable(edge[known]) for edge in edges)
         chart.band(x[known], lower, upper, ink=ink, width=0, label=label)

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from whysquared.errors import InputError
+from whysquared.errors import InputError, RowError
 from whysquared.stats.arrays import Floats, Rows, as_floats, check_range, quietly
-from whysquared.stats.diagnostics.folds import FOLDS, random_folds
+from whysquared.stats.diagnostics.folds import FOLDS, nll_at, random_folds
+from whysquared.stats.discrete.result import AnyFit, DiscreteFit
 from whysquared.stats.families import GAUSSIAN, Noise
 from whysquared.stats.groups import Labels
-from whysquared.stats.linear.result import Fit
 
 
 @dataclass(frozen=True)
@@ -93,14 +93,12 @@ def _extras(rows: Rows, chosen: slice | NDArray[np.bool_]) -> dict[str, Any]:
     return {name: values[chosen] for name, values in extras.items() if values is not None}
 
 
-def _score_points(model: Fit, rows: Rows, chosen: slice | NDArray[np.bool_], level: float) -> Floats:
+def _score_points(model: AnyFit, rows: Rows, chosen: slice | NDArray[np.bool_], level: float) -> Floats:
     """Three rows: each chosen point's NLL, whether the band holds it, and its predicted y."""
     x, y, extras = rows.x[:, chosen].T, rows.y[chosen], _extras(rows, chosen)
     predicted, (lower, upper) = model.predict(x, extras.get("groups")), model.interval(x, level, **extras)
     inside = np.where(np.isnan(lower), np.nan, (lower <= y) & (y <= upper))
-    return np.array(
-        [model.noise.nll(y - predicted, model.scale_at(x, extras.get("weights"))), inside, predicted]
-    )
+    return np.array([nll_at(model, x, y, **extras), inside, predicted])
 
 
 def _summarise(rows: Rows, scored: Floats, level: float, regions: int) -> HeldOut:
@@ -128,7 +126,7 @@ def _summarise(rows: Rows, scored: Floats, level: float, regions: int) -> HeldOu
 
 @quietly()
 def held_out(
-    model: Fit,
+    model: AnyFit,
     x: ArrayLike,
     y: ArrayLike,
     *,
@@ -143,13 +141,16 @@ def held_out(
     """
     if len(model.group_labels) > 1 and groups is None:
         raise InputError("groups", "the fit has groups, so each held-out point needs one too")
-    rows = Rows.read(x, y, weights, groups)
+    rows = Rows.read(model.names.select(x), y, weights, groups)
+    if isinstance(model, DiscreteFit):
+        model.noise.refuse_scale(weights=weights)
+        model.noise.check(rows.line_up(rows.y))
     return _summarise(rows, _score_points(model, rows, slice(None), level), level, regions)
 
 
 @quietly()
 def cross_validate(
-    fitter: Callable[..., Fit],
+    fitter: Callable[..., AnyFit],
     x: ArrayLike,
     y: ArrayLike,
     *,
@@ -177,8 +178,19 @@ def cross_validate(
             if rows.groups and model.group_labels != rows.groups.labels:
                 raise InputError("groups", "a group has no rows left to fit its shift to")
         except InputError as error:
-            if error.field not in ("x", "degree", "log_scale_degree", "groups"):
+            if error.field not in ("x", "y", "degree", "log_scale_degree", "groups"):
                 raise
-            raise InputError(error.field, f"once some rows are held out, {error.message}") from None
+            # A fault of the whole data set is reported as such, with the user's own row numbers.
+            fitter(
+                x,
+                y,
+                **{
+                    name: given
+                    for name, given in (("weights", weights), ("groups", groups))
+                    if given is not None
+                },
+            )
+            cause = error.naming("one of the rows") if isinstance(error, RowError) else error.message
+            raise InputError(error.field, f"once some rows are held out, {cause}") from None
         scored[:, out] = _score_points(model, rows, out, level)
     return _summarise(rows, scored, level, regions)

@@ -11,8 +11,8 @@ from whysquared.stats.arrays import quietly
 from whysquared.stats.diagnostics.contest import Contest, ScoredModel, Strength
 from whysquared.stats.diagnostics.folds import fit_folds
 from whysquared.stats.diagnostics.wording import NameRow, named_rows, numbered_row
+from whysquared.stats.discrete.result import AnyFit, DiscreteFit
 from whysquared.stats.formatting import listed
-from whysquared.stats.linear.result import Fit
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Comparison:
     models: list[ModelScores]
 
 
-def score_fit(fit: Fit, log_y: bool = False) -> ModelScores:
+def score_fit(fit: AnyFit, log_y: bool = False) -> ModelScores:
     """The scores that need no refit. With `log_y`, a fit to log y is scored on y itself.
 
     A prior leaves no AIC, because the fit is not the most likely one and its parameters are not free.
@@ -61,7 +61,7 @@ def score_fit(fit: Fit, log_y: bool = False) -> ModelScores:
 
 @quietly()
 def compare(
-    fits: Sequence[Fit],
+    fits: Sequence[AnyFit],
     *,
     names: Sequence[str] | None = None,
     log_y: Sequence[bool] | None = None,
@@ -71,6 +71,7 @@ def compare(
     """Ranks fits to the same rows by AICc, and checks the winner on held-out data.
 
     `log_y` marks each fit that was made to log y. `held_out=False` spares the five refits of each model.
+    A density is never ranked against a probability: beside Bernoulli or Poisson models, no other is ranked.
     """
     names = [f"Model {index + 1}" for index in range(len(fits))] if names is None else names
     log_y = [False] * len(fits) if log_y is None else log_y
@@ -88,18 +89,38 @@ def compare(
         if point_nll is not None:
             scores[index] = replace(scores[index], held_out_nll=float(np.nanmean(point_nll)))
         models.append(ScoredModel(index, names[index], fit, log_y[index], scores[index].aicc, point_nll))
+    if len({isinstance(fit, DiscreteFit) for fit in fits}) > 1:
+        return _mixed_verdict(models, name_row, scores)
     return _verdict(models, name_row, scores)
 
 
-def _check_comparable(fits: Sequence[Fit], names: Sequence[str], log_y: Sequence[bool]) -> None:
+def _check_comparable(fits: Sequence[AnyFit], names: Sequence[str], log_y: Sequence[bool]) -> None:
     if not fits:
         raise InputError("models", "there must be at least one model")
     for field, values in (("names", names), ("log_y", log_y)):
         if len(values) != len(fits):
             raise InputError(field, "needs one value for each model")
+    if any(logged and isinstance(fit, DiscreteFit) for fit, logged in zip(fits, log_y, strict=True)):
+        raise InputError("log_y", "a Bernoulli or Poisson model is fitted to y itself, and never to log y")
     first, *others = (np.exp(fit.y) if logged else fit.y for fit, logged in zip(fits, log_y, strict=True))
     if not all(y.shape == first.shape and np.allclose(y, first, rtol=1e-9, atol=0) for y in others):
         raise InputError("models", "every model must be fitted to the same rows and the same y")
+
+
+def _mixed_verdict(models: list[ScoredModel], name_row: NameRow, scores: list[ModelScores]) -> Comparison:
+    discrete = [each for each in models if isinstance(each.fit, DiscreteFit)]
+    others = [each for each in models if each not in discrete]
+    give = ["give" if len(group) > 1 else "gives" for group in (discrete, others)]
+    why = (
+        f"{_names(discrete)} {give[0]} each y a probability, but {_names(others)} {give[1]} it a density. "
+        "A density is not a probability: it changes with the units of y, and can be above 1. So their scores "
+        "cannot be compared."
+    )
+    if len(discrete) == 1:
+        return Comparison(None, "none", "These models cannot be compared.", why, [], scores)
+    verdict = _verdict(discrete, name_row, scores)
+    headline = f"{verdict.headline} {_names(others)} {'are' if len(others) > 1 else 'is'} not ranked."
+    return replace(verdict, headline=headline, reason=f"{verdict.reason} {why}")
 
 
 def _verdict(models: list[ScoredModel], name_row: NameRow, scores: list[ModelScores]) -> Comparison:

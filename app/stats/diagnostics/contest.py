@@ -9,8 +9,8 @@ import numpy as np
 from whysquared.stats.arrays import LARGEST, Floats, Indices, lazy
 from whysquared.stats.diagnostics.assumptions.independence import information_lost
 from whysquared.stats.diagnostics.wording import NameRow, named_rows
+from whysquared.stats.discrete.result import DISPERSION_LIMIT, AnyFit, DiscreteFit
 from whysquared.stats.formatting import format_number
-from whysquared.stats.linear.result import Fit
 
 Strength = Literal["strong", "some", "none"]
 
@@ -29,7 +29,7 @@ class ScoredModel:
 
     index: int
     name: str
-    fit: Fit
+    fit: AnyFit
     log_y: bool
     aicc: float
     held_out: Floats | None
@@ -49,6 +49,8 @@ class ScoredModel:
     @lazy
     def point_nll(self) -> Floats:
         fit = self.fit
+        if isinstance(fit, DiscreteFit):
+            return fit.point_nll[fit.row_indices]
         return fit.noise.nll(fit.residuals, fit.scales)[fit.row_indices] + fit.y * self.log_y
 
     @lazy
@@ -65,7 +67,14 @@ class ScoredModel:
 
     @lazy
     def inflation(self) -> float:
-        return information_lost(self.fit)
+        """By what factor this model's scores overstate the evidence."""
+        return self.fit.overdispersion if isinstance(self.fit, DiscreteFit) else information_lost(self.fit)
+
+    @property
+    def why_inflated(self) -> str:
+        if isinstance(self.fit, DiscreteFit):
+            return "the counts vary more than a Poisson model allows"
+        return "neighbouring residuals are correlated"
 
     def is_same_as(self, other: "ScoredModel") -> bool:
         """Two names, such as Laplace and the quantile 0.5, can mean one model."""
@@ -134,8 +143,18 @@ class Contest:
 
     @property
     def _is_overstated(self) -> bool:
-        """Whether correlated noise could account for a gap that would otherwise be strong."""
+        """Whether correlated noise or overdispersion could account for a gap that seems strong."""
         return not len(self._deciding_rows) and self.gap < STRONG_GAP * self.leader.inflation
+
+    @lazy
+    def _is_only_overdispersion(self) -> bool:
+        """Whether the gap is small in quasi-AIC, which divides each NLL by the dispersion."""
+        ours, theirs = self.leader.fit, self.other.fit
+        if not (isinstance(ours, DiscreteFit) and isinstance(theirs, DiscreteFit)):
+            return False
+        dispersion = min(ours.overdispersion, theirs.overdispersion)
+        gap = 2 * ((theirs.nll - ours.nll) / dispersion + theirs.parameters - ours.parameters)
+        return dispersion >= DISPERSION_LIMIT and gap < SOME_GAP
 
     @lazy
     def _deciding_rows(self) -> Indices:
@@ -145,9 +164,10 @@ class Contest:
         gains = self.other.deleted_nll - self.leader.deleted_nll if self.gains is None else self.gains
         gains = np.nan_to_num(gains)
         top = np.argsort(-gains)[: MAX_DECIDING_ROWS + 1]
+        decisive = DECISIVE_NATS * (self.leader.inflation if isinstance(self.leader.fit, DiscreteFit) else 1)
         for count in range(1, min(len(top), len(gains) // 3)):
             last, following = gains[top[count - 1]], gains[top[count]]
-            stand_apart = last >= max(DECISIVE_NATS, 3 * following)
+            stand_apart = last >= max(decisive, 3 * following)
             if stand_apart and gains[top[:count]].sum() > gains.sum() / 2 > 0:
                 return np.sort(top[:count])
         return top[:0]
@@ -157,6 +177,8 @@ class Contest:
         return self._strength_by_aicc() if self.by_aicc else self._strength_by_held_out()
 
     def _strength_by_aicc(self) -> Strength:
+        if self._is_only_overdispersion:
+            return "none"
         # A lead that comes from one extreme row would fail the z-test below, although it is not chance.
         is_ahead = self.gap >= SOME_GAP or self.lead >= OVERWHELMING_NATS
         overfits = self._leader_fails and self.leader.fit.parameters > self.other.fit.parameters
@@ -198,6 +220,8 @@ class Contest:
             text = f"The corrected AIC of {a} is {_amount(self.gap)} lower than that of {b}"
             if is_tie and self._is_only_correction:
                 text += f", but mostly because there are so few rows for the parameters of {b}."
+            elif self._is_only_overdispersion:
+                text += f", but {self.leader.why_inflated}, so chance could give a lead of this size."
             elif self.lead < 0:
                 text += f", but its held-out NLL is {nats} higher."
             elif self._leader_fails and self.strength != "strong":
@@ -208,7 +232,7 @@ class Contest:
                 text += f", and its held-out NLL is {nats} lower." if self.lead > 0 else "."
                 if self.gap >= STRONG_GAP and self.strength == "some":
                     text += (
-                        " But neighbouring residuals are correlated, so these scores may overstate the lead."
+                        f" But {self.leader.why_inflated}, so these scores may overstate the lead."
                         if self._is_overstated
                         else " But the lead varies too much from row to row to be certain."
                     )

@@ -12,6 +12,7 @@ from scipy.special import gammaln, ndtri, pdtr, xlogy
 from whysquared.errors import InputError, RowError
 from whysquared.stats.arrays import Floats, quietly
 from whysquared.stats.discrete.links import LOG, LOGIT, Link
+from whysquared.stats.families.noise import Parameter
 
 # Beyond this, a float soon cannot tell one whole number from the next.
 MAX_COUNT = 1e15
@@ -32,6 +33,11 @@ class Discrete(ABC):
     """What every y must be."""
     largest: ClassVar[float]
     """The largest y that the distribution allows."""
+
+    regression: ClassVar[str]
+    """What textbooks call a fit of this model."""
+    parameters: ClassVar[dict[str, Parameter]] = {}
+    """As for a noise family, but these distributions have none."""
 
     @abstractmethod
     def allows(self, y: Floats) -> NDArray[np.bool_]:
@@ -112,6 +118,7 @@ class Bernoulli(Discrete):
     """y is 1 with a probability equal to its mean, and otherwise 0. The loss is the cross-entropy."""
 
     family, label, link = "bernoulli", "Bernoulli", LOGIT
+    regression = "Logistic regression (Bernoulli)"
     requirement, largest = "0 or 1", 1.0
 
     def allows(self, y: Floats) -> NDArray[np.bool_]:
@@ -152,6 +159,7 @@ class Poisson(Discrete):
     """y is a count whose variance equals its mean μ. The loss is μ − y log μ + log y!."""
 
     family, label, link = "poisson", "Poisson", LOG
+    regression = "Poisson regression"
     requirement, largest = "a whole number from 0 to 10¹⁵", math.inf
 
     def allows(self, y: Floats) -> NDArray[np.bool_]:
@@ -180,7 +188,7 @@ class Poisson(Discrete):
 
     @quietly()
     def quantile(self, p: float, mean: Floats) -> Floats:
-        """The Cornish-Fisher approximation, corrected a count at a time. Scipy's takes 30 times as long."""
+        """The Cornish-Fisher approximation, corrected a count at a time. It takes a mean of any size."""
         z = ndtri(p)
         y: Floats = np.maximum(np.round(np.sqrt(mean) * (np.sqrt(mean) + z) + (z * z - 1) / 6), 0)
         for _ in range(20):

@@ -68,10 +68,10 @@ class Search:
 
 
 @quietly()
-def minimise(objective: Objective) -> Search:
+def minimise(objective: Objective, start: Floats | None = None) -> Search:
     """With separated data the steps settle on a direction that harms no row, which proves the separation."""
     columns, has_prior = objective.columns, objective.precision.any()
-    theta = objective.start()
+    theta = objective.start() if start is None else start
     eta = theta.dot(columns)
     for count in range(MAX_STEPS):
         gradients, curvatures = objective.family.derivatives(objective.y, eta)

@@ -2,27 +2,33 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.linalg.lapack import dtrtri
-from scipy.special import ndtri
+from scipy.special import chdtrc, ndtri
 
 from whysquared.errors import InputError
-from whysquared.stats.arrays import EPSILON, Floats, Indices, Rows, as_floats, lazy, quietly, squared_lengths
+from whysquared.stats.arrays import EPSILON, Floats, Indices, Rows, as_column, lazy, quietly, squared_lengths
 from whysquared.stats.discrete import separation
-from whysquared.stats.discrete.families import Discrete
+from whysquared.stats.discrete.families import Discrete, Poisson
 from whysquared.stats.discrete.newton import Objective, minimise
+from whysquared.stats.formatting import format_number
 from whysquared.stats.groups import Labels
 from whysquared.stats.linear.basis import Basis
 from whysquared.stats.linear.equation import write_equation
 from whysquared.stats.linear.estimate import Estimate
 from whysquared.stats.linear.intervals import check_level
-from whysquared.stats.linear.notices import Notice, rows_left_out
+from whysquared.stats.linear.notices import Notice, about_rows
 from whysquared.stats.linear.prediction import PredictionPoints, curve_at
 from whysquared.stats.linear.prior import Prior
+from whysquared.stats.linear.result import Fit
 from whysquared.stats.solvers.problem import EMPTY, Solution
+from whysquared.stats.summary import write_summary, written
+
+# Counts whose variance is this many times the model's, or this many times less, are not Poisson counts.
+DISPERSION_LIMIT = 1.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,18 +47,23 @@ class DiscreteFit:
     a row that was left out. Only `x`, `y`, `groups` and `design` hold the fitted rows alone.
     """
 
-    weights = scale = None
+    # These models have no scale, so code that reads either kind of fit finds none.
+    weights = scale = log_scale_coefficients = least_squares = None
+    log_scale_degree = 0
+    scale_is_assumed = intervals_need_refits = False
 
     @quietly()
     def __init__(self, rows: Rows, model: DiscreteModel, level: float = 0.95) -> None:
-        self._rows, self._model, self._level = rows, model, level
+        self._rows, self._model, self.level, self.names = rows, model, level, rows.names
         self.noise, self.y, self.n = model.noise, rows.y, len(rows.y)
         self.degree, self.intercept, self.prior_sd = model.degree, model.intercept, model.prior_sd
         self.group_labels = rows.groups.labels if rows.groups else ()
         self.predicted: Floats | None = None
         """The mean of y at the `predict_at` given to `fit`."""
         self.noise.check(rows.line_up(rows.y))
-        self._basis = basis = Basis(rows.x, model.degree, model.intercept, groups=rows.groups)
+        self._basis = basis = Basis(
+            rows.x, model.degree, model.intercept, groups=rows.groups, names=rows.names.x
+        )
         self.parameters = basis.size
         if model.intercept:
             separation.refuse_constant(self.noise, rows.y)
@@ -100,12 +111,13 @@ class DiscreteFit:
 
     def refit(self, rows: ArrayLike | None = None, y: ArrayLike | None = None) -> "DiscreteFit":
         """The same model on some fitted `rows` (a mask or indices), or on another `y` for each fitted row."""
-        ys = self.y if y is None else as_floats(y, "y")
+        ys = self.y if y is None else as_column(y, "y")
         if ys.shape != self.y.shape:
             raise InputError("y", f"needs one value for each of the {self.n:,} fitted rows")
         chosen = slice(None) if rows is None else np.asarray(rows)
         groups = None if self.groups is None else self.groups[chosen]
-        return DiscreteFit(Rows.read(self.x[chosen], ys[chosen], None, groups), self._model, self._level)
+        data = replace(Rows.read(self.x[chosen], ys[chosen], None, groups), names=self.names)
+        return DiscreteFit(data, self._model, self.level)
 
     @property
     def _to_raw(self) -> Floats:
@@ -133,7 +145,7 @@ class DiscreteFit:
     @property
     def coefficient_lower(self) -> Floats:
         """The lower ends of the Wald intervals, at the `level` given to `fit`."""
-        return self.coefficients + float(ndtri((1 - self._level) / 2)) * self.standard_errors
+        return self.coefficients + float(ndtri((1 - self.level) / 2)) * self.standard_errors
 
     @property
     def coefficient_upper(self) -> Floats:
@@ -159,6 +171,22 @@ class DiscreteFit:
         deviations = np.sqrt(self.noise.variance(self.noise.link.inverse(self._eta)))
         gradients = self.noise.gradient(self.y, self._eta)
         return self._rows.line_up(np.where(np.abs(gradients) < 1e-15, 0.0, -gradients / deviations))
+
+    @lazy
+    def quantile_residuals(self) -> Floats:
+        """Dunn and Smyth's, which are N(0, 1) if the model is right. A seeded draw spreads out equal y."""
+        mean, noise = self.fitted[self.row_indices], self.noise
+        below, at_most = noise.cdf(self.y - 1, mean), noise.cdf(self.y, mean)
+        exact = ndtri(below + np.random.default_rng(0).random(self.n) * (at_most - below))
+        # Far out, the probabilities round to 0 or 1, and the deviance residual is nearly the same.
+        far_out = np.sign(self.y - mean) * np.sqrt(noise.deviance(self.y, self._eta))
+        return self._rows.line_up(np.where(np.abs(exact) < 7, exact, far_out))
+
+    @lazy
+    def cooks_distance(self) -> Floats:
+        """By Pregibon's approximation, and divided by any overdispersion."""
+        pulls = (self.standardised_residuals / (1 - self.leverage)) ** 2 * self.leverage
+        return np.where(self.leverage > 1 - 1e-9, np.nan, pulls / self.parameters / self.overdispersion)
 
     @lazy
     def leverage(self) -> Floats:
@@ -190,6 +218,11 @@ class DiscreteFit:
         squares = float(np.square(self.standardised_residuals[self.row_indices]).sum())
         return squares / self.degrees_of_freedom if self.degrees_of_freedom else math.nan
 
+    @property
+    def overdispersion(self) -> float:
+        """The dispersion of counts, or 1 if that is larger. A y of 0 or 1 cannot be overdispersed."""
+        return self.dispersion if isinstance(self.noise, Poisson) and self.dispersion > 1 else 1.0
+
     @lazy
     def sse(self) -> float:
         return float(np.square(self.residuals[self.row_indices]).sum())
@@ -201,8 +234,15 @@ class DiscreteFit:
 
     @lazy
     def notices(self) -> list[Notice]:
-        kept = self._rows.kept
-        return [] if kept is None else [rows_left_out(len(kept) - self.n, self._rows)]
+        notices, freedom, ratio = about_rows(self._rows), self.degrees_of_freedom, self.overdispersion
+        if ratio >= DISPERSION_LIMIT and chdtrc(freedom, freedom * ratio) < 0.001:
+            message = (
+                f"The variance of the counts around the curve is {format_number(ratio, 2)} times what "
+                "a Poisson model allows (overdispersion), so its standard errors are too small and its "
+                "intervals are too narrow."
+            )
+            notices.append(Notice("overdispersion", message))
+        return notices
 
     def predict_linear(self, x: ArrayLike, groups: Labels | None = None) -> Floats:
         """η at new x. Here and below, one label serves for every x, and the default is the first group."""
@@ -253,12 +293,27 @@ class DiscreteFit:
     @quietly()
     def equation(
         self,
-        x_names: Sequence[str] = ("x",),
-        y_name: str = "y",
+        x_names: Sequence[str] | None = None,
+        y_name: str | None = None,
         *,
-        group_name: str = "group",
+        group_name: str | None = None,
         digits: int = 7,
+        shifts: bool = True,
     ) -> str:
-        """The linear predictor as plain text, such as "log-odds of y = −3 + 0.5 x"."""
-        left = self.noise.link.wording.format(y_name)
-        return write_equation(self._curve, self.coefficients, x_names, left, group_name, digits)
+        """The linear predictor as plain text, such as "log-odds of y = −3 + 0.5 x". See `Fit.equation`."""
+        left = self.noise.link.wording.format(y_name or self.names.y)
+        names = x_names or self.names.x, left, group_name or self.names.groups
+        return write_equation(self._curve, self.coefficients, *names, digits, shifts)
+
+    @quietly()
+    def summary(self) -> str:
+        """The model, its coefficients with their errors and intervals, its scores and its notices."""
+        facts = {"Deviance": written(self.deviance)}
+        if isinstance(self.noise, Poisson):
+            facts["Dispersion"] = f"{format_number(self.dispersion, 3)}; the model assumes 1"
+        return write_summary(self, self.noise.regression, facts)
+
+    __repr__ = summary
+
+
+AnyFit = Fit | DiscreteFit

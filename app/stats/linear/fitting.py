@@ -18,7 +18,9 @@ from whysquared.stats.linear.result import Fit
 MAX_LOG_SCALE_DEGREE = 6
 
 
-class _Options(TypedDict, total=False):
+class FitOptions(TypedDict, total=False):
+    """The keywords of `fit`, apart from the noise."""
+
     degree: int
     intercept: bool
     log_scale_degree: int
@@ -32,9 +34,9 @@ class _Options(TypedDict, total=False):
 
 
 @overload
-def fit(x: ArrayLike, y: ArrayLike, *, noise: Noise = ..., **options: Unpack[_Options]) -> Fit: ...
+def fit(x: ArrayLike, y: ArrayLike, *, noise: Noise = ..., **options: Unpack[FitOptions]) -> Fit: ...
 @overload
-def fit(x: ArrayLike, y: ArrayLike, *, noise: Discrete, **options: Unpack[_Options]) -> DiscreteFit: ...
+def fit(x: ArrayLike, y: ArrayLike, *, noise: Discrete, **options: Unpack[FitOptions]) -> DiscreteFit: ...
 def fit(
     x: ArrayLike,
     y: ArrayLike,

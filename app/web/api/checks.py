@@ -65,10 +65,14 @@ class ComparedModel(ModelSpec):
             for name, values in shared.extras().items()
         }
 
-    def fitted(self, x: Floats, y: Floats, shared: Observations) -> stats.Fit:
+    def fitted(self, x: Floats, y: Floats, shared: Observations) -> stats.AnyFit:
+        if self.log_y and self.noise.is_discrete:
+            raise InputError(
+                "log_y", "a Bernoulli or Poisson model is fitted to y itself, and never to log y"
+            )
         if self.log_y and (y <= 0).any():
             raise InputError("log_y", "log y needs every y to be above 0")
-        return self.fit(x, np.log(y) if self.log_y else y, **self.extras(shared))
+        return self.fit_any(x, np.log(y) if self.log_y else y, **self.extras(shared))
 
 
 class CompareRequest(Observations):
@@ -92,9 +96,12 @@ def _naming_the_model(index: int, model: ComparedModel) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        if error.field in Observations.model_fields.keys() - model.model_fields_set:
+        # Data that suit the other models can be impossible for a Bernoulli or Poisson one.
+        is_shared = error.field in Observations.model_fields.keys() - model.model_fields_set
+        if is_shared and not model.noise.is_discrete:
             raise
-        raise InputError(f"models.{index}.{error.field}", error.message) from None
+        field = "noise.family" if is_shared else error.field
+        raise InputError(f"models.{index}.{field}", error.message) from None
 
 
 @computed(

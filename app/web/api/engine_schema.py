@@ -11,7 +11,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, Strict, creat
 
 from whysquared.errors import InputError
 from whysquared.scene.model import NoiseSpec
-from whysquared.stats import FAMILIES, LARGEST, MAX_PREDICTORS, MAX_ROWS, Floats, Matrix, as_floats
+from whysquared.stats import LARGEST, MAX_PREDICTORS, MAX_ROWS, Discrete, Floats, Matrix, as_floats
 from whysquared.stats.arrays import Rows
 
 MAX_GRID = 1000
@@ -91,7 +91,9 @@ class StrictNoise(NoiseSpec):
 
     @model_validator(mode="after")
     def _refuse_unused(self) -> Self:
-        family = FAMILIES[self.family]
+        family = self.build_any()
+        if isinstance(family, Discrete):
+            family.refuse_scale(scale=self.scale)
         for name in self.model_fields_set - {"family", "scale", *family.parameters}:
             if getattr(self, name) != NoiseSpec.model_fields[name].default:
                 raise InputError(name, f"is not a parameter of {family.label} noise")

@@ -37,8 +37,8 @@ class Fitting(ModelSpec, Observations):
         rows, groups = self.count()
         return size_of_fit(self, rows, self.predictors, groups=groups)
 
-    def fitted(self) -> stats.Fit:
-        return self.fit(*self.arrays(), level=self.level, **self.extras())
+    def fitted(self) -> stats.AnyFit:
+        return self.fit_any(*self.arrays(), level=self.level, **self.extras())
 
 
 class FitRequest(Fitting):
@@ -83,7 +83,9 @@ class FitAnswer(BaseModel):
     coefficient_upper: Numbers
     group_labels: list[str] = Field(description="Sorted. Each after the first has a shift.")
     equation: str
-    scale: float | None = Field(description="Assumed or estimated, at weight 1; null where it varies with x.")
+    scale: float | None = Field(
+        description="Assumed or estimated, at weight 1; null if it varies with x, or if there is none."
+    )
     log_scale_coefficients: Numbers | None
     n: int
     fitted: Numbers
@@ -102,6 +104,8 @@ class FitAnswer(BaseModel):
     r_squared: float | None = Field(description="Uncentred without an intercept.")
     centred_r_squared: float | None
     aic: float | None = Field(description="Counts estimated scale parameters.")
+    deviance: float | None = Field(description="For Bernoulli and Poisson.")
+    dispersion: float | None = Field(description="For the same: Σ (Pearson residual)² / (n − k).")
     least_squares: Inference | None
     notices: list[stats.Notice]
 
@@ -116,15 +120,35 @@ def fit(ask: FitRequest) -> object:
     at = None if ask.predict_at is None else as_floats(ask.predict_at, "predict_at")
     groups = ask.predict_groups
     weights = None if ask.predict_weights is None else as_floats(ask.predict_weights, "predict_weights")
-    model = ask.fit(
-        *ask.arrays(), at, ask.level, **ask.extras(), predict_weights=weights, predict_groups=groups
+    model = ask.fit_any(
+        *ask.arrays(),
+        predict_at=at,
+        level=ask.level,
+        predict_weights=weights,
+        predict_groups=groups,
+        **ask.extras(),
     )
+    if isinstance(model, stats.DiscreteFit):
+        lower, upper = (None, None) if at is None else model.interval(at, ask.level, groups)
+        absent = dict.fromkeys(
+            ["predicted_scale", "penalty_term", "log_term", "r_squared", "centred_r_squared"]
+        )
+        return _read(
+            model,
+            FitAnswer,
+            equation=model.equation(),
+            predicted_lower=lower,
+            predicted_upper=upper,
+            **absent,
+        )
     lower, upper = (None, None) if at is None else model.interval(at, ask.level, groups, weights)
     return _read(
         model,
         FitAnswer,
         equation=model.equation(),
         predicted_scale=None if at is None else model.scale_at(at, weights),
+        deviance=None,
+        dispersion=None,
         predicted_lower=lower,
         predicted_upper=upper,
         least_squares=model.least_squares and _read(model.least_squares, Inference),
@@ -158,7 +182,7 @@ def held_out(ask: HeldOutRequest) -> object:
             ask.fitted(), *ask.test.arrays(), level=ask.level, regions=ask.regions, **ask.test.extras()
         )
     return stats.cross_validate(
-        ask.fit,
+        ask.fit_any,
         *ask.arrays(),
         folds=ask.folds,
         seed=ask.seed,
@@ -176,6 +200,11 @@ class QQRequest(Fitting):
 
 @computed(router, "/qq", QQRequest.size, response_model=described(stats.QQ), summary="Q-Q data of a fit")
 def qq(ask: QQRequest) -> object:
-    """The fit's residuals, each over its scale, against the quantiles of the assumed noise."""
+    """The fit's residuals, each over its scale, against the quantiles of the assumed noise.
+
+    For Bernoulli and Poisson, its randomised quantile residuals against the quantiles of N(0, 1).
+    """
     model = ask.fitted()
+    if isinstance(model, stats.DiscreteFit):
+        return stats.qq(model.quantile_residuals, max_points=ask.max_points)
     return stats.qq(model.standardised_residuals, model.noise.with_scale(1), max_points=ask.max_points)

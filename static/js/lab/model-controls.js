@@ -4,7 +4,7 @@ import { all, element, inputOf, one, targetOf } from "../core/dom.js";
 import { valueAt } from "../core/paths.js";
 import { button, onPress, onScene, rebuild, setup, symbol } from "./common.js";
 import { variablesOf } from "./data/variables.js";
-import { editing, modelsOf, slotOf, withoutPowers, withoutRepeats } from "./model-list.js";
+import { editing, inFamily, isDiscrete, modelsOf, slotOf, withoutPowers, withoutRepeats } from "./model-list.js";
 
 /** @import { Changes, Scene } from "../types.js" */
 /** @import { Stage } from "../core/stage.js" */
@@ -12,8 +12,26 @@ import { editing, modelsOf, slotOf, withoutPowers, withoutRepeats } from "./mode
 /** @param {Scene} scene @returns {Changes} */
 function addingModel(scene) {
   const models = modelsOf(scene);
-  const added = withoutRepeats([...models, models[slotOf(scene)]]).slice(-1);
+  const added = withoutRepeats([...models, models[slotOf(scene)]], variablesOf(scene).x.length).slice(-1);
   return editing([...models, ...added], models.length);
+}
+
+/** The buttons that answer the server's suggestion of a family. @param {Stage} stage */
+function bindOffers(stage) {
+  const { store } = stage;
+  const buttons = all("button[data-offer]");
+  for (const offer of buttons) {
+    offer.addEventListener("click", () => {
+      const { family } = offer.dataset;
+      const models = family && inFamily(modelsOf(store.scene), family, variablesOf(store.scene).x.length);
+      store.set(models ? { ...editing(models, 0), "knobs.zoom_chart": "" } : { "knobs.not_counts": true });
+      // The button is about to go, so the focus moves to the table under it.
+      one(".lab-comparison .lab-wide").focus({ preventScroll: true });
+    });
+  }
+  stage.addEventListener("picture", () => {
+    for (const offer of buttons) offer.hidden = offer.dataset.offer !== stage.picture.values.offer;
+  });
 }
 
 /** @param {Stage} stage */
@@ -94,7 +112,7 @@ function bindOptional(stage, field) {
 function showRoles(scene) {
   const { group, weights, weights_are } = variablesOf(scene);
   /** @type {unknown[]} */
-  const present = [group !== null && "group", weights !== null && weights_are];
+  const present = [group !== null && "group", weights !== null && !isDiscrete(scene.model) && weights_are];
   for (const field of all("[data-role]")) field.hidden = !present.includes(field.dataset.role ?? "");
 }
 
@@ -102,6 +120,7 @@ function showRoles(scene) {
 export function bindModels(stage) {
   onScene(stage, showRoles);
   bindList(stage);
+  bindOffers(stage);
   bindUses(stage);
   for (const field of all("[data-optional]")) bindOptional(stage, field);
 }

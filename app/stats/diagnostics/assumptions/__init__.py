@@ -8,6 +8,7 @@ from typing import get_args
 from whysquared.errors import InputError
 from whysquared.stats.arrays import quietly
 from whysquared.stats.diagnostics.assumptions.curve import DOMINANT_SHARE
+from whysquared.stats.diagnostics.assumptions.discrete import check_discrete
 from whysquared.stats.diagnostics.assumptions.evidence import Check, Name, cannot_tell
 from whysquared.stats.diagnostics.assumptions.independence import check_independence, clear_correlation
 from whysquared.stats.diagnostics.assumptions.influence import check_influence
@@ -16,7 +17,7 @@ from whysquared.stats.diagnostics.assumptions.residuals import MIN_FREEDOM, Resi
 from whysquared.stats.diagnostics.assumptions.shape import check_shape
 from whysquared.stats.diagnostics.assumptions.spread import check_assumed_scale, check_spread
 from whysquared.stats.diagnostics.wording import NameRow, numbered_row
-from whysquared.stats.linear.result import Fit
+from whysquared.stats.discrete.result import AnyFit, DiscreteFit
 
 __all__ = ["Check", "check_assumptions"]
 
@@ -25,7 +26,7 @@ NAMES: tuple[Name, ...] = get_args(Name)
 
 @quietly()
 def check_assumptions(
-    fit: Fit, *, name_row: NameRow = numbered_row, x_names: Sequence[str] | None = None
+    fit: AnyFit, *, name_row: NameRow = numbered_row, x_names: Sequence[str] | None = None
 ) -> list[Check]:
     """Judges the curve, spread, tails, symmetry, independence and influence of this model on its data.
 
@@ -37,6 +38,10 @@ def check_assumptions(
         x_names = ["x"] if count == 1 else [f"predictor {index + 1}" for index in range(count)]
     if len(x_names) != count:
         raise InputError("x_names", "needs one name for each predictor")
+    too_few = f"more rows are needed, at least {fit.n - fit.degrees_of_freedom + MIN_FREEDOM} for this model"
+    if isinstance(fit, DiscreteFit):
+        made = check_discrete(fit, x_names, name_row)
+        return [made.get(name) or cannot_tell(name, too_few) for name in NAMES]
     if not math.isfinite(fit.aic):
         which = "some points" if fit.sse else "every point"
         return [cannot_tell(name, f"the fit passes exactly through {which}") for name in NAMES]
@@ -44,9 +49,7 @@ def check_assumptions(
     if sample.freedom >= MIN_FREEDOM and fit.sse:
         checks, cause = _run(sample), "too little noise is left once the pattern is taken out"
     else:
-        checks, cause = _error_bars_alone(sample), "every residual is 0"
-        if fit.sse:
-            cause = f"more rows are needed, at least {len(sample.basis) + MIN_FREEDOM} for this model"
+        checks, cause = _error_bars_alone(sample), too_few if fit.sse else "every residual is 0"
     found = {check.name: check for check in checks}
     return [found.get(name) or cannot_tell(name, cause) for name in NAMES]
 

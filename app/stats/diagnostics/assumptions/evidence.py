@@ -18,6 +18,7 @@ class Check:
     """`finding` gives the size seen, and `rows` are those that it names, counted from 0.
 
     `summary` is a short clause that describes these residuals, for the text alternative of a chart.
+    If the model makes no such assumption, `applies` is false and the state is "fine".
     """
 
     name: Name
@@ -25,6 +26,7 @@ class Check:
     finding: str
     rows: list[int] = field(default_factory=list)
     summary: str = ""
+    applies: bool = True
 
     def with_judgement(self, sentence: str) -> "Check":
         """This check with `sentence` in place of its judgement, which must start with "This"."""
@@ -66,8 +68,8 @@ class Words:
     fine: str
 
 
-def conclude(name: Name, evidence: Evidence, words: Words, sample: Residuals) -> Check:
-    """`sample` is what the size in `words.seen` was measured on."""
+def conclude(name: Name, evidence: Evidence, words: Words, sample: Residuals | None = None) -> Check:
+    """`sample` is what the size in `words.seen` was measured on, if that was not every row as it is."""
     state, p = evidence.state, evidence.p
     p_value = "adjusted p-value " if evidence.is_adjusted else "p-value "
     p_value += "below 0.001" if p < 0.001 else format_number(p, 2)
@@ -83,8 +85,9 @@ def conclude(name: Name, evidence: Evidence, words: Words, sample: Residuals) ->
         judgement = "This could be chance, so more rows are needed to tell."
     else:
         judgement = "This is not a clear sign of a problem, but the data cannot rule one out."
-    finding = f"{capitalised(sample.allowances + words.seen)}. {judgement}"
-    return Check(name, state, finding, list(sample.aside), sample.allowances + getattr(words, state))
+    allowances, rows = (sample.allowances, list(sample.aside)) if sample else ("", [])
+    finding = f"{capitalised(allowances + words.seen)}. {judgement}"
+    return Check(name, state, finding, rows, allowances + getattr(words, state))
 
 
 def cannot_tell(name: Name, cause: str) -> Check:

@@ -1,6 +1,7 @@
 """Whether each residual is correlated with its neighbour, along x or from row to row."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 from scipy.special import betainc, fdtrc
@@ -19,6 +20,12 @@ from whysquared.stats.diagnostics.assumptions.evidence import (
 from whysquared.stats.diagnostics.assumptions.residuals import SIGNIFICANCE, Residuals
 from whysquared.stats.linear.result import Fit
 
+Test = tuple[Evidence, float, str, Indices]
+"""The evidence and the correlation in one order of the rows, then that order's name and the order."""
+
+_SORTED_BY_Y = cannot_tell(
+    "independence", "the order of the rows seems to depend on y, which would make any neighbours look alike"
+)
 LIMIT = 0.2
 CORRELATIONS = 1 - np.geomspace(1, 0.005, 40)
 
@@ -37,8 +44,7 @@ def _correlation(basis: Floats, values: Floats, order: Indices) -> tuple[float, 
     return float(values[1:].dot(values[:-1]) / values.dot(values)), float(mean), max(float(variance), 1e-12)
 
 
-def _test(sample: Residuals, order: Indices) -> tuple[Evidence, float]:
-    seen, mean, variance = _correlation(sample.basis, sample.winsorised, order)
+def _test(seen: float, mean: float, variance: float) -> tuple[Evidence, float]:
     # The null distribution is taken as the beta distribution on (−1, 1) with that mean and variance.
     total = max((1 - mean**2) / variance - 1, 1e-3)
     a, b = total * (1 + mean) / 2, total * (1 - mean) / 2
@@ -47,10 +53,15 @@ def _test(sample: Residuals, order: Indices) -> tuple[Evidence, float]:
     return Evidence(p, abs(correlation), abs(correlation) + BOUND * math.sqrt(variance), LIMIT), correlation
 
 
-def _tests(sample: Residuals) -> list[tuple[Evidence, float, str, Indices]]:
-    """For each order, the evidence, the correlation and the order's name. The strongest comes first."""
-    tests = [(*_test(sample, order), where, order) for where, order in sample.orders]
+def _strongest_first(tests: Iterable[Test]) -> list[Test]:
     return sorted(tests, key=lambda test: (test[0].p, -test[0].size))
+
+
+def _tests(sample: Residuals) -> list[Test]:
+    return _strongest_first(
+        (*_test(*_correlation(sample.basis, sample.winsorised, order)), where, order)
+        for where, order in sample.orders
+    )
 
 
 def clear_correlation(sample: Residuals) -> float:
@@ -88,9 +99,8 @@ def despite_correlation(sample: Residuals, columns: Floats, order: Indices) -> t
 def check_independence(sample: Residuals) -> Check:
     tests = _tests(sample)
     if not tests:
-        cause = "the order of the rows seems to depend on y, which would make any neighbours look alike"
-        return cannot_tell("independence", cause)
-    found, correlation, where, order = tests[0]
+        return _SORTED_BY_Y
+    order = tests[0][3]
 
     def plain_correlation(shown: Residuals, rows: Indices) -> float:
         values = shown.plain[rows.searchsorted(order[np.isin(order, rows)])]
@@ -100,10 +110,28 @@ def check_independence(sample: Residuals) -> Check:
     seen, shown = sample.measure(
         plain_correlation, _correlation(sample.basis, sample.winsorised, order)[0], 0.15
     )
+    return _concluded(tests, seen, sample.noun, shown)
+
+
+def check_neighbours(basis: Floats, values: Floats, orders: list[tuple[str, Indices]]) -> Check:
+    """For the standardised residuals of counts or of 0s and 1s, where a few large ones can meet by chance."""
+    if not values.any():
+        return cannot_tell("independence", "every residual is 0")
+    tests, plain = [], {}
+    for where, order in orders:
+        plain[where], mean, variance = _correlation(basis, values, order)
+        shares = values[order] ** 2 / values.dot(values)
+        tests.append((*_test(plain[where], mean, max(variance, shares[1:].dot(shares[:-1]))), where, order))
+    tests = _strongest_first(tests)
+    return _concluded(tests, plain[tests[0][2]], "standardised residuals") if tests else _SORTED_BY_Y
+
+
+def _concluded(tests: list[Test], seen: float, noun: str, shown: Residuals | None = None) -> Check:
+    found, correlation, where, _ = tests[0]
     size = f"{round(seen, 2) + 0.0:.2f}".replace("-", "−")
     runs = "come in runs above and below 0" if correlation > 0 else "alternate above and below 0"
     words = Words(
-        f"the correlation between neighbouring {sample.noun} {where} is {size}",
+        f"the correlation between neighbouring {noun} {where} is {size}",
         "a correlation that is strong enough to matter",
         f"The model’s intervals may be too {'narrow' if correlation > 0 else 'wide'}. "
         "Look for a missing bend, or for something that neighbouring rows share, such as a time or a person.",

@@ -8,6 +8,7 @@ import { LONGEST_NAME, setup } from "../common.js";
 const HOUR_MS = 3_600_000;
 const DAY_MS = 24 * HOUR_MS;
 const ERROR_NAME = /(^|[^a-z])([xy]?err(or)?|unc(ertainty)?|sigma|sd|se|sem|std|stdev|d[xy]|Δ[xy])($|[^a-z])|[σ±]/i;
+const YES_OR_NO = /^(no?,y(es)?|f(alse)?,t(rue)?|fail(ed)?,pass(ed)?)$/;
 const ROW_NAME = /^(id|index|row|no\.?|#|unnamed: 0)$/i;
 
 /** @param {(string | null)[]} dates ISO 8601, without a zone. */
@@ -45,6 +46,28 @@ export function canGroup(column) {
   }
   return Boolean(groupable.get(values));
 }
+
+/** @type {WeakMap<unknown[], string[]>} */
+const vocabularies = new WeakMap();
+
+/** The different words in a column of text, in lower case. @param {unknown[]} values */
+function wordsIn(values) {
+  if (!vocabularies.has(values)) {
+    const words = [...new Set(values)].map((value) =>
+      String(value ?? "")
+        .trim()
+        .toLowerCase(),
+    );
+    vocabularies.set(values, [...new Set(words)].filter(Boolean));
+  }
+  return vocabularies.get(values) ?? [];
+}
+
+/** Numbers can, and so can text with two values. @param {{name: string, kind?: string, values?: unknown[]}} column */
+export const canBeY = (column) => !isText(column) || wordsIn(column.values ?? []).length === 2;
+
+/** @param {SceneColumn} column */
+const isYesOrNo = (column) => isText(column) && YES_OR_NO.test(wordsIn(column.values).toSorted().join());
 
 /** @param {string} text */
 export const shortened = (text) => (text.length > LONGEST_NAME ? [...text].slice(0, LONGEST_NAME).join("") : text);
@@ -94,11 +117,19 @@ export function numeric(table) {
     columns.push({ name: distinct(shortened(name), columns), values });
     if (column.kind === "date") notes.push(`The dates in “${column.name}” are fitted as ${unit}.`);
   }
-  const texts = columns.filter(isText);
-  const [groups, others] = [texts.filter(canGroup), texts.filter((column) => !canGroup(column))];
+  const numbers = columns.filter((column) => !isText(column));
+  const outcome = columns.slice(-1).find(isYesOrNo);
+  const texts = columns.filter((column) => isText(column) && column !== outcome);
+  const [groups, others] = [texts.filter(canGroup), texts.filter((column) => !canGroup(column) && !canBeY(column))];
+  const twoValued = texts.filter(canBeY);
   if (groups.length) notes.push(`To colour the points by ${quotedNames(groups)}, use the Groups menu.`);
   if (others.length) notes.push(`Text cannot be x or y, so this is kept but not fitted: ${quotedNames(others)}.`);
-  const numbers = columns.filter((column) => !isText(column));
+  if (twoValued.length) notes.push(`Text with only two values can also be chosen as y: ${quotedNames(twoValued)}.`);
+  if (outcome) {
+    notes.push(`“${outcome.name}” has only two values, so it is fitted as a y of 0 or 1.`);
+    const measured = numbers.find((column, place) => !numbersRows(column, place) && column.name !== "Column 1");
+    return { columns, x: [(measured ?? numbers[0]).name], y: outcome.name, notes };
+  }
   if (numbers.length === 1) {
     numbers.unshift({ name: distinct("row", columns), values: numbers[0].values.map((_, row) => row + 1) });
     columns.unshift(numbers[0]);

@@ -32,8 +32,8 @@ export function bindSources(stage) {
 
   menu.addEventListener("change", async () => {
     const { value } = menu;
-    const { data } = menu.selectedOptions[0].dataset;
-    if (data) return store.set(withData(store.scene, JSON.parse(data)));
+    const { data, family } = menu.selectedOptions[0].dataset;
+    if (data) return store.set(withData(store.scene, JSON.parse(data), [], null, family));
     const scene = await sceneOf(value);
     if (menu.value !== value) return;
     if (scene) return store.resume(scene);

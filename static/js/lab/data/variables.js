@@ -6,13 +6,15 @@ import { onScene, rebuild, setup, symbol } from "../common.js";
 import {
   editing,
   everyModel,
+  inFamily,
+  isDiscrete,
   modelsOf,
   slotOf,
   withoutPowers,
   withoutRepeats,
   withoutUnitSettings,
 } from "../model-list.js";
-import { canGroup } from "./columns.js";
+import { canBeY, canGroup } from "./columns.js";
 
 /** @import { Changes, Rival, Scene, Variables } from "../../types.js" */
 /** @import { Stage } from "../../core/stage.js" */
@@ -32,9 +34,9 @@ function columnsIn({ data }) {
 export const variablesOf = (scene) =>
   chosenAmong(columnsIn(scene), scene.data.source === "simulated" ? {} : scene.variables);
 
-/** New data under the same models.
+/** New data under the same models, or under the `family` that they need. A discrete one is not kept for other data.
  * @param {Scene} scene @param {Scene["data"]} data @param {string[]} [x] @param {string | null} [y] @returns {Changes} */
-export function withData(scene, data, x = [], y = null) {
+export function withData(scene, data, x = [], y = null, family = "") {
   const terms = {
     log_x: false,
     log_y: false,
@@ -43,14 +45,17 @@ export function withData(scene, data, x = [], y = null) {
     ignore_weights: false,
     rescale_errors: false,
   };
-  const models = withoutRepeats(modelsOf(scene).map(({ model }) => ({ model: withoutUnitSettings(model), terms })));
+  const kept = modelsOf(scene).map(({ model }) => ({ model: withoutUnitSettings(model), terms }));
+  const needed = family || (kept.some(({ model }) => isDiscrete(model)) && "gaussian");
+  const models = needed ? inFamily(kept, needed, 1) : withoutRepeats(kept, 1);
   const edits = { moved: {}, removed: [], added: [] };
   return {
     data,
     variables: { x, y, group: null, weights: null, weights_are: "error_bars" },
     edits,
     "knobs.zoom_chart": "",
-    ...editing(models, slotOf(scene)),
+    "knobs.not_counts": false,
+    ...editing(models, family ? 0 : Math.min(slotOf(scene), models.length - 1)),
   };
 }
 
@@ -69,7 +74,8 @@ function withVariables(scene, changes) {
     return { model: sameUnits ? allowed : withoutUnitSettings(allowed), terms: { ...terms, without } };
   }
   const otherAxes = "x" in changes ? { "edits.moved": {}, "knobs.zoom_chart": "" } : {};
-  return { variables, ...otherAxes, "edits.added": [], ...everyModel(scene, adapted) };
+  const otherY = variables.y === before.y ? {} : { "knobs.not_counts": false };
+  return { variables, ...otherAxes, ...otherY, "edits.added": [], ...everyModel(scene, adapted) };
 }
 
 /** @template {string | null} T
@@ -87,11 +93,13 @@ function quietButton(text, label, work) {
 }
 
 /** @param {Choices} choices @param {Variables} variables @param {(changes: Partial<Variables>) => void} choose */
-function curveControls({ numbers, spare }, { x, y, group, weights }, choose) {
+function curveControls({ numbers, outcomes, spare }, { x, y, group, weights }, choose) {
   /** A column that is x or y changes places with the one it replaces, and one with another role gives that up.
    * @param {string} old */
   const swap = (old) => (/** @type {string} */ name) => {
-    const [newY, ...newX] = [y, ...x].map((each) => (each === old ? name : each === name ? old : each));
+    const [newY, ...swapped] = [y, ...x].map((each) => (each === old ? name : each === name ? old : each));
+    // A y of text cannot take the place of an x.
+    const newX = swapped.map((each) => (numbers.includes(each) ? each : (spare[0] ?? name)));
     choose({ x: newX, y: newY, group: group === name ? null : group, weights: weights === name ? null : weights });
   };
   const predictors = x.map((name, index) => {
@@ -102,7 +110,7 @@ function curveControls({ numbers, spare }, { x, y, group, weights }, choose) {
   const canAdd = spare.length && x.length < setup().most.predictors;
   const add = () => choose({ x: [...x, spare[0]] });
   return [
-    menuRow("y", numbers, y, swap(y)),
+    menuRow("y", outcomes, y, swap(y)),
     ...predictors,
     ...(canAdd ? [quietButton("+ Add a predictor", "Add a predictor", add)] : []),
   ];
@@ -125,8 +133,8 @@ function roleControls({ groups, errors }, { group, weights, weights_are }, choos
 
 /** @typedef {ReturnType<typeof choicesIn>} Choices The columns that each menu offers. */
 
-/** @param {KnownColumn[]} columns @param {Variables} variables */
-function choicesIn(columns, { x, y, group, weights }) {
+/** @param {KnownColumn[]} columns @param {Variables} variables @param {boolean} canWeigh */
+function choicesIn(columns, { x, y, group, weights }, canWeigh) {
   /** @param {(column: KnownColumn) => boolean} test */
   const names = (test) => columns.filter(test).map(({ name }) => name);
   /** @param {KnownColumn} column */
@@ -135,9 +143,10 @@ function choicesIn(columns, { x, y, group, weights }) {
   const isSpare = (column) => isFree(column) && !isText(column);
   return {
     numbers: names((column) => !isText(column)),
+    outcomes: names((column) => column.name === y || canBeY(column)),
     spare: names(isSpare),
     groups: names((column) => column.name === group || (isFree(column) && canGroup(column))),
-    errors: names((column) => column.name === weights || (isSpare(column) && Boolean(column.values))),
+    errors: names((column) => column.name === weights || (canWeigh && isSpare(column) && Boolean(column.values))),
   };
 }
 
@@ -148,7 +157,7 @@ export function bindVariables(stage) {
   const choose = (changes) => store.set(withVariables(store.scene, changes));
   onScene(stage, (scene) => {
     const variables = variablesOf(scene);
-    const choices = choicesIn(columnsIn(scene), variables);
+    const choices = choicesIn(columnsIn(scene), variables, !modelsOf(scene).every(({ model }) => isDiscrete(model)));
     rebuild(one(".lab-variables"), [choices, variables], () => [
       ...curveControls(choices, variables, choose),
       ...roleControls(choices, variables, choose),

@@ -2,7 +2,7 @@
 
 import { isText } from "../../core/scene-table.js";
 import { counted, setup } from "../common.js";
-import { shortened } from "../data/columns.js";
+import { canBeY, shortened } from "../data/columns.js";
 import { variablesOf, withData } from "../data/variables.js";
 import { everyModel, withoutUnitSettings } from "../model-list.js";
 import { filledRows, isDraftOf, namesOf, usedRows } from "./draft.js";
@@ -48,7 +48,8 @@ export function changesFor(draft, readings, scene) {
   if (numbers.every(({ values }) => values.every((value) => value === null))) {
     throw new Error("The table has no numbers yet.");
   }
-  if (numbers.length < 2) throw new Error("The table needs two columns of numbers, one for x and one for y.");
+  const outcomes = data.columns.filter(canBeY).map(({ name }) => name);
+  if (outcomes.length < 2) throw new Error("The table needs two columns of numbers, one for x and one for y.");
   const isUsed = usedRows(draft, scene);
   const removed = [...data.columns[0].values.keys()].filter((row) => !isUsed(row));
   const { edits: most } = setup().most;
@@ -64,8 +65,14 @@ export function changesFor(draft, readings, scene) {
   const numeric = numbers.map(({ name }) => name);
   /** @param {string[]} oldNames */
   const stillNumeric = (oldNames) => renamed(oldNames).filter((name) => numeric.includes(name));
-  const [keptY] = stillNumeric(before ? [before.y] : []);
-  const curve = completed(numeric, stillNumeric(before?.x ?? []), keptY);
+  // A lone column of numbers is needed as x.
+  const possible = numeric.length > 1 ? outcomes : outcomes.filter((name) => name !== numeric[0]);
+  const [keptY] = renamed(before ? [before.y] : []).filter((name) => possible.includes(name));
+  const curve = completed(
+    numeric,
+    stillNumeric(before?.x ?? []),
+    keptY ?? (numeric.length > 1 ? undefined : possible[0]),
+  );
   /** @param {string[]} found */
   const ifFree = ([name]) => (name === undefined || [curve.y, ...curve.x].includes(name) ? null : name);
   const variables = {
