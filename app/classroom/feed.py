@@ -109,7 +109,11 @@ async def _picture(pools: Pools, scene: str) -> bytes | None:
     try:
         answer = PICTURES.start(pools, body, page)
         return answer if isinstance(answer, bytes) else await answer
-    except (InputError, HTTPException):
+    except InputError:
+        return None
+    except HTTPException as error:
+        if error.status_code == 503:  # The server is only busy, so this outcome must not be cached.
+            raise
         return None
 
 

@@ -17,6 +17,7 @@ _SPACED = set("+−=<>≤≥≈≠∼")
 
 
 def _grouped(text: str) -> str:
+    text = text.strip()
     return (
         text if re.fullmatch(r"[\d.]+|.[\u0300-\u036f⁰¹²³⁴-⁹₀-₉ᵢ]*|\([^()]*\)|[A-Z]+", text) else f"({text})"
     )
@@ -40,14 +41,19 @@ def _written(node: Element) -> str:
         case "msubsup" | "munderover", [base, below, above]:
             return base + _script(below, _LOWERED, "_") + _script(above, _RAISED, "^")
         case "mfrac", [top, bottom]:
-            return f"{_grouped(top)}/{_grouped(bottom)}"
+            return f"{_grouped(top)}/{_grouped(bottom)} "
         case "msqrt", _:
             return "√" + _grouped("".join(parts))
         case "mroot", [base, index]:
             return f"{_grouped(base)}^(1/{_grouped(index)})"
-    text = "".join(parts) or node.text or ""
-    is_spaced = text in _SPACED and node.get("lspace") != "0"
-    return f" {text} " if is_spaced else text.replace("\N{FUNCTION APPLICATION}", " ")
+    # A sign that has no term before it takes no spaces.
+    text = re.sub(
+        r"(^|[(,=<>]) *([+−]) ",
+        lambda found: found[1] + " " * (found[1] not in "(") + found[2],
+        "".join(parts),
+    )
+    text = text.strip() or node.text or ""
+    return f" {text} " if text in _SPACED else text.replace("\N{FUNCTION APPLICATION}", " ")
 
 
 def _formula(found: re.Match[str]) -> str:

@@ -47,11 +47,13 @@ def _cells(
 
 
 def spreadsheet(answers: Sequence[Answer], stored: Mapping[str, str]) -> bytes:
-    """One row for each answer. The mark at the start is how Excel knows UTF-8."""
+    """One row for each answer, own questions last. The mark at the start is how Excel knows UTF-8."""
     text, points = io.StringIO(), points_of(by_eye.OPENING)
     writer = csv.DictWriter(text, COLUMNS)
     writer.writeheader()
-    for name, group in groupby(answers, lambda answer: answer.question):
+    places = {name: place for place, name in enumerate(stored, 1)}
+    in_order = sorted(answers, key=lambda answer: places.get(answer.question, 0))
+    for name, group in groupby(in_order, lambda answer: answer.question):
         question = questions.named(name, stored)
         plain = questions.listed(name, question) if question else None
         title = _title(name, question, plain)

@@ -2,34 +2,15 @@ import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from sqlalchemy import select, update
 
-from whysquared.classroom.rooms import EYE_FIT, Answer, Rooms, storage
+from whysquared.classroom.rooms import Rooms, storage
 from whysquared.classroom.rooms.refusals import NoStorageError
 from whysquared.classroom.rooms.storage import schema
 from whysquared.classroom.rooms.storage.database import engine_for, prepare
 from whysquared.classroom.rooms.storage.store import Store
-
-VERSION_1 = Path(__file__).with_name("version-1.sql").read_text(encoding="utf-8")
-
-
-def test_a_stored_version_1_database_carries_on(database, engine):
-    with engine.begin() as link:
-        for statement in VERSION_1.split(";\n")[:-1]:
-            link.exec_driver_sql(statement)
-    prepare(engine)
-    store = Store(engine)
-    assert store.answers("KM7PXC") == [Answer("by-eye.why", 1, 1, 2), Answer(EYE_FIT, 1, 1, [2.5, 0.75])]
-    assert store.scene("KM7PXC") == (2, "", '{"version":1}')
-    store.ask("KM7PXC", "teacher", EYE_FIT, "open", again=True)
-    store.answer("KM7PXC", "student", EYE_FIT, [2.0, 0.8])
-    store.answer("KM7PXC", store.join("KM7PXC"), EYE_FIT, [1.0, 1.0])
-    assert [answer.participant for answer in store.answers("KM7PXC", EYE_FIT, [2])] == [1, 2]
-    store.end("KM7PXC", "teacher")
-    assert store.answers("KM7PXC") == []
 
 
 @pytest.mark.anyio

@@ -12,7 +12,7 @@ import pytest
 from sqlalchemy import insert
 
 from tests.servers import wait_until
-from whysquared.classroom.rooms import EYE_FIT, Rooms, service
+from whysquared.classroom.rooms import EYE_FIT, Rooms, StoredQuestion, service
 from whysquared.classroom.rooms.storage import schema
 from whysquared.classroom.rooms.storage import store as store_module
 
@@ -35,6 +35,14 @@ def answered_room(store):
     code, teacher = store.create()
     store.answer(code, store.join(code), EYE_FIT, [SECRET, 1.0])
     return code, teacher
+
+
+def test_a_teachers_questions_and_figures_go_with_the_class(store, holds):
+    code, teacher = store.create()
+    store.ask_own(code, teacher, StoredQuestion("my question", "my table"))
+    assert holds("my question") and holds("my table")
+    store.end(code, teacher)
+    assert not holds("my question") and not holds("my table")
 
 
 def test_no_copy_is_left_of_answers_that_moved_between_pages(store, holds, monkeypatch):
