@@ -1,4 +1,4 @@
-"""Every example in docs/api.md and checks.md runs against a real server, and prints what is shown."""
+"""Every example in docs/api.md, checks.md and python.md runs, and prints what is shown."""
 
 import json
 import re
@@ -17,8 +17,8 @@ from whysquared.web.api import engine_schema, experiments, fits, losses
 
 DOCS = Path(__file__).parents[1] / "docs"
 API, MATHEMATICS = ((DOCS / name).read_text(encoding="utf-8") for name in ("api.md", "mathematics.md"))
-CHECKS = (DOCS / "checks.md").read_text(encoding="utf-8")
-BLOCKS = re.findall(r"```(\w+)\n(.*?)```", API + CHECKS, re.DOTALL)
+CHECKS, PYTHON = ((DOCS / name).read_text(encoding="utf-8") for name in ("checks.md", "python.md"))
+BLOCKS = re.findall(r"```(\w+)\n(.*?)```", API + CHECKS + PYTHON, re.DOTALL)
 EXAMPLES = [(*example, shown) for example, (_, shown) in zip(BLOCKS[::2], BLOCKS[1::2], strict=True)]
 
 

@@ -11,7 +11,7 @@ from whysquared.scene import Column, ModelSpec, NoiseSpec, Scene, Table, TextCol
 from whysquared.scene.links import MAX_FRAGMENT, to_fragment
 from whysquared.scene.points import MAX_DRAWN_GROUPS
 from whysquared.sizes import MB
-from whysquared.stats import Fit
+from whysquared.stats import AnyFit
 from whysquared.web.limits import BODY_BYTES
 
 LOCAL_SITE = "http://localhost:8000"
@@ -48,7 +48,7 @@ def _check_groups(labels: tuple[str, ...]) -> None:
         raise InputError("groups", cause)
 
 
-def _model(fit: Fit) -> ModelSpec:
+def _model(fit: AnyFit) -> ModelSpec:
     noise = fit.noise
     settings = {name: getattr(noise, name) for name in noise.parameters}
     return ModelSpec(
@@ -60,9 +60,9 @@ def _model(fit: Fit) -> ModelSpec:
     )
 
 
-def scene_of(fit: Fit) -> Scene:
+def scene_of(fit: AnyFit) -> Scene:
     """The rows that were fitted and the model, with every digit, so that the lab finds the same fit."""
-    if not hasattr(fit, "group_labels"):
+    if not isinstance(fit, AnyFit):
         raise InputError("fit", "must be the result of whysquared.stats.fit")
     _check_groups(fit.group_labels)
     names = fit.names
@@ -92,7 +92,7 @@ def scene_of(fit: Fit) -> Scene:
     )
 
 
-def link(fit: Fit, site: str = LOCAL_SITE) -> Link:
+def link(fit: AnyFit, site: str = LOCAL_SITE) -> Link:
     """The address that opens this fit's data and model in the lab of the Why Squared server at `site`.
 
     The data are in the link itself, and this call sends nothing. It raises InputError if they are too many.
@@ -116,7 +116,7 @@ def link(fit: Fit, site: str = LOCAL_SITE) -> Link:
     return Link(f"{parts.geturl().rstrip('/').removesuffix('/lab')}/lab#{fragment}")
 
 
-def save_scene(fit: Fit, path: str | PathLike[str]) -> Path:
+def save_scene(fit: AnyFit, path: str | PathLike[str]) -> Path:
     """Writes this fit's data and model to a scene file, which opens when it is dropped on the lab."""
     file, content = Path(path), scene_of(fit).model_dump_json().encode()
     if len(content) > BODY_BYTES:

@@ -13,7 +13,7 @@ from whysquared.errors import InputError
 from whysquared.lab import VIEW
 from whysquared.lab.analysis import Analysis
 from whysquared.scene.links import from_file, from_fragment
-from whysquared.stats import Gaussian, Huber, Laplace, Quantile, StudentT, fit
+from whysquared.stats import Bernoulli, Gaussian, Huber, Laplace, Poisson, Quantile, StudentT, fit
 
 RNG = np.random.default_rng(2)
 FRAME = pd.DataFrame(RNG.uniform(1, 9, (40, 3)), columns=["dose", "age", "precision"])
@@ -33,6 +33,9 @@ MODELS = {
     "huber": {"noise": Huber(0.5, delta=2), "intercept": False},
     "student": {"noise": StudentT(df=2.5), "log_scale_degree": 1},
     "quantile": {"noise": Quantile(tau=0.8), "level": 0.8},
+    "bernoulli": {"noise": Bernoulli(), "y": FRAME.age > 5, "groups": FRAME.site},
+    "separated": {"noise": Bernoulli(), "y": FRAME.dose > 5, "prior_sd": 2},
+    "poisson": {"noise": Poisson(), "y": FRAME.age.round().astype("Int64"), "degree": 2},
     "prior": {"prior_sd": 0.1, "level": 0.9999},
 }
 
