@@ -16,6 +16,7 @@ from whysquared.stats.network.trainer import ADAM_EPSILON, BETAS, HALVING_STEPS
 from whysquared.web.serving.processes import ONE_BLAS_THREAD
 
 ROUNDS = 3
+COMPARE = f"import {__name__} as rival; rival.compare()"
 
 
 def in_torch(x, y, loss, dtype, fused):
@@ -74,11 +75,7 @@ def rows():
     if find_spec("torch"):
         # The number of threads must be set before numpy is imported.
         printed = subprocess.check_output(
-            [sys.executable, "-m", __name__], env=os.environ | ONE_BLAS_THREAD, text=True
+            [sys.executable, "-c", COMPARE], env=os.environ | ONE_BLAS_THREAD, text=True
         )
         found = "; ".join(printed.splitlines())
     yield f"times as fast as PyTorch, for {STEPS:,} steps on 400 points", found, "2×"
-
-
-if __name__ == "__main__":
-    compare()
