@@ -60,7 +60,7 @@ def test_a_frame_is_the_engines_run_in_any_order_of_rounding(source, loss):
             held_out_y=other.y,
         )
         assert np.array(now.curves(SPAN)) == pytest.approx(
-            np.array([run.predict(SPAN), run.predict_scale(SPAN)]), abs=1e-8
+            np.array([run.predict(SPAN), run.scale_at(SPAN)]), abs=1e-8
         )
         path = run.path
         assert now.history[-1] == pytest.approx(

@@ -20,7 +20,7 @@ async def test_it_answers_as_the_engine_does(client, loss):
     answer = (await post(client, loss=loss, predict_at=[0.2, None], seed=5, **held_out)).json()
     run = train_network(X, Y, loss, steps=60, seed=5, **held_out)
     assert answer["predicted"] == [pytest.approx(run.predict([0.2])[0]), None]
-    assert answer["predicted_scale"] == [pytest.approx(run.predict_scale([0.2])[0]), None]
+    assert answer["predicted_scale"] == [pytest.approx(run.scale_at([0.2])[0]), None]
     assert answer["path"] == {name: pytest.approx(list(values)) for name, values in vars(run.path).items()}
     assert (answer["diverged"], answer["notices"]) == (False, [])
 

@@ -17,6 +17,8 @@ from whysquared.stats.network.trainer import STEP_SIZE, UNITS, Scores, Trainer, 
 STEPS, MAX_STEPS = 2000, 20_000
 MAX_WORK = 500_000_000
 """Of rows × units × steps."""
+FEWEST_UNITS_COUNTED = 8
+"""A smaller network is hardly quicker."""
 RECORDS = 50
 
 
@@ -43,7 +45,7 @@ class NetworkRun:
     def predict(self, x: ArrayLike) -> Floats:
         return self.network(x)[0]
 
-    def predict_scale(self, x: ArrayLike) -> Floats:
+    def scale_at(self, x: ArrayLike) -> Floats:
         f, sigma = self.network(x)
         return np.where(np.isnan(f), np.nan, self.scale) if sigma is None else sigma
 
@@ -59,9 +61,12 @@ class NetworkRun:
 def check_work(rows: int, held_out_rows: int, units: int, steps: int) -> int:
     """Refuses a run that is too long, and otherwise gives its size. Held-out rows count at each record."""
     check_count("steps", steps, 0, MAX_STEPS)
-    work = units * (rows * steps + held_out_rows * min(steps, RECORDS))
+    work = max(units, FEWEST_UNITS_COUNTED) * (rows * steps + held_out_rows * min(steps, RECORDS))
     if work > MAX_WORK:
-        raise InputError("steps", f"rows × units × steps must be at most {MAX_WORK:,}; use fewer of one")
+        limit = f"rows × units × steps must be at most {MAX_WORK:,}"
+        raise InputError(
+            "steps", f"{limit}, where fewer than {FEWEST_UNITS_COUNTED} units count as {FEWEST_UNITS_COUNTED}"
+        )
     return work
 
 

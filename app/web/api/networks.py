@@ -64,4 +64,4 @@ def network(ask: NetworkRequest) -> object:
     field = "x" if ask.predict_at is None else "predict_at"
     at = one_predictor(as_predictors(getattr(ask, field), field), field)
     run = train_network(**{name: value for name, value in ask if name != "predict_at"})
-    return TrainedNetwork(run.predict(at), run.predict_scale(at), run.path, run.diverged, run.notices)
+    return TrainedNetwork(run.predict(at), run.scale_at(at), run.path, run.diverged, run.notices)

@@ -15,7 +15,7 @@ from tests.browser import driving
 from tests.servers import serve
 from whysquared.lessons.any_curve.runs import STEPS
 
-SLUG, SECONDS = "any-curve", 5
+SLUG, SECONDS = "any-curve", 4.5
 PLAYED = ("train", "outlier", "losses", "spread", "between", "longer", "challenge")
 CLASSES = (30, 300)
 # The time of the press, and of each screen refresh that shows another step of the run than the one before.
@@ -40,7 +40,7 @@ def played(page, link, step):
         driving.press(page, "add-outlier")
     page.evaluate(WATCH)
     page.get_by_test_id("train").click()
-    page.wait_for_timeout(1000 * SECONDS)
+    page.wait_for_timeout(1000 * SECONDS + 300)
     expect(page.get_by_test_id("train")).to_have_text("Train")
     pressed, frames = page.evaluate("[run.pressed, run.frames]")
     return (frames[0] - pressed) / 1000, 1000 * (len(frames) - 1) / (frames[-1] - frames[0])

@@ -117,13 +117,13 @@ def wait(page, ms, step):
 def test_a_run_plays_pauses_continues_and_is_one_undo(moving):
     button = moving.get_by_test_id("train")
     button.dblclick()
-    wait(moving, 1000, 60)
+    wait(moving, 900, 60)
     expect(button).to_have_text("Pause")
     button.click()
     expect(button).to_have_text("Continue")
-    wait(moving, 1000, 60)
+    wait(moving, 900, 60)
     button.press("Enter")
-    wait(moving, 1000, 120)
+    wait(moving, 900, 120)
     wait(moving, 3100, 300)
     expect(button).to_have_text("Train")
     moving.keyboard.press("Control+z")
@@ -134,19 +134,19 @@ def test_a_run_plays_pauses_continues_and_is_one_undo(moving):
 
 def test_a_drag_stops_the_run_and_asks_for_no_training(moving):
     moving.get_by_test_id("train").click()
-    wait(moving, 1000, 60)
+    wait(moving, 900, 60)
     asked = []
     moving.on("request", lambda request: asked.append(request.post_data_json))
     drag(moving, moving.locator('[data-id="30"]'), 0, -80)
     assert {ask["scene"]["knobs"]["steps"] for ask in asked if ask and ask["scene"]["edits"]["moved"]} == {0}
-    wait(moving, 1000, 0)
+    wait(moving, 900, 0)
     expect(moving.get_by_test_id("train")).to_have_text("Train")
 
 
 def test_a_reload_in_the_middle_of_a_run_shows_its_end(moving):
     press(moving, "add-outlier")
     moving.get_by_test_id("train").click()
-    wait(moving, 1000, 60)
+    wait(moving, 900, 60)
     reload(moving)
     assert step_shown(moving) == 300
 

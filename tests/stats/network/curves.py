@@ -33,7 +33,7 @@ def nats_from_truth(curve, fan, seed):
     (x_origin, x_unit), (y_origin, y_unit) = UNITS[seed % len(UNITS)]
     run = train_network(x_origin + x_unit * x, y_origin + y_unit * y, "gaussian_nll")
     at = x_origin + x_unit * grid
-    f, sigma = (run.predict(at) - y_origin) / y_unit, run.predict_scale(at) / y_unit
+    f, sigma = (run.predict(at) - y_origin) / y_unit, run.scale_at(at) / y_unit
     return np.mean(
         np.log(sigma / fan(grid)) + (fan(grid) ** 2 + (f - curve(grid)) ** 2) / (2 * sigma**2) - 0.5
     )

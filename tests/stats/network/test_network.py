@@ -47,7 +47,7 @@ def test_the_losses_are_those_of_the_predictions(loss):
         (X, Y, path.loss, path.nll),
         (other_x, other_y, path.held_out_loss, path.held_out_nll),
     ):
-        r, scale = y - run.predict(x), run.predict_scale(x)
+        r, scale = y - run.predict(x), run.scale_at(x)
         z = np.linspace(-40, 40, 80_001)
         area = np.trapezoid(np.exp(-special.huber(1.345, z)), z)
         expected = {
@@ -71,7 +71,7 @@ def test_other_units_give_the_same_run(loss, origin, unit):
     run = train_network(origin + unit * X, origin + unit * Y, loss, steps=200)
     at = origin + unit * GRID
     assert (run.predict(at) - origin) / unit == pytest.approx(plain.predict(GRID), abs=1e-6)
-    assert run.predict_scale(at) / unit == pytest.approx(plain.predict_scale(GRID), rel=1e-6)
+    assert run.scale_at(at) / unit == pytest.approx(plain.scale_at(GRID), rel=1e-6)
 
 
 @each_loss
