@@ -51,7 +51,8 @@ def write_caption(picture: Picture, analysis: Analysis, drawn: int) -> None:
         fitted = analysis.fits.get(candidate.letter)
         facts = f"{scores.written_out(fitted)}.{_shifts(fitted)}" if fitted else "no fit."
         picture.caption.append(f"{called.label(candidate)}: {facts}")
-    picture.caption.append(" ".join(_about_rows(analysis, drawn)))
+    rows = " ".join(_about_rows(analysis, drawn))
+    picture.caption.append(f"{picture.caption.pop()} {rows}" if len(analysis.candidates) == 1 else rows)
 
 
 def _shifts(fitted: FittedModel) -> str:

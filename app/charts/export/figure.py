@@ -41,6 +41,8 @@ class _Builder:
     def __init__(self, sheet: Sheet, inks: Inks) -> None:
         self.sheet, self.inks, self.paper, self.em = sheet, inks, sheet.plots, sheet.em
         self.legends = 0
+        self.groups: dict[Entry, Json] = {}
+        """What ties a trace to its entry, so that a click there hides the whole mark."""
         paper = self.paper
         margin = {
             "l": paper.left,
@@ -98,7 +100,7 @@ class _Builder:
         self._add_title(panel)
         listed, traces = self._add_legend(panel), []
         for entry, trace in Tracer(panel, self.inks).traces():
-            group = {"legendgroup": escaped(" ".join(entry))} if entry[0] else {}
+            group = self.groups.get(entry, {})
             listing = {} if "showlegend" in trace else listed.pop(entry, {"showlegend": False})
             traces.append(trace | group | listing | {"xaxis": x, "yaxis": y})
         self.figure.data += traces
@@ -129,7 +131,8 @@ class _Builder:
                 if not start or top > self.paper.top - row.height(size):
                     name = self._new_legend(panel.plot.left + start - 5, top + row.height(size) / 2 + 1, size)
                 label = escaped(*row.labels[entry])
-                listed[entry] = {"showlegend": True, "legend": name, "name": label, "legendrank": len(listed)}
+                listed[entry] = {"showlegend": True, "name": label, "legendrank": len(listed)}
+                self.groups[entry] = {"legend": name, "legendgroup": escaped(" ".join(entry))}
             top += row.height(size)
         return listed
 
@@ -149,12 +152,12 @@ class _Builder:
         return name
 
 
-def _summaries(charts: list[Chart]) -> str:
+def _summaries(charts: list[Chart]) -> list[str]:
     """Charts with the same summary share it."""
     sharing: dict[str, list[str]] = {}
     for letter, chart in zip(letters(len(charts)), charts, strict=True):
         sharing.setdefault(chart.summary, []).append(letter)
-    return " ".join(f"{', '.join(marks)} {summary}" for summary, marks in sharing.items() if summary)
+    return [f"{', '.join(marks)} {summary}" for summary, marks in sharing.items() if summary]
 
 
 @quietly()
@@ -170,7 +173,7 @@ def figure_of(
     charts = [each for each in picture.charts if chart in (None, each.name)]
     if not charts:
         raise InputError("chart", "this scene has no chart with this name")
-    lines = [_summaries(charts), *picture.caption] if caption else []
+    lines = [*_summaries(charts), *picture.caption] if caption else []
     lines[-1:] = [" ".join([*lines[-1:], credit])]
     builder = _Builder(sheet_of(charts, picture.layout, lines, shape), inks_of(theme))
     for index, panel in enumerate(builder.sheet.panels):

@@ -23,8 +23,8 @@ _EMS = {
 }
 _WIDTHS = {letter: ems for ems, letters in _EMS.items() for letter in letters}
 _BOLDER = 1.09
-_BREAK = re.compile(r"(?<! [=×÷−+]) (?![=×÷] )")
-"""A line does not end just before or after an equals sign, or after an operator."""
+_BREAK = re.compile(r"(?<! [=×÷−+])(?<!\blog) (?![=×÷] )")
+"""A line does not end just before or after an equals sign, or after an operator or `log`."""
 _NOT_IN_XML = re.compile("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
 

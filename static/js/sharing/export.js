@@ -1,17 +1,26 @@
 /** The dialog that saves the scene's charts as a figure. Its preview is the SVG file itself. */
 
-import { all, download, element, one, setText } from "../core/dom.js";
+import { all, download, element, find, one, setText } from "../core/dom.js";
 import { postScene } from "../core/scene-requests.js";
 import { causeOf, withRetries } from "../core/server.js";
 import { imageOf, pageOf } from "./figure-files.js";
 
 /** @import { Stage } from "../core/stage.js" */
 /** @import { Sent } from "../types.js" */
+/** @import { PlotlyFigure } from "./figure-files.js" */
+
+/** @param {PlotlyFigure} figure */
+async function previewOf(figure) {
+  const svg = await (await imageOf(figure, "svg")).text();
+  const src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
+  const image = element("img", { src, alt: "The figure as it will be saved" });
+  await image.decode();
+  return image;
+}
 
 export class Export {
-  #image = element("img", { alt: "The figure as it will be saved" });
   #latest = 0;
-  /** @type {import("./figure-files.js").PlotlyFigure | null} The one in the preview. */ #figure = null;
+  /** @type {PlotlyFigure | null} The one in the preview. */ #figure = null;
 
   /** @param {Stage} stage */
   constructor(stage) {
@@ -58,9 +67,9 @@ export class Export {
         (message) => this.#offer(null, message),
       );
       if (!figure) return;
-      const svg = await imageOf(figure, "svg");
+      const image = await previewOf(figure);
       if (!isWanted()) return;
-      this.#show(svg);
+      this.#show(image);
       this.#offer(figure, "");
     } catch (error) {
       if (!isWanted()) return;
@@ -69,18 +78,17 @@ export class Export {
     }
   }
 
-  /** @param {import("./figure-files.js").PlotlyFigure | null} figure @param {string} message */
+  /** @param {PlotlyFigure | null} figure @param {string} message */
   #offer(figure, message) {
     this.#figure = figure;
     setText(this.status, message);
     for (const button of this.buttons) button.disabled = !figure;
   }
 
-  /** @param {Blob | null} svg */
-  #show(svg) {
-    URL.revokeObjectURL(this.#image.src);
-    if (svg) this.status.before(Object.assign(this.#image, { src: URL.createObjectURL(svg) }));
-    else this.#image.remove();
+  /** @param {HTMLImageElement | null} image */
+  #show(image) {
+    find("img", this.dialog)?.remove();
+    if (image) this.status.before(image);
   }
 
   /** @param {string} format */

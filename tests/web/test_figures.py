@@ -1,0 +1,57 @@
+"""The call that gives a scene as a Plotly figure."""
+
+import re
+from pathlib import Path
+
+import plotly.graph_objects as go
+import pytest
+
+from tests.charts.scenes import OTHERS, changed, table
+
+pytestmark = pytest.mark.anyio
+
+
+async def ask(client, scene, **options):
+    body = {"scene": scene.model_dump(mode="json"), **options}
+    return await client.post(f"/api/v1/views/{scene.page}/figure", json=body)
+
+
+def caption_of(reply):
+    return go.Figure(reply.json()).layout.annotations[-1].text.replace("<br>", " ")
+
+
+async def test_built_in_data_are_credited_even_without_a_caption_and_edits_are_declared(client):
+    credit = "Data: Engel’s food budgets. Each point is a Belgian household. Engel (1857), from statsmodels."
+    assert caption_of(await ask(client, OTHERS["lab"], caption=False)).startswith(credit)
+    edited = changed(OTHERS["lab"], {"edits.removed": [1, 2], "edits.added": [(500, 500)]})
+    caption = caption_of(await ask(client, edited))
+    assert credit in caption
+    assert caption.endswith("For this figure, 1 point was added and 2 points were left out.")
+
+
+async def test_the_truth_behind_simulated_data_is_not_given_away(client):
+    scene = changed(OTHERS["explorer"], {"data.sigma": 1.234})
+    caption = caption_of(await ask(client, scene, chart="data"))
+    assert caption.endswith("for Gaussian noise with assumed σ = 1.5. The data are simulated.")
+    assert "1.23" not in caption
+
+
+@pytest.mark.parametrize(("field", "value"), [("chart", "zebra"), ("shape", "zebra"), ("theme", "zebra")])
+async def test_a_bad_option_is_refused_by_name(client, field, value):
+    reply = await ask(client, OTHERS["explorer"], **{field: value})
+    assert reply.status_code == 422
+    assert field in reply.text
+    assert value not in reply.text
+
+
+def test_the_example_in_the_guide_runs(server):
+    guide = (Path(__file__).parents[2] / "docs" / "sharing.md").read_text(encoding="utf-8")
+    (code,) = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)
+    exec(code.replace("http://127.0.0.1:8000", server.url), names := {})
+    assert "Gentoo" in [trace.name for trace in names["figure"].data]
+
+
+async def test_the_largest_table_gives_a_small_figure_that_says_it_is_a_sample(client):
+    reply = await ask(client, table(n=100_000))
+    assert len(reply.content) < 250_000
+    assert "n = 100,000. Every row is fitted, but only a sample is drawn." in caption_of(reply)
