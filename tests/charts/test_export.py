@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from contextlib import suppress
 
 import numpy as np
 import plotly.graph_objects as go
@@ -11,11 +12,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.charts.scenes import LONG, MARKUP, OTHERS, STEPS, changed
+from tests.lab.test_any_scene import scenes
 from whysquared.charts import Axis, Handle, Picture
 from whysquared.charts.export import figure_of
 from whysquared.charts.export.inks import inks_of
 from whysquared.charts.export.text import escaped, width_of, wrapped
 from whysquared.charts.export.ticks import tick_choices
+from whysquared.errors import InputError
 from whysquared.web.figures import VIEWS
 from whysquared.web.replies import to_json
 
@@ -85,6 +88,16 @@ def test_the_figure_holds_the_picture(name):
                 assert places_in(mark) <= drawn
                 assert mark.get("label", "")[:30] in " | ".join(legend_of(figure))
         assert {(each.x, each.y) for each in chart.handles if not each.grip} <= drawn
+
+
+@settings(max_examples=40, derandomize=True)
+@given(scenes(), st.sampled_from(["wide", "square"]))
+def test_any_scene_of_the_lab_gives_a_figure_or_a_refusal(scene, shape):
+    with suppress(InputError):
+        figure = figure_of(VIEWS["lab"].picture(scene, for_export=True), shape=shape)
+        assert b"null" not in to_json(figure.layout)
+        assert "nan" not in caption_of(figure).split()
+        go.Figure(figure.data, figure.layout)
 
 
 def blank(x=None, y=None):
