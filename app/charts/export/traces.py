@@ -163,9 +163,9 @@ class Tracer:
         x, y, y2 = _columns(mark["x"], mark["y"], mark["y2"])
         if (known := np.isfinite(x + y + y2)).any():
             x, y, y2 = x[known], y[known], y2[known]
-        other_edge = self._line(mark, x, y2) | {"showlegend": False}
+        other_edge = self._line(mark, x, y2)
         other_edge["line"]["width"] = 0
-        yield other_edge
+        yield other_edge | {"showlegend": False}
         yield self._line(mark, x, y) | {"fill": "tonexty", "fillcolor": self._colour(mark, self._fill(mark))}
 
     def _segments(self, mark: SegmentsMark) -> Iterator[Json]:
