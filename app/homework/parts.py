@@ -35,7 +35,7 @@ class Line:
         return self.intercept + self.slope * x
 
     def __str__(self) -> str:
-        return f"$f(x) = {added([self.intercept, self.slope])}x$"
+        return f"$f(x) = {added([self.intercept, self.slope])}x$".replace(" 1x", " x")
 
     def points(self, x: Numbers, noise: Numbers) -> "Points":
         return Points(x, tuple(round(self(at) + each, 1) + 0.0 for at, each in zip(x, noise, strict=True)))

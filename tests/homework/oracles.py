@@ -99,6 +99,12 @@ def ridge_slope(asked):
     )
 
 
+def pytorch_nll(asked):
+    # Residuals of 0 and this σ give the reported loss. Any other data that give it have the same NLL.
+    sigma = np.exp(asked.after("a loss of")) * asked.after("every \\(y\\) is divided by")
+    return -asked.after("n =") * stats.norm.logpdf(0, 0, sigma)
+
+
 def invented_density(asked):
     low, high = asked.after(r"from 0 at \(r ="), asked.after(r"to 0 at \(r =")
     return -stats.triang(-low / (high - low), low, high - low).logpdf(asked.rows[0]).sum()

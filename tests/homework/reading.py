@@ -37,7 +37,9 @@ class Exported:
 
     @property
     def line(self):
-        [(intercept, slope)] = re.findall(rf"f\(x\) = ({NUMBER}) ([-+] [\d.]+)x", self.text)
+        [(intercept, slope)] = re.findall(
+            rf"(?:f\(x\)|z) = ({NUMBER}) ([-+] [\d.]+)x", self.text.replace(" x\\)", " 1x")
+        )
         return np.polynomial.Polynomial([number(intercept), number(slope)])
 
     @property

@@ -81,7 +81,7 @@ def test_the_link_opens_the_data_and_does_not_print_the_key(name):
             assert scene.data.columns[-1].values in [row.tolist() for row in asked.rows]
         picture = json.loads(to_json(VIEWS[scene.page].picture(scene)))
         shown = " ".join(sentences_in([picture["values"], picture["tables"], picture["notices"]]))
-        printed = [abs(number(each)) for each in re.findall(rf"{NUMBER}(?![\d.]*%)", shown)]
+        printed = [abs(number(each)) for each in re.findall(rf"{NUMBER}(?![\d.]*[%×])", shown)]
         assert printed
         assert min(abs(each - abs(asked.key)) for each in printed) > asked.tolerance, (asked.key, shown)
 

@@ -11,6 +11,7 @@ from whysquared.homework.tasks.mean_or_median import MeanOrMedian
 from whysquared.homework.tasks.most_likely_sigma import MostLikelySigma
 from whysquared.homework.tasks.nll_from_mse import NllFromMse
 from whysquared.homework.tasks.outlier_slope import OutlierSlope
+from whysquared.homework.tasks.pytorch_nll import PytorchNll
 from whysquared.homework.tasks.ridge_slope import RidgeSlope
 from whysquared.homework.tasks.summed_effects import SummedEffects
 from whysquared.homework.tasks.three_point_nll import ThreePointNll
@@ -30,6 +31,7 @@ _IN_ORDER: list[type[Task]] = [
     WeightedMean,
     GradientStep,
     RidgeSlope,
+    PytorchNll,
     InventedDensity,
 ]
 TASKS = {task.name: task for task in _IN_ORDER}

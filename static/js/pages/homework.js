@@ -1,7 +1,7 @@
 /** The teacher chooses tasks, previews them, and downloads a question bank. */
 
 import { all, download, element, inputOf, newButton, one, setText } from "../core/dom.js";
-import { causeOf } from "../core/server.js";
+import { causeOf, ROOT } from "../core/server.js";
 import { fetchBank } from "../homework/bank.js";
 import { bindPreview } from "../homework/preview.js";
 import { findAddresses } from "../sharing/addresses.js";
@@ -10,7 +10,6 @@ import { tabNotes } from "../storage/notes.js";
 /** @typedef {{fields: [string, string][], seed: string}} Kept The form, and the seed of the last file. */
 
 const NOTE = "homework";
-const REACH = "Each question links to its data on this site. Students must be able to open this address from home.";
 
 /** @param {AbortSignal} signal */
 export async function mount(signal) {
@@ -24,6 +23,8 @@ export async function mount(signal) {
   const kept = tabNotes.get(NOTE);
   let lastSeed = kept?.seed ?? "";
   let busy = false;
+  /** @type {string | null} */
+  let unreachable = null;
 
   function update() {
     const { length } = chosen();
@@ -32,6 +33,7 @@ export async function mount(signal) {
     const total = variants.validity.valid ? length * variants.valueAsNumber : 0;
     setText(one("#size", form), total ? `${total.toLocaleString("en")} question${total > 1 ? "s" : ""}` : "");
     for (const steps of all("[data-format]", form)) steps.hidden = steps.dataset.format !== format().value;
+    one("#unreachable", form).hidden = site.value !== unreachable;
     tabNotes.set(NOTE, { fields: [...new FormData(form)], seed: lastSeed });
   }
 
@@ -99,8 +101,8 @@ export async function mount(signal) {
   if (lastSeed) showSeed();
   update();
   const found = await findAddresses().catch(() => null);
-  site.value ||= found?.site ?? "";
-  const onlyHere =
-    " This site is running only on this computer, so they cannot. The questions can be solved without the links.";
-  setText(one("#reach", form), REACH + (found?.advice ? onlyHere : ""));
+  if (signal.aborted) return;
+  site.value ||= found?.site ?? ROOT.href;
+  unreachable = found?.advice ? found.site : null;
+  update();
 }
