@@ -105,6 +105,16 @@ def pytorch_nll(asked):
     return -asked.after("n =") * stats.norm.logpdf(0, 0, sigma)
 
 
+def cross_entropy(asked):
+    x, y = asked.rows
+    return -sm.Logit(y, sm.add_constant(x)).loglike(asked.line.coef) / len(x)
+
+
+def poisson_loss(asked):
+    x, y = asked.rows
+    return -stats.poisson(np.exp(asked.line(x))).logpmf(y).sum()
+
+
 def invented_density(asked):
     low, high = asked.after(r"from 0 at \(r ="), asked.after(r"to 0 at \(r =")
     return -stats.triang(-low / (high - low), low, high - low).logpdf(asked.rows[0]).sum()

@@ -119,6 +119,8 @@ def test_no_one_guess_is_often_right(name):
     assert max(np.mean(np.abs(keys - guess) <= TASKS[name].tolerance) for guess in keys) < 0.08
     assert len({str(variant.question()) for variant in variants}) == 200
     assert not any(map(is_for_practice, variants))
+    for scene in (variant.link.scene for variant in variants):
+        VIEWS[scene.page].knobs_of(scene)  # This refuses a setting that is out of range.
     assert np.abs(keys).max() < 1000, "a comma before three digits is read as a decimal comma"
 
 

@@ -2,6 +2,7 @@
 
 from whysquared.homework.task import Task
 from whysquared.homework.tasks.best_intercept import BestIntercept
+from whysquared.homework.tasks.cross_entropy import CrossEntropy
 from whysquared.homework.tasks.deleted_residual import DeletedResidual
 from whysquared.homework.tasks.density_ratio import DensityRatio
 from whysquared.homework.tasks.gaussian_or_laplace import GaussianOrLaplace
@@ -11,6 +12,7 @@ from whysquared.homework.tasks.mean_or_median import MeanOrMedian
 from whysquared.homework.tasks.most_likely_sigma import MostLikelySigma
 from whysquared.homework.tasks.nll_from_mse import NllFromMse
 from whysquared.homework.tasks.outlier_slope import OutlierSlope
+from whysquared.homework.tasks.poisson_loss import PoissonLoss
 from whysquared.homework.tasks.pytorch_nll import PytorchNll
 from whysquared.homework.tasks.ridge_slope import RidgeSlope
 from whysquared.homework.tasks.summed_effects import SummedEffects
@@ -32,6 +34,8 @@ _IN_ORDER: list[type[Task]] = [
     GradientStep,
     RidgeSlope,
     PytorchNll,
+    CrossEntropy,
+    PoissonLoss,
     InventedDensity,
 ]
 TASKS = {task.name: task for task in _IN_ORDER}
