@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from whysquared.lectures import links
 from whysquared.lectures.fifty_minutes import FIFTY_MINUTES
-from whysquared.lectures.lecture import MAX_ITEMS, Lecture
+from whysquared.lectures.lecture import MAX_ITEMS, MAX_TITLE, Lecture
 from whysquared.lessons import LESSONS, NUMBERS
 from whysquared.scene.data import Part
 from whysquared.scene.links import MAX_FRAGMENT
@@ -47,6 +47,7 @@ class Capacity(BaseModel):
     """The largest lecture whose file this server can open again."""
 
     items: int = MAX_ITEMS
+    title: int = MAX_TITLE
     bytes: int = limits.BODY_BYTES
     fields: int = limits.JSON_FIELDS
 

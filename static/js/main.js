@@ -1,5 +1,6 @@
 import { targetOf } from "./core/dom.js";
 import { start } from "./core/navigation.js";
+import { presentation } from "./lectures/place.js";
 import { membershipOfThisTab } from "./storage/memberships.js";
 
 /** The second half of a double click must not press whatever has taken the first button's place. */
@@ -18,8 +19,9 @@ function guardDoubleClicks() {
   addEventListener("click", guard, { capture: true });
 }
 
-document.addEventListener("mounted", async ({ detail }) => {
-  if (membershipOfThisTab()) (await import("./classroom/attend.js")).attend(detail.stage ?? null, detail.signal);
+document.addEventListener("mounted", async ({ detail: { stage, signal } }) => {
+  if (membershipOfThisTab()) (await import("./classroom/attend.js")).attend(stage ?? null, signal);
+  if (presentation()) (await import("./lectures/presenter.js")).present(stage ?? null, signal);
 });
 
 guardDoubleClicks();

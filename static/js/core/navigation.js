@@ -1,13 +1,16 @@
 /** Moves between pages by swapping the body, so that Plotly is parsed once for the whole visit. */
 
-import { all, one, setText, targetOf } from "./dom.js";
+import { isPresenting } from "../lectures/place.js";
+import { all, find, one, setText, targetOf } from "./dom.js";
 import { ROOT } from "./server.js";
 
 const UNREACHED = "That page did not open, because the server did not answer. Try again.";
 const EXPLAIN_MS = 6000;
 
 let leaving = new AbortController();
-let shown = location.pathname;
+/** A page in a lecture is another page than the same one outside it. */
+const place = () => `${location.pathname} ${new URLSearchParams(location.search).has("lecture")}`;
+let shown = place();
 let latestVisit = 0;
 
 /** @param {string} page A scene's `page`. @param {URL | string} [site] */
@@ -21,7 +24,11 @@ export const embedQuery = () => (document.documentElement.classList.contains("em
 async function mount() {
   const { signal } = leaving;
   const { script } = document.body.dataset;
-  document.documentElement.classList.toggle("embed", new URLSearchParams(location.search).has("embed"));
+  const query = new URLSearchParams(location.search);
+  const { classList } = document.documentElement;
+  classList.toggle("embed", query.has("embed"));
+  classList.toggle("projector", query.has("projector") && Boolean(find("[data-command=projector], .lecture-end")));
+  classList.toggle("presenting", isPresenting());
   /** @type {{mount: (signal: AbortSignal) => Promise<import("./stage.js").Stage | undefined>} | null} */
   const module = script ? await import(`../pages/${script}.js`) : null;
   const stage = module && !signal.aborted ? await module.mount(signal) : null;
@@ -51,7 +58,7 @@ export async function go(address, how = "push") {
   leaving = new AbortController();
   if (how === "push") history.replaceState({ scrollY }, "");
   if (how !== "arrived") history[`${how}State`](null, "", address);
-  shown = location.pathname;
+  shown = place();
   document.title = page.title;
   // The new page's modules are then fetched together, and not one level of imports after another.
   for (const link of all("link[rel=modulepreload]", document.head)) link.remove();
@@ -80,6 +87,6 @@ export function start() {
     event.preventDefault();
     goOrExplain(link.href);
   });
-  addEventListener("popstate", () => location.pathname !== shown && go(location.href, "arrived"));
+  addEventListener("popstate", () => place() !== shown && go(location.href, "arrived"));
   mount();
 }

@@ -1,5 +1,6 @@
-/** How far the student has come, kept in this browser only. */
+/** How far the student has come, kept in this browser only. A lecture neither shows nor changes it. */
 
+import { isPresenting } from "../lectures/place.js";
 import { browserNotes } from "../storage/notes.js";
 
 /**
@@ -11,7 +12,9 @@ import { browserNotes } from "../storage/notes.js";
  */
 
 /** @param {string} slug @returns {Progress} */
-export const progressOf = (slug) => browserNotes.get(slug) ?? {};
+export const progressOf = (slug) => (!isPresenting() && browserNotes.get(slug)) || {};
 
 /** @param {string} slug @param {Progress} news */
-export const record = (slug, news) => browserNotes.set(slug, { ...progressOf(slug), ...news });
+export function record(slug, news) {
+  if (!isPresenting()) browserNotes.set(slug, { ...progressOf(slug), ...news });
+}

@@ -7,8 +7,20 @@ import { changed } from "../core/paths.js";
 import { progressOf, record } from "./progress.js";
 import { addressOf, isOnRoute, leaveOffAt, queryWith } from "./route.js";
 
+/** @import { Scene } from "../types.js" */
+/** @import { Stage } from "../core/stage.js" */
+
+/** The part whose glide plays as a step opens. @param {HTMLElement} section */
+const arrivalOf = (section) => (section.dataset.glides ? section : all(".line", section).at(0));
+
 /** A step's name, and the changes that open it. @param {HTMLElement} section */
 const stepOf = ({ dataset: { step = "", sets = "{}" } }) => ({ step, sets });
+
+/** @type {WeakMap<Stage, Steps>} */
+const ofStage = new WeakMap();
+
+/** Undefined unless the page is a lesson. @param {Stage} stage */
+export const stepsOf = (stage) => ofStage.get(stage);
 
 /** Fires `show` when another step or line is on screen. */
 export class Steps extends EventTarget {
@@ -18,9 +30,10 @@ export class Steps extends EventTarget {
   /** The page's first step is on screen while the right one is found, and that is no visit. */
   #hasArrived = false;
 
-  /** @param {import("../core/stage.js").Stage} stage */
+  /** @param {Stage} stage */
   constructor(stage) {
     super();
+    ofStage.set(stage, this);
     this.stage = stage;
     this.store = stage.store;
     this.backButton = one("button[data-go=back]");
@@ -67,10 +80,13 @@ export class Steps extends EventTarget {
     return all(".line", this.sections[this.index]);
   }
 
-  /** The part whose glide plays as the step opens. */
-  get #arrival() {
-    const section = this.sections[this.index];
-    return section.dataset.glides ? section : this.#lines[0];
+  /** Whether the step's derivation has lines still to show. */
+  get hasMore() {
+    return this.store.scene.line < this.#lines.length - 1;
+  }
+
+  get hasLess() {
+    return this.store.scene.line > 0;
   }
 
   get atEnd() {
@@ -101,24 +117,36 @@ export class Steps extends EventTarget {
   /** A step that the student has changed opens as they left it. @param {number} index */
   open(index) {
     const section = this.sections[index];
-    const { step, sets } = stepOf(section);
+    const { step } = stepOf(section);
     this.store.finish();
     const left = this.store.present.steps?.[step];
     if (left) this.store.resume(left, true);
-    else this.store.set({ ...JSON.parse(sets), step, line: 0 }, true);
+    else this.store.replace(this.sceneAt(step, this.store.scene), true);
     one("h2", section).focus({ preventScroll: true });
     scrollTo(0, 0);
-    if (!left) this.#glideFor(this.#arrival);
+    if (!left) this.playArrival();
+  }
+
+  /** What a step makes of a scene. @param {string} name @param {Scene} scene @param {boolean} [settled] After its opening glide. */
+  sceneAt(name, scene, settled) {
+    const section = this.sections[Math.max(0, this.indexOf(name))];
+    const { step, sets } = stepOf(section);
+    const glides = (settled && arrivalOf(section)?.dataset.glides) || "{}";
+    return changed(scene, { ...JSON.parse(sets), ...JSON.parse(glides), step, line: 0 });
+  }
+
+  playArrival() {
+    this.#glideFor(arrivalOf(this.sections[this.index]));
   }
 
   next() {
-    if (this.store.scene.line < this.#lines.length - 1) this.#unfold(this.store.scene.line + 1);
+    if (this.hasMore) this.#unfold(this.store.scene.line + 1);
     else if (this.#onRoute) this.#goToStop(this.#neighbours.after);
     else if (!this.atEnd) this.open(this.index + 1);
   }
 
   back() {
-    if (this.store.scene.line > 0) this.#unfold(this.store.scene.line - 1);
+    if (this.hasLess) this.#unfold(this.store.scene.line - 1);
     else if (this.#onRoute) this.#goToStop(this.#neighbours.before);
     else if (this.index > 0) this.open(this.index - 1);
   }
@@ -126,10 +154,7 @@ export class Steps extends EventTarget {
   /** The lesson as it opens, but at this step: Reset should not lose the student's place. */
   fresh() {
     const { opening, scene } = this.store.present;
-    if (opening.step === scene.step) return opening;
-    const { sets, step } = stepOf(this.sections[this.index]);
-    const glides = this.#arrival?.dataset.glides ?? "{}";
-    return changed(opening, { ...JSON.parse(sets), ...JSON.parse(glides), step, line: 0 });
+    return opening.step === scene.step ? opening : this.sceneAt(scene.step, opening, true);
   }
 
   /** @param {number} line */
@@ -204,7 +229,7 @@ export class Steps extends EventTarget {
     if (document.activeElement?.matches("[data-go]:disabled")) one("h2", this.sections[index]).focus();
     this.nextButton.disabled = this.atEnd;
     const onward = onRoute && this.#neighbours.after === this.#stops.length ? "Finish" : "Next";
-    setText(this.nextButton, line < lines.length - 1 ? "Show more" : onward);
+    setText(this.nextButton, this.hasMore ? "Show more" : onward);
     this.dispatchEvent(new Event("show"));
   }
 }

@@ -8,6 +8,8 @@ import { bindEditor } from "../lab/editor/editor.js";
 import { bindExports } from "../lab/exports.js";
 import { bindModels } from "../lab/model-controls.js";
 import { bindResults, toggleExcluded } from "../lab/results.js";
+import { startStage } from "../lectures/stage.js";
+import { bindProjector } from "../lessons/projector.js";
 import { bindSharing } from "../sharing/share.js";
 
 /** @param {AbortSignal} signal */
@@ -31,5 +33,6 @@ export function mount(signal) {
     dialog.addEventListener("submit", (event) => event.preventDefault());
     dialog.addEventListener("click", (event) => "closes" in targetOf(event).dataset && dialog.close());
   }
-  return stage.start();
+  bindProjector(stage);
+  return startStage(stage);
 }

@@ -1,6 +1,9 @@
 import { one } from "../core/dom.js";
+import { goOrExplain } from "../core/navigation.js";
 import { Stage } from "../core/stage.js";
 import { bindDefinitions } from "../glossary/definitions.js";
+import { isPresenting } from "../lectures/place.js";
+import { startStage } from "../lectures/stage.js";
 import { progressOf, record } from "../lessons/progress.js";
 import { bindProjector } from "../lessons/projector.js";
 import { bindChallenge, bindQuestions, showAnswers } from "../lessons/questions.js";
@@ -19,8 +22,17 @@ export async function mount(signal) {
   bindSharing(stage);
   bindQuestions(page);
   bindChallenge(stage);
-  // The answers that a teacher gave in rehearsal must not be on the projector.
-  bindProjector(stage, steps, (isOn) => showAnswers((!isOn && progressOf(page).answers) || {}));
+  const following = one(".step a.button");
+  const fit = bindProjector(stage, {
+    onTurn(isOn) {
+      // The answers that a teacher gave in rehearsal must not be on the projector.
+      showAnswers((!isOn && progressOf(page).answers) || {});
+      if (following.pathname.includes("/lessons/")) following.search = isOn ? "projector" : "";
+    },
+    next: () => (steps.atEnd ? goOrExplain(following.href) : steps.next()),
+    back: () => steps.back(),
+  });
+  steps.addEventListener("show", fit);
   one("[data-onward]").addEventListener("click", () =>
     stage
       .ask(`lessons/${page}/onward`)
@@ -39,8 +51,8 @@ export async function mount(signal) {
   const address = new URL(location.href);
   const asked = steps.indexOf(address.searchParams.get("step") ?? "");
   const lesson = one(".lesson");
-  lesson.classList.toggle("arriving", asked >= 0);
-  await stage.start();
+  lesson.classList.toggle("arriving", asked >= 0 || isPresenting());
+  await startStage(stage);
   if (signal.aborted) return stage;
   lesson.classList.remove("arriving");
   steps.arrive(asked);

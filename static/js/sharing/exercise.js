@@ -2,10 +2,12 @@
 
 import { all, element, find, one, publishHeight, setText } from "../core/dom.js";
 import { browserNotes } from "../storage/notes.js";
+import { showTypeset } from "./typeset.js";
 
 /** @import { Exercise } from "../types.js" */
 /** @import { Stage } from "../core/stage.js" */
 
+const PREVIEW_AFTER_MS = 300;
 /** Each of these goes once no control is left in it. */
 const GROUPS = ".panel section, .panel details, .lab-group, .lab-pair, main .buttons, .knobs";
 
@@ -26,10 +28,13 @@ export function hideControls(names) {
 /** @param {Stage} stage */
 export function bindPrompt({ store, defaultScene, signal }) {
   const banner = one(".exercise");
+  let shown = "";
   function show() {
     const { prompt, hidden } = store.scene.exercise;
     banner.toggleAttribute("hidden", !prompt && !hidden.length);
-    setText(one("p", banner), prompt || "Some controls are hidden for this exercise.");
+    const text = prompt || "Some controls are hidden for this exercise.";
+    if (text !== shown) showTypeset(one("p", banner), text);
+    shown = text;
   }
   one("button", banner).addEventListener("click", () =>
     store.become({
@@ -43,21 +48,39 @@ export function bindPrompt({ store, defaultScene, signal }) {
   show();
 }
 
+/** What the Share dialog's form says now. @returns {Exercise} */
+export const exerciseInForm = () => ({
+  prompt: one("#share .writing textarea").value,
+  hidden: all("#share .writing input:checked").map((box) => box.value),
+});
+
 /** The part of the Share dialog in which an exercise is written. What is written there is kept for the page. */
 export class ExerciseForm {
   root = one("#share details.writing");
   #prompt = one("textarea", this.root);
   #note = "";
+  #typing = 0;
 
   /** @param {Stage} stage */
   constructor(stage) {
     this.stage = stage;
     this.root.addEventListener("input", () => browserNotes.set(this.#note, this.value));
+    this.#prompt.addEventListener("input", () => {
+      clearTimeout(this.#typing);
+      this.#typing = setTimeout(() => this.#preview(), PREVIEW_AFTER_MS);
+    });
+  }
+
+  async #preview() {
+    const preview = one(".preview", this.root);
+    preview.hidden = !this.#prompt.value.includes("$");
+    const problems = await showTypeset(one(".typeset", preview), this.#prompt.value);
+    if (problems) setText(one(".trouble", preview), problems.join(" "));
   }
 
   /** @returns {Exercise} */
   get value() {
-    return { prompt: this.#prompt.value, hidden: all("input:checked", this.root).map((box) => box.value) };
+    return exerciseInForm();
   }
 
   show() {
@@ -75,6 +98,7 @@ export class ExerciseForm {
     });
     one(".hideable", this.root).replaceChildren(...boxes);
     this.#prompt.value = prompt;
+    this.#preview();
     // The link will carry the exercise, so it must be in sight.
     if (prompt || hidden.length) this.root.open = true;
   }

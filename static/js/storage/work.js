@@ -3,6 +3,8 @@
  *
  * Every load of a page writes a record of its own, so tabs never overwrite each other. A reload continues the tab's
  * last record. A new tab continues the newest record, with the scenes of any other tabs in its undo history.
+ *
+ * A lecture keeps its scenes in workspaces of their own, so presenting leaves the user's work on a page as it was.
  */
 
 import { withRecords } from "./database.js";
@@ -30,6 +32,17 @@ const inMemory = new Map();
 /** @type {Map<string, Work[]>} By page, the records that were recalled and are not yet marked as continued. */
 const recalled = new Map();
 
+/** What goes before a page's name in storage. It is empty for the user's own work. */
+let workspace = "";
+
+/** Keeps and recalls in another workspace until the page is left. @param {string} name @param {AbortSignal} signal */
+export function useWorkspace(name, signal) {
+  workspace = name;
+  signal.addEventListener("abort", () => {
+    workspace = "";
+  });
+}
+
 /** Newest first. @param {Records} records @param {string} page */
 async function recordsOf(records, page) {
   const keys = await records.keys(page);
@@ -51,8 +64,9 @@ async function markContinued(records, page, sources) {
   await deleteUnusedTables(records);
 }
 
-/** Rejects if the browser could not store it. @param {string} page @param {SceneHistory} history */
-export function keep(page, history) {
+/** Rejects if the browser could not store it. @param {string} name The page's. @param {SceneHistory} history */
+export function keep(name, history) {
+  const page = workspace + name;
   inMemory.set(page, history);
   const [key, tables] = [`${LOAD_ID} ${page}`, new TablePacker()];
   /** @param {State} state @returns {PackedState} */
@@ -78,8 +92,9 @@ export function keep(page, history) {
   });
 }
 
-/** @param {string} page @param {Scene} defaultScene The page's own opening scene. @returns {Promise<SceneHistory | null>} */
-export async function recall(page, defaultScene) {
+/** @param {string} name The page's. @param {Scene} defaultScene Its own opening scene. @returns {Promise<SceneHistory | null>} */
+export async function recall(name, defaultScene, from = workspace) {
+  const page = from + name;
   return inMemory.get(page) ?? withRecords((records) => read(records, page, defaultScene)).catch(() => null);
 }
 
@@ -108,7 +123,7 @@ async function read(records, page, defaultScene) {
   return { present, past: past.map(unpacked), future: (latest.future ?? []).map(unpacked) };
 }
 
-/** Deletes every scene, table, draft and lesson answer. The keys to live classes stay. */
+/** Deletes every scene, table, draft, lecture and lesson answer. The keys to live classes stay. */
 export async function forgetAllWork() {
   for (const name of browserNotes.names()) if (!/^(teacher|student)\b/.test(name)) browserNotes.set(name, null);
   await withRecords(async (records) => {
