@@ -1,3 +1,7 @@
+import importlib
+import sys
+from pathlib import Path
+
 import httpx
 import pytest
 from hypothesis import settings
@@ -30,3 +34,14 @@ async def client(app):
 def server():
     with serve() as server:
         yield server
+
+
+@pytest.fixture
+def torch():
+    """PyTorch, for tests marked `libraries`. .ci/run installs it in .torch, which is searched last."""
+    if (folder := str(Path(__file__).parents[1] / ".torch")) not in sys.path:
+        sys.path.append(folder)
+    torch = importlib.import_module("torch")
+    torch.set_num_threads(1)
+    yield torch
+    torch.set_default_dtype(torch.float32)  # Exported scripts change it.
