@@ -1,7 +1,7 @@
 """Densities, losses, and the score of a curve that a student proposes."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from fastapi import APIRouter
@@ -15,8 +15,11 @@ from whysquared.stats import SMALLEST, Floats, Matrix
 from whysquared.web.api.engine_schema import (
     EXAMPLE_DATA,
     Coefficients,
+    Column,
     Data,
     Grid,
+    Number,
+    Predictors,
     StrictNoise,
     budget,
     described,
@@ -29,6 +32,15 @@ router = APIRouter(tags=["Losses"])
 MAX_SCALES = 10
 MAX_CELLS = 100_000
 EXAMPLE_LINE = EXAMPLE_DATA | {"coefficients": [1, 2]}
+_COEFFICIENTS = "In the order that `/fit` returns them. Their number sets the degree of the polynomial."
+_NOISE = "If no scale is given, the scale with the highest likelihood for this curve is used."
+
+# A network's output usually has the shape (n, 1), so rows of one number are taken too.
+_Cell = Annotated[list[Number | None], Field(min_length=1, max_length=1)]
+Outputs = Annotated[
+    Column | Annotated[list[_Cell], Field(max_length=stats.MAX_ROWS, fail_fast=True)],
+    Field(union_mode="left_to_right"),
+]
 
 
 class CurvesRequest(BaseModel):
@@ -74,28 +86,47 @@ def noise_curves(ask: CurvesRequest) -> object:
 class Proposal(Data):
     model_config = example(**EXAMPLE_LINE, noise={"scale": 1})
 
-    coefficients: Coefficients = Field(
-        description="In the order that `/fit` returns them. Their number sets the degree of the polynomial."
-    )
+    coefficients: Coefficients = Field(description=_COEFFICIENTS)
     intercept: bool = True
-    noise: StrictNoise = Field(
-        default_factory=StrictNoise,
-        description="If it has no scale, the scale with the highest likelihood for this curve is used.",
-    )
-
-    def size(self) -> Size:
-        return Size(len(self.y))
+    noise: StrictNoise = Field(default_factory=StrictNoise, description=_NOISE)
 
     def size_on_grid(self, field: str, points: int) -> Size:
         return Size(budget(field, len(self.y) * points, "rows × grid points"))
 
 
+class ScoreRequest(BaseModel):
+    """Give either `x` and `coefficients`, or `predictions`."""
+
+    model_config = example(**EXAMPLE_LINE, noise={"scale": 1})
+
+    x: Predictors | None = None
+    y: Outputs = Field(description="A row with null in x or y is left out.")
+    coefficients: Coefficients | None = Field(default=None, description=_COEFFICIENTS)
+    intercept: bool = True
+    predictions: Outputs | None = Field(
+        default=None,
+        description="Your own model's prediction for each y. For Bernoulli and Poisson, the mean of y.",
+    )
+    scales: Outputs | Number | None = Field(
+        default=None, description="One scale, or one for each y. For Gaussian noise, σ and not the variance."
+    )
+    noise: StrictNoise = Field(default_factory=StrictNoise, description=_NOISE)
+
+    def size(self) -> Size:
+        return Size(len(self.y))
+
+
 @computed(
-    router, "/score", Proposal.size, response_model=described(stats.Score), summary="Score a proposed curve"
+    router,
+    "/score",
+    ScoreRequest.size,
+    response_model=described(stats.Score),
+    summary="Score a curve, or your own predictions",
 )
-def score(ask: Proposal) -> object:
-    """Each point's density, and the curve's likelihood, log-likelihood, NLL, MSE and J (half the SSE)."""
-    return stats.score(*ask.arrays(), ask.coefficients, noise=ask.noise.build(), intercept=ask.intercept)
+def score(ask: ScoreRequest) -> object:
+    """Each point's density, and the likelihood, log-likelihood, NLL, MSE and J (half the SSE)."""
+    given: dict[str, Any] = dict(ask) | {"noise": ask.noise.build_any()}
+    return stats.score(**given)
 
 
 class Axis(Grid):

@@ -9,7 +9,9 @@ from tests.stats.oracles import cloud
 from whysquared.errors import InputError
 from whysquared.stats import (
     FAMILIES,
+    Bernoulli,
     Gaussian,
+    Poisson,
     fit,
     loss_profile,
     loss_surface,
@@ -86,3 +88,42 @@ def test_a_wider_sigma_shrinks_only_the_quadratic_term():
 def test_impossible_questions_are_refused(ask):
     with pytest.raises(InputError):
         ask()
+
+
+@every_family
+def test_a_fit_with_a_varying_scale_scores_the_same_from_its_predictions(family):
+    best = fit(X, Y, noise=family(), log_scale_degree=1)
+    result = score(
+        y=Y[:, None], predictions=best.fitted[:, None], scales=best.scales[:, None], noise=family()
+    )
+    assert (result.nll, result.nll_per_point, result.mse) == pytest.approx(
+        (best.nll, best.nll / 40, best.mse)
+    )
+    assert np.isnan(result.scale)
+
+
+@pytest.mark.parametrize("scales", [2, [2], [2, 5, 2], [2, None, 2]])
+def test_a_row_without_a_y_is_left_out_with_its_prediction_and_scale(scales):
+    result = score(y=[1, None, 4], predictions=[0, None, 1], scales=scales)
+    assert_allclose(result.densities, stats.norm.pdf([1, np.nan, 3], scale=2))
+    assert result.nll_per_point == pytest.approx(-stats.norm.logpdf([1, 3], scale=2).mean())
+
+
+def test_predictions_without_a_scale_get_the_best_one():
+    assert score(y=[1, 4], predictions=[0, 1]).scale == pytest.approx(np.sqrt(5))
+
+
+@pytest.mark.parametrize(
+    ("noise", "oracle", "y", "means"),
+    [
+        (Bernoulli(), stats.bernoulli, [0, 1, 1, 0, 1], [0.2, 0.9, 1e-30, 0, 1]),
+        (Poisson(), stats.poisson, [0, 3, 40, 0, 1], [0.2, 2.5, 31, 0, 1e-30]),
+    ],
+)
+def test_probabilities_and_mean_counts(noise, oracle, y, means):
+    result = score(y=y, predictions=means, noise=noise)
+    assert_allclose(result.penalties, -oracle.logpmf(y, means))
+    assert result.log_likelihood == pytest.approx(oracle.logpmf(y, means).sum())
+    best = fit(range(5), y, noise=noise)
+    again = score(range(5), y, best.coefficients, noise=noise)
+    assert (again.nll, again.mse) == pytest.approx((best.nll, best.mse))
