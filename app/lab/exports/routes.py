@@ -10,8 +10,10 @@ from pydantic.config import JsonDict
 from whysquared.errors import InputError
 from whysquared.lab import VIEW
 from whysquared.lab.analysis import Analysis, can_cross_validate
+from whysquared.lab.exports.preamble import is_inline
+from whysquared.lab.exports.pytorch import pytorch_script
 from whysquared.lab.exports.rows import CSV_NAME, as_csv, as_table
-from whysquared.lab.exports.script import is_inline, python_script
+from whysquared.lab.exports.script import python_script
 from whysquared.lab.models import FittedModel
 from whysquared.scene import Scene, Table
 from whysquared.scene.size import Size
@@ -49,9 +51,10 @@ class File(BaseModel):
 
 class Code(BaseModel):
     python: str
+    pytorch: str
     curl: str
     request: File | None = Field(
-        description="For a large table, the file that `curl` sends; `python` then reads `/lab/rows`."
+        description="For a large table, the file that `curl` sends; the scripts then read `/lab/rows`."
     )
 
 
@@ -90,12 +93,13 @@ def rows(ask: LabRequest) -> File:
 
 @computed(router, "/code", _size, summary="Code for a model")
 def code(ask: CodeRequest) -> Code:
-    """A Python script and a curl call that reproduce the numbers of the scene's own model."""
+    """Two scripts and a curl call that reproduce the numbers of the scene's own model."""
     analysis = _analysis(ask.scene)
     if (fitted := analysis.chosen_fit) is None:
         raise InputError("scene.model", f"there is no fit: {analysis.errors[analysis.chosen.letter]}")
     return Code(
         python=python_script(fitted, can_cross_validate(ask.scene)),
+        pytorch=pytorch_script(fitted),
         curl=curl_call(fitted, ask.site),
         request=None if is_inline(fitted.points) else File(name=REQUEST_NAME, text=_fit_request(fitted)),
     )

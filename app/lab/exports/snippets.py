@@ -59,7 +59,9 @@ TIE_BREAK = """    # This likelihood can have ties or several peaks, so climb th
         print(f"# Fold {{fold}} has another peak, higher by {{gain:.3f}} nats.")
 """
 
-HELD_OUT = f"""held_out = np.concatenate([nll(*fit(k)[:2])[folds == k] for k in range({FOLDS})])
+DRAW_FOLDS = f"folds = np.random.default_rng(0).permutation(n) % {FOLDS}"
+
+HELD_OUT = f"""held_out = np.concatenate([nll({{}})[folds == k] for k in range({FOLDS})])
 print("held-out NLL", n * held_out.mean())"""
 
 SHIFTS = """labels = np.array({labels})
