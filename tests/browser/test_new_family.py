@@ -133,6 +133,11 @@ def test_a_link_made_before_the_family_existed_shows_what_it_showed(site, link):
     assert_shows_what_it_showed(post(site, f"views/{scene['page']}", scene=scene).json(), link)
 
 
+def code_shown(page, tab):
+    page.get_by_role("radio", name=tab).check()
+    return page.get_by_role("textbox", name="Code").input_value()
+
+
 def test_the_lab_names_it_and_exports_code_that_gives_the_same_numbers(page, site):
     visit(page, f"{site}/lab")
     choose(page, "model.noise.family", "logistic")
@@ -143,12 +148,25 @@ def test_the_lab_names_it_and_exports_code_that_gives_the_same_numbers(page, sit
 
     press(page, "Show the code")
     page.wait_for_selector("#code")
-    script, call = (page.locator(f"#code [name={name}]").input_value() for name in ("python", "curl"))
+    script, call = (code_shown(page, name) for name in ("Python", "curl"))
     printed = run(script)
     assert printed["coefficients"] == pytest.approx(coefficients(page), rel=1e-5)
     assert [printed[name] for name in ("NLL", "AICc", "held-out NLL")] == pytest.approx(scores, abs=0.006)
     answer = subprocess.run(shlex.split(call.replace("\\\n", "")), capture_output=True, check=True).stdout
     assert json.loads(answer)["coefficients"] == pytest.approx(coefficients(page))
+
+
+def test_the_page_of_libraries_sends_its_reader_to_the_lab(site):
+    assert "does not cover Logistic noise" in httpx.get(f"{site}/libraries", timeout=60, trust_env=False).text
+
+
+@pytest.mark.libraries
+def test_pytorch_trains_it(site, torch):
+    model = {"noise": {"family": "logistic", "alpha": 2.5}}
+    scene = {"page": "lab", "data": {"source": "built_in", "name": "engel"}, "model": model}
+    printed, best = run(post(site, "lab/code", scene=scene).json()["pytorch"]), most_likely(INCOME, FOOD, 2.5)
+    assert [*printed["coefficients"], np.log(printed["scale"])] == pytest.approx(best.x, rel=1e-5)
+    assert printed["NLL"] == pytest.approx(best.fun, abs=1e-6)
 
 
 def python(environment, *arguments):
