@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy.optimize import brentq
@@ -11,7 +12,7 @@ from scipy.special import ndtri
 
 from whysquared import stats
 from whysquared.scene import Column, ModelSpec, Scene, Table
-from whysquared.stats import Fit, Floats
+from whysquared.stats import AnyFit, DiscreteFit, Fit, Floats
 
 X = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10)
 MEASURED = (2.6, 5.3, 6.4, 9.8, 10.1, 14.2, 13.7, 18.9, 16.8, 25.5)
@@ -33,17 +34,17 @@ def _model(family: str, prior_sd: float | None = None, degree: int = 0, **noise:
 class Example:
     y: tuple[float, ...]
     model: ModelSpec
-    own_numbers: Callable[[Fit], Numbers] = lambda _: {}
+    own_numbers: Callable[[Any], Numbers] = lambda _: {}
 
     @cached_property
-    def fit(self) -> Fit:
-        return self.model.fit(X, self.y)
+    def fit(self) -> AnyFit:
+        return self.model.fit_any(X, self.y)
 
     @cached_property
     def numbers(self) -> Numbers:
         fit = self.fit
-        common = {"line": fit.coefficients, "NLL": fit.nll, "NLL per point": fit.nll / N, "AIC": fit.aic}
-        return common | dict(self.own_numbers(fit))
+        scores = {"NLL": fit.nll, "NLL per point": fit.nll / N, "AIC": fit.aic}
+        return {"line": fit.coefficients, **scores, **self.own_numbers(fit)}
 
     @property
     def scene(self) -> Scene:
@@ -76,7 +77,7 @@ def _varying(fit: Fit) -> Numbers:
     return {"log sigma": np.asarray(fit.log_scale_coefficients), "GaussianNLLLoss": _gaussian_nll_loss(fit)}
 
 
-def _huber_with_rule(fit: Fit, rule: Callable[[Fit], float]) -> Fit:
+def _huber_with_rule(fit: Fit, rule: Callable[[Fit], float | np.floating[Any]]) -> Fit:
     """The fit at the assumed scale that makes `rule` equal to 1. Each library has its own rule."""
 
     def at(scale: float) -> Fit:
@@ -98,17 +99,16 @@ def _huber(fit: Fit) -> Numbers:
     }
 
 
-def _bernoulli(fit: Fit) -> Numbers:
-    penalised = _model("bernoulli", prior_sd=1).fit(X, YES_OR_NO)
-    return {"deviance": 2 * fit.nll, "line with the default penalty": penalised.coefficients}
+def _bernoulli(fit: DiscreteFit) -> Numbers:
+    penalised = _model("bernoulli", prior_sd=1).fit_any(X, YES_OR_NO)
+    return {"deviance": fit.deviance, "line with the default penalty": penalised.coefficients}
 
 
-def _poisson(fit: Fit) -> Numbers:
-    penalised = _model("poisson", prior_sd=N**-0.5).fit(X, COUNTS)
-    exact = stats.score(y=COUNTS, predictions=COUNTS, noise=fit.noise)
+def _poisson(fit: DiscreteFit) -> Numbers:
+    penalised = _model("poisson", prior_sd=N**-0.5).fit_any(X, COUNTS)
     return {
         "PoissonNLLLoss": (fit.nll - sum(math.lgamma(count + 1) for count in COUNTS)) / N,
-        "deviance": 2 * (fit.nll - exact.nll),
+        "deviance": fit.deviance,
         "line with the default penalty": penalised.coefficients,
     }
 

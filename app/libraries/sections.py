@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.resources import files
 from typing import Any
 
@@ -72,7 +72,7 @@ def _entry(library: str, example: Example, written: dict[str, Any]) -> Entry:
     code = _filled(written.get("code", "").replace("@data", data), example, 5, " * ")
     labels = re.findall(r'^(?:print|cat)\("(.+?)"', code, re.MULTILINE)
     output = "\n".join(f"{label} {_written(example.numbers[label])}" for label in labels)
-    return Entry(**written | {"code": code, "output": output})
+    return replace(Entry(**written), code=code, output=output)
 
 
 def _section(name: str, example: Example) -> Section:

@@ -7,7 +7,7 @@ from textwrap import dedent, indent
 from whysquared.lab.exports import discrete, preamble
 from whysquared.lab.models import FittedModel
 from whysquared.scene import ModelSpec
-from whysquared.stats import Noise, score_fit
+from whysquared.stats import Fit, Noise, score_fit
 
 # The body of `nll(pred, scale, rounding)`, with PyTorch's own loss where it has one.
 _LOSSES = {
@@ -77,7 +77,7 @@ _PRIOR = " + (prior @ coefficients).square().sum() / 2"
 _TRAIN = """def train(v{parameter}):
     v = v.clone().requires_grad_()
     optimiser = torch.optim.LBFGS(
-        [v], max_iter=500, history_size=20, tolerance_grad=1e-3, line_search_fn="strong_wolfe"
+        [v], max_iter=500, tolerance_grad=1e-3, tolerance_change=1e-13, line_search_fn="strong_wolfe"
     )
 
     def closure():
@@ -141,7 +141,7 @@ def _discrete_lines(fitted: FittedModel) -> Iterator[str]:
     yield 'print("NLL", nll(X @ coefficients).sum().item())'
 
 
-def _lines(fitted: FittedModel) -> Iterator[str]:
+def _lines(fitted: FittedModel, fit: Fit) -> Iterator[str]:
     model, noise = fitted.candidate.model, fitted.candidate.model.noise.build()
     nll = "\n".join(_nll(noise))
     imports = ["import torch", *["import torch.nn.functional as F"] * ("F." in nll)]
@@ -155,16 +155,16 @@ def _lines(fitted: FittedModel) -> Iterator[str]:
     yield _as_tensors("X, S, y, w, A, B, start, raw", model)
     yield f"{nll}\n\n"
     yield _with_training(_LOSS, model, has_corner=bool(noise.corner))
-    is_bounded = math.isfinite(score_fit(fitted.fit).nll)
+    is_bounded = math.isfinite(score_fit(fit).nll)
     if not is_bounded:
         yield "# This likelihood grows without limit as the scale shrinks, so training may stop anywhere."
     yield "v = torch.zeros(k + len(B))"
     yield _ROUNDED if noise.corner else "v = train(v)"
     origin = "np.log(unit) * torch.eye(1, len(B))[0]"
-    if preamble.may_find_another_fit(model, [fitted.fit]):
+    if preamble.may_find_another_fit(model, [fit]):
         matrix = "raw_scale @ B" if model.log_scale_degree else "B"
         yield _TIE_BREAK.format(
-            choice=preamble.solution(fitted.fit, model),
+            choice=preamble.solution(fit, model),
             to_spread=f"torch.linalg.solve({matrix}, spread - {origin})",
         )
     yield "\ncoefficients, scale = model(v)"
@@ -181,5 +181,5 @@ def _lines(fitted: FittedModel) -> Iterator[str]:
 
 
 def pytorch_script(fitted: FittedModel) -> str:
-    lines = _discrete_lines if fitted.candidate.model.noise.is_discrete else _lines
-    return "\n".join(lines(fitted)) + "\n"
+    lines = _lines(fitted, fitted.fit) if isinstance(fitted.fit, Fit) else _discrete_lines(fitted)
+    return "\n".join(lines) + "\n"

@@ -28,8 +28,8 @@ def _likelihood(model: ModelSpec, fits: list[Fit]) -> str:
     )
 
 
-def _report(fitted: FittedModel, folded: FoldFits | None) -> Iterator[str]:
-    model, fit, scores = fitted.candidate.model, fitted.fit, score_fit(fitted.fit)
+def _report(fitted: FittedModel, fit: Fit, folded: FoldFits | None) -> Iterator[str]:
+    model, scores = fitted.candidate.model, score_fit(fit)
     if math.isnan(scores.nll):
         yield "# This likelihood grows without limit as the scale shrinks, so a search may stop anywhere."
     yield "found = fit(-1)  # every row"
@@ -88,9 +88,9 @@ def _discrete_lines(fitted: FittedModel, folded: FoldFits | None) -> Iterator[st
     yield from _scores(fitted, "{}", folded)
 
 
-def _lines(fitted: FittedModel, folded: FoldFits | None) -> Iterator[str]:
+def _lines(fitted: FittedModel, fit: Fit, folded: FoldFits | None) -> Iterator[str]:
     candidate, model = fitted.candidate, fitted.candidate.model
-    is_ols, noise = bool(fitted.fit.least_squares), model.noise.build()
+    is_ols, noise = bool(fit.least_squares), model.noise.build()
     scipy = {"optimize": not is_ols, "special": "special." in noise.snippet, "stats": is_ols}
     yield from preamble.header(fitted, ["import statsmodels.api as sm"] * is_ols, scipy)
     yield from preamble.data(fitted)
@@ -107,14 +107,17 @@ def _lines(fitted: FittedModel, folded: FoldFits | None) -> Iterator[str]:
         scale = repr(noise.scale) if noise.scale else "np.sqrt(wls.ssr / wls.nobs)"
         yield snippets.LEAST_SQUARES.format(scale=scale) + "\n"
     else:
-        yield _likelihood(model, [*(folded.refits if folded else []), fitted.fit]) + "\n"
+        refits = [each for each in (folded.refits if folded else []) if isinstance(each, Fit)]
+        yield _likelihood(model, [*refits, fit]) + "\n"
     jacobian = " + y  # adding log y scores y itself" if candidate.terms.log_y else ""
     yield "def nll(coefficients, scales):"
     yield f"    return loss((y - X @ coefficients) / scales)[0] + np.log(scales){jacobian}\n\n"
-    yield from _report(fitted, folded)
+    yield from _report(fitted, fit, folded)
 
 
 def python_script(fitted: FittedModel, held_out: bool = True) -> str:
     folded = fit_folds(fitted.fit) if held_out and math.isfinite(fitted.fit.aic) else None
-    lines = _discrete_lines if fitted.candidate.model.noise.is_discrete else _lines
-    return "\n".join(lines(fitted, folded)) + "\n"
+    lines = (
+        _lines(fitted, fitted.fit, folded) if isinstance(fitted.fit, Fit) else _discrete_lines(fitted, folded)
+    )
+    return "\n".join(lines) + "\n"
