@@ -67,6 +67,8 @@ def assert_reproduces(found, fitted, write):
     for name, value in expected.items():
         # Closer than the last digit on screen: two decimals for scores, five digits for the rest.
         tolerance = {"abs": 0.004} if "NLL" in name or "AIC" in name else {"rel": 1e-5}
+        if write is pytorch_script and name == "log scale":
+            tolerance = {"rel": 1e-5, "abs": 1e-5}  # This is five digits of the scale itself.
         assert found[name] == pytest.approx(value, **tolerance), name
 
 
@@ -79,9 +81,11 @@ def write(request):
 
 
 @pytest.fixture
-def check(write):
+def check(write, tmp_path, monkeypatch):
     def check(**parts):
-        fitted = analysed(scene(**parts)).chosen_fit
+        fitted = (found := analysed(scene(**parts))).chosen_fit
+        monkeypatch.chdir(tmp_path)
+        (tmp_path / CSV_NAME).write_text(as_csv(found), encoding="utf-8-sig", newline="")
         assert_reproduces(run(write(fitted)), fitted, write)
 
     return check
@@ -177,6 +181,23 @@ def test_yes_or_no_and_counts(check, family, options, variables, terms):
     check(
         data=data, variables={"x": ["x"], "y": "y"} | variables, model=model(family, **options), terms=terms
     )
+
+
+@pytest.mark.libraries
+@pytest.mark.parametrize("family", FAMILIES)
+def test_pytorch_finds_a_line_through_every_point(torch, family):
+    x = np.arange(8.0)
+    fitted = analysed(scene(table(x=x, y=2 * x + 1), model=model(family, log_scale_degree=1))).chosen_fit
+    assert run(pytorch_script(fitted))["coefficients"] == pytest.approx([1, 2])
+
+
+@pytest.mark.parametrize(("name", "family"), [("penguin-sex", "bernoulli"), ("doctor-visits", "poisson")])
+def test_built_in_outcomes_and_their_rows(check, name, family):
+    check(data=name, model=model(family))
+    found = analysed(scene(name, model=model(family)))
+    *_, y, mean, residual = np.loadtxt(as_csv(found).splitlines(), delimiter=",", skiprows=1).T
+    assert mean == pytest.approx(found.chosen_fit.fit.fitted)
+    assert residual == pytest.approx(y - mean)
 
 
 def test_separated_outcomes_with_a_prior_and_large_counts(check):

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from textwrap import dedent, indent
 
 from whysquared.lab.exports import discrete, preamble
 from whysquared.lab.models import FittedModel
 from whysquared.scene import ModelSpec
 from whysquared.stats import Fit, Noise, score_fit
+from whysquared.stats.linear import notices
 
 # The body of `nll(pred, scale, rounding)`, with PyTorch's own loss where it has one.
 _LOSSES = {
@@ -76,13 +78,11 @@ _PRIOR = " + (prior @ coefficients).square().sum() / 2"
 
 _TRAIN = """def train(v{parameter}):
     v = v.clone().requires_grad_()
-    optimiser = torch.optim.LBFGS(
-        [v], max_iter=500, tolerance_grad=1e-3, tolerance_change=1e-13, line_search_fn="strong_wolfe"
-    )
+    optimiser = torch.optim.LBFGS([v], max_iter=500, line_search_fn="strong_wolfe")
 
     def closure():
         optimiser.zero_grad()
-        value = 1e6 * loss(v{rounding})  # Without this factor, L-BFGS ignores very small changes.
+        value = 1e9 * loss(v{rounding})  # Without this factor, L-BFGS ignores very small changes.
         value.backward()
         return value
 
@@ -93,6 +93,9 @@ _TRAIN = """def train(v{parameter}):
 _ROUNDED = """# L-BFGS needs a smooth loss, so we round the corner, a little less each time.
 for rounding in np.logspace(0, -9, 10):
     v = train(v, rounding)"""
+
+_EXACT = """# This curve passes through every point, so the lab's scale is 0 and it shows no NLL.
+# Training needs a scale above 0, so this script assumes a scale of 1."""
 
 _TIE_BREAK = """# This loss can have ties or several minima, so compare with the fit that the lab found.
 mean, spread = map(torch.tensor, {choice})
@@ -180,6 +183,15 @@ def _lines(fitted: FittedModel, fit: Fit) -> Iterator[str]:
         yield f'print("NLL", nll(X @ coefficients, scale).sum().item(){jacobian}'
 
 
+def _with_unit_scale(fitted: FittedModel) -> FittedModel:
+    model = fitted.candidate.model
+    noise = model.noise.model_copy(update={"scale": 1.0})
+    model = model.model_copy(update={"noise": noise, "log_scale_degree": 0, "prior_sd": None})
+    return replace(fitted.candidate, model=model).fitted_to(fitted.points)
+
+
 def pytorch_script(fitted: FittedModel) -> str:
+    if notices.EXACT_FIT in fitted.fit.notices and not fitted.candidate.model.noise.scale:
+        return f"{_EXACT}\n{pytorch_script(_with_unit_scale(fitted))}"
     lines = _lines(fitted, fitted.fit) if isinstance(fitted.fit, Fit) else _discrete_lines(fitted)
     return "\n".join(lines) + "\n"
