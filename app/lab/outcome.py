@@ -29,14 +29,12 @@ class Offer:
 BERNOULLI = Offer(
     "bernoulli",
     "Every y is 0 or 1, so use a Bernoulli model.",
-    "The models here assume that y can be any number, so they are not ranked. A Bernoulli model fits the "
-    "probability that y is 1.",
+    "It fits the probability that y is 1. The models here allow y to be any number, so they are not ranked.",
 )
 POISSON = Offer(
     "poisson",
     "y looks like a count, so try a Poisson model.",
-    "The models here assume that y can be any number, so they are not ranked. A Poisson model predicts only "
-    "0, 1, 2 and so on.",
+    "The models here allow values that no count can have, so they are not ranked.",
 )
 GAUSSIAN = Offer(
     "gaussian",

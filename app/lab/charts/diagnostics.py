@@ -62,8 +62,9 @@ class Plots(ABC, Generic[Fitted]):
     def _axis(self, title: str, values: Floats, *included: float) -> Axis:
         return axis_around(title, np.append(values[self.drawn], included))
 
-    def _residual_chart(self, y_title: str) -> Chart:
-        y, title = self._axis(y_title, self.fit.residuals, 0), f"Residuals of {self.name}"
+    def _residual_chart(self) -> Chart:
+        y = self._axis(f"residual of {logged('y', self.candidate.terms.log_y)}", self.fit.residuals, 0)
+        title = f"Residuals of {self.name}"
         return self._chart("residuals", title, self.x_axis, y, ["curve", "spread", "independence"])
 
     def _qq(self, observed: Floats, noise: Noise, y_title: str, label: str) -> None:
@@ -104,7 +105,7 @@ class NoisePlots(Plots[Fit]):
 
     def residuals(self) -> None:
         residuals, candidate = self.fit.residuals, self.candidate
-        chart = self._residual_chart(f"residual of {logged('y', candidate.terms.log_y)}")
+        chart = self._residual_chart()
         # With weights or groups, no one band is right for all the points.
         if candidate.weighting:
             rows = self.plotter.rows_in(chart, self.x, residuals)

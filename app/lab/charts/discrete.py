@@ -19,7 +19,7 @@ class DiscretePlots(Plots[DiscreteFit]):
 class PoissonPlots(DiscretePlots):
     def residuals(self) -> None:
         residuals, candidate = self.fit.residuals, self.candidate
-        chart = self._residual_chart("residual of y")
+        chart = self._residual_chart()
         if self.single and self.plotter.knobs.band and not candidate.has_shifts:
             x = curve_grid(chart.x, False)
             edges = [edge - self.fitted.predicted(x) for edge in self.plotter.band(self.fitted, x)]
@@ -33,7 +33,7 @@ class PoissonPlots(DiscretePlots):
 
     def spread(self) -> None:
         sizes = np.abs(self.fit.standardised_residuals)
-        y = self._axis("|residual| ÷ √(fitted mean)", sizes, 0, 1)
+        y = self._axis("|residual| ÷ √mean", sizes, 0, 1)
         chart = self._chart("spread", f"Spread around {self.name}", self.x_axis, y, ["spread"])
         self.plotter.scatter(chart, self.x, sizes)
         chart.hline(1, ink=self.candidate.ink, dash="dash", label="As assumed")
@@ -58,14 +58,14 @@ class BernoulliPlots(DiscretePlots):
         )
 
     def residuals(self) -> None:
-        chart = self._residual_chart("y − fitted probability")
+        chart = self._residual_chart()
         chart.hline(0, ink=self.candidate.ink)
         self.plotter.scatter(chart, self.x, self.fit.residuals)
         self._averages(chart, self.x, self.fit.residuals, np.zeros(self.fit.n))
 
     def qq(self) -> None:
         fit = self.fit
-        x, y = Axis("fitted probability", -0.06, 1.06), Axis("y, and its average", -0.06, 1.06)
+        x, y = Axis("fitted probability", -0.06, 1.06), Axis("y", -0.06, 1.06)
         chart = self._chart("qq", f"Calibration of {self.name}", x, y, ["curve"])
         chart.line((0, 1), (0, 1), ink=self.candidate.ink)
         self.plotter.scatter(chart, fit.fitted, fit.y)
@@ -74,7 +74,7 @@ class BernoulliPlots(DiscretePlots):
     def spread(self) -> None:
         losses, even = self.fit.point_nll, float(np.log(2))
         y = self._axis("loss (nats)", losses, 0, even)
-        chart = self._chart("spread", f"Each row’s loss under {self.name}", self.x_axis, y, [])
+        chart = self._chart("spread", f"Losses of {self.name}", self.x_axis, y, [])
         chart.hline(even, ink=self.candidate.ink, dash="dash", label="Loss at probability ½")
         self.plotter.scatter(chart, self.x, losses)
         worst = self.plotter.analysis.name_row(int(losses.argmax()))

@@ -1,16 +1,20 @@
 """Newton's method for the coefficients, which for these models is iteratively reweighted least squares."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dpotrs
 
-from whysquared.stats.arrays import Floats, cross, max_abs, quietly
+from whysquared.stats.arrays import Floats, cross, max_abs, quietly, systematic_sample
 from whysquared.stats.discrete.families import Discrete
 
 MAX_STEPS = 150
-# The error after a step is about the square of the step.
-TOLERANCE = 1e-7
+# The error after a step is about the square of the step, if the Hessian is new.
+TOLERANCE = 3e-7
+# A block of this many rows stays in the processor's cache, and a fit to so many is a good start for more.
+BLOCK = 4096
+# The Hessian is kept until η has moved this far, which changes it by the same share.
+MAX_DRIFT = 0.02
 # Curvature changes by at most a factor e^d when η moves by d, so a step below this always lowers the loss.
 SAFE_STEP = 1.5
 # Data that overlap by less than this share of their range count as separated.
@@ -32,8 +36,10 @@ class Objective:
 
     def factor(self, curvatures: Floats) -> Floats:
         """The upper triangle R for which RᵀR is the Hessian."""
-        hessian = cross(self.columns * curvatures, self.columns)
-        hessian.flat[:: len(hessian) + 1] += self.precision
+        hessian = np.diag(self.precision)
+        for start in range(0, len(curvatures), BLOCK):
+            block = self.columns[:, start : start + BLOCK]
+            hessian += cross(block * curvatures[start : start + BLOCK], block)
         factor: Floats
         factor, failed = dpotrf(hessian)
         if failed or (factor.diagonal() ** 2 < 1e-5 * hessian.diagonal()).any():
@@ -42,16 +48,18 @@ class Objective:
             factor = np.asarray(np.linalg.qr(rows, mode="r"))
         return factor
 
-    def solve(self, curvatures: Floats, target: Floats) -> Floats:
-        solution: Floats = dpotrs(self.factor(curvatures), target)[0]
-        return solution
-
     def start(self) -> Floats:
-        """Weighted least squares on a guess of each η, unless that overshoots far."""
+        """The fit to a sample of the rows, or else weighted least squares on a guess of each η."""
+        if len(self.y) > 4 * BLOCK:
+            rows = systematic_sample(len(self.y), BLOCK)
+            theta = minimise(replace(self, columns=self.columns[:, rows], y=self.y[rows])).theta
+            if theta is not None and max_abs(theta.dot(self.columns)) < 20:
+                return theta
         mean = self.family.first_guess(self.y)
         eta, weights = self.family.link(mean), self.family.variance(mean)
-        theta = self.solve(weights, self.columns.dot(weights * eta + self.y - mean))
-        return theta if theta.dot(self.columns).max() < eta.max() + 10 else np.zeros(len(theta))
+        guess: Floats = dpotrs(self.factor(weights), self.columns.dot(weights * eta + self.y - mean))[0]
+        # Rows of little weight can be overshot by far.
+        return guess if guess.dot(self.columns).max() < eta.max() + 10 else np.zeros(len(guess))
 
     def gains(self, change: Floats) -> Floats:
         """Positive where moving η by ever larger multiples of `change` takes the row's loss to 0."""
@@ -73,14 +81,18 @@ def minimise(objective: Objective, start: Floats | None = None) -> Search:
     columns, has_prior = objective.columns, objective.precision.any()
     theta = objective.start() if start is None else start
     eta = theta.dot(columns)
+    drift = np.inf
     for count in range(MAX_STEPS):
         gradients, curvatures = objective.family.derivatives(objective.y, eta)
-        step = -objective.solve(curvatures, columns.dot(gradients) + objective.precision * theta)
+        if drift > MAX_DRIFT:
+            factor, drift = objective.factor(curvatures), 0.0
+        step = -dpotrs(factor, columns.dot(gradients) + objective.precision * theta)[0]
         change = step.dot(columns)
         size = max_abs(change)
         if not np.isfinite(size):
             break
-        if size < TOLERANCE or (count > 5 and max_abs(change / (1 + np.abs(eta))) < TOLERANCE):
+        drift += size
+        if size * drift < TOLERANCE**2 or (count > 5 and max_abs(change / (1 + np.abs(eta))) < TOLERANCE):
             return Search(theta + step)
         if count > 5 and not has_prior:
             for gains in (objective.gains(eta), objective.gains(change)):
@@ -89,7 +101,7 @@ def minimise(objective: Objective, start: Floats | None = None) -> Search:
         if size > SAFE_STEP:
             step *= _share(objective, theta, eta, step, change)
         theta = theta + step
-        eta = theta.dot(columns)
+        eta = theta.dot(columns) if size > MAX_DRIFT else eta + change
     return Search(None)
 
 
