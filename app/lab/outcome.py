@@ -55,22 +55,20 @@ def suited_to(points: Points) -> Offer | None:
         or (y.min() > 0 and y.max() <= TOP_RATING)
     ):
         return None
-    some = points[stats.systematic_sample(len(y), MAX_ROWS_JUDGED)]
     try:
-        return POISSON if _band_is_below_zero(some) and _vary_like_counts(some) else None
+        return (
+            POISSON if _look_like_counts(points[stats.systematic_sample(len(y), MAX_ROWS_JUDGED)]) else None
+        )
     except InputError:
         return None
 
 
-def _band_is_below_zero(points: Points) -> bool:
-    line = stats.fit(points.x, points.y)
-    return bool(np.mean(line.fitted < 2 * line.ml_scale) >= LEAST_SHARE)
-
-
-def _vary_like_counts(points: Points) -> bool:
-    """Either small values are common and repeat, or the spread is about that of Poisson counts."""
-    small = points.y[points.y <= SMALL_COUNT]
+def _look_like_counts(points: Points) -> bool:
+    """Small values must repeat where a Gaussian band is below 0, or the spread must be Poisson's."""
+    line, small = stats.fit(points.x, points.y), points.y[points.y <= SMALL_COUNT]
     if len(small) >= LEAST_SHARE * len(points) and len(np.unique(small)) < len(small):
-        return True
+        return bool(np.mean(line.fitted < 2 * line.ml_scale) >= LEAST_SHARE)
+    if line.fitted.min() >= 0:
+        return False
     fit = stats.fit(points.x, points.y, noise=stats.Poisson())
     return fit.degrees_of_freedom >= 10 and 0.5 < fit.dispersion < 2

@@ -14,7 +14,7 @@ from whysquared.lab.analysis import Analysis
 from whysquared.lab.exports.routes import curl_call
 from whysquared.lab.exports.rows import as_csv, as_table
 from whysquared.lab.exports.script import python_script
-from whysquared.stats import FAMILIES, SHAPES
+from whysquared.stats import DISCRETE_FAMILIES, FAMILIES, SHAPES
 from whysquared.web.replies import to_json
 
 NUMBERS = st.floats(-1e100, 1e100)
@@ -22,18 +22,20 @@ POSITIVE = st.sampled_from([None, None, None, 1e-100, 1e-9, 1.0, 1e100])
 
 
 @st.composite
-def tables(draw):
+def tables(draw, largest_y=None):
     n = draw(st.sampled_from([0, 1, 2, 3, 5, 9, 14, 30]))
     wild = [NUMBERS | st.none(), st.integers(0, 2), st.sampled_from([0, 5e-324, 1e-99, 1e100]), st.just(7)]
     kinds = st.sampled_from([*wild, *[st.integers(1, 1000)] * 4, st.integers(10**15, 10**15 + 9)])
     cells = {"g": st.sampled_from(["p", "q", "q", "r", None])} | {name: draw(kinds) for name in "wabc"}
+    if largest_y:
+        cells["c"] = st.integers(0, largest_y)
     return table(**{name: draw(st.lists(cell, min_size=n, max_size=n)) for name, cell in cells.items()})
 
 
 @st.composite
-def rivals(draw):
+def rivals(draw, families):
     spec = model(
-        draw(st.sampled_from(list(FAMILIES))),
+        draw(st.sampled_from(families)),
         draw(POSITIVE),
         degree=draw(st.sampled_from([1, 1, 1, 0, 2, 12])),
         intercept=draw(st.sampled_from([True, True, False])),
@@ -51,11 +53,13 @@ def rivals(draw):
 
 
 @st.composite
-def scenes(draw):
+def scenes(draw, families):
     simulated = st.fixed_dictionaries(
         {"source": st.just("simulated"), "n": st.integers(1, 60), "shape": st.sampled_from(list(SHAPES))}
     )
     data = draw(st.one_of(tables(), tables(), simulated, st.sampled_from(list(DATASETS)).map(built_in)))
+    if "poisson" in families:
+        data = draw(tables(draw(st.sampled_from([1, 1, 4, 10**15]))))
     places = st.tuples(NUMBERS, NUMBERS)
     edits = {"removed": draw(st.lists(st.integers(0, 9), max_size=4))}
     if not draw(st.integers(0, 4)):
@@ -69,8 +73,8 @@ def scenes(draw):
     plots = st.sampled_from(["residuals", "all"])
     return scene(
         data,
-        **draw(rivals()),
-        rivals=draw(st.lists(rivals(), max_size=2)),
+        **draw(rivals(families)),
+        rivals=draw(st.lists(rivals(families), max_size=2)),
         variables=variables if "columns" in data else {},
         edits=edits,
         knobs={"slot": draw(st.integers(0, 3)), "plot": draw(plots)},
@@ -78,8 +82,18 @@ def scenes(draw):
 
 
 @settings(max_examples=200)
-@given(scenes())
+@given(scenes(list(FAMILIES)))
 def test_any_scene_is_drawn_on_usable_axes_or_refused(scene):
+    check(scene)
+
+
+@settings(max_examples=200)
+@given(scenes([*DISCRETE_FAMILIES, *DISCRETE_FAMILIES, "gaussian"]))
+def test_so_is_any_scene_of_counts_or_of_zeros_and_ones(scene):
+    check(scene)
+
+
+def check(scene):
     with suppress(InputError):
         picture = VIEW.picture(scene)
         to_json(picture)

@@ -58,7 +58,7 @@ _NOT_APPLICABLE: dict[str, dict[Name, str]] = {
 
 @dataclass
 class _Wider:
-    """The model with more terms. `fall` is how much they lower the deviance, for the same rows as `mean`."""
+    """The model with more terms. `fall` is how much they lower the deviance, and `mean` is its fit."""
 
     terms: str
     advice: str
@@ -124,21 +124,26 @@ class _Checker:
         fit, basis = self.fit, self.fit.design.T / math.sqrt(self.fit.n)
         additions = [(terms, advice, orthonormal(new, basis)) for terms, advice, new in self._additions()]
         additions = [each for each in additions if 0 < len(each[2]) <= fit.degrees_of_freedom - 3]
-        tried = len(additions)
-        if tried and fit.n * tried > MAX_ROWS_REFITTED:
-            roots = np.sqrt(self.noise.variance(self.mean))
-            known = orthonormal(basis * roots)
-            scores = [orthonormal(new * roots, known).dot(self.z) for *_, new in additions]
-            additions = [additions[int(np.argmax([np.sum(each**2 - 2) for each in scores]))]]
+        roots = np.sqrt(self.noise.variance(self.mean))
+        known = orthonormal(basis * roots)
+        scored = [
+            (*each, float(np.sum(orthonormal(each[2] * roots, known).dot(self.z) ** 2))) for each in additions
+        ]
+        if scored and fit.n * len(scored) > MAX_ROWS_REFITTED:
+            scored = [max(scored, key=lambda each: each[3] - 2 * len(each[2]))]
         models = []
-        for terms, advice, new in additions:
+        for terms, advice, new, score in scored:
             deviance, mean = self._widened(np.vstack([basis, new]))
             squares = np.nansum((self.y - mean) ** 2 / self.noise.variance(mean))
             dispersion = 1.0 if self.is_binary else max(1.0, squares / (fit.degrees_of_freedom - len(new)))
             # With a prior, the model's own coefficients are set free too.
             count = len(new) + (fit.parameters - fit.intercept if fit.prior_sd else 0)
-            models.append(_Wider(terms, advice, count, max(fit.deviance - deviance, 0), mean, dispersion))
-        return models, tried
+            # A few 0s and 1s are often separated by chance, which misleads the deviance but not the score.
+            fall = min(
+                max(fit.deviance - deviance, 0), math.inf if fit.prior_sd or not self.is_binary else score
+            )
+            models.append(_Wider(terms, advice, count, fall, mean, dispersion))
+        return models, len(additions)
 
     @lazy
     def curve(self) -> Check:
