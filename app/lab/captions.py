@@ -1,6 +1,7 @@
 """What the lab's charts call its models: letters on the page, and words in an exported figure."""
 
 from collections.abc import Iterator
+from unicodedata import normalize
 
 from whysquared.charts import Dash, Picture, number
 from whysquared.lab import names, scores
@@ -68,7 +69,7 @@ def _shifts(fitted: FittedModel) -> str:
 def _about_rows(analysis: Analysis, drawn: int) -> Iterator[str]:
     points = analysis.rows.points
     symbols = zip([*names.symbols(len(points.x_names)), "y"], [*points.x_names, points.y_name], strict=True)
-    if meanings := [f"{symbol} is {name}" for symbol, name in symbols if symbol != name]:
+    if meanings := [f"{symbol} is {name}" for symbol, name in symbols if normalize("NFKC", symbol) != name]:
         yield f"Here {listed(meanings)}."
     yield f"n = {len(points):,}."
     if drawn < len(points):

@@ -18,8 +18,10 @@ from whysquared.charts.export import figure_of
 from whysquared.charts.export.inks import inks_of
 from whysquared.charts.export.text import escaped, width_of, wrapped
 from whysquared.charts.export.ticks import tick_choices
+from whysquared.charts.export.traces import USUAL
 from whysquared.errors import InputError
 from whysquared.web.figures import VIEWS
+from whysquared.web.pages.assets import assets
 from whysquared.web.replies import to_json
 
 SCENES = STEPS | OTHERS
@@ -191,6 +193,12 @@ def test_every_ink_has_a_colour_in_both_themes():
     assert all(re.fullmatch("#[0-9a-f]{6}", colour) for colour in [*light.values(), *dark.values()])
     assert light["paper"] == "#ffffff"
     assert light["gaussian"] == light["middle"] == light["fit"] != dark["fit"] == dark["gaussian"]
+
+
+def test_marks_have_the_strokes_and_fills_that_the_page_gives_them():
+    script = assets()["js/charts/marks.js"].content.decode()
+    painted = re.findall(r"^  (\w+): \[([\d.]+), ([\d.]+)\],$", script, re.MULTILINE)
+    assert {kind: (float(width), float(fill)) for kind, width, fill in painted if kind != "text"} == USUAL
 
 
 def test_markup_is_escaped():

@@ -6,7 +6,7 @@ from pathlib import Path
 import plotly.graph_objects as go
 import pytest
 
-from tests.charts.scenes import OTHERS, changed, table
+from tests.charts.scenes import OTHERS, STEPS, changed, table
 
 pytestmark = pytest.mark.anyio
 
@@ -34,6 +34,11 @@ async def test_the_truth_behind_simulated_data_is_not_given_away(client):
     caption = caption_of(await ask(client, scene, chart="data"))
     assert caption.endswith("for Gaussian noise with assumed σ = 1.5. The data are simulated.")
     assert "1.23" not in caption
+
+
+async def test_a_lesson_does_not_declare_edits_that_its_step_leaves_out(client):
+    scene = changed(STEPS["what-sigma-controls/three"], {"edits.added": [(1, 1)]})
+    assert "added" not in caption_of(await ask(client, scene))
 
 
 @pytest.mark.parametrize(("field", "value"), [("chart", "zebra"), ("shape", "zebra"), ("theme", "zebra")])

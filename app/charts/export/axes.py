@@ -80,7 +80,7 @@ class Scale:
     def layout(self, em: float, inks: Inks, upright: bool) -> Json:
         axis = self.axis
         has_ticks = axis.kind != "bare"
-        room = 2.2 * em if upright else label_width(axis, em) + 2 * em
+        room = 1.8 * em if upright else label_width(axis, em) + 2 * em
         title = escaped(*title_lines(axis, self.length, em))
         layout: Json = {
             "type": "log" if axis.kind == "log" else "linear",

@@ -25,6 +25,12 @@ def inks_of(theme: Theme) -> Inks:
     return inks if is_dark else inks | {"paper": inks["card"]}
 
 
+def mixed(colour: str, paper: str, share: float) -> str:
+    """What a tint looks like on the paper, as a colour that hides what is under it."""
+    pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(paper[1:]), strict=True)
+    return "#" + bytes(round(share * one + (1 - share) * other) for one, other in pairs).hex()
+
+
 def tinted(colour: str, opacity: float) -> str:
     red, green, blue = bytes.fromhex(colour[1:])
     return f"rgba({red},{green},{blue},{min(opacity, 1):.3f})"

@@ -6,7 +6,7 @@ import numpy as np
 
 from whysquared.charts.chart import Axis
 from whysquared.charts.export.axes import Json
-from whysquared.charts.export.inks import Inks, tinted
+from whysquared.charts.export.inks import Inks, mixed, tinted
 from whysquared.charts.export.legends import BEYOND, Entry, entry_of, is_beyond, marks_of
 from whysquared.charts.export.sheet import Panel
 from whysquared.charts.export.text import escaped, wrapped
@@ -24,7 +24,7 @@ from whysquared.charts.marks import (
 )
 from whysquared.stats import Floats
 
-_USUAL = {
+USUAL = {
     "line": (2, 0),
     "shape": (1.5, 0.13),
     "band": (2, 0.13),
@@ -44,6 +44,8 @@ _SYMBOLS = {
     "cross": "x",
     "plus": "cross",
 }
+_DIAMETERS = {"triangle": 2.6, "wedge": 2.6, "star": 2.4, "cross": 2.3, "plus": 2.3}
+"""In radii, for the symbols that Plotly draws smaller than a dot."""
 _CROWD = 300
 _HOVER_LETTERS = 30
 
@@ -118,10 +120,10 @@ class Tracer:
         return tinted(self.inks[entry_of(mark)[1]], opacity * mark.get("opacity", 1))
 
     def _fill(self, mark: Mark) -> float:
-        return mark.get("fill", _USUAL[mark["kind"]][1])
+        return mark.get("fill", USUAL[mark["kind"]][1])
 
     def _stroke(self, mark: Mark) -> Json:
-        width, dash = mark.get("width", _USUAL[mark["kind"]][0]), mark.get("dash")
+        width, dash = mark.get("width", USUAL[mark["kind"]][0]), mark.get("dash")
         stroke = {"color": self._colour(mark, 0.7 if mark["kind"] == "squares" else 1), "width": width}
         if dash:
             stroke["dash"] = ",".join(
@@ -223,7 +225,9 @@ class Tracer:
         is_open = symbol in ("ring", "tick")
         marker = {
             "symbol": _SYMBOLS.get(symbol, symbol),
-            "size": (2 * np.nan_to_num(np.asarray(radius, dtype=float))).round(2).tolist(),
+            "size": (_DIAMETERS.get(symbol, 2) * np.nan_to_num(np.asarray(radius, dtype=float)))
+            .round(2)
+            .tolist(),
             "color": self._colour(
                 mark, 1 if symbol == "ring" else self._fill(mark) * (0.75 if among > _CROWD else 1)
             ),
@@ -249,16 +253,15 @@ class Tracer:
 
     def _contours(self, surface: Contours) -> Json:
         """Its heights may be rescaled for even spacing, so pointing at it gives only the place."""
-        ink = self.inks[surface["ink"]]
+        ink, paper = self.inks[surface["ink"]], self.inks["paper"]
         return self._hover() | {
             "type": "contour",
             "name": escaped(self.chart.title),
             "x": surface["x"],
             "y": surface["y"],
             "z": surface["z"],
-            "colorscale": [[0, ink], [1, self.inks["paper"]]],
-            "line": {"color": ink, "width": 1},
-            "opacity": 0.4,
+            "colorscale": [[0, mixed(ink, paper, 0.4)], [1, paper]],
+            "line": {"color": tinted(ink, 0.6), "width": 1},
             "ncontours": 12,
             "showscale": False,
         }

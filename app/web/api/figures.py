@@ -30,10 +30,10 @@ def _credit(name: str, scene: Scene) -> str:
     if isinstance(scene.data, BuiltIn):
         dataset = DATASETS[scene.data.name]
         credit = f"Data: {dataset.label}. {dataset.credit}"
+    elif name in LESSONS:  # A step need not draw the scene's data, or its edits.
+        return ""
     else:
-        credit = (
-            "The data are simulated." if isinstance(scene.data, Simulated) and name not in LESSONS else ""
-        )
+        credit = "The data are simulated." if isinstance(scene.data, Simulated) else ""
     edits = scene.edits
     changes = {"moved": len(edits.moved), "added": len(edits.added), "left out": len(edits.removed)}
     if made := [
