@@ -31,6 +31,7 @@ def test_the_notebook_runs(tmp_path, monkeypatch):
 
     assert slope_in(shown["gaussian"]) < 1
     assert slope_in(shown["robust"]) == pytest.approx(1.5, abs=0.15)
+    assert slope_in(shown["flowering"]) == pytest.approx(0.25, abs=0.2)
     assert "log-odds of flowered" in shown["flowering"]["text/plain"]
     figure = shown["whysquared.plot(robust)"]["application/vnd.plotly.v1+json"]
     assert figure["layout"]["yaxis"]["title"]["text"] == "height"

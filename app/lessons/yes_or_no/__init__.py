@@ -60,7 +60,7 @@ def challenge(_: Scene, knobs: OutcomeKnobs) -> Verdict:
         )
     return Verdict(
         True,
-        f"{correct}, but the NLL is {nll}. A few confident mistakes give almost all of this loss. "
+        f"{correct}, but the NLL is {nll}. A few confident mistakes give most of this loss. "
         "Cross-entropy judges the probabilities, and not only which side of 0.5 they are on.",
     )
 

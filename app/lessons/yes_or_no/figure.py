@@ -158,7 +158,8 @@ def draw_example(_: Scene, knobs: OutcomeKnobs, picture: Picture) -> None:
     z, actual, loss = scored.z[EXAMPLE], scored.probabilities[EXAMPLE], scored.losses[EXAMPLE]
     picture.say(z=two_decimals(z), p=_below_one(float(BERNOULLI.link.inverse(z))))
     picture.say(actual=_below_one(actual), loss=two_decimals(loss))
-    picture.charts[0].points(HOURS[EXAMPLE], PASSED[EXAMPLE], symbol="diamond", size=7, ink="outlier")
+    x, y = HOURS[EXAMPLE], PASSED[EXAMPLE]
+    picture.charts[0].points(x, y, symbol="diamond", size=7, ink="outlier", label="Example")
     across, up = Axis("probability P of the actual result", -0.02, 1.02), Axis("loss −log P", -0.4, 6.5)
     chart = picture.chart("loss", "The loss of each learner", across, up)
     grid = np.linspace(-6.5, 6.5, 53)

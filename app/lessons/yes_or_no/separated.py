@@ -51,7 +51,7 @@ def draw_steeper(_: Scene, knobs: OutcomeKnobs, picture: Picture) -> None:
     chart.summary += f" Your curve has slope {number(knobs.slope, 3)}."
     below = picture.chart("slopes", "The loss for each slope", ACROSS, Axis("loss", -0.5, 8))
     below.line(SLOPES, NLLS, ink="residual", width=3, label="NLL")
-    below.points(knobs.slope, now, ink="guess")
+    below.points(knobs.slope, now, ink="guess", label="Your curve")
     below.summary = f"The NLL falls towards 0 as the slope grows. For your curve it is {number(now, 3)}."
     if knobs.prior:
         below.line(SLOPES, PENALISED, ink="prior", width=3, dash="dash", label="NLL + penalty")
