@@ -204,6 +204,7 @@ def test_training_too_long_lowers_the_training_nll_and_raises_the_held_out_one()
 
     assert np.less(seen(end), seen(best)).all()
     assert seen(end)[2] < 0.7
+    assert int(LESSON.facts["few_parameters"]) > len(own)
 
 
 @pytest.mark.parametrize(

@@ -106,7 +106,8 @@ BRANCH = Question(
 )
 LONGER = Question(
     "longer",
-    "The training NLL will keep falling as we train. Will the held-out NLL keep falling too?",
+    "As a network trains on only {{ facts.few }} points, its training NLL keeps falling. Will the held-out "
+    "NLL keep falling too?",
     Option(
         "Yes, because both sets of points come from the same source.",
         "They share the true curve, but each point has its own noise. Following the noise of the training "
