@@ -80,8 +80,10 @@ def _moving_a_handle(chart, handle):
     return lambda share: {path: way(share) for path, way in ways.items() if path}
 
 
-def _moving_a_point(chart):
-    return lambda share: {"edits.moved.0": [_along(chart.x)(share / 3), _along(chart.y)(share)]}
+def _moving_a_point(chart, players=()):
+    """As on the page, this sends each player back to its start."""
+    rewound = {player["data-plays"]: 0 for player in players}
+    return lambda share: {"edits.moved.0": [_along(chart.x)(share / 3), _along(chart.y)(share)], **rewound}
 
 
 def _is_shown(control, scene):
@@ -108,7 +110,11 @@ def _moves(scene, page):
             grip = f"{within} .handle >> nth={index}"
             yield handle.sets_y or handle.sets_x, _moving_a_handle(chart, handle), grip
         if chart.editing in ("all", "move"):
-            yield "a point", _moving_a_point(chart), f"{within} [data-id] >> nth=0"
+            yield (
+                "a point",
+                _moving_a_point(chart, page.select("[data-plays]")),
+                f"{within} [data-id] >> nth=0",
+            )
 
 
 def steps_of(slug):

@@ -86,6 +86,16 @@ def _student(x, y, degree):
     return TLinearModel(y, design(x, degree), fix_df=DF).fit(method="bfgs", disp=False, skip_hessian=True)
 
 
+def _discrete(model):
+    """These classes are quicker than statsmodels' GLM."""
+
+    def run(x, y, degree):
+        result = model(y, design(x, degree)).fit(disp=False)
+        return result.params, result.llf, result.bse
+
+    return run
+
+
 STOCK = {
     "least squares with influence": {"statsmodels OLS": _influence},
     "Laplace": {
@@ -99,6 +109,8 @@ STOCK = {
     },
     "Student-t": {"statsmodels TLinearModel": _student, **_minimisers(STUDENT, False)},
     "varying σ": _minimisers(GAUSSIAN, False, varying=True),
+    "Bernoulli": {"statsmodels Logit": _discrete(sm.Logit)},
+    "Poisson": {"statsmodels Poisson": _discrete(sm.Poisson)},
 }
 TUNED = {
     "Huber": _minimisers(HUBER, True),

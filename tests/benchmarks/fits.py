@@ -11,7 +11,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from tests.benchmarks.fit_rivals import SMALL_ONLY, STOCK, TUNED
-from whysquared.stats import Huber, Laplace, StudentT, fit
+from whysquared.stats import Bernoulli, Huber, Laplace, Poisson, StudentT, fit
 
 SIZES = (50, 1000, 100_000)
 # Small data sets differ in how much checking they call for, so each shape is drawn several times.
@@ -23,6 +23,7 @@ MODELS = {
     "Student-t": {"noise": StudentT()},
     "varying σ": {"log_scale_degree": 1},
 }
+OUTCOMES = {"Bernoulli": Bernoulli(), "Poisson": Poisson()}
 INFLUENCE = (
     "standard_errors",
     "robust_standard_errors",
@@ -47,7 +48,19 @@ def shapes(n, seed):
     yield table, table @ [3, -2, 1, 0, 0.5] + rng.normal(size=n) * np.where(rng.random(n) < 0.1, 6, 1), 1
 
 
+def data_sets(job, n, seed):
+    """For yes-or-no outcomes and counts, the y of each shape sets the mean of a new draw."""
+    rng = np.random.default_rng(seed)
+    for x, y, degree in shapes(n, seed):
+        if family := OUTCOMES.get(job):
+            y = family.sample(rng, family.link.inverse(0.3 + 0.9 * ((y - y.mean()) / y.std()).clip(-3, 3)))
+        yield x, y, degree
+
+
 def ours(job, x, y, degree):
+    if job in OUTCOMES:
+        result = fit(x, y, degree=degree, noise=OUTCOMES[job])
+        return result.coefficients, result.nll, result.standard_errors
     result = fit(x, y, degree=degree, **MODELS[job])
     extras = [getattr(result.least_squares, name) for name in INFLUENCE] if result.least_squares else []
     return result.coefficients, result.nll, extras
@@ -71,7 +84,7 @@ def fastest(rivals, x, y, degree):
 def cell(job, n, seed):
     """One line of the table, and its ratios to the fastest stock rival and to the fastest of all."""
     times, names, stock, tuned = [], [], [], []
-    for data in (one for draw in range(DRAWS[n]) for one in shapes(n, 10 * seed + draw)):
+    for data in (one for draw in range(DRAWS[n]) for one in data_sets(job, n, 10 * seed + draw)):
         times.append(seconds(ours, job, *data))
         rival, name = fastest(STOCK[job], *data)
         names.append(name)
@@ -92,8 +105,9 @@ def rows(seed=0):
         contextlib.redirect_stdout(io.StringIO()),
     ):
         lines, stock, tuned = zip(*(cell(job, n, seed) for job in MODELS for n in SIZES), strict=True)
+        outcomes = [cell(job, n, seed)[0] for job in OUTCOMES for n in SIZES]
     means = f"**{geometric_mean(stock):.1f}** | | **{geometric_mean(tuned):.1f}**"
-    return [*HEADER, *lines, f"| **geometric mean** | | | | {means} |"]
+    return [*HEADER, *lines, f"| **geometric mean** | | | | {means} |", *outcomes]
 
 
 if __name__ == "__main__":
