@@ -1,7 +1,6 @@
 """The course, in order. A lesson's number is its place here."""
 
 from importlib import import_module
-from importlib.util import find_spec
 
 from whysquared.lessons.lesson import Lesson
 
@@ -18,15 +17,11 @@ _FOLDERS = {
         "varying_noise",
         "gradients",
         "other_gaussian",
-        *["any_curve", "yes_or_no", "invent_a_noise"],
     ],
+    "Beyond the straight line": ["any_curve", "yes_or_no", "invent_a_noise"],
 }
 PARTS: dict[str, list[Lesson]] = {
-    heading: [
-        import_module(f"{__name__}.{folder}").LESSON
-        for folder in folders
-        if find_spec(f"{__name__}.{folder}")
-    ]
+    heading: [import_module(f"{__name__}.{folder}").LESSON for folder in folders]
     for heading, folders in _FOLDERS.items()
 }
 LESSONS = {lesson.slug: lesson for part in PARTS.values() for lesson in part}

@@ -16,6 +16,7 @@ from whysquared.web.replies import to_json
 pytestmark = pytest.mark.anyio
 
 OTHER_PAGES = ["", "lessons", "summary", "derivation", "teach", "lab", "class", "glossary"]
+OTHER_PAGES += ["libraries", "practice", "teach/homework"]
 # Each of these has a standard name: residual, quadratic term, log term, Gaussian, spread, held-out data.
 RETIRED = re.compile(
     r"\b(miss(es)?|misfit|normaliser|rent|plinth|bells?(?![- ](shape|curve))|quiet\w*|loud\w*|ghost|"
