@@ -7,10 +7,10 @@ from whysquared import lab
 from whysquared.charts import Chart
 from whysquared.charts.export import figure_of
 from whysquared.notebook.link import scene_of
-from whysquared.stats import Fit
+from whysquared.stats import AnyFit
 
 
-def plot(fit: Fit) -> Figure:
+def plot(fit: AnyFit) -> Figure:
     """The points, the fitted curve and its prediction band, with the equation under them.
 
     With several predictors, it shows observed y against predicted y.

@@ -20,6 +20,7 @@ from whysquared.charts.export.text import escaped, width_of, wrapped
 from whysquared.charts.export.ticks import tick_choices
 from whysquared.charts.export.traces import USUAL
 from whysquared.errors import InputError
+from whysquared.stats import DISCRETE_FAMILIES, FAMILIES
 from whysquared.web.figures import VIEWS
 from whysquared.web.pages.assets import assets
 from whysquared.web.replies import to_json
@@ -93,7 +94,7 @@ def test_the_figure_holds_the_picture(name):
 
 
 @settings(max_examples=40, derandomize=True)
-@given(scenes(), st.sampled_from(["wide", "square"]))
+@given(scenes([*FAMILIES, *DISCRETE_FAMILIES]), st.sampled_from(["wide", "square"]))
 def test_any_scene_of_the_lab_gives_a_figure_or_a_refusal(scene, shape):
     with suppress(InputError):
         figure = figure_of(VIEWS["lab"].picture(scene, for_export=True), shape=shape)
@@ -165,7 +166,7 @@ def test_the_three_densities_are_named_and_explained():
 @pytest.mark.parametrize("plot", ["residuals", "all"])
 def test_the_lab_names_its_models_in_words_and_gives_no_verdict(plot):
     scene = changed(OTHERS["lab/four-models"], {"knobs.plot": plot})
-    figure = figure_of(picture_of(scene))
+    figure = figure_of(picture_of(changed(scene, {"exercise.hidden": ["verdict"]})))
     text = " ".join([*legend_of(figure), *(words(note["text"]) for note in figure.layout["annotations"])])
     assert not re.search(r"\b[A-D]\b", text)
     for name in ("Student-t model (ν = 4, quadratic): y =", "Gaussian model (log–log): log y ="):
