@@ -2,6 +2,7 @@ import re
 from itertools import pairwise
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.browser.driving import (
     DESKTOP,
