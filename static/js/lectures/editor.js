@@ -15,6 +15,7 @@ import { beginTour, lectureAddress, ON_SCREEN } from "./tour.js";
 /** @import { Shelved } from "./shelf.js" */
 
 const NEWS_MS = 8000;
+const ON_SCREEN_MS = 3600_000;
 const EMPTY = "This lecture is empty. Add its first item with the buttons below.";
 
 /** Fires `edit`, with the key of a question as its detail. */
@@ -205,8 +206,10 @@ export class Editor extends EventTarget {
 
   /** While another window presents this lecture, this one shows the notes of the item on screen. */
   #markItemOnScreen() {
-    /** @type {{lecture: string, key: string} | null} */
-    const shown = browserNotes.get(ON_SCREEN);
+    /** @type {{lecture: string, key: string, at: number} | null} */
+    const noted = browserNotes.get(ON_SCREEN);
+    // A window that is closed in the middle of a lecture leaves its note behind.
+    const shown = noted && Date.now() - noted.at < ON_SCREEN_MS ? noted : null;
     for (const [key, { root }] of this.#rows) {
       const current = shown?.lecture === this.id && shown.key === key ? "step" : null;
       if (current && !root.ariaCurrent) root.scrollIntoView({ block: "center" });

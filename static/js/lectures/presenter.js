@@ -115,7 +115,7 @@ class Presenter {
     const { index, stage } = this;
     const key = this.lecture.entries.at(index)?.key ?? END;
     updatePresentation({ key, index });
-    browserNotes.set(ON_SCREEN, { lecture: this.lecture.id, key });
+    browserNotes.set(ON_SCREEN, { lecture: this.lecture.id, key, at: Date.now() });
     this.#leavingItem = new AbortController();
     const question = this.#question;
     this.#offered = question ? offer(question, stage, this.#leavingItem.signal, key) : null;
@@ -165,7 +165,7 @@ class Presenter {
 /** On a page that is not part of the lecture. @param {Shelved} lecture @param {number} index @param {AbortSignal} signal */
 function offerWayBack(lecture, index, signal) {
   const { length } = lecture.entries;
-  const place = index < length ? `item ${index + 1} of ${length}` : "its end";
+  const place = index < length ? `item ${index + 1} of ${length}` : "the end";
   const resume = newButton("Back to the lecture", "primary", async () => {
     const now = await currentTour();
     if (now) goOrExplain(addressAt(now.lecture.entries, now.index).href);
@@ -175,7 +175,7 @@ function offerWayBack(lecture, index, signal) {
     endTour();
     bar.remove();
   });
-  const bar = showBar([element("p", {}, `The lecture is paused at ${place}.`), end, resume], signal);
+  const bar = showBar([element("p", {}, `Paused at ${place}.`), end, resume], signal);
 }
 
 /** @param {Stage | null} stage @param {AbortSignal} signal */

@@ -21,6 +21,8 @@ export class Row {
   #title = one("input[name=title]", this.root);
   #minutes = one("input[name=minutes]", this.root);
   #notes = one("textarea", this.root);
+  #fitted = "";
+  #heading = "";
 
   /**
    * @param {object} actions
@@ -63,7 +65,8 @@ export class Row {
     const { root } = this;
     const { item } = entries[index];
     const { title, source } = describe(known, item);
-    showTypeset(one("h2", root), title);
+    if (title !== this.#heading) showTypeset(one("h2", root), title);
+    this.#heading = title;
     setText(one(".source", root), source);
     setText(one("span.number", root), `${index + 1}`);
     setText(one(".notes", root), item.notes);
@@ -84,7 +87,11 @@ export class Row {
 
   fitNotes() {
     const notes = this.#notes;
-    if (notes.scrollHeight > notes.clientHeight) notes.style.height = `${notes.scrollHeight + 2}px`;
+    const content = `${innerWidth} ${notes.value}`;
+    if (content === this.#fitted && notes.scrollHeight <= notes.clientHeight) return;
+    this.#fitted = content;
+    notes.style.height = "auto";
+    notes.style.height = `${notes.scrollHeight + 2}px`;
   }
 
   /** The menu of the figures that a question can have. @param {Entry[]} entries @param {number} index */

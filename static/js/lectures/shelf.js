@@ -76,11 +76,14 @@ export async function listLectures() {
 async function write(id, update) {
   /** @type {Shelved | undefined} */
   let after;
-  try {
-    await withRecords(async (records) => {
+  const store = () =>
+    withRecords(async (records) => {
       after = update(await recordOf(records, id));
       if (after) records.set(`${id} lecture`, { ...after, saved: Date.now() });
     });
+  try {
+    // The first call after a tab has slept can find the database closed.
+    await store().catch(store);
     unstored.delete(id);
   } catch {
     after ??= update(unstored.get(id));
@@ -112,9 +115,10 @@ export async function adoptLecture(lecture) {
         ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1)))
         : part,
     );
+  const name = (/** @type {{title: string}} */ each) => titleOf(each).replace(/ \(\d+\)$/, "");
   const items = text(lecture.items);
   const same = (await listLectures()).find(
-    (each) => each.title.startsWith(lecture.title) && text(asFile(each).items) === items,
+    (each) => name(each) === name(lecture) && text(asFile(each).items) === items,
   );
   return same?.id ?? createLecture(lecture);
 }

@@ -151,7 +151,7 @@ def test_the_place_survives_going_back_a_reload_a_detour_and_a_lost_connection(p
     expect(lines).to_have_count(count - 1)
 
     page.get_by_role("link", name="Lesson 5").click()
-    shows(page, "The lecture is paused at item 1 of 3")
+    shows(page, "Paused at item 1 of 3")
     reload(page)
     button(page, "Back to the lecture").click()
     at(page, "1 of 3")
@@ -189,7 +189,7 @@ def test_presenting_leaves_the_teachers_own_work_and_answers_as_they_were(page, 
 
     # A detour to the same page shows the teacher's own work, and the browser's Back returns to the lecture.
     page.get_by_role("link", name="Why Squared").click()
-    shows(page, "The lecture is paused")
+    shows(page, "Paused")
     settle(page)
     assert coefficients(page) == own
     page.go_back()
