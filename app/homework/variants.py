@@ -2,8 +2,10 @@
 
 import hashlib
 from collections.abc import Iterator
+from dataclasses import fields
 from functools import lru_cache
 from itertools import islice
+from typing import Any
 
 from whysquared.homework.dice import Dice
 from whysquared.homework.task import Task
@@ -11,9 +13,17 @@ from whysquared.homework.task import Task
 PRACTICE_SHARE = 1 / 4
 
 
+def _numbers(part: Any) -> list[float]:
+    """As floats, with no −0, because 1 and 1.0 are the same number in a question."""
+    if isinstance(part, int | float):
+        return [part + 0.0]
+    parts = part if isinstance(part, tuple) else [getattr(part, each.name) for each in fields(part)]
+    return [number for each in parts for number in _numbers(each)]
+
+
 def fingerprint(variant: Task) -> bytes:
     """It depends only on the numbers that the question gives, so it tells nothing about the seed."""
-    return hashlib.sha256(repr(variant).encode()).digest()
+    return hashlib.sha256(f"{variant.name} {_numbers(variant)}".encode()).digest()
 
 
 def is_for_practice(variant: Task) -> bool:

@@ -5,6 +5,7 @@ from fractions import Fraction
 import numpy as np
 import statsmodels.api as sm
 from scipy import optimize, stats
+from sklearn.linear_model import Ridge
 
 
 def argmin(loss, low=-100, high=100):
@@ -94,9 +95,15 @@ def gradient_step(asked):
 
 def ridge_slope(asked):
     (x, y), sigma, prior = asked.rows, asked.after(r"\sigma ="), asked.after(r"\sigma_0 =")
-    return argmin(
-        lambda slope: -stats.norm.logpdf(y, slope * x, sigma).sum() - stats.norm.logpdf(slope, 0, prior)
-    )
+    assert x.sum() == 0
+    ridge = Ridge(alpha=(sigma / prior) ** 2).fit(x[:, None], y)
+
+    def loss(slope):
+        likelihood = stats.norm.logpdf(y, ridge.intercept_ + slope * x, sigma).sum()
+        return -likelihood - stats.norm.logpdf(slope, 0, prior)
+
+    assert abs(argmin(loss) - ridge.coef_[0]) < 1e-6
+    return ridge.coef_[0]
 
 
 def pytorch_nll(asked):

@@ -4,6 +4,7 @@ import json
 import re
 from functools import cache
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -17,8 +18,8 @@ from whysquared.homework.dice import Dice
 from whysquared.homework.formats import moodle
 from whysquared.homework.markup import for_page
 from whysquared.homework.tasks import TASKS
-from whysquared.homework.variants import for_bank, for_practice, is_for_practice
-from whysquared.lessons import LESSONS
+from whysquared.homework.variants import fingerprint, for_bank, for_practice, is_for_practice
+from whysquared.lessons import LESSONS, NUMBERS
 from whysquared.scene import Table
 from whysquared.scene.links import from_fragment
 from whysquared.web.figures import VIEWS
@@ -124,8 +125,20 @@ def test_no_one_guess_is_often_right(name):
     assert np.abs(keys).max() < 1000, "a comma before three digits is read as a decimal comma"
 
 
+def test_the_same_question_is_always_on_the_same_side():
+    summed = TASKS["summed-effects"]
+    assert fingerprint(summed((1, 0), (2, 3))) == fingerprint(summed((1.0, -0.0), (2.0, 3.0)))
+    assert fingerprint(summed((1, 0), (2, 3))) != fingerprint(summed((1, 0), (2, 4)))
+
+
 @every_task
 def test_practice_never_draws_what_a_bank_can_hold(name):
     practised = [for_practice(TASKS[name], number) for number in range(20)]
     assert all(is_for_practice(variant) and variant.is_fair() for variant in practised)
     assert len(set(practised)) == 20
+
+
+def test_the_guide_lists_every_task_with_its_lesson_and_tolerance():
+    guide = (Path(__file__).parents[2] / "docs" / "homework.md").read_text("utf-8")
+    listed = re.findall(r"^\| (\d+) \| `(.+?)` \| .+ \| ([\d.]+) \|$", guide, re.MULTILINE)
+    assert listed == [(str(NUMBERS[task.lesson]), name, str(task.tolerance)) for name, task in TASKS.items()]

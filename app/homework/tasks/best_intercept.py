@@ -5,11 +5,7 @@ from statistics import fmean, median
 from typing import Self
 
 from whysquared.homework.dice import Dice, Numbers
-from whysquared.homework.parts import (
-    OTHER_LINE,
-    Line,
-    Points,
-)
+from whysquared.homework.parts import OTHER_LINE, Line, Points
 from whysquared.homework.task import Link, Slip, Task, Text, added, written
 from whysquared.stats import fit
 

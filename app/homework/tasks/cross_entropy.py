@@ -7,12 +7,7 @@ from statistics import fmean
 from typing import Self
 
 from whysquared.homework.dice import Dice, Numbers
-from whysquared.homework.parts import (
-    BASE_TEN,
-    Line,
-    Points,
-    in_lesson,
-)
+from whysquared.homework.parts import BASE_TEN, Line, Points, in_lesson
 from whysquared.homework.task import Link, Slip, Task, Text, added, series
 from whysquared.lessons.yes_or_no.knobs import HANDLE_PROBABILITIES
 
@@ -47,7 +42,7 @@ class CrossEntropy(Task):
     def problem(self) -> Text:
         z = added([self.log_odds.intercept, self.log_odds.slope])
         return [
-            "A model gives the probability of passing a driving test after $x$ hours of lessons. This "
+            "A model gives the probability of passing a driving test after $x$ hours of practice. This "
             f"probability is $p = 1/(1 + e^{{-z}})$, where $z = {z}x$. In the table, $y = 1$ means that the "
             "learner passed, and $y = 0$ means that the learner failed.",
             self.learners.rows,

@@ -6,11 +6,7 @@ from statistics import fmean
 from typing import Self
 
 from whysquared.homework.dice import Dice, Numbers
-from whysquared.homework.parts import (
-    Line,
-    Points,
-    sum_of_squares,
-)
+from whysquared.homework.parts import Line, Points, sum_of_squares
 from whysquared.homework.task import Link, Slip, Task, Text, written
 from whysquared.stats import fit
 

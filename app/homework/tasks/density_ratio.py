@@ -5,13 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from whysquared.homework.dice import Dice
-from whysquared.homework.parts import (
-    OTHER_LINE,
-    Line,
-    Points,
-    assuming,
-    in_explorer,
-)
+from whysquared.homework.parts import OTHER_LINE, Line, Points, assuming, in_explorer
 from whysquared.homework.task import Link, Slip, Task, Text, written
 
 

@@ -6,12 +6,7 @@ from statistics import fmean
 from typing import Self
 
 from whysquared.homework.dice import Dice
-from whysquared.homework.parts import (
-    BASE_TEN,
-    OTHER_LINE,
-    Line,
-    Points,
-)
+from whysquared.homework.parts import BASE_TEN, OTHER_LINE, Line, Points
 from whysquared.homework.task import Link, Slip, Task, Text, written
 
 

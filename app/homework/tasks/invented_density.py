@@ -1,17 +1,14 @@
 """Any shape gives a loss, once it is scaled to have an area of 1."""
 
 import math
+import re
 from dataclasses import dataclass
 from typing import Self
 
 from whysquared.homework.dice import Dice, Numbers
-from whysquared.homework.parts import (
-    BASE_TEN,
-    LOG_LIKELIHOOD,
-    PER_POINT,
-    in_lesson,
-)
+from whysquared.homework.parts import BASE_TEN, LOG_LIKELIHOOD, PER_POINT, in_lesson
 from whysquared.homework.task import Link, Slip, Task, Text, added, series, written
+from whysquared.lessons import LESSONS
 from whysquared.lessons.invent_a_noise.figure import HANDLES, HIGHEST, LOWEST
 from whysquared.lessons.invent_a_noise.sketch import KNOTS
 
@@ -88,6 +85,7 @@ class InventedDensity(Task):
         heights = (min(max(round(self.density(knot), 3), LOWEST), HIGHEST) for knot in KNOTS)
         knobs = dict(zip(HANDLES, heights, strict=True))
         prompt = "This sketch is near the triangle of your question, but it is curved, so its losses differ."
-        return Link(
-            "Shape a similar density in Why Squared", in_lesson(self.lesson, "try", knobs, prompt), ()
-        )
+        scene = in_lesson(self.lesson, "try", knobs, prompt)
+        shown = " ".join(LESSONS[self.lesson].view.picture(scene).values.values())
+        prints = tuple(map(float, re.findall(r"\d+\.?\d*", shown)))
+        return Link("Shape a similar density in Why Squared", scene, prints)

@@ -5,10 +5,7 @@ from statistics import fmean, median
 from typing import Self
 
 from whysquared.homework.dice import Dice, Numbers
-from whysquared.homework.parts import (
-    in_explorer,
-    numbered,
-)
+from whysquared.homework.parts import in_explorer, numbered
 from whysquared.homework.task import Link, Slip, Task, Text, added, written
 from whysquared.scene import ModelSpec
 

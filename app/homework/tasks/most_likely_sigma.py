@@ -6,13 +6,7 @@ from statistics import fmean, linear_regression
 from typing import Self
 
 from whysquared.homework.dice import Dice, Numbers
-from whysquared.homework.parts import (
-    Line,
-    Points,
-    assuming,
-    squares_added,
-    sum_of_squares,
-)
+from whysquared.homework.parts import Line, Points, assuming, squares_added, sum_of_squares
 from whysquared.homework.task import Link, Slip, Task, Text, written
 
 N, MIDDLE = 7, 3

@@ -5,12 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from whysquared.homework.dice import Dice
-from whysquared.homework.parts import (
-    LOST_HALF,
-    SIGMA_NOT_SQUARED,
-    assuming,
-    explorer_link,
-)
+from whysquared.homework.parts import LOST_HALF, SIGMA_NOT_SQUARED, assuming, explorer_link
 from whysquared.homework.task import Link, Slip, Task, Text, added, written
 from whysquared.scene import Scene, Simulated, points_of
 from whysquared.scene.scene import Exercise

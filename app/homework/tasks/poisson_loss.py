@@ -5,13 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from whysquared.homework.dice import Dice, Numbers
-from whysquared.homework.parts import (
-    BASE_TEN,
-    LOG_LIKELIHOOD,
-    Line,
-    Points,
-    in_lesson,
-)
+from whysquared.homework.parts import BASE_TEN, LOG_LIKELIHOOD, Line, Points, in_lesson
 from whysquared.homework.task import Link, Slip, Task, Text, added, series
 from whysquared.lessons.yes_or_no.knobs import HANDLE_TEMPERATURES
 

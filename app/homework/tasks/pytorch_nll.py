@@ -5,11 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from whysquared.homework.dice import Dice
-from whysquared.homework.parts import (
-    BASE_TEN,
-    PER_POINT,
-    in_lesson,
-)
+from whysquared.homework.parts import BASE_TEN, PER_POINT, in_lesson
 from whysquared.homework.task import Link, Slip, Task, Text, written
 from whysquared.lessons.any_curve import TRAINED
 

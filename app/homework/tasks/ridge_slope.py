@@ -5,12 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from whysquared.homework.dice import Dice, Numbers
-from whysquared.homework.parts import (
-    Line,
-    Points,
-    assuming,
-    sum_of_squares,
-)
+from whysquared.homework.parts import Line, Points, assuming, sum_of_squares
 from whysquared.homework.task import Link, Slip, Task, Text, added, written
 
 
@@ -25,9 +20,10 @@ class RidgeSlope(Task):
 
     @classmethod
     def draw(cls, dice: Dice) -> Self:
-        sigma, line = dice.number(1.2, 3.5), Line(0, dice.signed(0.8, 2.5))
-        points = line.points(dice.distinct(4, -4, 5), dice.numbers(4, -1.5 * sigma, 1.5 * sigma))
-        return cls(points, sigma, dice.number(0.3, 0.9))
+        sigma, line = dice.number(1.2, 3.5), Line(dice.number(2, 9), dice.signed(0.8, 2.5))
+        some = dice.distinct(3, -4, 4)
+        x = tuple(sorted((*some, -sum(some))))
+        return cls(line.points(x, dice.numbers(4, -1.5 * sigma, 1.5 * sigma)), sigma, dice.number(0.3, 0.9))
 
     @property
     def products(self) -> Numbers:
@@ -43,24 +39,30 @@ class RidgeSlope(Task):
     def solve(self) -> float:
         return self.slope(self.strength)
 
+    def is_sound(self) -> bool:
+        return len(set(self.points.x)) == len(self.points)
+
     def problem(self) -> Text:
         return [
-            r"A model with no intercept says that $y = \theta x + \varepsilon$. The noise $\varepsilon$ is "
+            r"A model says that $y = \theta_0 + \theta_1 x + \varepsilon$. The noise $\varepsilon$ is "
             "independent from point to point. It is Gaussian (normal), with mean 0 and standard deviation "
-            rf"$\sigma = {written(self.sigma)}$. The prior for the slope $\theta$ is also Gaussian, with "
-            rf"mean 0 and standard deviation $\sigma_0 = {written(self.prior_sd)}$.",
+            rf"$\sigma = {written(self.sigma)}$. The prior for the slope $\theta_1$ is also Gaussian, with "
+            rf"mean 0 and standard deviation $\sigma_0 = {written(self.prior_sd)}$. The intercept has no "
+            "prior.",
             self.points.rows,
-            r"What is the MAP estimate of $\theta$: the slope with the highest posterior density?",
+            r"The mean of $x$ is 0. What is the MAP estimate of $\theta_1$: the slope with the highest "
+            "posterior density?",
         ]
 
     def solution(self) -> Text:
         return [
             r"Apart from a constant, the negative log of the posterior is $\text{SSE}/(2\sigma^2) + "
-            r"\theta^2/(2\sigma_0^2)$. So we minimise $\text{SSE} + \lambda\theta^2$, with "
+            r"\theta_1^2/(2\sigma_0^2)$. So we minimise $\text{SSE} + \lambda\theta_1^2$, with "
             rf"$\lambda = \sigma^2/\sigma_0^2$ = {written(self.strength)}.",
-            r"The derivative is 0 when $\theta = \sum xy \,/ (\sum x^2 + \lambda)$.",
+            r"The mean of $x$ is 0, so the derivative with respect to $\theta_1$ does not depend on the "
+            r"intercept. It is 0 when $\theta_1 = \sum xy \,/ (\sum x^2 + \lambda)$.",
             rf"Here $\sum xy$ = {added(self.products)} = {written(sum(self.products))}, and $\sum x^2$ = "
-            rf"{written(sum_of_squares(self.points.x))}. So $\theta$ = {self.answer}.",
+            rf"{written(sum_of_squares(self.points.x))}. So $\theta_1$ = {self.answer}.",
         ]
 
     def mistakes(self) -> list[Slip]:
@@ -74,13 +76,12 @@ class RidgeSlope(Task):
             Slip(self.slope(self.prior_sd**-2), r"You may have left $\sigma$ out of $\lambda$."),
             Slip(
                 self.slope(strength * len(self.points)),
-                r"You may have added $\lambda\theta^2$ to the mean of the squares. Add it to their sum, the "
-                "SSE.",
+                r"You may have added $\lambda\theta_1^2$ to the mean of the squares. Add it to their sum, "
+                "the SSE.",
             ),
         ]
 
     def scene(self) -> Link:
-        model = assuming(self.sigma).model_copy(update={"intercept": False})
         return self.points.link(
-            "The line here is the least-squares line through the origin, with no prior.", model
+            "The line here is their least-squares line, with no prior.", assuming(self.sigma)
         )

@@ -5,10 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from whysquared.homework.dice import Dice, Numbers
-from whysquared.homework.parts import (
-    in_lesson,
-    sum_of_squares,
-)
+from whysquared.homework.parts import in_lesson, sum_of_squares
 from whysquared.homework.task import Link, Slip, Task, Text, written
 
 
