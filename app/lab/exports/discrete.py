@@ -6,37 +6,37 @@ from whysquared.scene import ModelSpec
 
 
 class Family(NamedTuple):
-    """Each field is code, in terms of `y` and the linear predictor `eta`."""
+    """Each field is code, in terms of `y` and the linear predictor `pred`."""
 
-    eta: str
-    """In words."""
+    meaning: str
+    """What `pred` is, in words."""
     mean: str
     variance: str
     nll: str
     statsmodels: str
     pytorch: str
     guess: str
-    """A rough eta for each row, and the square root of its weight."""
+    """A rough pred for each row, and the square root of its weight."""
 
 
 FAMILIES = {
     "bernoulli": Family(
-        eta="the log-odds that y is 1",
-        mean="special.expit(eta)",
+        meaning="the log-odds that y is 1",
+        mean="special.expit(pred)",
         variance="mean * (1 - mean)",
-        nll="np.logaddexp(0, eta) - y * eta",
+        nll="np.logaddexp(0, pred) - y * pred",
         statsmodels="Binomial",
-        pytorch='return F.binary_cross_entropy_with_logits(eta, y, reduction="none")',
+        pytorch='return F.binary_cross_entropy_with_logits(pred, y, reduction="none")',
         guess="4 * y - 2, np.full(n, 0.5)",
     ),
     "poisson": Family(
-        eta="the log of the mean count",
-        mean="np.exp(eta)",
+        meaning="the log of the mean count",
+        mean="np.exp(pred)",
         variance="mean",
-        nll="np.exp(eta) - y * eta + special.gammaln(y + 1)",
+        nll="np.exp(pred) - y * pred + special.gammaln(y + 1)",
         statsmodels="Poisson",
         pytorch="""# This loss leaves out log(y!), and full=True only approximates it.
-    return F.poisson_nll_loss(eta, y, reduction="none") + torch.lgamma(y + 1)""",
+    return F.poisson_nll_loss(pred, y, reduction="none") + torch.lgamma(y + 1)""",
         guess="np.log(y + 0.5), np.sqrt(y + 0.5)",
     ),
 }
@@ -53,13 +53,13 @@ _FUNCTIONS = '''
 
 def nll(coefficients):
     """Each row's negative log-likelihood."""
-    eta = X @ coefficients  # {family.eta}
+    pred = X @ coefficients  # {family.meaning}
     return {family.nll}
 
 
 def derivatives(coefficients, rows):
     """The gradient and the Hessian of the loss."""
-    eta = X[rows] @ coefficients
+    pred = X[rows] @ coefficients
     mean = {family.mean}
     gradient, hessian = X[rows].T @ (mean - y[rows]), X[rows].T * ({family.variance}) @ X[rows]
     return {derivatives}

@@ -38,6 +38,8 @@ def data(fitted: FittedModel) -> Iterator[str]:
     columns, terms, weighting = candidate.columns, candidate.terms, candidate.weighting
     given = "error" if weighting == "error_bars" else "w"
     yield f"# x is {', '.join(repr(points.x_names[column]) for column in columns)}; y is {points.y_name!r}"
+    if points.y_labels:
+        yield "# y is 0 for {!r} and 1 for {!r}".format(*points.y_labels)
     if is_inline(points):
         arrays = {"x": candidate.predictors(points.x), "y": points.y}
         if weighting and points.weights is not None:

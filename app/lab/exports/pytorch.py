@@ -64,8 +64,8 @@ def loss(v{parameter}):
     return nll(X @ coefficients, scale{rounding}).sum(){prior}
 '''
 
-_DISCRETE_LOSS = '''def nll(eta):
-    """The negative log-likelihood of each row. eta is {family.eta}."""
+_DISCRETE_LOSS = '''def nll(pred):
+    """The negative log-likelihood of each row. pred is {family.meaning}."""
     {family.pytorch}
 
 

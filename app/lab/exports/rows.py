@@ -2,6 +2,7 @@
 
 import csv
 import io
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +14,13 @@ from whysquared.stats import Floats, quietly
 CSV_NAME = "lab-rows.csv"
 FIRST_PREDICTOR = 2
 """The CSV's columns are the row number, whether it is used, the predictors, y, and any weights and group."""
+
+
+def _of_one_kind(cells: list[Any], labels: tuple[str, str]) -> list[Any]:
+    """A y of two words, in which edited cells are numbers. It keeps its words if those numbers are 0 or 1."""
+    if all(cell in (0, 1) for cell in cells if isinstance(cell, float)):
+        return [labels[int(cell)] if isinstance(cell, float) else cell for cell in cells]
+    return [float(cell.lower() == labels[1].lower()) if isinstance(cell, str) else cell for cell in cells]
 
 
 def as_table(scene: Scene) -> Table:
@@ -30,10 +38,12 @@ def as_table(scene: Scene) -> Table:
         for place in scene.edits.added:
             for name, values in cells.items():
                 values.append(dict(zip((x, y), place, strict=True)).get(name))
+        if points.y_labels:
+            cells[y] = _of_one_kind(cells[y], points.y_labels)
     return Table.model_construct(
         columns=[
             Column.model_construct(name=name, values=values)
-            if columns[name].dtype == float
+            if columns[name].dtype == float or any(isinstance(value, float) for value in values)
             else TextColumn.model_construct(name=name, kind="text", values=values)
             for name, values in cells.items()
         ]
@@ -61,7 +71,8 @@ def as_csv(analysis: Analysis) -> str:
     used = np.zeros(len(points), dtype=int)
     used[analysis.rows.is_used] = 1
     columns = [(name, _cells(x)) for name, x in zip(points.x_names, np.atleast_2d(points.x.T), strict=True)]
-    columns.append((points.y_name, _cells(points.y)))
+    y_name = f"{points.y_name} (1 = {points.y_labels[1]})" if points.y_labels else points.y_name
+    columns.append((y_name, _cells(points.y)))
     if points.weights is not None:
         columns.append((variables.weights or "", _cells(points.weights)))
     if points.groups is not None:
