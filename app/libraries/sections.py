@@ -14,7 +14,7 @@ from whysquared.stats import Floats
 
 LIBRARIES = {"pytorch": "PyTorch", "scikit-learn": "scikit-learn", "statsmodels": "statsmodels", "r": "R"}
 _DATA = {
-    "pytorch": "x = torch.arange(1.0, {end})\ny = torch.tensor([{y}], dtype=torch.float32)",
+    "pytorch": "x = torch.arange(1.0, {end})\ny = torch.tensor([{y}]).float()",
     "scikit-learn": "x = np.arange(1, {end})\nX = x[:, None]  # one column\ny = np.array([{y}])",
     "statsmodels": "x = np.arange(1, {end})\ny = np.array([{y}])",
     "r": "x <- 1:{last}\ny <- c({y})",
