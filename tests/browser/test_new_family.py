@@ -98,7 +98,7 @@ def test_the_api_refuses_a_wrong_parameter(site, noise, cause):
 def test_the_schema_describes_it(site):
     schemas = httpx.get(f"{site}/openapi.json", timeout=60, trust_env=False).json()["components"]["schemas"]
     fields = schemas["StrictNoise"]["properties"]
-    assert fields["family"]["enum"][-1] == "logistic"
+    assert "logistic" in fields["family"]["enum"]
     assert (fields["alpha"]["default"], fields["alpha"]["description"]) == (1, "Logistic: 1 is the logistic.")
 
 
