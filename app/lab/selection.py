@@ -3,7 +3,7 @@
 import weakref
 from collections.abc import Callable, Hashable
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TypeVar, cast
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from whysquared.scene import Scene, Table
 from whysquared.scene.points import edited, unedited
 from whysquared.stats import MAX_ROWS
 from whysquared.stats.groups import in_reading_order
+from whysquared.web.computing.recent import Recent
 
 MAX_KEPT = 100
 MAX_KEPT_ROWS = 2 * MAX_ROWS
@@ -31,7 +32,7 @@ class Selection:
         self.excluded = self.all_points[slice(0) if isinstance(self.is_used, slice) else ~self.is_used]
         roles = {"group": None, "weights": None} if scene.data.source == "simulated" else {}
         self.variables = scene.variables.model_copy(update={"x": whole.x_names, "y": whole.y_name} | roles)
-        self._results: dict[Hashable, Any] = {}
+        self._results: Recent[object] = Recent(MAX_KEPT_RESULTS)
 
     @cached_property
     def group_labels(self) -> list[str]:
@@ -45,15 +46,12 @@ class Selection:
         return suited_to(self.points)
 
     def remembered(self, key: Hashable, compute: Callable[[], Result]) -> Result:
-        """A dictionary keeps its order, so the result that was used longest ago is its first."""
-        result: Result = self._results.pop(key) if key in self._results else compute()
-        self._results[key] = result
-        if len(self._results) > MAX_KEPT_RESULTS:
-            del self._results[next(iter(self._results))]
-        return result
+        if (result := self._results.get(key)) is None:
+            self._results.put(key, result := compute())
+        return cast(Result, result)
 
 
-_kept: dict[Hashable, Selection] = {}
+_kept: Recent[Selection] = Recent(MAX_KEPT_ROWS)
 
 
 def selection_of(scene: Scene) -> Selection:
@@ -61,12 +59,9 @@ def selection_of(scene: Scene) -> Selection:
     data = scene.data
     data_key = id(data) if isinstance(data, Table) else data
     key = data_key, scene.variables, scene.edits.model_dump_json()
-    if not (selection := _kept.pop(key, None)):
+    if not (selection := _kept.get(key)):
         selection = Selection(scene)
+        _kept.put(key, selection, max(len(selection.all_points), MAX_KEPT_ROWS // MAX_KEPT))
         if isinstance(data, Table):
-            weakref.finalize(data, _kept.pop, key, None)
-        room = MAX_KEPT_ROWS - len(selection.all_points)
-        while len(_kept) >= MAX_KEPT or sum(len(each.all_points) for each in [*_kept.values()]) > room:
-            _kept.pop(next(iter(_kept)), None)
-    _kept[key] = selection
+            weakref.finalize(data, _kept.forget, key)
     return selection

@@ -124,7 +124,8 @@ def draw_data(plotter: Plotter) -> Chart:
         x = analysis.chosen.back_transformed(chosen.fit.fitted)
         x_excluded = chosen.predicted(excluded.x, excluded.groups) if len(excluded) else np.empty(0)
     else:
-        title = "The data and the fits" if single else "The data"
+        fits = "fits" if len(analysis.candidates) > 1 else "fit"
+        title = f"The data and the {fits}" if single else "The data"
         name, log = points.x_names[0], terms.log_x
         x, x_excluded = (each.x if single else each.x[:, 0] for each in (points, excluded))
     bars = _error_bars(plotter)
