@@ -86,6 +86,8 @@ class ScoredModel:
             cause = "it passes exactly through some points, and its likelihood has no maximum"
         elif not by_aicc:
             cause = "it cannot be fitted once some rows are held out"
+        elif self.fit.prior_sd and self.held_out is not None:
+            cause = "a model with a prior has no AIC, and some other model has no held-out score"
         elif self.fit.prior_sd:
             cause = "a model with a prior has no AIC, and it has no held-out score to compare"
         else:

@@ -83,7 +83,10 @@ class DiscreteFit:
     def _curve(self) -> Estimate:
         """η as a curve in the basis, which is what predictions and equations are made from."""
         theta = self._theta.dot(self._prior.rotation) if self._prior else self._theta
-        return Estimate(self._basis, 0.0, Solution(theta, EMPTY), EMPTY, EPSILON * math.hypot(1, *theta))
+        # An equation chooses its digits by the size of the residuals. In η, which has no units, 1 serves.
+        return Estimate(
+            self._basis, 0.0, Solution(theta, EMPTY), np.ones(self.n), EPSILON * math.hypot(1, *theta)
+        )
 
     @property
     def x(self) -> Floats:
@@ -170,7 +173,8 @@ class DiscreteFit:
         """Pearson's: each residual over the standard deviation that the model gives its y."""
         deviations = np.sqrt(self.noise.variance(self.noise.link.inverse(self._eta)))
         gradients = self.noise.gradient(self.y, self._eta)
-        return self._rows.line_up(np.where(np.abs(gradients) < 1e-15, 0.0, -gradients / deviations))
+        is_rounding = np.abs(gradients) < 1e-12 * self.y + 1e-15
+        return self._rows.line_up(np.where(is_rounding, 0.0, -gradients / deviations))
 
     @lazy
     def quantile_residuals(self) -> Floats:

@@ -8,7 +8,7 @@ from whysquared.errors import InputError, RowError
 from whysquared.stats.arrays import Floats, Rows
 from whysquared.stats.discrete.families import Discrete
 
-_REMEDY = "A prior on the coefficients gives a fit, and more data or a simpler model may do so too"
+_REMEDY = "A prior on the coefficients gives a fit. More data or a simpler model may also help"
 
 
 def _limit(family: Discrete, y: float) -> str:

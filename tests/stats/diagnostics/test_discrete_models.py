@@ -75,6 +75,13 @@ def test_checks_that_do_not_apply_say_so_even_with_few_rows():
     assert "more rows are needed, at least 7" in found["curve"].finding
 
 
+def test_rounding_in_an_exact_fit_is_not_read_as_a_pattern():
+    fit = stats.fit(range(12), [3] * 12, noise=POISSON)
+    assert (fit.equation(digits=4), fit.dispersion) == ("log(mean of y) = 1.099 + 0 x", 0)
+    assert "every residual is 0" in checks(fit)["independence"].finding
+    assert "by 0 on average" in checks(fit)["curve"].finding
+
+
 def test_rows_sorted_by_y_are_not_called_dependent():
     fit = next(fits(BERNOULLI, drawn(BERNOULLI, lambda x: x), 200))
     assert checks(fit.refit(fit.y.argsort()))["independence"].state != "broken"

@@ -89,6 +89,11 @@ class _Checker:
         self.groups = None if fit.groups is None or len(labels) < 2 else np.searchsorted(labels, fit.groups)
         self.quantity = "probabilities" if self.is_binary else "mean counts"
 
+    def _change_to(self, mean: Floats) -> str:
+        """The average change in the fitted means. One far below the noise is only rounding."""
+        change, noise = np.abs(mean - self.mean).mean(), np.sqrt(self.noise.variance(self.mean)).mean()
+        return format_number(float(change) if change > noise / 1e4 else 0, 2)
+
     def _additions(self) -> Iterator[tuple[str, str, Floats]]:
         """Terms that the curve may lack: their name, what to do about it, and their columns."""
         fit, single = self.fit, len(self.x) == 1
@@ -158,7 +163,7 @@ class _Checker:
         excess = [max(each.fall / each.dispersion - each.count, 0) for each in (best, *models)]
         bound = (math.sqrt(max(excess)) + BOUND) ** 2 / fit.n
         p, limit = bonferroni(min(p_values), tried), CURVE_LIMIT[self.noise.family]
-        change = format_number(float(np.abs(best.mean - self.mean).mean()), 2)
+        change = self._change_to(best.mean)
         change_by = f"would change the fitted {self.quantity} by {change} on average"
         words = Words(
             f"{'removing the prior and ' if fit.prior_sd else ''}adding {best.terms} {change_by}",
@@ -281,7 +286,7 @@ class _Checker:
                 "Collect more rows, or try a simpler model or a prior."
             )
             return Check("influence", "broken", finding, rows, f"there would be no best fit without {named}")
-        change = format_number(float(np.abs(moved - self.mean).mean()), 2)
+        change = self._change_to(moved)
         words = f"the fitted {self.quantity} would change by {change} on average"
         if fit.degree == 1 and len(self.x) == 1:
             new, old = (format_number(each.coefficients[int(fit.intercept)], 3) for each in (refit, fit))
