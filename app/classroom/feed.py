@@ -123,12 +123,15 @@ def _news(store: "Store", room: Room) -> dict[str, object]:
     rounds = [[answer.value for answer in answers if answer.round == number] for number in numbers]
     if len(rounds) == 2 and not rounds[0]:  # The answers of the round before have been removed.
         del rounds[0]
-    stored = store.own_questions(room.code, room.question) if questions.is_own(room.question) else {}
+    is_own = questions.is_own(room.question)
+    stored = store.own_questions(room.code, room.question) if is_own else {}
+    has_figure = store.has_figure(room.code, room.question) if is_own else room.question in questions.VOTES
     revision, tab, scene = _scene(store, room.code)
     return {
         "revision": room.revision,
         "expires": room.expires,
-        "question": showing.shown(room, questions.named(room.question, stored), rounds),
+        "question": showing.shown(room, questions.named(room.question, stored), rounds)
+        | {"has_figure": has_figure},
         "answered_questions": store.answered_questions(room.code),
         "follow_me": scene is not None,
         "leading_tab": tab,

@@ -103,6 +103,7 @@ class ShownQuestion(BaseModel):
     round: int
     state: State
     kind: Kind = Field(description="What an answer is.")
+    has_figure: bool = Field(description="Whether to ask `GET …/question/picture` for a figure.")
     finished: bool = Field(description="Whether the teacher has gone on from this question.")
     html: str | None = Field(
         None, description="Except for the fit by eye: the question and its options, as HTML."

@@ -35,7 +35,7 @@ def _cells(
 ) -> list[object]:
     if isinstance(value, list):
         return ["", "", *value, lines.totals(points, np.array([value]))[0]]
-    if value is not None and question and question.kind == "number":
+    if value is not None and (question.kind == "number" if question else isinstance(value, float)):
         return [value]
     if not (isinstance(value, int) and 0 <= value < len(ascii_uppercase)):
         return ["damaged"]

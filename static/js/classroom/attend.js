@@ -42,7 +42,10 @@ export function attend(stage, signal) {
   showBar(room, (room.teaching ? teacherBar : studentBar)(room, stage, signal), signal);
   voteInLesson(room, signal);
   if (room.teaching) {
-    import("./own/panel.js").then(({ showOwnQuestions }) => signal.aborted || showOwnQuestions(room, stage, signal));
+    import("./own/panel.js").then(
+      ({ showOwnQuestions }) => signal.aborted || showOwnQuestions(room, stage, signal),
+      () => room.report("Part of this page did not load. Reload it before you ask your own question.", true),
+    );
     return;
   }
   deliver(room);

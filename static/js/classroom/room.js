@@ -22,6 +22,7 @@ const NO_NEWS = {
     state: "closed",
     kind: "choice",
     finished: false,
+    has_figure: false,
     html: null,
     counts: null,
     picture: null,

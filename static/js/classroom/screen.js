@@ -21,7 +21,8 @@ const SIZES = [1, 0.9, 0.8, 0.7, 0.6];
 function headings({ news: { question }, teaching }) {
   const { name, round, state, picture } = question;
   const again = round > 1 ? "Discuss it with a neighbour, then answer again. " : "";
-  if (name !== EYE_FIT) return ["The class votes", state === "open" ? again : ""];
+  if (name !== EYE_FIT)
+    return [question.kind === "number" ? "The class answers" : "The class votes", state === "open" ? again : ""];
   if (state === "revealed") return ["The class’s lines and the least-squares line", picture?.values.verdict ?? ""];
   const how = teaching
     ? "Which line fits best? Move the line on your phone."
@@ -35,14 +36,16 @@ function showFigures(room, root, signal) {
   one(".ballot", root).before(figure.root);
   let wanted = "";
   room.watch(async () => {
-    const { name } = room.news.question;
+    const { name, has_figure } = room.news.question;
     if (name === wanted) return;
     wanted = name;
     figure.show(null);
-    if (name === EYE_FIT) return;
+    if (!has_figure) return;
+    // Its space is kept, so that the options do not move under a finger when it arrives.
+    figure.root.hidden = false;
     const isWanted = () => name === wanted && room.open && !signal.aborted;
     const reply = await withRetries(() => room.request("GET", "/question/picture"), isWanted).catch(() => null);
-    if (reply?.name === name) figure.show(reply.picture);
+    if (isWanted()) figure.show(reply?.name === name ? reply.picture : null);
   }, signal);
 }
 
@@ -63,7 +66,7 @@ function addTeacherControls(room, root, signal) {
   function showQr() {
     (find("dialog.joining") ?? document.body.appendChild(joiningDialog(room, signal))).showModal();
   }
-  const hasFigure = () => room.news.question.name === EYE_FIT || find(".question-figure:not([hidden])");
+  const hasFigure = () => room.news.question.name === EYE_FIT || room.news.question.has_figure;
   const own = ownQuestionButton(room, () => (hasFigure() ? room.news.question.name : null));
   const others = element("div", { class: "other-questions" }, questionMenu(room, signal), own);
   one("footer", root).append(questionControls(room, signal), others);

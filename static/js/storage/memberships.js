@@ -30,7 +30,7 @@ import { browserNotes, tabNotes } from "./notes.js";
  * @property {Record<string, string>} [offered] The names that the class has for a lecture's questions, by their content.
  * @property {boolean} [led] Whether Follow me was on when a student last looked.
  * @property {boolean} [alone] A student has stopped following.
- * @property {string} [asked] The round that a student last saw.
+ * @property {string} [asked] The round to which a student was last brought.
  * @property {Scene["knobs"]} [line] A student's handles, sent or not.
  * @property {Answer | null} [sending] On its way to the server.
  * @property {Record<string, Answer>} [answers] Those that the server stored, by `asked`.

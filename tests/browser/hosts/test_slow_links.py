@@ -101,6 +101,11 @@ def test_a_phone_joins_draws_a_line_follows_and_votes_within_300_kb(browser, pag
         press(page, "Ask the class")
         on_step(phone, page.locator(".step").filter(visible=True).get_attribute("data-step"))
         vote(phone, 0)
+
+        page.get_by_role("link", name="Class screen").click()
+        page.get_by_label("Another question").select_option("gradients.convex")
+        press(page, "Ask")
+        expect(phone.locator(".question-figure")).to_contain_text("The MSE of every line")
         phone.wait_for_timeout(LONGER_THAN_PLOTLY_WAITS_MS)
         assert 100_000 < sum(sizes) <= 300_000
         assert not [address for address in requests if "plotly.min" in address]

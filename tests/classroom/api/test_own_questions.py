@@ -2,6 +2,8 @@
 
 import csv
 import gzip
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -161,9 +163,9 @@ async def test_a_question_brings_its_scene_or_the_figure_of_another(room):
     assert [chart["marks"] for chart in drawn["charts"]] == [chart["marks"] for chart in whole["charts"]]
     assert whole["values"] and not drawn["values"] and drawn["charts"][0]["editing"] is None
     await ask_own(room, NUMBER)
-    assert await figure(room) is None
+    assert await figure(room) is None and not (await shown(room))["has_figure"]
     await ask_own(room, NUMBER, figure_of=await ask_own(room, NUMBER, figure_of=first))
-    assert await figure(room) == drawn
+    assert await figure(room) == drawn and (await shown(room))["has_figure"]
     await ask_own(room, NUMBER, figure_of=EYE_FIT)
     assert [mark["kind"] for mark in (await figure(room))["charts"][0]["marks"]] == ["points"]
 
@@ -179,6 +181,16 @@ async def test_every_lesson_question_brings_a_light_figure_that_needs_no_plotly(
     await plain_room.ask("one-bad-point.tilt")
     labels = [mark.get("text", "")[:2] for mark in (await figure(plain_room))["charts"][0]["marks"]]
     assert {"P:", "Q:"} <= set(labels)
+
+
+async def test_a_damaged_question_or_figure_does_not_stop_the_class(plain_room, tmp_path):
+    name = await ask_own(plain_room, NUMBER, scene={})
+    await plain_room.answer(name, 0.5)
+    with closing(sqlite3.connect(tmp_path / "rooms.db")) as file, file:
+        file.execute("UPDATE class_questions SET question = '{', scene = '['")
+    assert "Waiting" in (await shown(plain_room))["html"] and await figure(plain_room) is None
+    assert (await plain_room.call("GET", "/questions")).json() == []
+    assert [(row["question"], row["choice"]) for row in await results(plain_room)] == [(name, "0.5")]
 
 
 async def test_removing_a_rehearsal_leaves_every_other_answer(room):

@@ -19,7 +19,6 @@ from sqlalchemy import (
 
 from whysquared.classroom.rooms.storage import schema, sqlite_file
 from whysquared.classroom.rooms.storage.faults import Fault, FaultError
-from whysquared.web.serving.logs import log
 
 LOCK_SECONDS = 5
 TIMEOUT_SECONDS = 10
@@ -112,7 +111,6 @@ def _bring_up_to_date(connection: Connection) -> int:
         # Creating a room also locks this row before the rooms, so the two cannot deadlock.
         connection.execute(update(schema.versions).values(version=schema.VERSION))
         migrations.upgrade(connection, version)
-        log.info("Upgrading the database of classes from version %d to %d", version, schema.VERSION)
     return max(version or 0, schema.VERSION)
 
 

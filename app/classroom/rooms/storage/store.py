@@ -297,6 +297,10 @@ class Store:
         found = self._fetch(select(questions.c.scene, questions.c.figure_of).filter_by(code=code, name=name))
         return (found[0].scene, found[0].figure_of) if found else (None, None)
 
+    def has_figure(self, code: str, name: str) -> bool:
+        given = questions.c.scene.is_not(None) | questions.c.figure_of.is_not(None)
+        return bool(self._fetch(select(questions.c.name).filter_by(code=code, name=name).where(given)))
+
     def answered(self, room: Room) -> int:
         current = {"code": room.code, "question": room.question, "round": room.round}
         return int(self._fetch(select(func.count()).select_from(answers).filter_by(**current))[0][0])

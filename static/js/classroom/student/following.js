@@ -79,10 +79,10 @@ export function follow(room, stage, signal) {
     // A student who is busy in a dialog is not pulled out of it.
     if (!room.hasNews || !room.open || find("dialog[open]")) return;
     const { follow_me: led, lead, question } = room.news;
-    const asked = question.finished ? "" : room.asked;
-    const newRound = (question.state === "open" || room.hasOwnQuestion) && asked !== room.membership.asked;
+    const isSeen = room.asked === room.membership.asked && !question.finished;
+    const newRound = !isSeen && (question.state === "open" || room.hasOwnQuestion);
     if (newRound || (led && !room.membership.led)) room.remember({ alone: false });
-    room.remember({ asked, led });
+    room.remember({ asked: isSeen || newRound ? room.asked : "", led });
     holdAnswers();
     if (!led) stopFollowing();
     if (lead && !room.membership.alone && !room.hasOwnQuestion) {
