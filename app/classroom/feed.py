@@ -80,7 +80,8 @@ class Feed:
             scene = figures.lesson_scene(name).model_dump_json()
         scene = scene and _checked(scene)
         drawn = None if scene is None or scene == PAUSED else await _picture(self._pools, scene)
-        return to_json({"name": room.question, "picture": drawn and figures.still(orjson.loads(drawn))})
+        picture = await asyncio.to_thread(figures.still, orjson.loads(drawn)) if drawn else None
+        return to_json({"name": room.question, "picture": picture})
 
 
 def figure_source(store: "Store", code: str, name: str) -> tuple[str, str | None]:

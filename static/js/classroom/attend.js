@@ -1,12 +1,11 @@
 /** What a class adds to every page: a slim bar, the vote inside a lesson, and leading or following. */
 
-import { element, newButton, one, publishHeight, setText } from "../core/dom.js";
-import { studentBar, teacherBar } from "./bars.js";
-import { currentRoom, onClassScreen } from "./room.js";
-import { deliver } from "./student/answering.js";
+import { element, newButton, one, setText } from "../core/dom.js";
+import { codeElement, showBar, watchPage } from "./bar.js";
+import { CLASS_SCREEN, currentRoom, onClassScreen } from "./room.js";
+import { deliver, ownAnswer } from "./student/answering.js";
 import { follow } from "./student/following.js";
-import { lead } from "./teacher/leading.js";
-import { voteInLesson } from "./vote.js";
+import { questionOnScreen, voteInLesson } from "./vote.js";
 
 /** @import { Stage } from "../core/stage.js" */
 /** @import { Room } from "./room.js" */
@@ -19,35 +18,52 @@ function showTrouble(room, signal) {
   say();
 }
 
-/** @param {Room} room @param {Node[]} parts @param {AbortSignal} signal */
-function showBar(room, parts, signal) {
-  const bar = element("aside", { class: "class-bar", "aria-label": "Live class" }, ...parts);
-  document.body.append(bar);
-  publishHeight(bar, "--class-bar", signal);
-  function left() {
-    if (onClassScreen() || !room.ended) return bar.remove();
-    const dismiss = newButton("Close", "quiet leave", () => bar.remove());
-    bar.replaceChildren(element("p", { role: "alert" }, "The class has ended."), dismiss);
+/** @param {Room} room @param {Stage | null} stage */
+function followingStatus({ news, membership, outage, hasOwnQuestion }, stage) {
+  if (!news.follow_me || hasOwnQuestion || membership.alone || outage) return "";
+  if (!news.lead) return "Waiting for the teacher";
+  return stage?.store.isBorrowed && stage.page === news.lead.scene.page ? "Following" : "";
+}
+
+/** @param {Room} room @param {Stage | null} stage @param {AbortSignal} signal */
+function studentBar(room, stage, signal) {
+  const where = element("p", { class: "where", role: "status" });
+  const own = newButton("My work", "quiet own-work", () => stage?.returnToOwnWork());
+  const rejoin = newButton("Rejoin the teacher", "primary", () => room.remember({ alone: false }));
+  const answer = element("a", { href: CLASS_SCREEN, class: "button" }, "Answer");
+  own.hidden = rejoin.hidden = answer.hidden = true;
+  function show() {
+    const { lead, question } = room.news;
+    const elsewhere = !onClassScreen() && questionOnScreen() !== question.name;
+    setText(where, followingStatus(room, stage));
+    own.hidden = !stage?.store.present.own;
+    rejoin.hidden = !lead || !room.membership.alone || room.hasOwnQuestion;
+    answer.hidden = !elsewhere || question.state !== "open" || Boolean(ownAnswer(room));
   }
-  room.addEventListener("leave", left, { signal });
+  watchPage(room, stage, show, signal);
+  return [
+    codeElement(room.membership.code),
+    where,
+    own,
+    rejoin,
+    answer,
+    newButton("Leave", "quiet leave", () => room.leave()),
+  ];
 }
 
 /** @param {Stage | null} stage @param {AbortSignal} signal */
-export function attend(stage, signal) {
+export async function attend(stage, signal) {
   const room = currentRoom();
   if (!room || signal.aborted) return;
   showTrouble(room, signal);
-  if (room.teaching) lead(room, stage, signal);
-  if (room.teaching && onClassScreen()) return;
-  showBar(room, (room.teaching ? teacherBar : studentBar)(room, stage, signal), signal);
-  voteInLesson(room, signal);
   if (room.teaching) {
-    import("./own/panel.js").then(
-      ({ showOwnQuestions }) => signal.aborted || showOwnQuestions(room, stage, signal),
-      () => room.report("Part of this page did not load. Reload it before you ask your own question.", true),
-    );
+    // A whole class shares one network, so phones do not load the teacher's code.
+    const { teach } = await import("./teacher/bar.js");
+    if (room.open && !signal.aborted) teach(room, stage, signal);
     return;
   }
+  showBar(room, studentBar(room, stage, signal), signal);
+  voteInLesson(room, signal);
   deliver(room);
   follow(room, stage, signal);
 }

@@ -107,7 +107,8 @@ function offerToClass(room, question, stage, signal, key) {
   async function askIt() {
     const known = name();
     if (isAsking || awaited) return;
-    if (known) return ask(room, known);
+    // One that nobody answered is asked afresh, because its figure may have changed since.
+    if (known && room.news.answered_questions.includes(known)) return ask(room, known);
     isAsking = true;
     try {
       const asked = await askOwn(room, question, stage?.store.scene ?? null);
@@ -135,7 +136,7 @@ function offerToClass(room, question, stage, signal, key) {
       if (asked && room.open && !onClassScreen()) finish(room, asked);
     }),
   );
-  return { ask: askIt, advance: () => !(hasFailed && !name()) && advanceInClass(room, name(), askIt) };
+  return { ask: askIt, advance: () => !(hasFailed && !room.hasOwnQuestion) && advanceInClass(room, name(), askIt) };
 }
 
 /**

@@ -57,6 +57,15 @@ export function currentRoom(roles) {
   return membership ? enter(membership) : entered;
 }
 
+/** Deletes a student and their answers, as after a teacher's rehearsal. @param {Membership} student */
+export async function removeStudent(student) {
+  const headers = { Authorization: `Bearer ${student.token}` };
+  await call("DELETE", `rooms/${student.code}/participants/me`, { headers }).catch((error) => {
+    if (!isRefusal(error, "not_allowed", "no_room")) throw error;
+  });
+  forget(student);
+}
+
 /** Fires `news` when anything that it holds has changed, and `leave` when this tab is no longer in the class. */
 export class Room extends EventTarget {
   /** What the server last said. */ news = NO_NEWS;

@@ -1,21 +1,13 @@
 /** The class screen: the question at full size, for the projector or for a phone. */
 
-import { download, element, find, newButton, one, setText, shrinkToFit } from "../core/dom.js";
-import { ROOT, withRetries } from "../core/server.js";
-import { forget } from "../storage/memberships.js";
+import { one, setText } from "../core/dom.js";
+import { withRetries } from "../core/server.js";
 import { EyeFit } from "./eye-fit.js";
-import { rehearsalButton } from "./rehearsal.js";
 import { EYE_FIT } from "./room.js";
 import { StillFigure } from "./still-figure.js";
-import { ownQuestionButton, questionControls } from "./teacher/asking.js";
-import { invitation, joiningDialog } from "./teacher/invitation.js";
-import { bindKey } from "./teacher/key.js";
-import { questionMenu } from "./teacher/menu.js";
 import { Vote } from "./vote.js";
 
 /** @import { Room } from "./room.js" */
-
-const SIZES = [1, 0.9, 0.8, 0.7, 0.6];
 
 /** @param {Room} room */
 function headings({ news: { question }, teaching }) {
@@ -49,54 +41,17 @@ function showFigures(room, root, signal) {
   }, signal);
 }
 
-/** @param {Room} room */
-async function downloadResults(room) {
-  const address = new URL(`api/v1/rooms/${room.membership.code}/results.csv`, ROOT);
-  const reply = await fetch(address, { headers: room.headers }).catch(() => null);
-  const isTable = reply?.ok && reply.headers.get("Content-Type")?.includes("csv");
-  const file = isTable && (await reply.blob().catch(() => null));
-  if (file) download(file, `class-${room.membership.code}.csv`);
-  room.report(file ? "" : "The results could not be downloaded. Try again.", true);
-}
-
-/** @param {Room} room @param {HTMLElement} root @param {AbortSignal} signal */
-function addTeacherControls(room, root, signal) {
-  const joining = root.appendChild(invitation(room, signal));
-  joining.append(rehearsalButton(room, signal), newButton("QR code", "quiet shows-qr", showQr));
-  function showQr() {
-    (find("dialog.joining") ?? document.body.appendChild(joiningDialog(room, signal))).showModal();
-  }
-  const hasFigure = () => room.news.question.name === EYE_FIT || room.news.question.has_figure;
-  const own = ownQuestionButton(room, () => (hasFigure() ? room.news.question.name : null));
-  const others = element("div", { class: "other-questions" }, questionMenu(room, signal), own);
-  one("footer", root).append(questionControls(room, signal), others);
-  one(".board-tools").hidden = false;
-  if (room.membership.page) Object.assign(one(".board-tools a"), { href: room.membership.page, hidden: false });
-  const ballot = one(".ballot", root);
-  // A long question gives up some size rather than scroll.
-  const fit = () => shrinkToFit(ballot, SIZES);
-  ballot.addEventListener("reply", fit);
-  new ResizeObserver(fit).observe(ballot);
-  one("[data-command=results]").addEventListener("click", () => downloadResults(room));
-  one("[data-command=end]").addEventListener("click", () => one("dialog#end-class").showModal());
-  one("[data-ends]").addEventListener("click", async () => {
-    if (!(await room.attempt("DELETE", ""))) return;
-    forget(room.membership);
-    room.end();
-  });
-  one("[data-command=classes]").addEventListener("click", () => room.leave());
-  bindKey(room);
-}
-
 /** @param {Room} room @param {AbortSignal} signal */
-export function showClassScreen(room, signal) {
+export async function showClassScreen(room, signal) {
+  const teacher = room.teaching ? await import("./teacher/screen.js") : null;
+  if (signal.aborted || !room.open) return;
   const root = one(".board");
   root.hidden = false;
   root.classList.toggle("teaching", room.teaching);
   const [eye, vote] = [new EyeFit(room, one(".figure", root), signal), new Vote(room, signal)];
   one(".ballot", root).append(vote.root);
   showFigures(room, root, signal);
-  if (room.teaching) addTeacherControls(room, root, signal);
+  if (teacher) teacher.addTeacherControls(room, root, signal);
   else one("footer", root).append(eye.controls);
   room.watch(() => {
     const { name, state } = room.news.question;

@@ -1,6 +1,5 @@
 import { Figure } from "../charts/figure.js";
-import { removeStudent } from "../classroom/rehearsal.js";
-import { CLASS_SCREEN, currentRoom, enter } from "../classroom/room.js";
+import { CLASS_SCREEN, currentRoom, enter, removeStudent } from "../classroom/room.js";
 import { showClassScreen } from "../classroom/screen.js";
 import { listClasses, progressIn } from "../classroom/teacher/classes.js";
 import { all, embedded, newButton, one, setText } from "../core/dom.js";
@@ -120,5 +119,5 @@ export async function mount(signal) {
     if (room && !room.teaching && stored(room.membership)) lobby.offerRemoval(room.membership);
   }
   room.addEventListener("leave", left, { signal });
-  showClassScreen(room, signal);
+  await showClassScreen(room, signal);
 }

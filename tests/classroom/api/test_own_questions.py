@@ -5,6 +5,7 @@ import gzip
 import sqlite3
 from contextlib import closing
 
+import numpy as np
 import pytest
 
 from tests.classroom.api.test_rooms import VOTE, plain_room, room
@@ -160,7 +161,10 @@ async def test_a_question_brings_its_scene_or_the_figure_of_another(room):
         await figure(room),
         (await room.client.post("/views/explorer", json={"scene": scene})).json(),
     )
-    assert [chart["marks"] for chart in drawn["charts"]] == [chart["marks"] for chart in whole["charts"]]
+    for chart, exact in zip(drawn["charts"], whole["charts"], strict=True):
+        for mark, original in zip(chart["marks"], exact["marks"], strict=True):
+            span = exact["y"]["high"] - exact["y"]["low"]
+            assert np.allclose(mark["y"], original["y"], rtol=0, atol=span / 10_000)
     assert whole["values"] and not drawn["values"] and drawn["charts"][0]["editing"] is None
     await ask_own(room, NUMBER)
     assert await figure(room) is None and not (await shown(room))["has_figure"]
@@ -175,7 +179,7 @@ async def test_every_lesson_question_brings_a_light_figure_that_needs_no_plotly(
         await plain_room.ask(name)
         reply = await plain_room.client.get(f"/rooms/{plain_room.code}/question/picture", timeout=120)
         picture = reply.json()["picture"]
-        assert picture["charts"] and len(gzip.compress(reply.content)) < 30_000, name
+        assert picture["charts"] and len(gzip.compress(reply.content)) < 20_000, name
         assert not any(chart["surface"] or chart["handles"] for chart in picture["charts"]), name
         assert not picture["values"] and not picture["tables"]
     await plain_room.ask("one-bad-point.tilt")

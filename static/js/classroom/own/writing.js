@@ -12,7 +12,7 @@ import { QuestionForm } from "./form.js";
 const DRAFT = "question-draft";
 
 /** @param {Room} room @param {Scene | string | null} figure As for `askOwn`. */
-export function writeQuestion(room, figure) {
+function writeQuestion(room, figure) {
   const form = new QuestionForm(/** @type {import("./form.js").Draft | null} */ (browserNotes.get(DRAFT)));
   const withFigure = element("input", { type: "checkbox", checked: "" });
   const figureSwitch = element("label", { class: "switch" }, withFigure, "Show the figure with the question");
@@ -56,3 +56,7 @@ export function writeQuestion(room, figure) {
   dialog.showModal();
   form.focus();
 }
+
+/** @param {Room} room @param {() => Scene | string | null} figure Gives the figure that is on screen. */
+export const ownQuestionButton = (room, figure) =>
+  newButton("Your own question", "own-question", () => writeQuestion(room, figure()));

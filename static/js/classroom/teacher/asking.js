@@ -1,6 +1,6 @@
 /** The teacher's controls for the question: how many have answered, and the buttons that change its state. */
 
-import { element, find, newButton, setText } from "../../core/dom.js";
+import { element, newButton, setText } from "../../core/dom.js";
 import { pause } from "../../core/server.js";
 
 /** @import { QuestionRequest } from "../../types.js" */
@@ -40,15 +40,6 @@ export const ask = async (room, name) =>
 
 /** @param {Room} room */
 export const showAnswers = (room) => putQuestion(room, room.news.question.name, { state: "revealed" });
-
-/** The form is loaded only now, because students never need it. @param {Room} room @param {() => import("../../types.js").Scene | string | null} figure */
-export function ownQuestionButton(room, figure) {
-  return newButton("Your own question", "own-question", async () => {
-    const module = await import("../own/writing.js").catch(() => null);
-    if (!module) room.report("The server did not answer. Reload the page and try again.", true);
-    else if (!find("dialog[open]")) module.writeQuestion(room, figure());
-  });
-}
 
 /** Disables a button for a moment after each command. @param {HTMLButtonElement} button @param {AbortSignal} signal */
 export function withCooldown(button, signal) {

@@ -4,8 +4,8 @@ import { element, newButton, one, setText } from "../../core/dom.js";
 import { dayAndTime } from "../../core/numbers.js";
 import { call } from "../../core/server.js";
 import { forget, hasExpired, memberships } from "../../storage/memberships.js";
+import { codeElement } from "../bar.js";
 import { isGone } from "../room.js";
-import { codeElement } from "./invitation.js";
 
 /** @import { Membership } from "../../storage/memberships.js" */
 

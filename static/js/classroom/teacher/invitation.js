@@ -2,13 +2,10 @@
 
 import { element, newButton, setText } from "../../core/dom.js";
 import { addressMenu, findAddresses } from "../../sharing/addresses.js";
+import { codeElement } from "../bar.js";
 import { CLASS_SCREEN } from "../room.js";
 
 /** @import { Room } from "../room.js" */
-
-/** In two halves, which are easier to carry from the screen to a phone. @param {string} code */
-export const codeElement = (code) =>
-  element("b", { class: "code", translate: "no" }, element("span", {}, code.slice(0, 3)), code.slice(3));
 
 /** @param {Room} room @param {AbortSignal} signal */
 export function headCount(room, signal) {

@@ -1,25 +1,18 @@
-/** What the class's bar holds, for a teacher and for a student. */
+/** What a class adds to a teacher's pages. */
 
-import { element, newButton, one, setText } from "../core/dom.js";
-import { CLASS_SCREEN, onClassScreen } from "./room.js";
-import { ownAnswer } from "./student/answering.js";
-import { ask, ownQuestionButton, questionControls, withCooldown } from "./teacher/asking.js";
-import { Consent, mayShare } from "./teacher/consent.js";
-import { codeElement, headCount, joiningDialog } from "./teacher/invitation.js";
-import { leaderOf } from "./teacher/leading.js";
-import { questionOnScreen } from "./vote.js";
+import { element, newButton, one, setText } from "../../core/dom.js";
+import { codeElement, showBar, watchPage } from "../bar.js";
+import { showOwnQuestions } from "../own/panel.js";
+import { ownQuestionButton } from "../own/writing.js";
+import { CLASS_SCREEN, onClassScreen } from "../room.js";
+import { questionOnScreen, voteInLesson } from "../vote.js";
+import { ask, questionControls, withCooldown } from "./asking.js";
+import { Consent, mayShare } from "./consent.js";
+import { headCount, joiningDialog } from "./invitation.js";
+import { lead, leaderOf } from "./leading.js";
 
-/** @import { Stage } from "../core/stage.js" */
-/** @import { Room } from "./room.js" */
-
-/** Calls `show` when the class, the scene or a dialog changes. @param {Room} room @param {Stage | null} stage @param {() => void} show @param {AbortSignal} signal */
-function watchPage(room, stage, show, signal) {
-  const soon = () => queueMicrotask(() => room.hasNews && room.open && !signal.aborted && show());
-  room.watch(show, signal);
-  stage?.store.addEventListener("settle", soon);
-  stage?.store.addEventListener("change", () => stage.store.inGesture || soon());
-  document.addEventListener("close", soon, { signal, capture: true });
-}
+/** @import { Stage } from "../../core/stage.js" */
+/** @import { Room } from "../room.js" */
 
 /** The switch, and what to press when the class is following but cannot see this page. @param {Room} room @param {Stage | null} stage @param {AbortSignal} signal */
 function followMe(room, stage, signal) {
@@ -41,7 +34,7 @@ function followMe(room, stage, signal) {
 }
 
 /** @param {Room} room @param {Stage | null} stage @param {AbortSignal} signal */
-export function teacherBar(room, stage, signal) {
+function teacherBar(room, stage, signal) {
   const dialog = joiningDialog(room, signal);
   const code = newButton(codeElement(room.membership.code), "quiet shows-qr", () => dialog.showModal());
   code.append(element("span", { class: "unseen" }, ": show the QR code"));
@@ -67,35 +60,11 @@ export function teacherBar(room, stage, signal) {
   return [code, headCount(room, signal), ...followMe(room, stage, signal), screenLink, own, asking, controls, dialog];
 }
 
-/** @param {Room} room @param {Stage | null} stage */
-function followingStatus({ news, membership, outage, hasOwnQuestion }, stage) {
-  if (!news.follow_me || hasOwnQuestion || membership.alone || outage) return "";
-  if (!news.lead) return "Waiting for the teacher";
-  return stage?.store.isBorrowed && stage.page === news.lead.scene.page ? "Following" : "";
-}
-
 /** @param {Room} room @param {Stage | null} stage @param {AbortSignal} signal */
-export function studentBar(room, stage, signal) {
-  const where = element("p", { class: "where", role: "status" });
-  const own = newButton("My work", "quiet own-work", () => stage?.returnToOwnWork());
-  const rejoin = newButton("Rejoin the teacher", "primary", () => room.remember({ alone: false }));
-  const answer = element("a", { href: CLASS_SCREEN, class: "button" }, "Answer");
-  own.hidden = rejoin.hidden = answer.hidden = true;
-  function show() {
-    const { lead, question } = room.news;
-    const elsewhere = !onClassScreen() && questionOnScreen() !== question.name;
-    setText(where, followingStatus(room, stage));
-    own.hidden = !stage?.store.present.own;
-    rejoin.hidden = !lead || !room.membership.alone || room.hasOwnQuestion;
-    answer.hidden = !elsewhere || question.state !== "open" || Boolean(ownAnswer(room));
-  }
-  watchPage(room, stage, show, signal);
-  return [
-    codeElement(room.membership.code),
-    where,
-    own,
-    rejoin,
-    answer,
-    newButton("Leave", "quiet leave", () => room.leave()),
-  ];
+export function teach(room, stage, signal) {
+  lead(room, stage, signal);
+  if (onClassScreen()) return;
+  showBar(room, teacherBar(room, stage, signal), signal);
+  voteInLesson(room, signal);
+  showOwnQuestions(room, stage, signal);
 }
