@@ -20,7 +20,7 @@ function guardDoubleClicks() {
 }
 
 document.addEventListener("mounted", async ({ detail: { stage, signal } }) => {
-  if (membershipOfThisTab()) (await import("./classroom/attend.js")).attend(stage ?? null, signal);
+  if (membershipOfThisTab()) await (await import("./classroom/attend.js")).attend(stage ?? null, signal);
   if (presentation()) (await import("./lectures/presenter.js")).present(stage ?? null, signal);
 });
 
