@@ -132,10 +132,9 @@ def _score_notes(analysis: Analysis, mid_drag: bool) -> Iterator[str]:
     elif any(np.isfinite(each.nll) and np.isnan(each.held_out_nll) for each in scored):
         yield "A model has no held-out NLL if it cannot be fitted once some rows are held out."
     for letter, fitted in analysis.fits.items():
-        # Overdispersion is nearly the same under every curve, so it is reported once.
-        is_chosen = fitted is analysis.chosen_fit
-        shown = [notice for notice in fitted.fit.notices if is_chosen or notice.code != "overdispersion"]
-        yield from (f"{letter}: {notice.message}" for notice in shown)
+        # The notices of a discrete fit are about its intervals, and are nearly the same under every curve.
+        if fitted is analysis.chosen_fit or isinstance(fitted.fit, Fit):
+            yield from (f"{letter}: {notice.message}" for notice in fitted.fit.notices)
 
 
 def _sliders(analysis: Analysis) -> dict[str, Slider]:

@@ -1,12 +1,12 @@
 """What models and their terms are called."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from whysquared.charts.picture import number
 from whysquared.scene import ModelSpec, Terms, Variables
 from whysquared.stats import Noise
 from whysquared.stats.diagnostics.wording import numbered_row
-from whysquared.stats.formatting import listed, power_name
+from whysquared.stats.formatting import listed
 
 _CURVES = ("constant", "straight line", "quadratic", "cubic")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -54,12 +54,6 @@ def logged(name: str, log: bool) -> str:
 
 def symbols(count: int) -> list[str]:
     return ["x"] if count == 1 else [f"x{index + 1}".translate(_SUBSCRIPTS) for index in range(count)]
-
-
-def powers(variables: Sequence[str], degree: int) -> list[str]:
-    """The names of a polynomial's terms after the intercept."""
-    higher = [power_name(variables[0], power) for power in range(2, degree + 1)]
-    return [*variables, *higher] if degree else []
 
 
 def row_count(count: int) -> str:

@@ -13,6 +13,7 @@ from whysquared.stats import DiscreteFit, Fit, Floats, score_fit
 from whysquared.stats.discrete.result import DISPERSION_LIMIT
 from whysquared.stats.formatting import capitalised
 from whysquared.stats.groups import in_reading_order
+from whysquared.stats.summary import term_names
 
 DIGITS = 5
 WAITING = "…"
@@ -86,7 +87,7 @@ def _estimates(fitted: FittedModel) -> dict[tuple[int, str], float]:
     first, *others = fit.group_labels or ("",)
     intercept = f"Intercept, for {first}" if others else "Intercept"
     terms = [intercept] if model.intercept else []
-    terms += names.powers(variables, model.degree)
+    terms += term_names(variables, model.degree, False)
     terms += [f"Shift from {first} to {label}" for label in others]
     scale = _scale_estimates(fitted, fit) if isinstance(fit, Fit) else []
     estimates = [*zip(terms, fitted.coefficients, strict=True), *scale]
@@ -97,7 +98,7 @@ def _scale_estimates(fitted: FittedModel, fit: Fit) -> list[tuple[str, float]]:
     candidate, symbol = fitted.candidate, fit.noise.scale_symbol
     if fitted.log_scale_coefficients is not None:
         variables = candidate.terms_named(fitted.points.x_names)
-        terms = ["intercept", *names.powers(variables, fit.log_scale_degree)]
+        terms = ["intercept", *term_names(variables, fit.log_scale_degree, False)]
         return [*zip((f"log {symbol}: {term}" for term in terms), fitted.log_scale_coefficients, strict=True)]
     name = f"{capitalised(fit.noise.scale_name)} {symbol}"
     if candidate.weighting:

@@ -152,6 +152,7 @@ def test_nearly_separated_data_still_fit(overlap: float) -> None:
     fit = stats.fit(x, [0, 0, 0, 0, 1, 1, 1, 1], noise=BERNOULLI)
     assert fit.residuals @ x == pytest.approx(0, abs=overlap * 1e-6)
     assert fit.coefficients[1] > 5
+    assert [notice.code for notice in fit.notices] == ["rough_intervals"]
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,8 @@ import httpx
 import numpy as np
 import pytest
 
-from whysquared.web import limits
 from whysquared.web.app import create_app
-from whysquared.web.computing.kept_tables import KeptTable, Recent
+from whysquared.web.computing.kept_tables import KeptTable
 from whysquared.web.replies import to_json
 
 pytestmark = pytest.mark.anyio
@@ -44,14 +43,16 @@ async def test_a_kept_table_gives_the_picture_that_the_table_gives(client, view,
             assert (await draw(client, edits, view, Use=key)).json() == expected
 
 
-async def test_another_key_another_worker_and_a_forgotten_table_all_ask_for_it_again(client, monkeypatch):
+async def test_another_key_another_worker_and_a_forgotten_table_all_ask_for_it_again(
+    app, client, monkeypatch
+):
     key, scene = secrets.token_hex(16), scene_of(100)
     await draw(client, scene, Keep=key)
     async with httpx.AsyncClient(
         transport=httpx.ASGITransport(create_app()), base_url="http://test"
     ) as other:
         replies = [await draw(other, {}, Use=key), await draw(client, {}, Use=secrets.token_hex(16))]
-    monkeypatch.setattr(limits, "KEPT_TABLE_BYTES", 1)
+    monkeypatch.setattr(app.state.tables, "limit", 1)
     await draw(client, scene, Keep=secrets.token_hex(16))
     replies.append(await draw(client, {}, Use=key))
     assert [(reply.status_code, reply.content) for reply in replies] == 3 * [(204, b"")]
@@ -93,13 +94,3 @@ async def test_a_body_that_held_no_sound_table_is_refused_when_it_is_used(client
 def test_a_process_reads_a_table_once():
     name = secrets.token_hex()
     assert KeptTable(name, to_json({"scene": scene_of(5)})).read() is KeptTable(name).read()
-
-
-def test_the_table_used_longest_ago_is_forgotten_first(monkeypatch):
-    monkeypatch.setattr(limits, "KEPT_TABLE_BYTES", 2.5 * limits.MB)
-    recent = Recent()
-    for key in "abbac":
-        recent.put(key, key, limits.MB)
-    assert recent.get("a")
-    recent.put("d", "d", limits.MB)
-    assert [recent.get(key) for key in "abcd"] == ["a", None, None, "d"]

@@ -29,6 +29,8 @@ from whysquared.stats.summary import write_summary, written
 
 # Counts whose variance is this many times the model's, or this many times less, are not Poisson counts.
 DISPERSION_LIMIT = 1.5
+# With less total variance than this for each coefficient, the loss is far from a parabola.
+LEAST_INFORMATION = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -246,6 +248,12 @@ class DiscreteFit:
                 "intervals are too narrow."
             )
             notices.append(Notice("overdispersion", message))
+        information = self.noise.variance(self.fitted[self.row_indices]).sum()
+        if information < LEAST_INFORMATION * self.parameters and not self.prior_sd:
+            is_count = isinstance(self.noise, Poisson)
+            cause = "The counts are so few and small" if is_count else "The 0s and 1s overlap in so few rows"
+            message = f"{cause} that the standard errors, the intervals and the band are only rough."
+            notices.append(Notice("rough_intervals", message))
         return notices
 
     def predict_linear(self, x: ArrayLike, groups: Labels | None = None) -> Floats:

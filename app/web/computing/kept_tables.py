@@ -7,39 +7,16 @@ table answers 204, which a browser does not log as an error, and the page then s
 
 import re
 import secrets
-from collections import OrderedDict
 from dataclasses import dataclass
-from typing import Generic, TypeVar
 
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from whysquared.scene import Table
 from whysquared.web import limits, validation
+from whysquared.web.computing.recent import Recent
 
 BYTES_IN_CELL, LEAST_BYTES = 32, limits.KB
-
-Value = TypeVar("Value")
-
-
-class Recent(Generic[Value]):
-    """Forgets what was used longest ago, until it is within its limit or holds only the newest value."""
-
-    def __init__(self) -> None:
-        self._values: OrderedDict[str, tuple[Value, int]] = OrderedDict()
-        self._bytes = 0
-
-    def get(self, key: str) -> Value | None:
-        if key not in self._values:
-            return None
-        self._values.move_to_end(key)
-        return self._values[key][0]
-
-    def put(self, key: str, value: Value, size: int) -> None:
-        self._bytes += LEAST_BYTES + size - self._values.pop(key, (None, 0))[1]
-        self._values[key] = value, LEAST_BYTES + size
-        while self._bytes > limits.KEPT_TABLE_BYTES and len(self._values) > 1:
-            self._bytes -= self._values.popitem(last=False)[1][1]
 
 
 class _SceneWithTable(BaseModel):
@@ -54,7 +31,7 @@ class MissingTableError(Exception):
     """This process does not have the table, and needs the body that holds it."""
 
 
-_read: Recent[Table] = Recent()
+_read: Recent[Table] = Recent(limits.KEPT_TABLE_BYTES)
 
 
 @dataclass(frozen=True)
@@ -71,15 +48,22 @@ class KeptTable:
                 raise MissingTableError
             table = validation.parse(_RequestWithTable, self.body).scene.data
             cells = sum(len(column.values) for column in table.columns)
-            _read.put(self.name, table, len(self.body) + BYTES_IN_CELL * cells)
+            _read.put(self.name, table, LEAST_BYTES + len(self.body) + BYTES_IN_CELL * cells)
         return table
 
 
 class KeptTables(Recent[KeptTable]):
+    def __init__(self) -> None:
+        super().__init__(limits.KEPT_TABLE_BYTES)
+
     def for_request(self, headers: dict[bytes, bytes], body: bytes) -> KeptTable | None:
         """Does what a request's headers ask, and gives the table that its scene left out, if any."""
         if b"keep-table" in headers:
-            self.put(_checked(headers[b"keep-table"]), KeptTable(secrets.token_hex(), body), len(body))
+            self.put(
+                _checked(headers[b"keep-table"]),
+                KeptTable(secrets.token_hex(), body),
+                LEAST_BYTES + len(body),
+            )
         elif b"use-table" in headers:
             if table := self.get(_checked(headers[b"use-table"])):
                 return table

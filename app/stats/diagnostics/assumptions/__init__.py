@@ -7,6 +7,7 @@ from typing import get_args
 
 from whysquared.errors import InputError
 from whysquared.stats.arrays import quietly
+from whysquared.stats.columns import numbered
 from whysquared.stats.diagnostics.assumptions.curve import DOMINANT_SHARE
 from whysquared.stats.diagnostics.assumptions.discrete import check_discrete
 from whysquared.stats.diagnostics.assumptions.evidence import Check, Name, cannot_tell
@@ -35,7 +36,8 @@ def check_assumptions(
     """
     count = 1 if fit.x.ndim == 1 else fit.x.shape[1]
     if x_names is None:
-        x_names = ["x"] if count == 1 else [f"predictor {index + 1}" for index in range(count)]
+        unnamed = count > 1 and fit.names.x == numbered(count)
+        x_names = [f"predictor {index + 1}" for index in range(count)] if unnamed else fit.names.x
     if len(x_names) != count:
         raise InputError("x_names", "needs one name for each predictor")
     too_few = f"more rows are needed, at least {fit.n - fit.degrees_of_freedom + MIN_FREEDOM} for this model"
