@@ -23,9 +23,11 @@ router = APIRouter(tags=["homework"])
 
 USUAL_VARIANTS, MAX_VARIANTS = 30, 300
 SEED_PATTERN = r"^[A-Za-z0-9_\-]{1,64}$"
+SITE_PATTERN = r"^https?://[A-Za-z0-9\[][A-Za-z0-9._~:\/%@+\[\]\-]*$"
+"""It has no quote, comma, semicolon or equals sign, so it is harmless in HTML and in a spreadsheet."""
 SEED_BYTES = 12
-NUMBERS_PER_QUESTION = 500
-"""Writing one question counts as this much work, so a bank of over 500 questions is a large job."""
+NUMBERS_PER_QUESTION = 250
+"""Writing one question counts as this much work, so a bank of over 1,000 questions is a large job."""
 
 TaskName = Annotated[str, one_of(TASKS)]
 
@@ -45,7 +47,7 @@ class BankRequest(Part):
     site: str | None = Field(
         None,
         max_length=200,
-        pattern=r"^https?://[A-Za-z0-9\[][A-Za-z0-9._~:/%@+\[\]-]*$",
+        pattern=SITE_PATTERN,
         description="The address that links start with. By default, the one that this request was sent to.",
     )
 

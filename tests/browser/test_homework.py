@@ -56,7 +56,9 @@ def test_a_teacher_makes_one_bank_in_two_formats(page, server):
     for name in ("weighted-mean", "ridge-slope"):
         page.get_by_role("checkbox", name=TASKS[name].title).check()
     page.get_by_label("Variants of each task").fill("4")
-    page.get_by_label("Links start with").fill("https://example.edu/stats")
+    page.get_by_label("Links start with").fill("https://example.edu/?page=1")
+    expect(page.locator("#site:invalid")).to_be_visible()
+    page.get_by_label("Links start with").fill(" https://example.edu/stats ")
     expect(page.locator("#size")).to_have_text("8 questions")
     expect(page.locator("#unreachable")).to_be_hidden()
     first = download(page)

@@ -63,7 +63,7 @@ export async function mount(signal) {
       tasks,
       variants: variants.valueAsNumber,
       seed: seed.value || null,
-      site: site.value.trim(),
+      site: site.value,
     };
     const bank = await fetchBank(wanted, signal);
     lastSeed = bank.seed;
@@ -74,7 +74,8 @@ export async function mount(signal) {
 
   form.addEventListener("input", (event) => {
     if (inputOf(event) === every) for (const box of boxes) box.checked = every.checked;
-    if (inputOf(event) === seed && /\s/.test(seed.value)) seed.value = seed.value.trim();
+    // Pasted text often brings a space with it.
+    for (const field of [site, seed]) if (field.value !== field.value.trim()) field.value = field.value.trim();
     update();
   });
   form.addEventListener("submit", async (event) => {
