@@ -50,7 +50,8 @@ def challenge(_: Scene, knobs: NetworkKnobs) -> Verdict:
         return Verdict(
             True,
             f"{said} {name} lets σ change with x, and you stopped before the network overfitted. "
-            f"At step {LAST} it would be {run.at(LAST).held_out.nll:.3f}.",
+            f"At step {LAST} it would be {run.at(LAST).held_out.nll:.3f}. These held-out points helped you "
+            "to choose, so a fair final score would need other points.",
         )
     if not knobs.steps:
         return Verdict(False, "The network is not trained yet. Choose a loss, and press Train.")
@@ -185,7 +186,7 @@ STEPS = (
         UNTRAINED | {"attempt": "mse"},
         draw=figure.draw_attempt,
     ),
-    Step("check", "Check", "What does the network learn?", TRAINED, asks=CHECK, draw=figure.draw_derivation),
+    Step("check", "Check", "What does the network learn?", asks=CHECK, draw=figure.draw_branch_data),
     remember(TRAINED, draw=figure.draw_two_outputs),
 )
 LESSON = Lesson(

@@ -6,7 +6,6 @@ import numpy as np
 from pydantic import Field
 
 from whysquared.charts import Axis, Chart, Handle, Knobs, Picture, View, number
-from whysquared.charts.parts import draw_points
 from whysquared.lessons.any_curve import samples
 from whysquared.lessons.any_curve.runs import MAX_ADDED, STEPS, Moment, Run, edited_run, run_on
 from whysquared.lessons.any_curve.samples import BRANCHES, CHALLENGE, EVEN, FAN, FEW, OUTLIERS, WIDTH
@@ -130,7 +129,10 @@ def _draw_edited(scene: Scene, loss: LossName, step: int, picture: Picture) -> N
     chart.line(SPAN, samples.true_mean(SPAN), ink="truth", dash="dash", label="True curve")
     f = now.curves(SPAN)[0]
     chart.line(SPAN, f, ink="fit", width=3, label="f(x)")
-    draw_points(chart, run.training)
+    own, added = run.training[run.training.ids >= 0], run.training[run.training.ids < 0]
+    chart.points(own.x, own.y, ids=own.ids, ink="data")
+    if len(added):
+        chart.points(added.x, added.y, ids=added.ids, symbol="diamond", ink="outlier", label="Added outlier")
     chart.editing = "move"
     picture.say(2, gap=float(np.abs(f - samples.true_mean(SPAN)).max()))
     chart.summary = f"{_trained(run, now)} It is at most {picture.values['gap']} from the true curve."
@@ -141,10 +143,13 @@ def _draw_edited(scene: Scene, loss: LossName, step: int, picture: Picture) -> N
 def draw_fan(_: Scene, knobs: NetworkKnobs, picture: Picture) -> None:
     run = run_on(FAN, knobs.gaussian_loss)
     now, points = run.at(knobs.steps), run.held_out
-    _draw_data(picture, run, now)
+    chart = _draw_data(picture, run, now)
+    for edge in (WIDTH / 3, 2 * WIDTH / 3):
+        chart.vline(edge, ink="ghost", dash="dot")
     _draw_history(picture, run, now, Axis("NLL per point", 1.2, 2.3))
     f, sigma = now.curves(points.x)
-    left, __, right = np.array_split(np.abs(points.y - f) <= REACHES[run.loss] * sigma, 3)
+    inside = np.abs(points.y - f) <= REACHES[run.loss] * sigma
+    left, right = inside[points.x < WIDTH / 3], inside[points.x > 2 * WIDTH / 3]
     picture.say(left=percent(left.mean()), right=percent(right.mean()))
 
 

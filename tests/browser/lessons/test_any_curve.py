@@ -74,6 +74,8 @@ def test_the_lesson_shows_what_it_says(page, server):
 
         at("two-outputs")
         assert number(page, "nll") - 0.919 == pytest.approx(number(page, "torch"))
+        address = current(page).locator("a").evaluate("(link) => link.href")
+        assert f'id="{address.partition("#")[2]}"' in page.request.get(address).text()
 
         at("branches")
         at("between")
