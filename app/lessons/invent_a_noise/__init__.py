@@ -102,7 +102,7 @@ TWO = Question(
 )
 CHECK = Question(
     "capped",
-    "Is this loss equal to $-\\log p(r)$ plus a constant, for some density $p$ over all residuals?",
+    r"Is there a density $p(r)$, for $r$ from $-\infty$ to $\infty$, that gives this loss (plus a constant)?",
     Option(
         "Yes. Every loss comes from a density.",
         "Every density gives a loss, but a loss gives a density only if the area under $e^{-\\text{loss}}$ "
@@ -125,7 +125,7 @@ STEPS = (
     ),
     Step("try", "Try", "Shape your own noise", GAUSSIAN | UNMOVED),
     Step("explain", "Explain", "From a sketch to a loss", glides=GAUSSIAN | {"right_2": 0.4}),
-    Step("lean", "Predict", "A lopsided noise", LOPSIDED, asks=LEAN, draw=figure.draw_density),
+    Step("lean", "Predict", "A noise with one long tail", LOPSIDED, asks=LEAN, draw=figure.draw_density),
     Step("lopsided", "See", "The line moves down", GAUSSIAN | UNMOVED, glides=LOPSIDED),
     Step("flat", "See", "A flat top", FLAT_TOPPED | UNMOVED, draw=figure.draw_flat),
     Step("peaks", "Predict", "A noise with two peaks", TWO_PEAKS, asks=TWO, draw=figure.draw_density),

@@ -135,8 +135,8 @@ SEPARATED = Question(
     ),
     Option(
         "One that rises slowly, to be safe.",
-        "A slow rise may predict other learners better. But the NLL uses only these results, and none of "
-        "them is a mistake for a steep curve.",
+        "A slow rise may predict other learners better. But the NLL uses only these results, and a steep "
+        "curve predicts all of them correctly.",
     ),
 )
 CHECK = Question(

@@ -110,7 +110,6 @@ def _draw_yours(knobs: OutcomeKnobs, picture: Picture, with_best: bool) -> Score
     picture.say(correct=f"{scored.correct} of {len(HOURS)}")
     picture.say(3, likelihood=scored.probabilities.prod(), most_likely=np.exp(-BEST.nll))
     chart = picture.chart("data", "Results of a driving test", X, Y)
-    chart.segments(HOURS, PASSED, HOURS, BERNOULLI.link.inverse(scored.z), ink="ghost", width=1, opacity=0.6)
     if with_best:
         draw_s_curve(chart, BEST_LINE, ink="fit", width=3, label="Best curve")
         chart.coefficients = BEST.coefficients

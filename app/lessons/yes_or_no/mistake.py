@@ -32,7 +32,7 @@ def _draw_learner(knobs: OutcomeKnobs, picture: Picture) -> tuple[Floats, Chart]
     picture.say(p=f"{p:.4f}", entropy=f"{entropy:.4f}", squared=f"{squared:.4f}")
     picture.say(entropy_slope=f"{entropy_slope:.4f}", squared_slope=f"{squared_slope:.4f}")
     chart = picture.chart("data", "One more learner, who fails", X, Y)
-    draw_s_curve(chart, BEST_LINE, ink="fit", width=3, label="Best curve")
+    draw_s_curve(chart, BEST_LINE, ink="fit", width=3, label="Curve for the others")
     draw_learners(chart)
     chart.segments(hours, 0.0, hours, p, ink="outlier", width=2, dash="dash")
     chart.points(hours, 0.0, symbol="diamond", ink="outlier", label="Extra learner")
