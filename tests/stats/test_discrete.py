@@ -59,6 +59,17 @@ def test_a_fit_agrees_with_statsmodels(noise: Discrete, case: str) -> None:
 
 
 @both
+def test_a_table_of_many_blocks_agrees_too(noise: Discrete) -> None:
+    x, y = sample(noise, 30_001)
+    fit, expected = stats.fit(x, y, noise=noise), oracle(noise, sm.add_constant(x), y)
+    ours, theirs = (
+        [*fit.coefficients, *fit.standard_errors, fit.nll],
+        [*expected.params, *expected.bse, -expected.llf],
+    )
+    assert_allclose(ours, theirs, rtol=1e-8)
+
+
+@both
 def test_years_cost_no_digits(noise: Discrete) -> None:
     x, y = sample(noise)
     years = np.round(4 * x) + 2010

@@ -13,7 +13,7 @@ from whysquared.errors import InputError
 from whysquared.stats.arrays import EPSILON, Floats, Indices, Rows, as_column, lazy, quietly, squared_lengths
 from whysquared.stats.discrete import separation
 from whysquared.stats.discrete.families import Discrete, Poisson
-from whysquared.stats.discrete.newton import Objective, minimise
+from whysquared.stats.discrete.newton import Objective, blocks, minimise
 from whysquared.stats.formatting import format_number
 from whysquared.stats.groups import Labels
 from whysquared.stats.linear.basis import Basis
@@ -139,7 +139,7 @@ class DiscreteFit:
     @lazy
     def _root_covariance(self) -> Floats:
         """The matrix L for which LᵀL is the inverse of the Hessian, with any prior included."""
-        inverse: Floats = dtrtri(self._objective.factor(self.noise.derivatives(self.y, self._eta)[1]))[0]
+        inverse: Floats = dtrtri(self._objective.derivatives(self._eta)[1])[0]
         return inverse.T
 
     @lazy
@@ -175,7 +175,7 @@ class DiscreteFit:
         """Pearson's: each residual over the standard deviation that the model gives its y."""
         deviations = np.sqrt(self.noise.variance(self.noise.link.inverse(self._eta)))
         gradients = self.noise.gradient(self.y, self._eta)
-        is_rounding = np.abs(gradients) < 1e-12 * self.y + 1e-15
+        is_rounding = np.abs(gradients) < 1e-8 * deviations + 1e-12 * self.y + 1e-15
         return self._rows.line_up(np.where(is_rounding, 0.0, -gradients / deviations))
 
     @lazy
@@ -207,7 +207,7 @@ class DiscreteFit:
     @lazy
     def nll(self) -> float:
         """The whole negative log-likelihood in nats, without the prior."""
-        return float(self.point_nll[self.row_indices].sum())
+        return sum(float(self.noise.nll(self.y[rows], self._eta[rows]).sum()) for rows in blocks(self.n))
 
     @property
     def aic(self) -> float:
