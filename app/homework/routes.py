@@ -80,7 +80,7 @@ async def homework(ask: BankRequest, request: Request) -> Response:
 class PracticeRequest(Part):
     model_config = ConfigDict(json_schema_extra={"examples": [{"task": "ridge-slope", "variant": 1}]})
     task: TaskName
-    variant: int = Field(ge=0, lt=10**15, description="Any number. None gives a question that is in a bank.")
+    variant: int = Field(ge=0, lt=10**15, description="Any whole number. A question for practice is never in a bank.")
 
     def drawn(self) -> Task:
         return for_practice(TASKS[self.task], self.variant)

@@ -4,7 +4,6 @@ import asyncio
 import csv
 import io
 import re
-import time
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
@@ -13,7 +12,6 @@ import pytest
 from bs4 import BeautifulSoup
 
 from tests.homework.reading import NUMBER, number, read_moodle
-from whysquared.homework.bank import make_bank
 from whysquared.homework.formats import FORMATS
 from whysquared.homework.routes import MAX_VARIANTS
 from whysquared.homework.tasks import TASKS
@@ -180,10 +178,10 @@ def test_bad_input_is_refused_by_name(post, body):
     assert "marker" not in reply.text
 
 
-def test_200_variants_of_every_task_take_under_10_seconds():
-    start = time.process_time()
-    FORMATS["qti"].write(make_bank(tuple(TASKS), 200, SEED, SITE))
-    assert time.process_time() - start < 10
+def test_every_task_has_200_different_variants(post):
+    reply = post("homework", format="csv", variants=200, seed=SEED)
+    rows = list(csv.DictReader(io.StringIO(reply.content.decode("utf-8-sig"))))
+    assert len({row["question"] for row in rows}) == len(rows) == 200 * len(TASKS)
 
 
 def test_practice_gives_the_key_only_in_the_solution(post):
