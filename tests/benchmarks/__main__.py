@@ -4,7 +4,7 @@ import subprocess
 import sys
 from importlib import import_module
 
-TABLES = ("classroom", "explorer", "controls", "lab_load", "scaling", "event_loop", "network")
+TABLES = ("classroom", "explorer", "controls", "lab_load", "scaling", "event_loop", "network", "homework")
 # These have options of their own, and each needs a process to itself.
 PROGRAMS = ("fits", "class_load", "live_class")
 

@@ -15,9 +15,8 @@ def rows():
         def timed(kind, variants):
             began = time.perf_counter()
             reply = client.post("/api/v1/homework", json={"format": kind, "variants": variants})
-            return (
-                f"{time.perf_counter() - began:.1f} s, {len(reply.raise_for_status().content) / 1e6:.1f} MB"
-            )
+            size = len(reply.raise_for_status().content)
+            return f"{time.perf_counter() - began:.1f} s, {size / 1e6:.1f} MB"
 
         for variants in (200, 30, 300):
             yield variants, *(timed(kind, variants) for kind in ("moodle", "qti", "csv"))
