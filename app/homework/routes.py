@@ -80,7 +80,9 @@ async def homework(ask: BankRequest, request: Request) -> Response:
 class PracticeRequest(Part):
     model_config = ConfigDict(json_schema_extra={"examples": [{"task": "ridge-slope", "variant": 1}]})
     task: TaskName
-    variant: int = Field(ge=0, lt=10**15, description="Any whole number. A question for practice is never in a bank.")
+    variant: int = Field(
+        ge=0, lt=10**15, description="Any whole number. A question for practice is never in a bank."
+    )
 
     def drawn(self) -> Task:
         return for_practice(TASKS[self.task], self.variant)
@@ -131,4 +133,4 @@ def practice_solution(ask: PracticeRequest) -> WorkedSolution:
     """The worked solution, which ends in the key."""
     variant = ask.drawn()
     slips = for_page([f"For {written(slip.value)}: {slip.advice}" for slip in variant.slips])
-    return WorkedSolution(html=for_page(variant.solution()), slips_html=slips)
+    return WorkedSolution(html=for_page(variant.worked_solution()), slips_html=slips)

@@ -116,6 +116,9 @@ class Task(ABC):
         marking = f"An answer is right if it is within {written(self.tolerance)} of the exact value."
         return [*self.problem(), f"Give one number, with at least {places}. {marking}"]
 
+    def worked_solution(self) -> Text:
+        return [*self.solution(), "The numbers are shown rounded, so your last digit may be different."]
+
     def is_fair(self) -> bool:
         """Whether an answer tells what the student did: no slip, guess of 0 or copied number can pass."""
         if not self.is_sound():

@@ -64,7 +64,7 @@ def mean_or_median(asked):
 
 def outlier_slope(asked):
     x, y = asked.rows
-    assert abs(least_squares(x, y).params[1] - asked.after("a slope of")) <= 0.00051
+    assert abs(least_squares(x, y).params[1] - asked.after("Its slope is")) <= 0.00051
     [row] = np.flatnonzero(x == asked.after("x ="))
     assert y[row] == asked.after("instead of")
     return least_squares(x, np.where(x == x[row], asked.after("y ="), y)).params[1]

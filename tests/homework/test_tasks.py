@@ -98,7 +98,7 @@ def test_the_scene_of_two_lines_shows_the_numbers_of_the_first():
 def test_the_words_are_plain_and_the_formulas_valid(name):
     variant = for_practice(TASKS[name], 0)
     advice = [slip.advice for slip in variant.slips]
-    html = for_page([*variant.question(), *variant.solution(), *advice])
+    html = for_page([*variant.question(), *variant.worked_solution(), *advice])
     assert "$" not in html and "\\" not in html
     words = BeautifulSoup(html, "html.parser").get_text()
     assert retired_in([words, variant.title, variant.link.label, variant.link.scene.exercise.prompt]) == []

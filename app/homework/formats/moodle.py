@@ -22,7 +22,7 @@ def _question(question: Question) -> Element:
         "question",
         node("name", node("text", question.name)),
         _html("questiontext", question.html),
-        _html("generalfeedback", for_platform(variant.solution())),
+        _html("generalfeedback", for_platform(variant.worked_solution())),
         node("defaultgrade", 1),
         # Moodle uses the first answer that matches.
         _answer(variant.key, variant.tolerance, 100, "That is right."),

@@ -60,7 +60,7 @@ def _marking(variant: Task) -> Element:
 
 def _item(question: Question) -> Element:
     box = node("render_fib", node("response_label", ident="answer1"), fibtype="Decimal")
-    solution = _material(for_platform(question.variant.solution()))
+    solution = _material(for_platform(question.variant.worked_solution()))
     return node(
         "item",
         node("itemmetadata", _metadata(question_type="numerical_question", points_possible=1)),

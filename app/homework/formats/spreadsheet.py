@@ -22,6 +22,6 @@ def write(bank: list[Group]) -> bytes:
         variant = question.variant
         asked = variant.name, question.number, as_line(variant.question()), question.link
         slips = as_line([f"For {written(slip.value)}: {slip.advice}" for slip in variant.slips])
-        rows.writerow([*asked, variant.key, variant.tolerance, as_line(variant.solution()), slips])
+        rows.writerow([*asked, variant.key, variant.tolerance, as_line(variant.worked_solution()), slips])
     # Without the byte order mark, Excel reads UTF-8 as a Windows code page.
     return text.getvalue().encode("utf-8-sig")

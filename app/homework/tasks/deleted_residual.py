@@ -57,11 +57,12 @@ class DeletedResidual(Task):
         return [
             "You can fit the second line by hand. It is quicker to use $d = r/(1 - h)$, where the leverage "
             r"is $h = 1/n + (x - \bar x)^2 / \sum (x - \bar x)^2$.",
-            rf"Here $\bar x$ = {written(fmean(self.points.x))}, so $h$ = 1/5 + "
+            rf"Use all five points, so $\bar x$ = {written(fmean(self.points.x))}. Then $h$ = 1/5 + "
             f"{written(self.offsets[-1] ** 2)} / {written(sum_of_squares(self.offsets))} = "
             f"{written(self.leverage, 6)}.",
             f"So $d$ = {written(self.residual)} / {written(1 - self.leverage, 6)} = {self.answer}. The "
-            "residual is much nearer to 0 than this, because the point moves the first line towards itself.",
+            "residual $r$ is much nearer to 0 than $d$, because the point moves the first line towards "
+            "itself.",
         ]
 
     def mistakes(self) -> list[Slip]:
@@ -71,7 +72,7 @@ class DeletedResidual(Task):
             Slip(-self.solve(), "The sign is wrong. Subtract the prediction from $y$."),
             Slip(
                 r * (1 - h),
-                "You may have multiplied by $1 - h$. Leaving a point out makes its residual larger.",
+                "You may have multiplied by $1 - h$. Leaving a point out moves its residual further from 0.",
             ),
             Slip(r / (1 - h + 1 / len(self.points)), "You may have left out the $1/n$ in the leverage $h$."),
         ]

@@ -55,6 +55,7 @@ class DensityRatio(Task):
             r"The Gaussian density is $\exp(-r^2/(2\sigma^2)) / \sqrt{2\pi\sigma^2}$. Both houses have the "
             r"same $\sigma$, so the square root cancels in the ratio, which is "
             r"$\exp((r_2^2 - r_1^2)/(2\sigma^2))$.",
+            rf"Here $2\sigma^2$ = {written(2 * self.sigma**2)}. "
             f"The exponent is ({written(second**2)} − {written(first**2)}) / {written(2 * self.sigma**2)} = "
             f"{written(math.log(self.solve()))}. So the ratio is {self.answer}.",
         ]

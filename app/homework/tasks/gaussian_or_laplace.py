@@ -71,7 +71,11 @@ class GaussianOrLaplace(Task):
         return [
             Slip(-difference, "The sign is wrong. Subtract the Laplace NLL from the Gaussian NLL."),
             Slip(difference / n, "This is the difference per point. Each NLL is a sum over all the points."),
-            Slip(logs, "You may have compared only the log terms. The other terms are not equal either."),
+            Slip(
+                logs,
+                "You may have compared only the log terms. Also add $n/2$ to the Gaussian NLL, and $n$ to "
+                "the Laplace NLL.",
+            ),
             Slip(logs / math.log(10) - n / 2, BASE_TEN),
             Slip(
                 difference + n * math.log(2), r"You may have left out the 2 in the Laplace term $\log(2b)$."

@@ -57,7 +57,8 @@ class InventedDensity(Task):
         densities = [self.density(r) for r in self.residuals]
         return [
             "The area under a density is 1. The triangle has a base of "
-            f"{written(self.left + self.right)}, so its height is $p(0)$ = {written(self.peak)}.",
+            f"{written(self.left + self.right)}, and its area is ½ × base × height. So its height is "
+            f"$p(0)$ = 2 / {written(self.left + self.right)} = {written(self.peak)}.",
             rf"Left of 0, $p(r) = p(0)\,(1 + r/{written(self.left)})$. "
             rf"Right of 0, $p(r) = p(0)\,(1 - r/{written(self.right)})$. "
             f"So the three densities are {series(densities)}.",

@@ -54,7 +54,8 @@ class NllFromMse(Task):
         return [
             "For independent Gaussian noise,",
             r"$$\text{NLL} = \frac{n \cdot \text{MSE}}{2\sigma^2} + \frac{n}{2} \log(2\pi\sigma^2)$$",
-            f"The log term is the same for both lines. So the NLL rises by {self.n} × "
+            rf"The log term is the same for both lines, and $2\sigma^2$ = {written(2 * self.sigma**2)}. "
+            f"So the NLL rises by {self.n} × "
             f"({added([self.other_mse, -self.best_mse])}) / {written(2 * self.sigma**2)} = "
             f"{written(self.rise)}.",
             f"The NLL of the second line is {added([self.best_nll, self.rise])} = {self.answer}.",

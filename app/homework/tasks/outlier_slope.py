@@ -48,7 +48,7 @@ class OutlierSlope(Task):
     def problem(self) -> Text:
         x, y = self.points.pairs[self.row]
         return [
-            "The least-squares line of these five points has an intercept, and a slope of "
+            "A line with an intercept is fitted to these five points by least squares. Its slope is "
             f"{written(self.slope)}.",
             self.points.rows,
             f"Someone copies the table and makes one mistake. At $x = {written(x)}$ they type "
@@ -62,8 +62,10 @@ class OutlierSlope(Task):
             r"The least-squares slope is $\sum (x - \bar x)\,y \,/ \sum (x - \bar x)^2$, where $\bar x$ is "
             "the mean of $x$. So when one $y$ rises, the slope changes by that rise times "
             r"$(x - \bar x) / \sum (x - \bar x)^2$.",
-            rf"Here $\bar x$ = {written(fmean(self.points.x))} and $\sum (x - \bar x)^2$ = {spread}. The "
-            f"change is {written(self.jump)} × {bracketed(self.offsets[self.row])} / {spread} = "
+            rf"Here $\bar x$ = {written(fmean(self.points.x))} and $\sum (x - \bar x)^2$ = {spread}. For the "
+            rf"wrong point, $y$ rises by {written(self.jump)}, and $x - \bar x$ = "
+            f"{written(self.offsets[self.row])}.",
+            f"The slope changes by {written(self.jump)} × {bracketed(self.offsets[self.row])} / {spread} = "
             f"{written(self.change)}.",
             f"So the slope becomes {added([self.slope, self.change])} = {self.answer}.",
         ]

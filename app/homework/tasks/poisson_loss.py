@@ -69,6 +69,10 @@ class PoissonLoss(Task):
                 nll - sum(self.means), r"You may have left out the term $\mu$, which comes from $e^{-\mu}$."
             ),
             Slip(nll / math.log(10), BASE_TEN),
+            Slip(
+                sum(self.means) + (nll - sum(self.means)) / math.log(10),
+                r"You may have used logs to base 10 for $\log \mu$ and $\log(y!)$. Use the natural log.",
+            ),
             Slip(nll / 3, "This is the NLL per day. The question asks for the sum over the three days."),
             Slip(-nll, LOG_LIKELIHOOD),
         ]

@@ -47,8 +47,8 @@ class RidgeSlope(Task):
             r"A model says that $y = \theta_0 + \theta_1 x + \varepsilon$. The noise $\varepsilon$ is "
             "independent from point to point. It is Gaussian (normal), with mean 0 and standard deviation "
             rf"$\sigma = {written(self.sigma)}$. The prior for the slope $\theta_1$ is also Gaussian, with "
-            rf"mean 0 and standard deviation $\sigma_0 = {written(self.prior_sd)}$. The intercept has no "
-            "prior.",
+            rf"mean 0 and standard deviation $\sigma_0 = {written(self.prior_sd)}$. The intercept is "
+            "also fitted, and it has no prior: all its values are equally likely.",
             self.points.rows,
             r"The mean of $x$ is 0. What is the MAP estimate of $\theta_1$: the slope with the highest "
             "posterior density?",

@@ -64,7 +64,7 @@ class ThreePointNll(Task):
             r"Each point adds a quadratic term, $r^2/(2\sigma^2)$, and a log term, "
             r"$\frac12 \log(2\pi\sigma^2)$.",
             f"The squared residuals add up to {squares_added(residuals)}. Dividing by "
-            f"{written(2 * self.sigma**2)} gives {written(self.quadratic)}. "
+            rf"$2\sigma^2$ = {written(2 * self.sigma**2)} gives {written(self.quadratic)}. "
             f"The log term of each point is {written(self.log_term)}.",
             f"So the NLL is {written(self.quadratic)} + 3 × {written(self.log_term)} = {self.answer}.",
         ]
