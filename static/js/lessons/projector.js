@@ -36,7 +36,7 @@ export function bindProjector(stage, { onTurn, next, back } = {}) {
   /** @param {boolean} on */
   function choose(on) {
     const others = location.search.split(/[?&]/).filter((part) => part && part.split("=")[0] !== "projector");
-    const search = [...(on ? ["projector"] : []), ...others].join("&");
+    const search = (on ? [...others, "projector"] : others).sort().join("&");
     history.replaceState(null, "", Object.assign(new URL(location.href), { search }));
     turn(on);
   }

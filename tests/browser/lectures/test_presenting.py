@@ -106,6 +106,22 @@ def test_a_teacher_builds_a_lecture_with_an_own_question_and_teaches_it_to_three
     expect(teacher.get_by_role("switch", name="Follow me")).not_to_be_checked()
 
 
+def test_a_class_that_starts_with_a_step_is_brought_to_the_line_by_eye_later(person, server):
+    teacher, phone = person(PROJECTOR), person()
+    open_lecture(teacher, site(server), step("by-eye", "squares"), {"kind": "eye-fit"})
+    button(teacher, "Start a class and present").click()
+    invitation = teacher.get_by_role("dialog", name="How to join")
+    phone.goto(invitation.locator(".address a").get_attribute("href"))
+    on_step(phone, "squares")
+    click_to(teacher, "1 of 2")
+    expect(invitation).to_be_hidden()
+    click_to(teacher, "2 of 2")
+    phone.get_by_role("button", name="Send").click()
+    expect(teacher.locator(".tally:visible")).to_have_text("1 answered")
+    click_to(teacher, "1 of 2", "PageUp")
+    on_step(phone, "squares")
+
+
 def test_the_clicker_shows_the_ready_made_lecture_and_no_other_step(person, server):
     page, items = person(PROJECTOR), FIFTY_MINUTES.items
     visit(page, f"{server.url}/teach/lectures/fifty-minutes")
