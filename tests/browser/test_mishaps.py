@@ -196,12 +196,12 @@ def test_a_typed_value_out_of_range_changes_nothing(edited, typed):
 
 
 def test_back_returns_to_the_same_place_on_a_page(page, server):
-    visit(page, f"{server.url}/teach")
+    visit(page, f"{server.url}/lessons")
     link = page.locator("ol li > a").last
     link.scroll_into_view_if_needed()
     scrolled = page.evaluate("scrollY")
     link.click()
-    page.wait_for_selector(".exercise p")
+    page.wait_for_selector(".lesson")
     page.go_back()
-    page.wait_for_selector(".plan")
+    page.wait_for_selector(".course")
     assert page.evaluate("scrollY") == scrolled > 0
