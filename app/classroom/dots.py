@@ -7,7 +7,7 @@ import numpy as np
 from whysquared.charts import Axis, Chart, Picture, number
 from whysquared.stats import Floats
 
-BINS = 36
+BINS = 24
 LOWEST_TOP = 6
 """With fewer rows than this, the dots of one stack would be drawn far apart."""
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from whysquared.charts import number
-from whysquared.classroom.dots import revealed
+from whysquared.classroom.dots import BINS, revealed
 
 
 def plot(*rounds, right=None):
@@ -76,6 +76,6 @@ def test_every_answer_is_drawn_near_its_value_or_counted_at_an_edge(answers, rig
     ]
     assert 0 < x.span < np.inf and (right is None or x.low < right < x.high)
     assert len(set(dots(chart))) == len(inside) == len(answers) - sum(at_edges) >= len(answers) / 2
-    assert np.allclose(sorted(at for at, _ in dots(chart)), inside, rtol=0, atol=x.span / 30)
+    assert np.allclose(sorted(at for at, _ in dots(chart)), inside, rtol=0, atol=x.span / BINS)
     assert all(0 < up < chart.y.high for _, up in dots(chart))
     assert not answers or f"Median: {number(statistics.median(answers), 6)}" in words(chart)
