@@ -53,8 +53,8 @@ def _draw_bands(chart: Chart, plotter: Plotter, fitted: FittedModel, curves: lis
         for curve in curves:
             label = plotter.band_name(fitted) if curve is curves[0] else ""
             fill_band(chart, curve.x, _edges(plotter, fitted, curve), curve.ink, label)
-    elif len(plotter.analysis.fits) == 2 and not plotter.analysis.rows.group_labels:
-        # With more models or with groups, the edges of the other bands are unreadable.
+    elif len(plotter.analysis.fits) == 2 and not (plotter.analysis.rows.group_labels or fitted.is_binary):
+        # With more models or with groups, or around S-curves, the edges of the other bands are unreadable.
         edges, label = np.array(_edges(plotter, fitted, curves[0])), plotter.names.own(candidate, "band")
         chart.line(curves[0].x, edges, ink=candidate.ink, width=1, opacity=0.7, label=label)
 

@@ -113,8 +113,8 @@ def _mixed_verdict(models: list[ScoredModel], name_row: NameRow, scores: list[Mo
     give = ["give" if len(group) > 1 else "gives" for group in (discrete, others)]
     why = (
         f"{_names(discrete)} {give[0]} each y a probability, but {_names(others)} {give[1]} it a density. "
-        "A density is not a probability: it changes with the units of y, and can be above 1. So their scores "
-        "cannot be compared."
+        "A density is not a probability: it changes with the units of y, and can be above 1. So the scores "
+        "of the two kinds of model cannot be compared."
     )
     if len(discrete) == 1:
         return Comparison(None, "none", "These models cannot be compared.", why, [], scores)

@@ -96,6 +96,15 @@ def test_built_in_data_open_with_their_own_family(page, server):
         expect(page.locator("[data-table=comparison] tbody th").first).to_have_text(label)
 
 
+def test_a_second_predictor_leaves_the_models_different(page, server):
+    visit(page, f"{server.url}/lab")
+    page.select_option("select[name=source]", "penguin-sex")
+    press(page, "Add a predictor")
+    expect(page.locator("[data-table=comparison] tbody th")).to_have_text(
+        ["A · Bernoulli", "B · Bernoulli, constant"]
+    )
+
+
 def test_a_hidden_verdict_is_neither_shown_nor_announced(page, server):
     rival = Rival(model=ModelSpec(noise=NoiseSpec(family="student_t")))
     scene = Scene(

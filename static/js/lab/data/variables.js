@@ -5,7 +5,6 @@ import { chosenAmong, isText } from "../../core/scene-table.js";
 import { onScene, rebuild, setup, symbol } from "../common.js";
 import {
   editing,
-  everyModel,
   inFamily,
   isDiscrete,
   modelsOf,
@@ -73,9 +72,12 @@ function withVariables(scene, changes) {
     const allowed = x.length - without.length > 1 ? withoutPowers(model) : model;
     return { model: sameUnits ? allowed : withoutUnitSettings(allowed), terms: { ...terms, without } };
   }
+  const models = modelsOf(scene).map(adapted);
+  // Discrete models often differ only in their degree, which a second predictor takes away.
+  const distinct = models.every(({ model }) => isDiscrete(model)) ? withoutRepeats(models, x.length) : models;
   const otherAxes = "x" in changes ? { "edits.moved": {}, "knobs.zoom_chart": "" } : {};
   const otherY = variables.y === before.y ? {} : { "knobs.not_counts": false };
-  return { variables, ...otherAxes, ...otherY, "edits.added": [], ...everyModel(scene, adapted) };
+  return { variables, ...otherAxes, ...otherY, "edits.added": [], ...editing(distinct, slotOf(scene)) };
 }
 
 /** @template {string | null} T
