@@ -30,6 +30,27 @@ RELEASED = {
     "gradients.convex": (2, 4),
     "other-gaussian.sigma": (2, 3),
     "other-gaussian.which": (1, 4),
+    "by-eye.perpendicular": (0, 4),
+    "likelihood.on-the-line": (0, 3),
+    "likelihood.negative": (2, 4),
+    "likelihood.area": (3, 4),
+    "what-sigma-controls.unbiased": (0, 3),
+    "finds-the-mean.real-cost": (3, 4),
+    "one-bad-point.squaring": (1, 3),
+    "other-noise.leverage": (2, 3),
+    "varying-noise.unbiased": (0, 3),
+    "any-curve.which-loss": (2, 3),
+    "any-curve.branches": (1, 3),
+    "any-curve.longer": (2, 3),
+    "any-curve.estimates": (0, 4),
+    "yes-or-no.straight": (2, 4),
+    "yes-or-no.confident": (0, 3),
+    "yes-or-no.separated": (1, 4),
+    "yes-or-no.why": (3, 4),
+    "invent-a-noise.area": (1, 3),
+    "invent-a-noise.lopsided": (0, 3),
+    "invent-a-noise.two-lines": (2, 3),
+    "invent-a-noise.capped": (2, 3),
 }
 """The position of each question's right option, and its number of options. New options go at the end."""
 
@@ -41,3 +62,9 @@ def test_a_stored_answer_keeps_its_question_and_its_mark(name):
     options = LESSONS[slug].questions[question].options
     assert len(options) >= count
     assert [place for place, option in enumerate(options) if option.right] == [right]
+
+
+def test_every_question_is_listed():
+    assert {
+        f"{slug}.{name}" for slug, lesson in LESSONS.items() for name in lesson.questions
+    } == RELEASED.keys()
