@@ -1,4 +1,4 @@
-"""The terms that the pages define. The TOML files here are their one source."""
+"""The terms that the pages define. `terms.toml` is their one source."""
 
 import tomllib
 from dataclasses import dataclass
@@ -23,6 +23,5 @@ class Term:
         return self.name[0].upper()
 
 
-_FILES = [file for file in files(__name__).iterdir() if file.name.endswith(".toml")]
-_SOURCE = tomllib.loads("\n".join(file.read_text(encoding="utf-8") for file in _FILES))
+_SOURCE = tomllib.loads(files(__name__).joinpath("terms.toml").read_text(encoding="utf-8"))
 TERMS = {key: Term(**entry) for key, entry in _SOURCE.items()}
