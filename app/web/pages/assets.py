@@ -20,7 +20,19 @@ BORROWED = {
 }
 # Every page has every style sheet, because moving between pages swaps only the body. These come first, and
 # the rest follow by name.
-FIRST_SHEETS = ["inks", "base", "controls", "figure", "explorer", "lesson", "course", "lab", "lab-results"]
+FIRST_SHEETS = [
+    "inks",
+    "base",
+    "controls",
+    "figure",
+    "chart-area",
+    "sharing",
+    "explorer",
+    "lesson",
+    "course",
+    "lab",
+    "lab-results",
+]
 # Not `mimetypes`, which trusts a Windows registry that often calls JavaScript plain text.
 MEDIA_TYPES = {
     ".css": "text/css",
