@@ -1,5 +1,6 @@
 /** The dialog that saves the scene's charts as a figure. Its preview is the SVG file itself. */
 
+import { loadNow } from "../charts/loading.js";
 import { all, download, element, find, one, setText } from "../core/dom.js";
 import { postScene } from "../core/scene-requests.js";
 import { causeOf, withRetries } from "../core/server.js";
@@ -31,7 +32,7 @@ export class Export {
     this.status = one("[role=status]", this.dialog);
     this.buttons = all("button[data-format]", this.dialog);
     this.dialog.addEventListener("change", () => this.#preview());
-    this.dialog.addEventListener("close", () => this.#show(null));
+    this.dialog.addEventListener("close", () => this.#setImage(null));
     for (const button of this.buttons) {
       // The second click of a double click would save a second copy.
       button.addEventListener("click", ({ detail }) => detail < 2 && this.#save(button.dataset.format ?? ""));
@@ -46,6 +47,7 @@ export class Export {
     if (each.some(({ value }) => value === chosen)) this.charts.value = chosen;
     one("label:has(select)", this.dialog).hidden = !each.length;
     this.dialog.showModal();
+    loadNow();
     this.#preview();
   }
 
@@ -59,34 +61,34 @@ export class Export {
       chart: this.charts.value || null,
       caption: form.has("caption"),
     });
-    this.#offer(null, "Drawing the figure…");
+    this.#setFigure(null, "Drawing the figure…");
     try {
       const figure = await withRetries(
         () => postScene(`views/${page}/figure`, store.scene, options),
         isWanted,
-        (message) => this.#offer(null, message),
+        (message) => this.#setFigure(null, message),
       );
       if (!figure) return;
       const image = await previewOf(figure);
       if (!isWanted()) return;
-      this.#show(image);
-      this.#offer(figure, "");
+      this.#setImage(image);
+      this.#setFigure(figure, "");
     } catch (error) {
       if (!isWanted()) return;
-      this.#show(null);
-      this.#offer(null, `The figure could not be drawn. ${causeOf(error)}`);
+      this.#setImage(null);
+      this.#setFigure(null, `The figure could not be drawn. ${causeOf(error)}`);
     }
   }
 
   /** @param {PlotlyFigure | null} figure @param {string} message */
-  #offer(figure, message) {
+  #setFigure(figure, message) {
     this.#figure = figure;
     setText(this.status, message);
     for (const button of this.buttons) button.disabled = !figure;
   }
 
   /** @param {HTMLImageElement | null} image */
-  #show(image) {
+  #setImage(image) {
     find("img", this.dialog)?.remove();
     if (image) this.status.before(image);
   }

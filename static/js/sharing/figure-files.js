@@ -1,6 +1,6 @@
 /** A Plotly figure from the server as a file. Plotly draws it here, so the server needs no browser. */
 
-import { loadNow, PLOTLY_ADDRESS, plotly } from "../charts/loading.js";
+import { PLOTLY_ADDRESS, plotly } from "../charts/loading.js";
 import { element } from "../core/dom.js";
 import { Unavailable } from "../core/server.js";
 
@@ -17,13 +17,37 @@ const SAVED_CONFIG = {
   modeBarButtons: [["zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", "resetScale2d"]],
 };
 
-/** @param {PlotlyFigure} figure @param {"svg" | "png"} format @returns {Promise<Blob>} */
+/**
+ * Plotly shifts exponents and the later lines of a text with `dy`, which LibreOffice misreads: it prints the lines on
+ * top of each other. So exponents become superscript characters, and each line becomes a text of its own.
+ * @param {string} svg
+ */
+function withPlainTexts(svg) {
+  const drawing = new DOMParser().parseFromString(svg, "image/svg+xml");
+  for (const text of drawing.querySelectorAll("text:has(> tspan:not(.line))")) {
+    const [base, exponent] = [...text.childNodes].map(({ textContent }) => textContent?.replace("\u200b", ""));
+    text.textContent = base + (exponent ?? "").replace(/./g, (sign) => "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"["−0123456789".indexOf(sign)]);
+  }
+  for (const text of drawing.querySelectorAll("text:has(> .line)")) {
+    const em = Number(text.getAttribute("style")?.match(/font-size: ([\d.]+)px/)?.[1]);
+    const lines = [...text.children].map((line) => {
+      const copy = /** @type {Element} */ (text.cloneNode());
+      const y = Number(line.getAttribute("y")) + em * Number.parseFloat(line.getAttribute("dy") ?? "0");
+      copy.setAttribute("y", y.toFixed(2));
+      copy.textContent = line.textContent;
+      return copy;
+    });
+    text.replaceWith(...lines);
+  }
+  return new XMLSerializer().serializeToString(drawing);
+}
+
+/** Waits for Plotly, which the caller must load. @param {PlotlyFigure} figure @param {"svg" | "png"} format @returns {Promise<Blob>} */
 export async function imageOf(figure, format) {
-  loadNow();
   const { width, height } = figure.layout;
   const options = { format, width, height, scale: format === "png" ? PNG_SCALE : 1, imageDataOnly: true };
   const image = await (await plotly).toImage(structuredClone(figure), options);
-  if (format === "svg") return new Blob([image], { type: "image/svg+xml" });
+  if (format === "svg") return new Blob([withPlainTexts(image)], { type: "image/svg+xml" });
   return new Blob([Uint8Array.from(atob(image), (byte) => byte.charCodeAt(0))], { type: "image/png" });
 }
 

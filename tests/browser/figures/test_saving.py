@@ -1,9 +1,12 @@
 """Saving a figure from a page in each format, and looking inside the files."""
 
 import base64
+import re
 import struct
 from xml.etree import ElementTree
 
+import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import (
@@ -17,7 +20,7 @@ from tests.browser.driving import (
     visit,
     watched,
 )
-from tests.charts.scenes import MARKUP, OTHERS, table
+from tests.charts.scenes import LONG, MARKUP, OTHERS, table
 from whysquared.charts.export.inks import inks_of
 from whysquared.scene.links import to_fragment
 
@@ -91,6 +94,17 @@ def test_the_three_densities_are_saved_light_from_a_dark_page(browser, server):
 
         read = "(names) => names.map((name) => getComputedStyle(document.body).getPropertyValue(`--${name}`))"
         assert page.evaluate(read, list(inks_of("dark"))) == list(inks_of("dark").values())
+
+
+def test_an_svg_has_only_the_plain_texts_that_office_programs_place_correctly(page, server):
+    open_dialog(page, f"{server.url}/lab#{to_fragment(table(x=LONG, unit=-1e-9))}")
+    svg = ElementTree.parse(saved(page, "SVG").path())
+    assert not svg.findall(".//{*}tspan")
+    assert "−1×10⁻⁸" in [text.text for text in svg.iterfind(".//{*}text")]
+    lines = svg.findall(".//{*}text[@class='xtitle']")
+    em = float(re.search(r"font-size: ([\d.]+)px", lines[0].get("style"))[1])
+    assert np.diff([float(line.get("y")) for line in lines]) == pytest.approx([1.3 * em] * 2, abs=0.02)
+    assert LONG.startswith(" ".join(line.text for line in lines).removesuffix("…"))
 
 
 def test_the_interactive_page_stands_alone_and_keeps_names_as_text(page, server, tmp_path):
