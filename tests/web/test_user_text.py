@@ -37,6 +37,12 @@ async def test_text_inside_a_formula_stays_text(client):
     assert (html.mtext.get_text(), html.b) == ("<b>x</b>", None)
 
 
+@pytest.mark.parametrize("text", ["$p=95%+x$", r"$p=95\%+x$"])
+async def test_a_percent_sign_does_not_end_a_formula(client, text):
+    html, problems = await typeset(client, text)
+    assert (html.get_text(), problems) == ("p=95%+x", [])
+
+
 async def test_a_wrong_formula_stays_as_typed_and_its_place_is_named(client):
     html, (problem,) = await typeset(client, r"$x$ and $\sgima$")
     assert html.get_text() == r"x and $\sgima$"

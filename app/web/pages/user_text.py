@@ -18,7 +18,9 @@ def _typeset(found: re.Match[str]) -> Markup:
     displayed, inline = found.groups()
     if not (displayed or inline):
         return Markup("$")
-    mathml = _CONVERTER.convert_with_local_state(displayed or inline, displaystyle=bool(displayed))
+    # In LaTeX, the % of "95%" would start a comment, and the rest of the formula would be lost.
+    latex = re.sub(r"(\\.)|%", lambda sign: sign[1] or r"\%", displayed or inline)
+    mathml = _CONVERTER.convert_with_local_state(latex, displaystyle=bool(displayed))
     if len(mathml) > _MAX_GROWTH * len(found[0]):
         raise LatexError
     return Markup(mathml)
@@ -33,6 +35,7 @@ def typeset_user_text(text: str) -> tuple[Markup, list[str]]:
             end = found.end()
         except LatexError:
             problems.append(
-                f"The formula at character {found.start() + 1} is not valid LaTeX, so it is shown as typed."
+                f"The formula at character {found.start() + 1} is not valid LaTeX, "
+                "or uses a command that is not supported. It is shown as typed."
             )
     return Markup().join([*parts, text[end:]]), problems
