@@ -73,6 +73,8 @@ OTHERS = {
     "lab/markup": table(x=MARKUP, groups=(MARKUP, "A")),
     "lab/long-names": table(x=LONG, y=LONG.upper(), groups=[f"{n} {LONG}" for n in range(3)]),
     "lab/twenty-groups": table(n=200, groups=[f"Faculty of subject number {n}" for n in range(20)]),
+    "lab/twenty-long-names": table(n=200, x=LONG, groups=[f"{n} {LONG}" for n in range(20)]),
+    "lab/milliseconds": table(origin=1.7e12, unit=1e6),
     "lab/huge": table(unit=1e17),
     "lab/tiny": table(unit=-1e-9),
     "lab/offset": table(origin=1.7e9, unit=0.01),

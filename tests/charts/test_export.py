@@ -188,6 +188,21 @@ def test_two_models_alike_get_different_names_and_every_curve_its_own_dash():
     assert len(set(curves.values())) == 4
 
 
+def test_one_legend_entry_holds_a_models_curves_for_all_the_groups():
+    scene = changed(OTHERS["lab/groups"], {"rivals": [{"model": {"noise": {"family": "laplace"}}}]})
+    traces = figure_of(picture_of(scene), "data").data
+    for name in ("Gaussian model (groups)", "Laplace model (groups)", "95% prediction band"):
+        (listed,) = [each for each in traces if each["showlegend"] and words(each["name"]).startswith(name)]
+        hidden = [each for each in traces if each.get("legendgroup") == listed["legendgroup"]]
+        assert len({each["x"][0] for each in hidden}) == 3
+        groups = {"Chinstrap", "Gentoo"} if name.startswith("Gaussian") else set()
+        assert {each["name"] for each in hidden} == {listed["name"], *groups}
+
+
+def test_a_number_stays_after_a_name_that_is_written_from_right_to_left():
+    assert escaped("0 for צפון, −2 for דרום and 3") == "0 for צפון\u200e, −2 for דרום and 3"
+
+
 def test_every_ink_has_a_colour_in_both_themes():
     light, dark = inks_of("light"), inks_of("dark")
     assert light.keys() == dark.keys()

@@ -6,7 +6,7 @@ from pathlib import Path
 import plotly.graph_objects as go
 import pytest
 
-from tests.charts.scenes import OTHERS, STEPS, changed, table
+from tests.charts.scenes import LONG, OTHERS, STEPS, changed, table
 
 pytestmark = pytest.mark.anyio
 
@@ -27,6 +27,20 @@ async def test_built_in_data_are_credited_even_without_a_caption_and_edits_are_d
     caption = caption_of(await ask(client, edited))
     assert credit in caption
     assert caption.endswith("For this figure, 1 point was added and 2 points were left out.")
+
+
+async def test_only_edits_that_change_the_data_are_counted(client):
+    moved = {1: (5, 5), 2: (6, 6), 15: (7, 7)}
+    scene = changed(OTHERS["explorer"], {"data.n": 10, "edits.moved": moved, "edits.removed": [2, 2, 16]})
+    caption = caption_of(await ask(client, scene))
+    assert "n = 9." in caption
+    assert caption.endswith("For this figure, 1 point was moved and 1 point was left out.")
+
+
+async def test_long_names_do_not_push_the_edits_out_of_the_caption(client):
+    scene = table(x=LONG, y=LONG.upper(), groups=[f"{n} {LONG}" for n in range(7)])
+    caption = caption_of(await ask(client, changed(scene, {"edits.removed": [0]})))
+    assert caption.endswith("n = 59. For this figure, 1 point was left out.")
 
 
 async def test_the_truth_behind_simulated_data_is_not_given_away(client):

@@ -18,7 +18,7 @@ from whysquared.charts.export.sheet import (
     sheet_of,
 )
 from whysquared.charts.export.text import FONT, LINE_HEIGHT, escaped
-from whysquared.charts.export.traces import Tracer
+from whysquared.charts.export.traces import TraceBuilder
 from whysquared.charts.picture import Picture
 from whysquared.errors import InputError
 from whysquared.stats import quietly
@@ -58,6 +58,7 @@ class _Builder:
             "font": {"family": FONT, "size": sheet.em, "color": inks["text"]},
             "paper_bgcolor": inks["paper"],
             "plot_bgcolor": inks["paper"],
+            "separators": ".",  # As on the page. Plotly's commas would give 2,000.5 and then 2001.
             "barmode": "overlay",
             "hovermode": "closest",
             "hoverlabel": {"bgcolor": inks["card"], "font": {"family": FONT, "color": inks["text"]}},
@@ -99,7 +100,7 @@ class _Builder:
         layout[_numbered("yaxis", index)] = panel.y.layout(self.em, self.inks, upright=True) | up
         self._add_title(panel)
         listed, traces = self._add_legend(panel), []
-        for entry, trace in Tracer(panel, self.inks).traces():
+        for entry, trace in TraceBuilder(panel, self.inks).traces():
             group = self.groups.get(entry, {})
             listing = {} if "showlegend" in trace else listed.pop(entry, {"showlegend": False})
             traces.append(trace | group | listing | {"xaxis": x, "yaxis": y})

@@ -19,7 +19,7 @@ _CLEARANCE = 4
 _ANCHORS = {"start": 0.5, "middle": 0.0, "end": -0.5}
 
 
-class Occupied:
+class OccupiedPixels:
     """The pixels of a plot that have something on them, by x and then y from its bottom left corner."""
 
     def __init__(self, panel: Panel) -> None:
@@ -95,7 +95,7 @@ def labels_of(panel: Panel, traces: list[Json], em: float, inks: Inks) -> Iterat
     marks = [mark for mark in marks_of(panel.chart) if mark["kind"] == "text" and _is_shown(mark, panel)]
     if not marks:
         return
-    occupied, across, up = Occupied(panel), panel.x, panel.y
+    occupied, across, up = OccupiedPixels(panel), panel.x, panel.y
     for trace in traces:
         occupied.add_trace(trace)
     for mark in marks:

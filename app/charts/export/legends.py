@@ -1,5 +1,6 @@
 """What a chart's legend lists, and in which rows."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -14,6 +15,7 @@ from whysquared.charts.picture import number
 BEYOND = "Beyond the axes"
 SWATCH = 46
 """The pixels that Plotly gives to an entry besides its text."""
+_CRAMPED_ROWS = 8
 _ORDER = {"line": 0, "points": 1}
 """Curves come first, the thin ones after the others, and shaded regions last."""
 
@@ -23,6 +25,11 @@ Entry = tuple[str, str]
 
 def entry_of(mark: Mark) -> Entry:
     return mark.get("label", ""), mark.get("ink", "data")
+
+
+def is_group(mark: Mark) -> bool:
+    """Whether it is the points of some named rows."""
+    return bool(mark.get("label")) and mark.get("ids") is not None
 
 
 def marks_of(chart: Chart) -> list[Mark]:
@@ -60,7 +67,7 @@ def entries_of(charts: Sequence[Chart]) -> Iterator[list[Entry]]:
         entries = [entry for entry in map(entry_of, marks) if entry[0] and entry not in named]
         beyond = [(BEYOND, entry_of(mark)[1]) for mark in points if is_beyond(chart, mark).any()]
         yield list(dict.fromkeys(entries + beyond[:1]))
-        named |= {entry_of(mark) for mark in points if mark["ids"] is not None}
+        named |= {entry_of(mark) for mark in points if is_group(mark)}
 
 
 @dataclass
@@ -74,10 +81,12 @@ class Row:
         return max(max(map(len, self.labels.values())) * LINE_HEIGHT * em, 16) + 2
 
 
-def rows_of(entries: list[Entry], room: float, em: float) -> list[Row]:
+def rows_of(entries: list[Entry], room: float, em: float, is_cramped: bool) -> list[Row]:
+    """Where even the smallest text is cramped, names are cut short to fit the legend into a few rows."""
+    columns = math.ceil(len(entries) / _CRAMPED_ROWS) if is_cramped else 1
     rows: list[Row] = []
     for entry in entries:
-        lines = wrapped(entry[0], room - SWATCH, em, most=3) or [" "]
+        lines = wrapped(entry[0], room / columns - SWATCH, em, most=1 if is_cramped else 3) or [" "]
         width = SWATCH + max(width_of(line, em) for line in lines)
         if not rows or rows[-1].width + width > room:
             rows.append(Row())

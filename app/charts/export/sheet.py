@@ -136,7 +136,7 @@ def _panels(panels: list[Panel], em: float) -> list[Panel]:
     titles, rows, tops, bottoms = [], [], [], []
     for chart, name, entries, width in zip(charts, names, legends.entries_of(charts), widths, strict=True):
         titles.append(balanced(name, width, TITLE_EMS * em, bold=True))
-        rows.append(legends.rows_of(entries, width, SMALL_EMS * em))
+        rows.append(legends.rows_of(entries, width, SMALL_EMS * em, is_cramped=em == _LEAST_EM))
         legend = sum(row.height(SMALL_EMS * em) for row in rows[-1])
         tops.append(len(titles[-1]) * LINE_HEIGHT * TITLE_EMS * em + legend + 0.7 * em)
         bottoms.append(axes.depth_of(chart.x, width, em, upright=False))
@@ -148,9 +148,15 @@ def _panels(panels: list[Panel], em: float) -> list[Panel]:
     return list(map(Panel, charts, cells, plots, titles, rows))
 
 
+def _paragraph(text: str, room: float, size: float) -> list[str]:
+    """Very long names cost it its middle, because its end says which rows were edited or not drawn."""
+    lines = wrapped(text, room, size)
+    return lines if len(lines) <= 6 else [*wrapped(text, room, size, most=4), *lines[-2:]]
+
+
 def _sheet(charts: Sequence[Chart], layout: Layout, caption: Sequence[str], shape: Shape, em: float) -> Sheet:
     width, height = SIZES[shape]
-    lines = [line for text in caption for line in wrapped(text, width - 2 * MARGIN, SMALL_EMS * em, most=6)]
+    lines = [line for text in caption for line in _paragraph(text, width - 2 * MARGIN, SMALL_EMS * em)]
     sheet = Sheet(width, height, em, [], lines)
     foot = min(sheet.caption_height + 0.6 * em, height / 2) if lines else 0
     area = Box(MARGIN, MARGIN, width - MARGIN, height - MARGIN - foot)

@@ -26,6 +26,8 @@ _BOLDER = 1.09
 _BREAK = re.compile(r"(?<! [=×÷−+])(?<!\blog) (?![=×÷] )")
 """A line does not end just before or after an equals sign, or after an operator or `log`."""
 _NOT_IN_XML = re.compile("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+_AFTER_RIGHT_TO_LEFT = re.compile(r"(?<=[\u0590-\u08ff])(?=, [−\d])")
+"""After a Hebrew or Arabic name, the next number of a list would be drawn before the name."""
 
 
 @lru_cache(maxsize=1024)
@@ -67,10 +69,11 @@ def wrapped(text: str, room: float, size: float, bold: bool = False, most: int |
 def balanced(text: str, room: float, size: float, bold: bool = False, most: int | None = None) -> list[str]:
     """Wrapped into lines of about the same length, as a title should be."""
     lines = wrapped(text, room, size, bold, most)
-    while len(lines) > 1 and " ".join(lines) == " ".join(
-        narrower := wrapped(text, room := 0.9 * room, size, bold)
-    ):
-        if len(narrower) > len(lines):
+    while len(lines) > 1:
+        room *= 0.9
+        narrower = wrapped(text, room, size, bold)
+        # The two texts differ if one is cut short, or has a word broken in two.
+        if len(narrower) > len(lines) or " ".join(narrower) != " ".join(lines):
             break
         lines = narrower
     return lines
@@ -79,5 +82,5 @@ def balanced(text: str, room: float, size: float, bold: bool = False, most: int 
 def escaped(*lines: str) -> str:
     """Plotly reads HTML tags, `%{…}` as a placeholder and, in a notebook, `$…$` as a formula."""
     text = "<br>".join(html.escape(_NOT_IN_XML.sub(" ", line), quote=False) for line in lines)
-    text = text.replace("%{", "%&#123;")
+    text = _AFTER_RIGHT_TO_LEFT.sub("\N{LEFT-TO-RIGHT MARK}", text).replace("%{", "%&#123;")
     return text.replace("$", "&#36;") if text.count("$") > 1 else text

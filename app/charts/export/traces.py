@@ -7,7 +7,7 @@ import numpy as np
 from whysquared.charts.chart import Axis
 from whysquared.charts.export.axes import Json
 from whysquared.charts.export.inks import Inks, mixed, tinted
-from whysquared.charts.export.legends import BEYOND, Entry, entry_of, is_beyond, marks_of
+from whysquared.charts.export.legends import BEYOND, Entry, entry_of, is_beyond, is_group, marks_of
 from whysquared.charts.export.sheet import Panel
 from whysquared.charts.export.text import escaped, wrapped
 from whysquared.charts.marks import (
@@ -71,26 +71,41 @@ def _short(text: str) -> str:
     return escaped(*wrapped(text, _HOVER_LETTERS, 1, most=1))
 
 
-class Tracer:
-    """Makes the traces of one chart. A legend shows the first trace of a mark that does not decline."""
+class TraceBuilder:
+    """Makes the traces of one chart. A legend shows a mark's first trace that does not set `showlegend`."""
 
     def __init__(self, panel: Panel, inks: Inks) -> None:
         self.panel, self.chart, self.inks = panel, panel.chart, inks
         self.marks = marks_of(panel.chart)
         rows = [mark["ids"] for mark in self.marks if mark["kind"] == "points"]
         self.rows = sum(len(ids) for ids in rows if ids is not None)
+        self.groups = {entry_of(mark)[1]: mark["label"] for mark in self.marks if is_group(mark)}
+        """The name of each group of rows, by its ink."""
 
     def traces(self) -> Iterator[tuple[Entry, Json]]:
         """In the order in which they are painted, each with the legend's entry for it."""
         if self.chart.surface:
             yield ("", ""), self._contours(self.chart.surface)
+        first = None
         # Plotly draws no axes for a chart without a trace.
         for mark in self.marks or [LineMark(kind="line", x=(), y=())]:
-            entry, common = entry_of(mark), {"type": "scatter", "name": escaped(self._name(mark))}
+            first = first if first and self._continues(mark, first) else mark
+            is_group_curve = mark["kind"] == "line" and entry_of(mark)[1] in self.groups
+            name = self._name(mark if is_group_curve else first)
+            entry, common = entry_of(first), {"type": "scatter", "name": escaped(name)}
             for trace in self._traces_of(mark):
                 yield entry, common | trace
             if mark["kind"] == "points" and (arrows := self._beyond(mark)):
                 yield (BEYOND, entry[1]), common | arrows
+
+    def _continues(self, mark: Mark, first: Mark) -> bool:
+        """A model has a curve and a band for each group of rows, and only the first has the label."""
+        inks = {entry_of(mark)[1], entry_of(first)[1]}
+        return (
+            bool(self.groups and first.get("label") and not mark.get("label"))
+            and all(mark.get(key) == first.get(key) for key in ("kind", "width", "dash"))
+            and (len(inks) == 1 or inks <= self.groups.keys())
+        )
 
     def _traces_of(self, mark: Mark) -> Iterator[Json]:
         if mark["kind"] == "line" or mark["kind"] == "shape":
@@ -109,9 +124,8 @@ class Tracer:
     def _name(self, mark: Mark) -> str:
         """A mark without a label is known by the text or the group that shares its ink, or by its chart."""
         label, ink = entry_of(mark)
-        alike = [each for each in self.marks if entry_of(each)[1] == ink]
-        names = [each["text"] for each in alike if each["kind"] == "text"]
-        names += [each["label"] for each in alike if each.get("label") and each.get("ids") is not None]
+        names = [each["text"] for each in self.marks if each["kind"] == "text" and entry_of(each)[1] == ink]
+        names += [self.groups[ink]] if ink in self.groups else []
         if label or len(names) == 1:
             return label or names[0]
         return "Data" if mark["kind"] == "points" and mark["ids"] is not None else self.chart.title

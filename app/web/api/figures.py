@@ -7,6 +7,7 @@ from whysquared.charts.export import PlotlyFigure, Shape, Theme, figure_of
 from whysquared.datasets import DATASETS
 from whysquared.lessons import LESSONS
 from whysquared.scene import BuiltIn, Scene, Simulated
+from whysquared.scene.points import unedited
 from whysquared.scene.scene import Word
 from whysquared.scene.size import Size
 from whysquared.stats.formatting import listed
@@ -25,24 +26,26 @@ class FigureRequest(SceneRequest):
     caption: bool = Field(True, description="Whether to describe the charts. The data are always credited.")
 
 
-def _credit(name: str, scene: Scene) -> str:
+def _source(scene: Scene) -> str:
     """The true line and σ of simulated data are left out, because an exercise may ask for them."""
     if isinstance(scene.data, BuiltIn):
         dataset = DATASETS[scene.data.name]
-        credit = f"Data: {dataset.label}. {dataset.credit}"
-    elif name in LESSONS:  # A step need not draw the scene's data, or its edits.
-        return ""
-    else:
-        credit = "The data are simulated." if isinstance(scene.data, Simulated) else ""
+        return f"Data: {dataset.label}. {dataset.credit}"
+    return "The data are simulated." if isinstance(scene.data, Simulated) else ""
+
+
+def _edits(scene: Scene) -> str:
+    """A scene keeps the edits of rows that it no longer has, and the move of a deleted point."""
     edits = scene.edits
-    changes = {"moved": len(edits.moved), "added": len(edits.added), "left out": len(edits.removed)}
-    if made := [
-        f"{count:,} {'point was' if count == 1 else 'points were'} {change}"
-        for change, count in changes.items()
-        if count
-    ]:
-        credit += f" For this figure, {listed(made)}."
-    return credit
+    rows = set(unedited(scene.data, scene.variables).ids.tolist() if edits.moved or edits.removed else ())
+    removed = rows.intersection(edits.removed)
+    changes = {"moved": edits.moved.keys() & (rows - removed), "added": edits.added, "left out": removed}
+    made = [
+        f"{len(points):,} {'point was' if len(points) == 1 else 'points were'} {change}"
+        for change, points in changes.items()
+        if points
+    ]
+    return f" For this figure, {listed(made)}." if made else ""
 
 
 def _size(name: str, ask: FigureRequest) -> Size:
@@ -53,4 +56,7 @@ def _size(name: str, ask: FigureRequest) -> Size:
 def figure(name: ViewName, ask: FigureRequest) -> PlotlyFigure:
     """A scene's charts as a Plotly figure, which `plotly.graph_objects.Figure` takes as it is."""
     picture = view_named(name).picture(ask.scene, for_export=True)
-    return figure_of(picture, ask.chart, ask.shape, ask.theme, ask.caption, _credit(name, ask.scene))
+    # A lesson's step need not draw the scene's simulated data, or its edits.
+    is_credited = name not in LESSONS or isinstance(ask.scene.data, BuiltIn)
+    credit = _source(ask.scene) + _edits(ask.scene) if is_credited else ""
+    return figure_of(picture, ask.chart, ask.shape, ask.theme, ask.caption, credit)
