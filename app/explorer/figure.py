@@ -109,7 +109,7 @@ def draw(scene: Scene, _: Knobs, picture: Picture) -> None:
     data.summary = f"{len(points)} points. The fit is {equation}. Its negative log-likelihood (NLL) is {nll}."
     density.summary = (
         f"A {best.noise.label} density with {best.noise.scale_symbol} = {number(best.noise.scale, 3)}. "
-        "Under it, a short line marks each residual."
+        "Under it, each residual has a mark."
     )
     loss.summary = f"The loss of each point against its residual. These losses add up to the NLL, {nll}."
     if picture.for_export:

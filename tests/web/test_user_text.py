@@ -13,7 +13,16 @@ async def typeset(client, text):
 
 @pytest.mark.parametrize(
     "text",
-    ["{{ 7 * 7 }} {% raw %}", "<b>a & b</b>", "from $5 to $10", "in $ (thousands), or $ each", "US$5, US$6"],
+    [
+        "{{ 7 * 7 }} {% raw %}",
+        "<b>a & b</b>",
+        "from $5 to $10",
+        "in $ (thousands), or $ each",
+        "US$5, US$6",
+        "5$, or 10$ each",
+        "It costs 5$. Or 10$?",
+        "5$/kg or 9$/kg",
+    ],
 )
 async def test_text_stays_text(client, text):
     html, problems = await typeset(client, text)

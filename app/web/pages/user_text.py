@@ -6,8 +6,8 @@ from markupsafe import Markup, escape
 from math_core import LatexError, LatexToMathML
 
 # As in Pandoc, a formula has no space just inside its dollar signs and no digit just after them.
-# So "from $5 to $10" is not one.
-_MARKUP = re.compile(r"\\\$|\$\$(.+?)\$\$|\$(?!\s)((?:\\.|[^\\$])+?)(?<!\s)\$(?!\d)", re.DOTALL)
+# So "from $5 to $10" is not one. Nor does it start with punctuation, so "5$, or 10$" is not one either.
+_MARKUP = re.compile(r"\\\$|\$\$(.+?)\$\$|\$(?![\s,;?!)/]|\.\D)((?:\\.|[^\\$])+?)(?<!\s)\$(?!\d)", re.DOTALL)
 # The prefix keeps an equation's label from taking an id of the page.
 _CONVERTER = LatexToMathML(id_prefix="formula-")
 _MAX_GROWTH = 100
