@@ -12,7 +12,8 @@ from fastapi import FastAPI
 from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 
-from whysquared.classroom import figures, lines, questions, showing
+from whysquared.classroom import questions
+from whysquared.classroom.questions import figures, lines, showing
 from whysquared.classroom.rooms import EYE_FIT, PAUSED, Room, Rooms
 from whysquared.errors import InputError
 from whysquared.lessons import by_eye

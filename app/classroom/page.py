@@ -6,7 +6,7 @@ from typing import Any
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
-from whysquared.classroom import lines
+from whysquared.classroom.questions import lines
 from whysquared.classroom.rooms import limits
 from whysquared.lessons import by_eye
 from whysquared.lessons.by_eye.figure import EyeKnobs

@@ -11,9 +11,10 @@ from fastapi.routing import APIRoute
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from whysquared.charts import Picture
-from whysquared.classroom import lines, questions, schema, showing
+from whysquared.classroom import questions, schema
 from whysquared.classroom.feed import Feed, figure_source
 from whysquared.classroom.invitation import Invitation, invitation
+from whysquared.classroom.questions import lines, showing
 from whysquared.classroom.rooms import EYE_FIT, PAUSED, Room, StoredQuestion, limits, refusals
 from whysquared.classroom.spreadsheet import spreadsheet
 from whysquared.errors import InputError

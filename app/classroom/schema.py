@@ -5,8 +5,8 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
 from whysquared.charts import Picture
-from whysquared.classroom.own_question import Number, OwnQuestion
 from whysquared.classroom.questions import Kind
+from whysquared.classroom.questions.own import Number, OwnQuestion
 from whysquared.classroom.rooms import EYE_FIT, State, Value, limits
 from whysquared.scene import Scene
 from whysquared.scene.data import Part

@@ -9,8 +9,8 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from whysquared.classroom import lines, questions
-from whysquared.classroom.questions import Listed, Question
+from whysquared.classroom import questions
+from whysquared.classroom.questions import Listed, Question, lines
 from whysquared.classroom.rooms import Answer, Value
 from whysquared.lessons import by_eye
 from whysquared.scene import Points, points_of

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from whysquared.classroom.own_question import OwnQuestion
+from whysquared.classroom.questions.own import OwnQuestion
 from whysquared.scene.data import Part
 from whysquared.scene.scene import Scene, Word
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from whysquared.classroom import lines as class_lines
+from whysquared.classroom.questions import lines as class_lines
 from whysquared.lessons.by_eye import OPENING
 from whysquared.lessons.by_eye.figure import EyeKnobs
 from whysquared.scene import points_of

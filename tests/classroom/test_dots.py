@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from whysquared.charts import number
-from whysquared.classroom.dots import BINS, revealed
+from whysquared.classroom.questions.dots import BINS, revealed
 
 
 def plot(*rounds, right=None):

@@ -1,7 +1,7 @@
 import pytest
 
 from whysquared.classroom import questions
-from whysquared.classroom.plain_text import plain_text
+from whysquared.classroom.questions.plain_text import plain_text
 from whysquared.web.pages.user_text import typeset_user_text
 
 

@@ -40,7 +40,7 @@ function showCode() {
 }
 
 /** Turns Follow me on once for each class, so that a teacher can turn it off again. */
-export function gatherClass() {
+export function leadClass() {
   const room = currentRoom();
   if (!room?.teaching || presentation()?.led === room.membership.code) return;
   startFollowMe();
@@ -49,7 +49,7 @@ export function gatherClass() {
 }
 
 /** The phones go back to their own work, if the lecture made them follow. */
-export function dismissClass() {
+export function stopLeading() {
   const room = currentRoom();
   if (room?.teaching && room.news.follow_me && presentation()?.led === room.membership.code) leaderOf(room).toggle();
 }

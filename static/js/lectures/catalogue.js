@@ -8,7 +8,7 @@ import { call } from "../core/server.js";
 /** @typedef {Reply<"POST", "lectures/open">} Lecture As a file or a link holds it. */
 /** @typedef {Lecture["items"][number]} Item */
 
-export const UNPLANNED = { notes: "", minutes: null };
+export const NO_NOTES = { notes: "", minutes: null };
 
 /** @type {Catalogue | undefined} */
 let fetched;

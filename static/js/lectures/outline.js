@@ -3,10 +3,10 @@
 import { element, newButton } from "../core/dom.js";
 import { showTypeset } from "../sharing/typeset.js";
 import { describe, titleOf } from "./catalogue.js";
-import { lectureAddress } from "./tour.js";
+import { lectureAddress } from "./presentation.js";
 
 /**
- * @param {import("./shelf.js").Shelved} lecture @param {number} current @param {import("./catalogue.js").Catalogue} known
+ * @param {import("./storage.js").StoredLecture} lecture @param {number} current @param {import("./catalogue.js").Catalogue} known
  * @param {{goTo: (index: number) => unknown, finish: () => unknown}} actions
  */
 export function showOutline(lecture, current, known, { goTo, finish }) {

@@ -8,17 +8,17 @@ import { withRetries } from "../core/server.js";
 import { bindClicker } from "../lessons/clicker.js";
 import { stepsOf } from "../lessons/steps.js";
 import { browserNotes } from "../storage/notes.js";
-import { dismissClass, gatherClass, openEyeFit } from "./audience.js";
+import { leadClass, openEyeFit, stopLeading } from "./audience.js";
 import { catalogue, titleOf } from "./catalogue.js";
 import { showOutline } from "./outline.js";
 import { isPresenting, updatePresentation } from "./place.js";
-import { readLecture, watchShelf } from "./shelf.js";
+import { addressAt, currentPlace, END, endPresentation, figureAt, lectureAddress, ON_SCREEN } from "./presentation.js";
 import { showFigure } from "./showing.js";
-import { addressAt, currentTour, END, endTour, figureAt, lectureAddress, ON_SCREEN } from "./tour.js";
+import { readLecture, watchLectures } from "./storage.js";
 
 /** @import { Stage } from "../core/stage.js" */
 /** @import { Catalogue } from "./catalogue.js" */
-/** @import { Shelved } from "./shelf.js" */
+/** @import { StoredLecture } from "./storage.js" */
 
 const QUESTION_ON_SCREEN = ".step:not([hidden]) [data-question]";
 
@@ -39,7 +39,7 @@ class Presenter {
   #leavingItem = new AbortController();
   /** @type {ReturnType<typeof offer> | null} */ #offered = null;
 
-  /** @param {Shelved} lecture @param {number} index @param {Catalogue} known @param {Stage | null} stage @param {AbortSignal} signal */
+  /** @param {StoredLecture} lecture @param {number} index @param {Catalogue} known @param {Stage | null} stage @param {AbortSignal} signal */
   constructor(lecture, index, known, stage, signal) {
     this.lecture = lecture;
     this.index = index;
@@ -53,7 +53,7 @@ class Presenter {
     bindClicker({ next: () => this.next(), back: () => this.back(), leave: () => this.#showOutline() }, signal);
     this.steps?.addEventListener("show", () => this.#showPlace());
     signal.addEventListener("abort", () => this.#leavingItem.abort());
-    watchShelf(() => this.#reread(), signal);
+    watchLectures(() => this.#reread(), signal);
     const ending = find(".lecture-end");
     if (ending) {
       setText(one("h1", ending), titleOf(lecture));
@@ -156,23 +156,23 @@ class Presenter {
   }
 
   #finish() {
-    dismissClass();
-    endTour();
+    stopLeading();
+    endPresentation();
     goOrExplain(lectureAddress(this.lecture.id), "replace");
   }
 }
 
-/** On a page that is not part of the lecture. @param {Shelved} lecture @param {number} index @param {AbortSignal} signal */
+/** On a page that is not part of the lecture. @param {StoredLecture} lecture @param {number} index @param {AbortSignal} signal */
 function offerWayBack(lecture, index, signal) {
   const { length } = lecture.entries;
   const place = index < length ? `item ${index + 1} of ${length}` : "the end";
   const resume = newButton("Back to the lecture", "primary", async () => {
-    const now = await currentTour();
+    const now = await currentPlace();
     if (now) goOrExplain(addressAt(now.lecture.entries, now.index).href);
   });
   const end = newButton("End the lecture", "quiet", () => {
-    dismissClass();
-    endTour();
+    stopLeading();
+    endPresentation();
     bar.remove();
   });
   const bar = showBar([element("p", {}, `Paused at ${place}.`), end, resume], signal);
@@ -181,17 +181,17 @@ function offerWayBack(lecture, index, signal) {
 /** @param {Stage | null} stage @param {AbortSignal} signal */
 export async function present(stage, signal) {
   const found = await withRetries(
-    () => Promise.all([currentTour(), catalogue()]),
+    () => Promise.all([currentPlace(), catalogue()]),
     () => !signal.aborted,
   );
   if (!found) return;
-  const [tour, known] = found;
-  if (!tour) return endTour();
-  const { lecture, index } = tour;
+  const [place, known] = found;
+  if (!place) return endPresentation();
+  const { lecture, index } = place;
   if (!isPresenting()) return offerWayBack(lecture, index, signal);
   const address = addressAt(lecture.entries, index);
   // The lecture or the class has changed since this address was made.
   if (address.pathname !== location.pathname) return goOrExplain(address.href, "replace");
-  gatherClass();
+  leadClass();
   new Presenter(lecture, index, known, stage, signal);
 }

@@ -3,11 +3,11 @@
 import { withRetries } from "../core/server.js";
 import { stepsOf } from "../lessons/steps.js";
 import { recall, useWorkspace } from "../storage/work.js";
-import { currentTour, figureAt, pageOf, workspaceOf } from "./tour.js";
+import { currentPlace, figureAt, pageOf, workspaceOf } from "./presentation.js";
 
 /** @import { Scene } from "../types.js" */
 /** @import { Stage } from "../core/stage.js" */
-/** @import { Figure } from "./tour.js" */
+/** @import { Figure } from "./presentation.js" */
 
 /** @param {Stage} stage @param {Figure["item"]} item @param {Scene} [before] The lesson's step that is on screen. */
 function stateOf(stage, item, before) {
@@ -39,9 +39,9 @@ export async function showFigure(stage, figure, continues = false) {
 
 /** Shows the item in the address, before the stage has drawn anything else. @param {Stage} stage */
 export async function arrive(stage) {
-  const tour = await withRetries(currentTour, () => !stage.signal.aborted);
-  if (!tour) return;
-  const figure = figureAt(tour.lecture.entries, tour.index);
+  const place = await withRetries(currentPlace, () => !stage.signal.aborted);
+  if (!place) return;
+  const figure = figureAt(place.lecture.entries, place.index);
   if (figure && pageOf(figure) === stage.page) await showFigure(stage, figure);
   else useWorkspace(workspaceOf({ key: "none" }), stage.signal);
 }

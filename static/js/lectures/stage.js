@@ -9,7 +9,7 @@ export async function startStage(stage) {
   // An animation must end in the workspace where it began.
   signal.addEventListener("abort", () => store.finish());
   const adding = one("#share details.adding");
-  adding.addEventListener("toggle", async () => adding.open && (await import("./adding.js")).offerLectures(stage));
+  adding.addEventListener("toggle", async () => adding.open && (await import("./add-scene.js")).offerLectures(stage));
   one("dialog#share").addEventListener("close", () => adding.removeAttribute("open"));
   if (isPresenting()) await (await import("./showing.js")).arrive(stage);
   return stage.start();

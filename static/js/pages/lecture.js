@@ -1,10 +1,10 @@
 import { all, one, setText } from "../core/dom.js";
 import { withRetries } from "../core/server.js";
-import { bindAdders } from "../lectures/adders.js";
 import { catalogue } from "../lectures/catalogue.js";
-import { Editor } from "../lectures/editor.js";
-import { bindSaving } from "../lectures/saving.js";
-import { readLecture } from "../lectures/shelf.js";
+import { bindAddDialogs } from "../lectures/editor/dialogs.js";
+import { Editor } from "../lectures/editor/editor.js";
+import { bindSaving } from "../lectures/editor/saving.js";
+import { readLecture } from "../lectures/storage.js";
 
 /** @param {AbortSignal} signal */
 export async function mount(signal) {
@@ -26,6 +26,6 @@ export async function mount(signal) {
     one("[data-closes]", dialog).addEventListener("click", () => dialog.close());
   }
   const editor = new Editor(lecture, known, signal);
-  bindAdders(editor);
+  bindAddDialogs(editor);
   bindSaving(editor);
 }

@@ -2,10 +2,17 @@ import { element, newButton, one, setText } from "../core/dom.js";
 import { goOrExplain } from "../core/navigation.js";
 import { call, causeOf, post, withRetries } from "../core/server.js";
 import { lengthOf, titleOf } from "../lectures/catalogue.js";
-import { adoptLecture, asFile, createLecture, deleteLecture, listLectures, watchShelf } from "../lectures/shelf.js";
-import { lectureAddress } from "../lectures/tour.js";
+import { lectureAddress } from "../lectures/presentation.js";
+import {
+  asFile,
+  createLecture,
+  deleteLecture,
+  importLecture,
+  listLectures,
+  watchLectures,
+} from "../lectures/storage.js";
 
-/** @param {import("../lectures/shelf.js").Shelved} lecture */
+/** @param {import("../lectures/storage.js").StoredLecture} lecture */
 function row(lecture) {
   const title = titleOf(lecture);
   const remove = newButton("Delete", "quiet", () => {
@@ -18,18 +25,18 @@ function row(lecture) {
 
 /** @param {AbortSignal} signal */
 export async function mount(signal) {
-  const [list, readyMade] = [one(".shelf ul"), one("[data-ready-made]")];
-  const [status, file] = [one(".shelf [role=status]"), one(".shelf input")];
+  const [list, readyMade] = [one(".lecture-list ul"), one("[data-ready-made]")];
+  const [status, file] = [one(".lecture-list [role=status]"), one(".lecture-list input")];
   let isBusy = false;
 
-  /** Puts a lecture beside the others, and goes to it. @param {() => Promise<string>} shelve @param {string} failure */
-  async function open(shelve, failure) {
+  /** Puts a lecture beside the others, and goes to it. @param {() => Promise<string>} save @param {string} failure */
+  async function open(save, failure) {
     if (isBusy) return;
     isBusy = true;
     setText(status, "");
     try {
       const id = await withRetries(
-        shelve,
+        save,
         () => !signal.aborted,
         (message) => setText(status, message),
       );
@@ -45,14 +52,14 @@ export async function mount(signal) {
   function openLink() {
     const fragment = location.hash.slice(1);
     if (!fragment.startsWith("lecture=")) return;
-    open(() => post("lectures/links/open", { fragment }).then(adoptLecture), "The link could not be opened.");
+    open(() => post("lectures/links/open", { fragment }).then(importLecture), "The link could not be opened.");
   }
 
   function openFile() {
     const body = file.files?.[0];
     file.value = "";
     const request = { headers: { "Content-Type": "application/json" }, body };
-    if (body) open(() => call("POST", "lectures/open", request).then(adoptLecture), "The file could not be opened.");
+    if (body) open(() => call("POST", "lectures/open", request).then(importLecture), "The file could not be opened.");
   }
 
   const show = async () => list.replaceChildren(readyMade, ...(await listLectures()).map(row));
@@ -62,7 +69,7 @@ export async function mount(signal) {
   one("[data-opens]").addEventListener("click", () => file.click());
   file.addEventListener("change", openFile);
   addEventListener("hashchange", openLink, { signal });
-  watchShelf(show, signal);
+  watchLectures(show, signal);
   await show();
   openLink();
 }

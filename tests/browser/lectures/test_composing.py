@@ -108,18 +108,18 @@ def test_a_link_or_a_file_opens_beside_the_lectures_that_were_there(page, person
     lists(colleague, A, B, C)
     for content in (file, json.dumps(STORED["file"])):
         visit(colleague, f"{server.url}/teach")
-        upload(colleague, ".shelf", content)
+        upload(colleague, ".lecture-list", content)
         in_editor(colleague)
     button(colleague, "Save or share").click()
     assert json.loads(saved_file(colleague))["items"][2] == STORED["file"]["items"][2]
     visit(colleague, f"{server.url}/teach")
     titles = [FIFTY_MINUTES.title, STORED["file"]["title"], "Week 3 (2)", "Week 3"]
-    expect(colleague.locator(".shelf li a")).to_have_text(titles)
-    upload(colleague, ".shelf", file.replace('"version":1', '"version":2'))
+    expect(colleague.locator(".lecture-list li a")).to_have_text(titles)
+    upload(colleague, ".lecture-list", file.replace('"version":1', '"version":2'))
     shows(colleague, "made by a newer Why Squared")
     visit(colleague, link[:-9])
     shows(colleague, "damaged or was cut short")
-    expect(colleague.locator(".shelf li a")).to_have_text(titles)
+    expect(colleague.locator(".lecture-list li a")).to_have_text(titles)
     forgive(colleague, "422")
 
 

@@ -7,7 +7,7 @@ import { complain, numberIn, readNumber } from "../typed-number.js";
 /** @typedef {NonNullable<import("../../types.js").Sent<"POST", "questions/preview">["question"]>} OwnQuestion */
 /** @typedef {{kind: OwnQuestion["kind"], text: string, options: string[], chosen: number | null, typed: string}} Draft */
 
-/** These are the limits in app/classroom/own_question.py. */
+/** These are the limits in app/classroom/questions/own.py. */
 const [MAX_TEXT, MAX_OPTION, MAX_OPTIONS] = [500, 200, 6];
 const PREVIEW_AFTER_MS = 250;
 const FORMULAS = String.raw`Put a formula between dollar signs, in LaTeX: $\hat\sigma^2$.`;

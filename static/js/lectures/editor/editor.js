@@ -1,18 +1,18 @@
 /** The list where a lecture is put together. It shows what is stored, so every tab shows the same. */
 
-import { currentRoom } from "../classroom/room.js";
-import { all, find, isTyping, newButton, one, onFontLoad, setText } from "../core/dom.js";
-import { goOrExplain } from "../core/navigation.js";
-import { causeOf } from "../core/server.js";
-import { browserNotes } from "../storage/notes.js";
-import { startClass } from "./audience.js";
-import { counted, lengthOf, titleOf } from "./catalogue.js";
+import { currentRoom } from "../../classroom/room.js";
+import { all, find, isTyping, newButton, one, onFontLoad, setText } from "../../core/dom.js";
+import { goOrExplain } from "../../core/navigation.js";
+import { causeOf } from "../../core/server.js";
+import { browserNotes } from "../../storage/notes.js";
+import { startClass } from "../audience.js";
+import { counted, lengthOf, titleOf } from "../catalogue.js";
+import { beginPresentation, lectureAddress, ON_SCREEN } from "../presentation.js";
+import * as storage from "../storage.js";
 import { fill, Row } from "./row.js";
-import * as shelf from "./shelf.js";
-import { beginTour, lectureAddress, ON_SCREEN } from "./tour.js";
 
-/** @import { Catalogue, Item } from "./catalogue.js" */
-/** @import { Shelved } from "./shelf.js" */
+/** @import { Catalogue, Item } from "../catalogue.js" */
+/** @import { StoredLecture } from "../storage.js" */
 
 const NEWS_MS = 8000;
 const ON_SCREEN_MS = 3600_000;
@@ -27,32 +27,33 @@ export class Editor extends EventTarget {
   #isBusy = false;
   #newsTimer = 0;
 
-  /** @param {Shelved} lecture @param {Catalogue} known @param {AbortSignal} signal */
+  /** @param {StoredLecture} lecture @param {Catalogue} known @param {AbortSignal} signal */
   constructor(lecture, known, signal) {
     super();
     this.lecture = lecture;
     this.id = lecture.id;
     this.known = known;
     this.signal = signal;
-    this.root.classList.toggle("ready-made", this.id === shelf.READY_MADE);
-    one(".tools").hidden = this.id === shelf.READY_MADE;
+    this.root.classList.toggle("ready-made", this.id === storage.READY_MADE);
+    one(".tools").hidden = this.id === storage.READY_MADE;
     this.#title.addEventListener("input", () => {
       const title = this.#title.value;
-      shelf.changeLecture(this.id, () => ({ title }), "title");
+      storage.changeLecture(this.id, () => ({ title }), "title");
     });
     const presses = {
-      "[data-command=undo]": () => this.#travel("past", "future"),
-      "[data-command=redo]": () => this.#travel("future", "past"),
-      "header [data-does=present]": () => this.#leave(() => beginTour(this.lecture, 0)),
-      "[data-does=gather]": () => this.#leave(() => this.#startClass()),
-      "[data-does=copy]": () => this.#leave(() => shelf.createLecture(shelf.asFile(this.lecture)).then(lectureAddress)),
+      "[data-command=undo]": () => this.#undoOrRedo("past", "future"),
+      "[data-command=redo]": () => this.#undoOrRedo("future", "past"),
+      "header [data-does=present]": () => this.#leave(() => beginPresentation(this.lecture, 0)),
+      "[data-does=start-class]": () => this.#leave(() => this.#startClass()),
+      "[data-does=copy]": () =>
+        this.#leave(() => storage.createLecture(storage.asFile(this.lecture)).then(lectureAddress)),
     };
     for (const [selector, press] of Object.entries(presses)) one(selector).addEventListener("click", press);
     addEventListener("keydown", (event) => this.#undoByKey(event), { signal });
     addEventListener("storage", () => this.#markItemOnScreen(), { signal });
     addEventListener("resize", () => this.#fitNotes(), { signal });
     onFontLoad(() => this.#fitNotes(), signal);
-    shelf.watchShelf(async () => this.#show(await shelf.readLecture(this.id)), signal);
+    storage.watchLectures(async () => this.#show(await storage.readLecture(this.id)), signal);
     currentRoom()?.addEventListener("leave", () => this.#show(this.lecture), { signal });
     this.#show(lecture);
     this.#markItemOnScreen();
@@ -60,16 +61,16 @@ export class Editor extends EventTarget {
 
   /** Rejects if there is no room for them. @param {Item[]} items */
   async add(items) {
-    this.#show(await shelf.addItems(this.id, items));
+    this.#show(await storage.addItems(this.id, items));
     this.#say(`Added ${counted(items.length, "item")} at the end.`);
     this.#list.lastElementChild?.scrollIntoView({ block: "center" });
   }
 
   /** @param {string} key @param {Partial<Item>} changes @param {string} [field] The one that is being typed in. */
   change(key, changes, field) {
-    /** @param {shelf.Entry} entry */
+    /** @param {storage.Entry} entry */
     const changed = (entry) => (entry.key === key ? { key, item: Object.assign({ ...entry.item }, changes) } : entry);
-    return shelf.changeLecture(
+    return storage.changeLecture(
       this.id,
       ({ entries }) => ({ entries: entries.map(changed) }),
       field && `${key} ${field}`,
@@ -84,7 +85,7 @@ export class Editor extends EventTarget {
   /** @param {string} key @param {(index: number) => number} to */
   async #move(key, to) {
     const focused = find(":focus");
-    const moved = await shelf.changeLecture(this.id, ({ entries }) => {
+    const moved = await storage.changeLecture(this.id, ({ entries }) => {
       const from = entries.findIndex((entry) => entry.key === key);
       return from < 0 ? {} : { entries: entries.toSpliced(from, 1).toSpliced(Math.max(0, to(from)), 0, entries[from]) };
     });
@@ -101,17 +102,17 @@ export class Editor extends EventTarget {
   async #remove(key) {
     const number = this.#indexOf(key) + 1;
     this.#show(
-      await shelf.changeLecture(this.id, ({ entries }) => ({ entries: entries.filter((each) => each.key !== key) })),
+      await storage.changeLecture(this.id, ({ entries }) => ({ entries: entries.filter((each) => each.key !== key) })),
     );
-    const undo = newButton("Undo", "quiet", () => this.#travel("past", "future"));
+    const undo = newButton("Undo", "quiet", () => this.#undoOrRedo("past", "future"));
     this.#say(`Removed item ${number}.`, undo);
     const neighbours = all("[data-does=remove]", this.#list);
     (neighbours[number - 1] ?? neighbours.at(-1) ?? one("[data-adds]")).focus({ preventScroll: true });
   }
 
   /** @param {"past" | "future"} from @param {"past" | "future"} to */
-  async #travel(from, to) {
-    const lecture = await shelf.travel(this.id, from, to);
+  async #undoOrRedo(from, to) {
+    const lecture = await storage.undoOrRedo(this.id, from, to);
     if (lecture) this.#show(lecture, true);
     this.#say("");
   }
@@ -122,13 +123,13 @@ export class Editor extends EventTarget {
     if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key)) return;
     if (isTyping(event.target) || find("dialog[open]")) return;
     event.preventDefault();
-    if (key === "y" || event.shiftKey) this.#travel("future", "past");
-    else this.#travel("past", "future");
+    if (key === "y" || event.shiftKey) this.#undoOrRedo("future", "past");
+    else this.#undoOrRedo("past", "future");
   }
 
   async #startClass() {
     await startClass();
-    return beginTour(this.lecture, 0, true);
+    return beginPresentation(this.lecture, 0, true);
   }
 
   /** Goes to the address that `prepare` gives. A double click does so once. @param {() => URL | Promise<URL | string>} prepare */
@@ -156,13 +157,13 @@ export class Editor extends EventTarget {
     return new Row({
       change: (changes, field) => this.change(key, changes, field),
       move: (to) => this.#move(key, to),
-      present: () => this.#leave(() => beginTour(this.lecture, this.#indexOf(key))),
+      present: () => this.#leave(() => beginPresentation(this.lecture, this.#indexOf(key))),
       edit: () => this.dispatchEvent(new CustomEvent("edit", { detail: key })),
       remove: () => this.#remove(key),
     });
   }
 
-  /** @param {Shelved | undefined} lecture @param {boolean} [evenIfFocused] */
+  /** @param {StoredLecture | undefined} lecture @param {boolean} [evenIfFocused] */
   #show(lecture, evenIfFocused = false) {
     if (this.signal.aborted) return;
     this.root.hidden = !lecture;
@@ -186,15 +187,18 @@ export class Editor extends EventTarget {
   /** @param {boolean} evenIfFocused */
   #showHeading(evenIfFocused) {
     const { lecture, root } = this;
-    const { items } = shelf.asFile(lecture);
+    const { items } = storage.asFile(lecture);
     const room = currentRoom();
     document.title = `${titleOf(lecture)} · Why Squared`;
     setText(one("h1 span", root), titleOf(lecture));
     fill(this.#title, lecture.title, evenIfFocused);
     setText(one(".length", root), items.length ? `${lengthOf(items)}.` : EMPTY);
-    setText(one(".length + span", root), shelf.isKept(this.id) ? "Changes are kept in this browser." : shelf.NOT_KEPT);
+    setText(
+      one(".length + span", root),
+      storage.isKept(this.id) ? "Changes are kept in this browser." : storage.NOT_KEPT,
+    );
     setText(one(".class", root), room?.teaching ? `When you present, class ${room.membership.code} follows you.` : "");
-    setText(one("[data-does=gather]"), `Start a ${room?.teaching ? "new " : ""}class and present`);
+    setText(one("[data-does=start-class]"), `Start a ${room?.teaching ? "new " : ""}class and present`);
     for (const button of all("header button[data-does]", root)) button.disabled = !items.length;
     one("button[data-command=undo]").disabled = !lecture.past.length;
     one("button[data-command=redo]").disabled = !lecture.future.length;

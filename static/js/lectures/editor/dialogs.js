@@ -1,17 +1,17 @@
 /** The dialogs that add to a lecture: lesson steps, a scene, or the teacher's own question. */
 
-import { QuestionForm } from "../classroom/own/form.js";
-import { all, element, one, setText } from "../core/dom.js";
-import { call, causeOf, post } from "../core/server.js";
-import { browserNotes } from "../storage/notes.js";
-import { counted, describe, UNPLANNED } from "./catalogue.js";
+import { QuestionForm } from "../../classroom/own/form.js";
+import { all, element, one, setText } from "../../core/dom.js";
+import { call, causeOf, post } from "../../core/server.js";
+import { browserNotes } from "../../storage/notes.js";
+import { counted, describe, NO_NOTES } from "../catalogue.js";
 
-/** @import { Scene } from "../types.js" */
-/** @import { Item } from "./catalogue.js" */
+/** @import { Scene } from "../../types.js" */
+/** @import { Item } from "../catalogue.js" */
 /** @import { Editor } from "./editor.js" */
 
 /** @type {Item} */
-const EYE_FIT = { kind: "eye-fit", ...UNPLANNED };
+const EYE_FIT = { kind: "eye-fit", ...NO_NOTES };
 
 /** @param {string} name */
 function dialogNamed(name) {
@@ -57,7 +57,7 @@ function bindSteps(editor) {
   const lists = editor.known.lessons.map(({ slug, number, title, steps }) => {
     menu.append(element("option", {}, `${number}. ${title}`));
     const choices = steps.flatMap(({ name, phase, question }) => [
-      choice({ kind: "step", lesson: slug, step: name, ...UNPLANNED }, phase, question),
+      choice({ kind: "step", lesson: slug, step: name, ...NO_NOTES }, phase, question),
       ...(slug === "by-eye" && name === "try" ? [choice(EYE_FIT, "Class activity", null)] : []),
     ]);
     return element("div", {}, ...choices);
@@ -100,7 +100,7 @@ function bindScene(editor) {
     const pages = ["explorer", "lab", ...editor.known.lessons.map(({ slug }) => slug)];
     if (!pages.includes(scene.page))
       throw new Error("This scene belongs to a page that this Why Squared does not have.");
-    await editor.add([{ kind: "scene", title: "", scene, ...UNPLANNED }]);
+    await editor.add([{ kind: "scene", title: "", scene, ...NO_NOTES }]);
     link.value = "";
   }
 
@@ -149,13 +149,13 @@ function bindQuestion(editor) {
       const question = form.read();
       if (!question) return false;
       if (edited()) await editor.change(key, { question });
-      else await editor.add([{ kind: "question", question, figure: "previous", ...UNPLANNED }]);
+      else await editor.add([{ kind: "question", question, figure: "previous", ...NO_NOTES }]);
       browserNotes.set(note(), null);
     }),
   );
 }
 
 /** @param {Editor} editor */
-export function bindAdders(editor) {
+export function bindAddDialogs(editor) {
   for (const bind of [bindSteps, bindScene, bindQuestion]) bind(editor);
 }

@@ -1,10 +1,10 @@
 /** The dialog that gives a lecture as a link or a file. */
 
-import { copy, download, element, one, setText } from "../core/dom.js";
-import { causeOf, post, withRetries } from "../core/server.js";
-import { addressMenu, findAddresses } from "../sharing/addresses.js";
-import { titleOf } from "./catalogue.js";
-import { asFile } from "./shelf.js";
+import { copy, download, element, one, setText } from "../../core/dom.js";
+import { causeOf, post, withRetries } from "../../core/server.js";
+import { addressMenu, findAddresses } from "../../sharing/addresses.js";
+import { titleOf } from "../catalogue.js";
+import { asFile } from "../storage.js";
 
 const TOO_LARGE = "This lecture is too large for a link. Press “Save lecture file” and share the file instead.";
 

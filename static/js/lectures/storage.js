@@ -13,14 +13,14 @@ import { catalogue, titleOf } from "./catalogue.js";
 
 /** @typedef {{key: string, item: Item}} Entry */
 /** @typedef {{title: string, entries: Entry[]}} Version */
-/** @typedef {Version & {id: string, saved: number, past: Version[], future: Version[], typing?: string}} Shelved */
+/** @typedef {Version & {id: string, saved: number, past: Version[], future: Version[], typing?: string}} StoredLecture */
 
 export const READY_MADE = "fifty-minutes";
 export const NOT_KEPT = "This browser could not store the lecture, so a reload will lose it. Save it as a file.";
 const CHANNEL = "whysquared.lectures";
 const MAX_UNDO = 100;
 
-/** @type {Map<string, Shelved>} What the browser refused to store. */
+/** @type {Map<string, StoredLecture>} What the browser refused to store. */
 const unstored = new Map();
 const channel = new BroadcastChannel(CHANNEL);
 
@@ -41,16 +41,16 @@ export const asFile = ({ title, entries }) => ({
 export const isKept = (id) => !unstored.has(id);
 
 /** Calls `show` after any tab changes a lecture. @param {() => unknown} show @param {AbortSignal} signal */
-export function watchShelf(show, signal) {
+export function watchLectures(show, signal) {
   const listener = new BroadcastChannel(CHANNEL);
   listener.addEventListener("message", show, { signal });
   signal.addEventListener("abort", () => listener.close());
 }
 
-/** @param {Records} records @param {string} id @returns {Promise<Shelved | undefined>} */
+/** @param {Records} records @param {string} id @returns {Promise<StoredLecture | undefined>} */
 const recordOf = async (records, id) => unstored.get(id) ?? records.get(`${id} lecture`);
 
-/** @param {string} id @returns {Promise<Shelved | undefined>} */
+/** @param {string} id @returns {Promise<StoredLecture | undefined>} */
 export async function readLecture(id) {
   if (id !== READY_MADE) return withRecords((records) => recordOf(records, id)).catch(() => unstored.get(id));
   const { title, items } = (await catalogue()).fifty_minutes;
@@ -72,9 +72,9 @@ export async function listLectures() {
   return found.filter((each) => each !== undefined).sort((a, b) => b.saved - a.saved);
 }
 
-/** @param {string} id @param {(before: Shelved | undefined) => Shelved | undefined} update */
+/** @param {string} id @param {(before: StoredLecture | undefined) => StoredLecture | undefined} update */
 async function write(id, update) {
-  /** @type {Shelved | undefined} */
+  /** @type {StoredLecture | undefined} */
   let after;
   const store = () =>
     withRecords(async (records) => {
@@ -107,7 +107,7 @@ export async function createLecture(lecture) {
 }
 
 /** Opening the same link or file twice gives one lecture. @param {Lecture} lecture */
-export async function adoptLecture(lecture) {
+export async function importLecture(lecture) {
   /** The order of fields depends on who wrote them. @param {unknown} value */
   const text = (value) =>
     JSON.stringify(value, (_, part) =>
@@ -137,7 +137,7 @@ export const changeLecture = (id, edit, typing) =>
   });
 
 /** @param {string} id @param {"past" | "future"} from @param {"past" | "future"} to */
-export const travel = (id, from, to) =>
+export const undoOrRedo = (id, from, to) =>
   write(id, (before) => {
     if (!before?.[from].length) return;
     const { title, entries } = before;

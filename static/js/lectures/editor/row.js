@@ -1,12 +1,12 @@
 /** One item in the list where a lecture is put together. */
 
-import { all, element, one, setText } from "../core/dom.js";
-import { showTypeset } from "../sharing/typeset.js";
-import { describe } from "./catalogue.js";
-import { figureIndex } from "./tour.js";
+import { all, element, one, setText } from "../../core/dom.js";
+import { showTypeset } from "../../sharing/typeset.js";
+import { describe } from "../catalogue.js";
+import { figureIndex } from "../presentation.js";
 
-/** @import { Catalogue, Item } from "./catalogue.js" */
-/** @import { Entry } from "./shelf.js" */
+/** @import { Catalogue, Item } from "../catalogue.js" */
+/** @import { Entry } from "../storage.js" */
 
 /** What is being typed is newer than what was stored. @param {HTMLInputElement | HTMLTextAreaElement} field @param {string} value */
 export function fill(field, value, evenIfFocused = false) {

@@ -6,12 +6,12 @@ import { ROOT } from "../core/server.js";
 import { withRecords } from "../storage/database.js";
 import { browserNotes } from "../storage/notes.js";
 import { deleteUnusedTables } from "../storage/packing.js";
-import { UNPLANNED } from "./catalogue.js";
+import { NO_NOTES } from "./catalogue.js";
 import { isPresenting, keyInAddress, presentation, setPresentation } from "./place.js";
-import { readLecture } from "./shelf.js";
+import { readLecture } from "./storage.js";
 
 /** @import { Item } from "./catalogue.js" */
-/** @import { Entry } from "./shelf.js" */
+/** @import { Entry } from "./storage.js" */
 
 /** @typedef {{key: string, item: Extract<Item, {kind: "step" | "scene"}>}} Figure */
 
@@ -23,7 +23,7 @@ const WORKSPACE = / presented\.(\d+)\./;
 const DAY_MS = 24 * 3600 * 1000;
 
 /** @type {Figure["item"]} What stands for the class's activity when there is no class. */
-const BY_EYE = { kind: "step", lesson: "by-eye", step: "try", ...UNPLANNED };
+const BY_EYE = { kind: "step", lesson: "by-eye", step: "try", ...NO_NOTES };
 
 /** @param {string} id */
 export const lectureAddress = (id) => new URL(`teach/lectures/${id}`, ROOT).href;
@@ -62,7 +62,7 @@ export function addressAt(entries, index) {
 }
 
 /** The lecture that this tab is presenting, as it is now, and the place in it. Null if it has been deleted. */
-export async function currentTour() {
+export async function currentPlace() {
   const now = presentation();
   const lecture = now && (await readLecture(now.lecture));
   if (!lecture) return null;
@@ -84,14 +84,14 @@ async function forgetWorkspaces() {
   }).catch(() => {}); // A browser that forbids storage has none to delete.
 }
 
-/** @param {import("./shelf.js").Shelved} lecture @param {number} index @returns {URL} The address to go to. */
-export function beginTour({ id, entries }, index, invites = false) {
+/** @param {import("./storage.js").StoredLecture} lecture @param {number} index @returns {URL} The address to go to. */
+export function beginPresentation({ id, entries }, index, invites = false) {
   forgetWorkspaces();
   setPresentation({ lecture: id, began: Date.now(), key: entries[index].key, index, invites });
   return addressAt(entries, index);
 }
 
-export function endTour() {
+export function endPresentation() {
   forgetWorkspaces();
   setPresentation(null);
   browserNotes.set(ON_SCREEN, null);

@@ -4,9 +4,9 @@ import { element, one, setText } from "../core/dom.js";
 import { withoutSpareColumns } from "../core/scene-table.js";
 import { causeOf } from "../core/server.js";
 import { exerciseInForm } from "../sharing/exercise.js";
-import { titleOf, UNPLANNED } from "./catalogue.js";
-import { addItems, createLecture, isKept, listLectures, NOT_KEPT } from "./shelf.js";
-import { lectureAddress } from "./tour.js";
+import { NO_NOTES, titleOf } from "./catalogue.js";
+import { lectureAddress } from "./presentation.js";
+import { addItems, createLecture, isKept, listLectures, NOT_KEPT } from "./storage.js";
 
 /** @param {HTMLSelectElement} menu The lecture that was changed last is chosen. */
 async function fillMenu(menu) {
@@ -25,7 +25,7 @@ export async function offerLectures({ store }) {
     const scene = withoutSpareColumns({ ...store.scene, exercise: exerciseInForm() });
     try {
       const id = menu.value || (await createLecture({ title: "", items: [] }));
-      const lecture = await addItems(id, [{ kind: "scene", title: title.value, scene, ...UNPLANNED }]);
+      const lecture = await addItems(id, [{ kind: "scene", title: title.value, scene, ...NO_NOTES }]);
       const link = element("a", { href: lectureAddress(id) }, "Open the lecture");
       result.replaceChildren(`Added as item ${lecture?.entries.length}. ${isKept(id) ? "" : `${NOT_KEPT} `}`, link);
       title.value = "";

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from whysquared.charts import number
-from whysquared.classroom import dots, lines
-from whysquared.classroom.questions import Question
+from whysquared.classroom.questions import Question, dots, lines
 from whysquared.classroom.rooms import Room, Value
 from whysquared.lessons import by_eye
 from whysquared.web.pages.rendering import templates

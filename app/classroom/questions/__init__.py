@@ -9,8 +9,8 @@ from typing import Literal
 from markupsafe import Markup
 from pydantic import TypeAdapter, ValidationError
 
-from whysquared.classroom.own_question import ChoiceQuestion, OwnQuestion
-from whysquared.classroom.plain_text import plain_text
+from whysquared.classroom.questions.own import ChoiceQuestion, OwnQuestion
+from whysquared.classroom.questions.plain_text import plain_text
 from whysquared.classroom.rooms import EYE_FIT, LARGEST_NUMBER, OWN, Value
 from whysquared.errors import InputError
 from whysquared.lessons import LESSONS, NUMBERS
