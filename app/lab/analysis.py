@@ -126,6 +126,7 @@ class Analysis:
                 log_y=[each.candidate.terms.log_y for each in fits],
                 name_row=self.name_row,
                 held_out=can_cross_validate(self.scene),
+                check_y=False,  # The lab's offer does this, and the user can decline it.
             )
 
         return self.rows.remembered(tuple(each.key for each in self.candidates), compared) if fits else None

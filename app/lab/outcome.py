@@ -1,20 +1,9 @@
-"""Notices when y is 0 or 1, or a count, and when the models on screen do not suit it."""
+"""What the lab offers when the models on screen do not suit y."""
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from whysquared import stats
-from whysquared.errors import InputError
 from whysquared.scene import Points
-
-FEWEST_COUNTS = 8
-SMALL_COUNT = 3
-# At least this share of the rows must be small counts, and have a Gaussian band that reaches below 0.
-LEAST_SHARE = 0.1
-# Whole numbers from 1 to this are more often ratings than counts.
-TOP_RATING = 10
-MAX_ROWS_JUDGED = 2000
+from whysquared.stats.diagnostics.outcome import ADVICE, suited_family
 
 
 @dataclass(frozen=True)
@@ -28,12 +17,12 @@ class Offer:
 
 BERNOULLI = Offer(
     "bernoulli",
-    "Every y is 0 or 1, so use a Bernoulli model.",
+    ADVICE["bernoulli"],
     "It fits the probability that y is 1. The models here allow y to be any number, so they are not ranked.",
 )
 POISSON = Offer(
     "poisson",
-    "y looks like a count, so try a Poisson model.",
+    ADVICE["poisson"],
     "The models here allow values that no count can have, so they are not ranked.",
 )
 GAUSSIAN = Offer(
@@ -45,30 +34,5 @@ GAUSSIAN = Offer(
 
 
 def suited_to(points: Points) -> Offer | None:
-    """Prices and heights can be whole numbers too, so counts must also lie close to 0."""
-    y = points.y
-    if len(y) > 2 and stats.Bernoulli().allows(y).all() and np.ptp(y):
-        return BERNOULLI
-    if (
-        len(y) < FEWEST_COUNTS
-        or not stats.Poisson().allows(y).all()
-        or (y.min() > 0 and y.max() <= TOP_RATING)
-    ):
-        return None
-    try:
-        return (
-            POISSON if _look_like_counts(points[stats.systematic_sample(len(y), MAX_ROWS_JUDGED)]) else None
-        )
-    except InputError:
-        return None
-
-
-def _look_like_counts(points: Points) -> bool:
-    """Small values must repeat where a Gaussian band is below 0, or the spread must be Poisson's."""
-    line, small = stats.fit(points.x, points.y), points.y[points.y <= SMALL_COUNT]
-    if len(small) >= LEAST_SHARE * len(points) and len(np.unique(small)) < len(small):
-        return bool(np.mean(line.fitted < 2 * line.ml_scale) >= LEAST_SHARE)
-    if line.fitted.min() >= 0:
-        return False
-    fit = stats.fit(points.x, points.y, noise=stats.Poisson())
-    return fit.degrees_of_freedom >= 10 and 0.5 < fit.dispersion < 2
+    family = suited_family(points.x, points.y)
+    return next((offer for offer in (BERNOULLI, POISSON) if offer.family == family), None)

@@ -11,7 +11,7 @@ from whysquared.lab.analysis import Analysis
 from whysquared.lab.models import FittedModel
 from whysquared.stats import DiscreteFit, Fit, Floats, score_fit
 from whysquared.stats.discrete.result import DISPERSION_LIMIT
-from whysquared.stats.formatting import capitalised
+from whysquared.stats.formatting import capitalised, format_interval, format_score
 from whysquared.stats.groups import in_reading_order
 from whysquared.stats.summary import term_names
 
@@ -21,8 +21,7 @@ COLUMNS = ["Model", "Fitted curve", "Size of the noise", "NLL", "Corrected AIC",
 
 
 def _score(value: float) -> str:
-    """Scores are compared by their differences, so they all get the same decimals."""
-    return f"{value:.2f}".replace("-", "−") if abs(value) < 1e9 else number(value)
+    return "–" if math.isnan(value) else format_score(value)
 
 
 def equation(fitted: FittedModel) -> str:
@@ -117,9 +116,9 @@ def coefficients(analysis: Analysis, fitted: FittedModel, mid_drag: bool) -> Tex
     if mid_drag:
         errors = intervals = robust = [WAITING] * len(fitted.coefficients)
     else:
-        ends = zip(_numbers(fit.coefficient_lower), _numbers(fit.coefficient_upper), strict=True)
+        ends = zip(fit.coefficient_lower, fit.coefficient_upper, strict=True)
         errors = _numbers(fit.standard_errors)
-        intervals = ["–" if "–" in pair else " to ".join(pair) for pair in ends]
+        intervals = ["–" if np.isnan(pair).any() else format_interval(*pair) for pair in ends]
         robust = _numbers(fit.least_squares.robust_standard_errors) if fit.least_squares else []
     columns |= {"Standard error": errors, f"95% {kind} interval": intervals}
     if fit.least_squares:

@@ -157,6 +157,14 @@ def as_column(values: object, field: str) -> Floats:
     return numbers
 
 
+def as_pair(first: object, second: object, fields: tuple[str, str]) -> tuple[Floats, Floats]:
+    """Two arrays to combine. A list and a column of its length pair up, where numpy would make a square."""
+    a, b = as_floats(first, fields[0]), as_floats(second, fields[1])
+    if a.ndim + b.ndim == 3 and {a.shape, b.shape} == {(a.size,), (a.size, 1)}:
+        return a.ravel(), b.ravel()
+    return a, b
+
+
 def as_predictors(x: ArrayLike, field: str = "x") -> Floats:
     """A list of numbers or of rows, turned so that each predictor is one contiguous row."""
     values = as_floats(x, field)

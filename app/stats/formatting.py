@@ -42,3 +42,16 @@ def format_number(value: float, digits: int = 4) -> str:
         mantissa, power = text.split("e")
         text = f"{size:.0f}" if 0 < int(power) < 7 else f"{mantissa}×10{superscript(int(power))}"
     return MINUS + text if value < 0 else text
+
+
+def format_score(value: float) -> str:
+    """Scores are compared by their differences, so they all get the same decimals."""
+    return f"{value:z.2f}".replace("-", MINUS) if abs(value) < 1e9 else format_number(value, 5)
+
+
+def format_interval(low: float, high: float) -> str:
+    """Such as "1.6684 to 2.8572", with more digits if the two ends would look the same."""
+    if math.isnan(low) or math.isnan(high):
+        return "undefined"
+    digits = next((count for count in range(5, 13) if f"{low:.{count}g}" != f"{high:.{count}g}"), 5)
+    return f"{format_number(low, digits)} to {format_number(high, digits)}"

@@ -7,7 +7,7 @@ from typing import Protocol
 from whysquared.errors import InputError
 from whysquared.stats.arrays import Floats, quietly
 from whysquared.stats.columns import Names
-from whysquared.stats.formatting import format_number, power_name
+from whysquared.stats.formatting import format_interval, format_number, format_score, power_name
 from whysquared.stats.groups import in_reading_order
 from whysquared.stats.linear.notices import Notice
 
@@ -76,27 +76,21 @@ def _coefficient_table(fit: Summarised, with_intervals: bool) -> list[str]:
         terms[0] = f"Intercept, for {labels[0]}"
     columns = {"Term": terms, "Estimate": [*map(written, fit.coefficients)]}
     if with_intervals:
-        ends = zip(map(written, fit.coefficient_lower), map(written, fit.coefficient_upper), strict=True)
         kind = "credible" if fit.prior_sd else "confidence"
         columns["Standard error"] = [*map(written, fit.standard_errors)]
         columns[f"{100 * fit.level:.10g}% {kind} interval"] = [
-            "undefined" if "undefined" in pair else " to ".join(pair) for pair in ends
+            *map(format_interval, fit.coefficient_lower, fit.coefficient_upper)
         ]
     return _aligned([[*columns], *([cells[row] for cells in columns.values()] for row in order)])
 
 
-def _score(value: float) -> str:
-    """Scores are compared by their differences, so they all get the same decimals."""
-    return f"{value:z.2f}".replace("-", "−") if abs(value) < 1e9 else written(value)
-
-
 def _facts(fit: Summarised, own: Mapping[str, str]) -> list[str]:
-    facts = {**own, "NLL of all the points": _score(fit.nll)}
+    facts = {**own, "NLL of all the points": format_score(fit.nll)}
     if fit.prior_sd:
         # The fit is then not the most likely one, so AIC does not apply.
         facts["Prior"] = f"Gaussian with σ₀ = {written(fit.prior_sd)}; the NLL leaves it out"
     else:
-        facts["AIC"] = _score(fit.aic)
+        facts["AIC"] = format_score(fit.aic)
     width = max(map(len, facts))
     return [f"{name.ljust(width)}   {value}" for name, value in facts.items()]
 

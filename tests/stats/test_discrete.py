@@ -1,6 +1,7 @@
 """Bernoulli and Poisson fits, against statsmodels, scipy and a linear programme for separation."""
 
 import pickle
+from contextlib import suppress
 from decimal import Decimal, localcontext
 from typing import Any
 
@@ -207,17 +208,29 @@ def test_missing_rows_line_up(noise: Discrete) -> None:
 
 
 @pytest.mark.parametrize(
-    ("noise", "n", "intercept"), [(BERNOULLI, 40, -1), (POISSON, 8, 0.5), (POISSON, 8, 3), (POISSON, 30, 7)]
+    ("noise", "n", "intercept", "slope"),
+    [
+        (BERNOULLI, 40, -1, 1),
+        (BERNOULLI, 12, 0, 5),
+        (POISSON, 5, -1, 1),
+        (POISSON, 8, 0.5, 1),
+        (POISSON, 8, 3, 1),
+        (POISSON, 30, 7, 1),
+    ],
 )
 def test_the_band_holds_a_new_point_at_least_as_often_as_its_level(
-    noise: Discrete, n: int, intercept: float
+    noise: Discrete, n: int, intercept: float, slope: float
 ) -> None:
     rng, x, at = np.random.default_rng(3), np.linspace(-1, 1, n), np.array([-3, -1, 0, 1, 3.0])
-    mean, held = noise.link.inverse(intercept + at), []
-    for _ in range(400):
-        y = noise.sample(rng, noise.link.inverse(intercept + x))
-        lower, upper = stats.fit(x, y, noise=noise).interval(at, 0.9)
-        held.append(noise.cdf(upper, mean) - noise.cdf(lower - 1, mean))
-    assert np.mean(held, axis=0).min() > 0.88
+    mean, bands = noise.link.inverse(intercept + slope * at), []
+    truth = scipy.stats.bernoulli(mean) if noise is BERNOULLI else scipy.stats.poisson(mean)
+    for _ in range(2000):
+        y = noise.sample(rng, noise.link.inverse(intercept + slope * x))
+        with suppress(InputError):  # Separated data have no fit, and so no band.
+            bands.append(stats.fit(x, y, noise=noise).interval(at, 0.9))
+    lower, upper = np.swapaxes(bands, 0, 1)
+    held = truth.cdf(upper) - truth.cdf(lower - 1)
+    # Only the error of this simulation is allowed for.
+    assert (held.mean(axis=0) + 2 * scipy.stats.sem(held) >= 0.9).all()
     if intercept == 7:
         assert np.mean(held) < 0.92

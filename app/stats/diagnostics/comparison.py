@@ -10,9 +10,12 @@ from whysquared.errors import InputError
 from whysquared.stats.arrays import quietly
 from whysquared.stats.diagnostics.contest import Contest, ScoredModel, Strength
 from whysquared.stats.diagnostics.folds import fit_folds
+from whysquared.stats.diagnostics.outcome import ADVICE, suited_family
 from whysquared.stats.diagnostics.wording import NameRow, named_rows, numbered_row
 from whysquared.stats.discrete.result import AnyFit, DiscreteFit
 from whysquared.stats.formatting import listed
+
+NEVER_LOG_Y = "a Bernoulli or Poisson model is fitted to y itself, and never to log y"
 
 
 @dataclass(frozen=True)
@@ -67,11 +70,13 @@ def compare(
     log_y: Sequence[bool] | None = None,
     name_row: NameRow = numbered_row,
     held_out: bool = True,
+    check_y: bool = True,
 ) -> Comparison:
     """Ranks fits to the same rows by AICc, and checks the winner on held-out data.
 
     `log_y` marks each fit that was made to log y. `held_out=False` spares the five refits of each model.
     A density is never ranked against a probability: beside Bernoulli or Poisson models, no other is ranked.
+    If all are densities but y is 0 or 1, or looks like a count, `check_y` puts that in the headline.
     """
     names = [f"Model {index + 1}" for index in range(len(fits))] if names is None else names
     log_y = [False] * len(fits) if log_y is None else log_y
@@ -91,7 +96,21 @@ def compare(
         models.append(ScoredModel(index, names[index], fit, log_y[index], scores[index].aicc, point_nll))
     if len({isinstance(fit, DiscreteFit) for fit in fits}) > 1:
         return _mixed_verdict(models, name_row, scores)
-    return _verdict(models, name_row, scores)
+    verdict = _verdict(models, name_row, scores)
+    return _with_advice(verdict, models) if check_y else verdict
+
+
+def _with_advice(verdict: Comparison, models: list[ScoredModel]) -> Comparison:
+    """A density can win on 0s and 1s, or on counts, just by piling up on a value that is repeated."""
+    plain = next((each.fit for each in models if not each.log_y), None)
+    if plain is None or isinstance(plain, DiscreteFit):
+        return verdict
+    family = suited_family(plain.x, plain.y)
+    # Whoever gives error bars to counts has chosen how to treat them.
+    if family is None or (family == "poisson" and any(each.fit.weights is not None for each in models)):
+        return verdict
+    why = "Each model here allows values that such a y cannot have, so what follows can mislead."
+    return replace(verdict, headline=ADVICE[family], reason=f"{why} {verdict.headline} {verdict.reason}")
 
 
 def _check_comparable(fits: Sequence[AnyFit], names: Sequence[str], log_y: Sequence[bool]) -> None:
@@ -101,7 +120,7 @@ def _check_comparable(fits: Sequence[AnyFit], names: Sequence[str], log_y: Seque
         if len(values) != len(fits):
             raise InputError(field, "needs one value for each model")
     if any(logged and isinstance(fit, DiscreteFit) for fit, logged in zip(fits, log_y, strict=True)):
-        raise InputError("log_y", "a Bernoulli or Poisson model is fitted to y itself, and never to log y")
+        raise InputError("log_y", NEVER_LOG_Y)
     first, *others = (np.exp(fit.y) if logged else fit.y for fit, logged in zip(fits, log_y, strict=True))
     if not all(y.shape == first.shape and np.allclose(y, first, rtol=1e-9, atol=0) for y in others):
         raise InputError("models", "every model must be fitted to the same rows and the same y")

@@ -10,12 +10,13 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import gammaln, ndtri, pdtr, xlogy
 
 from whysquared.errors import InputError, RowError
-from whysquared.stats.arrays import Floats, quietly
+from whysquared.stats.arrays import Floats, as_floats, as_pair, quietly
 from whysquared.stats.discrete.links import LOG, LOGIT, Link
 from whysquared.stats.families.noise import Parameter
 
 # Beyond this, a float soon cannot tell one whole number from the next.
 MAX_COUNT = 1e15
+_FIELDS = "y", "eta"
 
 
 @dataclass(frozen=True)
@@ -67,12 +68,16 @@ class Discrete(ABC):
         """The least y whose `cdf` is at least p."""
 
     @abstractmethod
-    def sample(self, rng: np.random.Generator, mean: ArrayLike) -> Floats:
-        """One y for each mean."""
+    def _draw(self, rng: np.random.Generator, mean: Floats) -> ArrayLike: ...
 
     @abstractmethod
     def first_guess(self, y: Floats) -> Floats:
         """A mean near each y, for which η is finite."""
+
+    def sample(self, rng: np.random.Generator, mean: ArrayLike) -> Floats:
+        """One y for each mean."""
+        means = as_floats(mean, "mean")
+        return np.where(np.isnan(means), np.nan, self._draw(rng, np.nan_to_num(means)))
 
     def prediction_limit(self, p: float, eta: Floats, errors: Floats) -> Floats:
         """A quantile of a new y, moved outwards to allow for the standard `errors` of η."""
@@ -96,13 +101,13 @@ class Discrete(ABC):
     @quietly()
     def nll(self, y: ArrayLike, eta: ArrayLike) -> Floats:
         """−log of the probability of each y, in nats, with no constant dropped."""
-        ys = np.asarray(y, dtype=np.float64)
-        return self._excess(ys, np.asarray(eta, dtype=np.float64)) + self.least_nll(ys)
+        ys, etas = as_pair(y, eta, _FIELDS)
+        return self._excess(ys, etas) + self.least_nll(ys)
 
     @quietly()
     def deviance(self, y: ArrayLike, eta: ArrayLike) -> Floats:
         """For each y, twice the amount by which `nll` is above `least_nll`."""
-        return 2 * self._excess(np.asarray(y, dtype=np.float64), np.asarray(eta, dtype=np.float64))
+        return 2 * self._excess(*as_pair(y, eta, _FIELDS))
 
     def probability(self, y: ArrayLike, eta: ArrayLike) -> Floats:
         return np.exp(-self.nll(y, eta))
@@ -110,7 +115,7 @@ class Discrete(ABC):
     @quietly()
     def gradient(self, y: ArrayLike, eta: ArrayLike) -> Floats:
         """The derivative of `nll` in η: the mean minus y."""
-        return self.derivatives(np.asarray(y, dtype=np.float64), np.asarray(eta, dtype=np.float64))[0]
+        return self.derivatives(*as_pair(y, eta, _FIELDS))[0]
 
 
 @dataclass(frozen=True)
@@ -147,8 +152,8 @@ class Bernoulli(Discrete):
     def quantile(self, p: float, mean: Floats) -> Floats:
         return np.where(np.isnan(mean), np.nan, 1 - mean < p)
 
-    def sample(self, rng: np.random.Generator, mean: ArrayLike) -> Floats:
-        return np.asarray(rng.random(np.shape(mean)) < np.asarray(mean), dtype=np.float64)
+    def _draw(self, rng: np.random.Generator, mean: Floats) -> ArrayLike:
+        return rng.random(mean.shape) < mean
 
     def first_guess(self, y: Floats) -> Floats:
         return (y + 0.5) / 2
@@ -169,7 +174,7 @@ class Poisson(Discrete):
     def _excess(self, y: Floats, eta: Floats) -> Floats:
         # The textbook form subtracts numbers of size y log y, which leaves no digits for a huge count.
         gap = eta - np.log(np.maximum(y, 1))
-        return np.where(y > 0, y * (np.expm1(gap) - gap), np.exp(eta))
+        return np.where(y == 0, np.exp(eta), y * (np.expm1(gap) - gap))
 
     def least_nll(self, y: Floats) -> Floats:
         large = np.maximum(y, 1)
@@ -198,8 +203,8 @@ class Poisson(Discrete):
             y += step
         return y
 
-    def sample(self, rng: np.random.Generator, mean: ArrayLike) -> Floats:
-        return np.asarray(rng.poisson(np.asarray(mean, dtype=np.float64)), dtype=np.float64)
+    def _draw(self, rng: np.random.Generator, mean: Floats) -> ArrayLike:
+        return rng.poisson(mean)
 
     def first_guess(self, y: Floats) -> Floats:
         return y + 0.5

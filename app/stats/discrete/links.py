@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit, logit
 
-from whysquared.stats.arrays import Floats, quietly
+from whysquared.stats.arrays import Floats, as_floats, quietly
 
 
 @dataclass(frozen=True)
@@ -21,11 +21,11 @@ class Link:
 
     @quietly()
     def __call__(self, mean: ArrayLike) -> Floats:
-        return self._forward(np.asarray(mean, dtype=np.float64))
+        return self._forward(as_floats(mean, "mean"))
 
     @quietly()
     def inverse(self, eta: ArrayLike) -> Floats:
-        return self._inverse(np.asarray(eta, dtype=np.float64))
+        return self._inverse(as_floats(eta, "eta"))
 
 
 LOGIT = Link("logit", "log-odds of {}", logit, expit)

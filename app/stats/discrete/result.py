@@ -14,7 +14,7 @@ from whysquared.stats.arrays import EPSILON, Floats, Indices, Rows, as_column, l
 from whysquared.stats.discrete import separation
 from whysquared.stats.discrete.families import Discrete, Poisson
 from whysquared.stats.discrete.newton import Objective, blocks, minimise
-from whysquared.stats.formatting import format_number
+from whysquared.stats.formatting import format_number, format_score
 from whysquared.stats.groups import Labels
 from whysquared.stats.linear.basis import Basis
 from whysquared.stats.linear.equation import write_equation
@@ -25,7 +25,7 @@ from whysquared.stats.linear.prediction import PredictionPoints, curve_at
 from whysquared.stats.linear.prior import Prior
 from whysquared.stats.linear.result import Fit
 from whysquared.stats.solvers.problem import EMPTY, Solution
-from whysquared.stats.summary import write_summary, written
+from whysquared.stats.summary import write_summary
 
 # Counts whose variance is this many times the model's, or this many times less, are not Poisson counts.
 DISPERSION_LIMIT = 1.5
@@ -38,7 +38,7 @@ class DiscreteModel:
     noise: Discrete
     degree: int
     intercept: bool
-    prior_sd: float | None
+    prior_sd: float | None = None
 
 
 class DiscreteFit:
@@ -293,7 +293,7 @@ class DiscreteFit:
     ) -> tuple[Floats, Floats]:
         """The prediction band, which allows for the uncertainty of the fit.
 
-        Its ends are possible values of y, so it holds a new point with a probability of at least `level`.
+        Its ends are possible values of y, so for small counts it holds a new point more often than `level`.
         """
         check_level(level)
         eta, errors = self._eta_and_errors(x, groups)
@@ -320,7 +320,7 @@ class DiscreteFit:
     @quietly()
     def summary(self) -> str:
         """The model, its coefficients with their errors and intervals, its scores and its notices."""
-        facts = {"Deviance": written(self.deviance)}
+        facts = {"Deviance": format_score(self.deviance)}
         if isinstance(self.noise, Poisson):
             facts["Dispersion"] = f"{format_number(self.dispersion, 3)}; the model assumes 1"
         return write_summary(self, self.noise.regression, facts)

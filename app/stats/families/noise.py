@@ -7,7 +7,7 @@ from typing import ClassVar, Self, get_args, get_type_hints
 import numpy as np
 from numpy.typing import ArrayLike
 
-from whysquared.stats.arrays import LARGEST, SMALLEST, Floats, check_range, quietly
+from whysquared.stats.arrays import LARGEST, SMALLEST, Floats, as_floats, as_pair, check_range, quietly
 
 Scale = float | Floats
 Size = int | tuple[int, ...]
@@ -126,14 +126,16 @@ class Noise(ABC):
     def with_scale(self, scale: float | None) -> Self:
         return replace(self, scale=scale)
 
-    def _scale(self, scale: Scale | None) -> Scale:
-        return (self.scale or 1.0) if scale is None else scale
+    def _read(self, values: ArrayLike, field: str, scale: Scale | None) -> tuple[Floats, Scale]:
+        if scale is None or isinstance(scale, float):
+            return as_floats(values, field), (self.scale or 1.0) if scale is None else scale
+        return as_pair(values, scale, (field, "scale"))
 
     @quietly()
     def terms(self, r: ArrayLike, scale: Scale | None = None) -> tuple[Floats, Scale]:
         """The two parts of −log p(r): each residual's penalty, and the log term, which ignores r."""
-        scale = self._scale(scale)
-        return self.penalty(np.divide(r, scale)), np.log(scale) + self.log_normaliser
+        r, scale = self._read(r, "r", scale)
+        return self.penalty(r / scale), np.log(scale) + self.log_normaliser
 
     def nll(self, r: ArrayLike, scale: Scale | None = None) -> Floats:
         """−log p(r) for each residual, in nats."""
@@ -146,13 +148,14 @@ class Noise(ABC):
     @quietly()
     def gradient(self, r: ArrayLike, scale: Scale | None = None) -> Floats:
         """The derivative of `nll` in the residual. In the prediction it has the opposite sign."""
-        scale = self._scale(scale)
-        return self.slope(np.divide(r, scale)) / scale
+        r, scale = self._read(r, "r", scale)
+        return self.slope(r / scale) / scale
 
     @quietly()
     def quantile(self, p: ArrayLike, scale: Scale | None = None) -> Floats:
         """The residual below which the share p of the noise falls."""
-        return self.standard_quantile(np.asarray(p, dtype=np.float64)) * self._scale(scale)
+        p, scale = self._read(p, "p", scale)
+        return self.standard_quantile(p) * scale
 
     def sample(self, rng: np.random.Generator, size: Size, scale: Scale | None = None) -> Floats:
         return self.quantile(rng.uniform(2.0**-60, 1.0, size), scale)

@@ -14,6 +14,7 @@ from whysquared.scene.model import ModelSpec
 from whysquared.scene.size import Size, size_of_fit, total_size
 from whysquared.stats import Floats
 from whysquared.stats.arrays import Rows
+from whysquared.stats.diagnostics.comparison import NEVER_LOG_Y
 from whysquared.web.api.engine_schema import (
     EXAMPLE_DATA,
     Labels,
@@ -67,9 +68,7 @@ class ComparedModel(ModelSpec):
 
     def fitted(self, x: Floats, y: Floats, shared: Observations) -> stats.AnyFit:
         if self.log_y and self.noise.is_discrete:
-            raise InputError(
-                "log_y", "a Bernoulli or Poisson model is fitted to y itself, and never to log y"
-            )
+            raise InputError("log_y", NEVER_LOG_Y)
         if self.log_y and (y <= 0).any():
             raise InputError("log_y", "log y needs every y to be above 0")
         return self.fit_any(x, np.log(y) if self.log_y else y, **self.extras(shared))

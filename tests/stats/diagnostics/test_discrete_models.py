@@ -1,6 +1,10 @@
 """Checking and comparing Bernoulli and Poisson models."""
 
+import re
+from contextlib import suppress
+
 import numpy as np
+import pandas as pd
 import pytest
 import scipy.stats
 import statsmodels.api as sm
@@ -90,8 +94,77 @@ def test_rows_sorted_by_y_are_not_called_dependent():
 def test_the_only_row_that_prevents_separation_is_named():
     y = [None, 0, 0, 1, 0, 0, 0, 1, 1, 1, 1]
     found = checks(stats.fit(range(11), y, noise=BERNOULLI))["influence"]
-    assert (found.state, found.rows) == ("broken", [3])
+    assert (found.state, found.rows) == ("unclear", [3])
     assert "Without row 4 there would be no best fit" in found.finding
+
+
+@pytest.mark.parametrize(
+    ("noise", "n", "intercept", "slope"),
+    [(BERNOULLI, 15, 0, 1), (BERNOULLI, 15, 0, 3), (POISSON, 15, -2, 1), (POISSON, 40, 1, 0.3)],
+)
+def test_clean_samples_seldom_have_an_influential_outlier(noise, n, intercept, slope):
+    rng, states = np.random.default_rng(5), []
+    for _ in range(200):
+        x = rng.lognormal(0, 0.8, n) - 1
+        with suppress(InputError):
+            fit = stats.fit(x, noise.sample(rng, noise.link.inverse(intercept + slope * x)), noise=noise)
+            states.append(checks(fit)["influence"].state)
+    assert states.count("broken") <= 0.02 * len(states)
+
+
+@pytest.mark.parametrize(
+    ("noise", "slope", "wrong"), [(BERNOULLI, 3, 0), (POISSON, 0.5, 0), (POISSON, 0.5, 90)]
+)
+def test_a_wrong_y_at_an_extreme_x_is_found(noise, slope, wrong):
+    made = fits(noise, drawn(noise, lambda x: 1 + slope * x), 60, 20)
+    found = [checks(stats.fit([*fit.x, 4], [*fit.y, wrong], noise=noise))["influence"] for fit in made]
+    assert sum((each.state, each.rows) == ("broken", [60]) for each in found) >= 18
+
+
+def test_a_row_that_sets_the_slope_by_itself_is_named():
+    x, y = [1] * 11 + [2], [3, 5, 4, 2, 6, 4, 3, 5, 4, 7, 2, 9]
+    found = checks(stats.fit(x, y, noise=POISSON))["influence"]
+    assert (found.state, found.rows) == ("broken", [11])
+    alone = checks(stats.fit(range(12), y, noise=POISSON, groups=x))["influence"]
+    assert alone.rows != [11]
+
+
+def test_ratings_that_cannot_be_0_are_not_explained_by_a_poisson_model():
+    survey = sm.datasets.anes96.load_pandas().data
+    found = checks(stats.fit(survey.age, survey.selfLR, noise=POISSON))["tails"]
+    assert found.state == "broken"
+    assert found.finding.startswith("No count is 0, and the model expects about 13. So few zeros")
+
+
+def test_the_pull_of_a_prior_is_not_called_dependence():
+    x = np.linspace(-2, 2, 100)
+    separated = checks(stats.fit(x, x > 0, noise=BERNOULLI, prior_sd=1))["independence"]
+    assert (separated.state, separated.summary) == ("unclear", "the model has no best fit without its prior")
+    y = np.random.default_rng(0).poisson(np.exp(1 + x))
+    shrunk = checks(stats.fit(x, y, noise=POISSON, prior_sd=0.01))["independence"]
+    assert shrunk.state != "broken"
+    assert shrunk.finding.startswith("Without the prior, the correlation")
+
+
+@pytest.mark.parametrize("noise", [stats.Gaussian(), POISSON])
+def test_findings_call_a_column_by_its_name(noise):
+    dose = pd.Series([1] * 11 + [2], name="dose")
+    found = checks(stats.fit(dose, [3, 5, 4, 2, 6, 4, 3, 5, 4, 7, 2, 9], noise=noise))
+    assert "dose" in found["curve"].finding
+    assert not [each for each in found.values() if re.search(r"\bx\b", each.finding)]
+
+
+@pytest.mark.parametrize(("noise", "advice"), [(BERNOULLI, "use a Bernoulli"), (POISSON, "try a Poisson")])
+def test_a_comparison_of_densities_says_when_y_needs_probabilities(noise, advice):
+    data = next(fits(noise, drawn(noise, lambda x: x), 200))
+    densities = [stats.fit(data.x, data.y), stats.fit(data.x, data.y, log_scale_degree=1)]
+    warned, plain = stats.compare(densities), stats.compare(densities, check_y=False)
+    assert advice in warned.headline
+    assert "favour" not in warned.headline
+    assert warned.reason.endswith(f"can mislead. {plain.headline} {plain.reason}")
+    assert (warned.best, warned.strength, warned.models) == (plain.best, plain.strength, plain.models)
+    heights = [fit.refit(y=np.round(170 + 9 * np.sin(np.arange(200)))) for fit in densities]
+    assert stats.compare(heights) == stats.compare(heights, check_y=False)
 
 
 def test_cooks_distance_and_quantile_residuals_match_their_definitions():

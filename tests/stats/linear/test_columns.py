@@ -165,3 +165,18 @@ def test_an_equation_lists_numbered_groups_by_size_or_leaves_them_out():
 )
 def test_only_labels_that_are_all_numbers_are_read_by_size(labels):
     assert in_reading_order(reversed(labels)) == labels
+
+
+@pytest.mark.parametrize("family", [*stats.FAMILIES.values(), *stats.DISCRETE_FAMILIES.values()])
+def test_a_family_reads_missing_values_and_columns_as_a_fit_does(family):
+    noise, whole, other = family(), np.array([1.0, 0, 1]), np.array([0.5, 2, 3])
+    more = ["deviance", "probability"] if isinstance(noise, stats.Discrete) else ["density", "quantile"]
+    for method in (getattr(noise, name) for name in ["nll", "gradient", *more]):
+        expected = method(whole, other)
+        np.testing.assert_array_equal(method(whole, other[:, None]), expected)
+        np.testing.assert_array_equal(method(pd.DataFrame({"y": whole}), pd.Series(other)), expected)
+        expected[1] = np.nan
+        for gapped in ([1, None, 1], [1, pd.NA, 1], pd.Series([1, None, 1], dtype="Int64")):
+            np.testing.assert_array_equal(method(gapped, other), expected)
+        with pytest.raises(InputError, match="only numbers"):
+            method(["a", "b", "c"], other)

@@ -10,7 +10,7 @@ from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
 from whysquared.errors import InputError
-from whysquared.stats import FAMILIES, Gaussian, Huber, StudentT, fit
+from whysquared.stats import FAMILIES, Gaussian, Huber, Poisson, StudentT, fit
 from whysquared.stats.linear import intervals
 
 RNG = np.random.default_rng(1)
@@ -107,3 +107,9 @@ def test_whatever_can_be_fitted_can_be_printed(rows, units, noise, model, groupe
     text = " ".join(repr(fitted).split())
     assert all(notice.message in text for notice in fitted.notices)
     assert not re.search(r"\b(nan|inf)\b", text)
+
+
+def test_rounding_neither_shows_as_a_deviance_nor_closes_an_interval():
+    lines = fit([1], [10**12], noise=Poisson(), degree=0).summary().splitlines()
+    assert lines[4].endswith("27.631019 to 27.631023")  # log 10¹² ± 1.96 ÷ 10⁶
+    assert lines[6].split() == ["Deviance", "0.00"]

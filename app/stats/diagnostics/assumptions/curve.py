@@ -134,7 +134,8 @@ def check_curve(sample: Residuals) -> tuple[Check, Residuals]:
     """Also returns the residuals with the bend allowed for, if the curve is broken."""
     bends = [bend for bend in _bends(sample) if 0 < len(bend.columns) <= sample.freedom - 3]
     if not bends:
-        return cannot_tell("curve", "there are too few different x values to show a bend"), sample
+        cause = f"there are too few different values of {listed(sample.x_names)} to show a bend"
+        return cannot_tell("curve", cause), sample
     total = sum(bend.weight for bend in bends)
     tests = [_test(bend, sample, total / bend.weight) for bend in bends]
     strongest = min(tests, key=lambda test: (test.p, -test.size))

@@ -2,19 +2,20 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import chdtr, chdtrc, chdtri, fdtrc
 
 from whysquared.errors import InputError
-from whysquared.stats.arrays import Floats, lazy
+from whysquared.stats.arrays import Floats, Rows, lazy
 from whysquared.stats.diagnostics.assumptions import independence
 from whysquared.stats.diagnostics.assumptions.evidence import (
     BOUND,
     Check,
     Evidence,
     Name,
+    State,
     Words,
     bonferroni,
     cannot_tell,
@@ -30,8 +31,8 @@ from whysquared.stats.diagnostics.assumptions.residuals import (
 from whysquared.stats.diagnostics.wording import NameRow, compared
 from whysquared.stats.discrete.families import Bernoulli
 from whysquared.stats.discrete.newton import Objective, minimise
-from whysquared.stats.discrete.result import DISPERSION_LIMIT, DiscreteFit
-from whysquared.stats.formatting import capitalised, format_number
+from whysquared.stats.discrete.result import DISPERSION_LIMIT, DiscreteFit, DiscreteModel
+from whysquared.stats.formatting import capitalised, format_number, listed
 
 # A wrong curve matters once its added terms lower the deviance by this much for each row.
 CURVE_LIMIT = {"bernoulli": 0.02, "poisson": 0.04}
@@ -154,7 +155,7 @@ class _Checker:
     def curve(self) -> Check:
         fit, (models, tried) = self.fit, self._wider_models()
         if not models:
-            cause = "x has too few different values to show a bend that this model does not already have"
+            cause = f"there are too few different values of {listed(self.x_names)} to show another bend"
             return cannot_tell("curve", cause)
         p_values = [
             each.p_value(fit.degrees_of_freedom + bool(fit.prior_sd) * fit.parameters) for each in models
@@ -216,23 +217,30 @@ class _Checker:
         return row, bonferroni(float(tails[row]), 2 * self.fit.n)
 
     def tails(self) -> Check:
-        """Too many zeros, and single counts that the model treats as almost impossible."""
+        """Too many or too few zeros, and single counts that the model treats as almost impossible."""
         chances, zeros = np.exp(-self.mean), int(np.count_nonzero(self.y == 0))
         expected, error = float(chances.sum()), math.sqrt(chances.dot(1 - chances))
         # The number of zeros varies less than a Poisson count with its mean, so both tests are cautious.
-        by_counts = 1 - self.noise.cdf(np.array(zeros - 1.0), np.array(expected))
-        by_normal = chdtrc(1, (max(zeros - 0.5 - expected, 0) / max(error, 1e-9)) ** 2) / 2
+        below, at_most = self.noise.cdf(np.array([zeros - 1.0, zeros]), np.array(expected))
+        by_counts = min(1 - below, at_most)
+        by_normal = chdtrc(1, (max(abs(zeros - expected) - 0.5, 0) / max(error, 1e-9)) ** 2) / 2
         zeros_p, (row, row_p) = float(by_normal if error > 3 else by_counts), self._least_likely
         also = " The overdispersion may be enough to explain this." if self.spread.state == "broken" else ""
         also = also if self.fit.dispersion > 1 else ""
         about = f"about {expected:,.0f}" if expected >= 1 else "less than 1"
-        seen = f"{zeros:,} of the counts {'is' if zeros == 1 else 'are'} 0, and the model expects {about}"
+        seen = f"{zeros:,} of the counts are 0" if zeros > 1 else f"{zeros or 'No'} count is 0"
+        seen += f", and the model expects {about}"
         if zeros_p < SIGNIFICANCE / 2 and zeros >= max(ZEROS_LIMIT * expected, 2):
             advice = also or " Some rows may be 0 for a special reason. This is called zero inflation."
             finding = f"{seen}. So many zeros are unlikely to be chance.{advice}"
             return Check("tails", "broken", finding, summary="there are more zeros than the model expects")
+        if zeros_p < SIGNIFICANCE / 2 and ZEROS_LIMIT * zeros <= expected:
+            advice = "Check whether y can be 0, and whether the rows with a count of 0 were recorded."
+            finding = f"{seen}. So few zeros are unlikely to be chance. {advice}"
+            return Check("tails", "broken", finding, summary="there are fewer zeros than the model expects")
         named, rows = self._named(row)
-        count, mean = format_number(self.y[row], 7), format_number(self.mean[row], 3)
+        count = format_number(self.y[row], 16)
+        mean = format_number(self.mean[row], max(3, len(count)))
         farthest = f"The least likely count is {count}, in {named}, where the fitted mean is {mean}"
         if row_p < SIGNIFICANCE / 2:
             finding = f"{farthest}. A Poisson model almost never gives a count so far from its mean."
@@ -242,7 +250,10 @@ class _Checker:
         if self.fit.n >= 50 and min(zeros_p, row_p) > 0.05:
             finding += " The model can explain these counts."
             return Check("tails", "fine", finding, rows, "no count is far out of line")
-        finding += " This is not a clear sign of a problem, but the data cannot rule one out."
+        if zeros_p < SIGNIFICANCE / 2:
+            finding += " The number of zeros is unlikely to be chance, but the difference is small."
+        else:
+            finding += " This is not a clear sign of a problem, but the data cannot rule one out."
         return Check("tails", "unclear", finding, rows, "no count is clearly out of line")
 
     def _is_sorted_by_y(self) -> bool:
@@ -257,6 +268,8 @@ class _Checker:
         )
 
     def independence(self) -> Check:
+        if self.fit.prior_sd:
+            return self._independence_without_prior()
         orders = neighbour_orders(self.x, self.y, self.mean, self.groups, self.x_names[0])
         if self._is_sorted_by_y():
             orders = [(where, order) for where, order in orders if (np.diff(order) != 1).any()]
@@ -269,13 +282,31 @@ class _Checker:
             )
         return check
 
+    def _independence_without_prior(self) -> Check:
+        """A prior pulls the curve away from neighbouring rows alike, which would look like dependence."""
+        fit = self.fit
+        try:
+            free = DiscreteFit(
+                Rows.read(fit.x, fit.y, None, fit.groups), DiscreteModel(fit.noise, fit.degree, fit.intercept)
+            )
+        except InputError:
+            return cannot_tell("independence", "the model has no best fit without its prior")
+        check = _Checker(free, self.x_names, self.name_row).independence()
+        return replace(check, finding=check.finding.replace("The corr", "Without the prior, the corr", 1))
+
     def _named(self, row: int) -> tuple[str, list[int]]:
         number = int(self.fit.row_indices[row])
         return self.name_row(number), [number]
 
+    def _is_outlier(self, fall: float) -> bool:
+        """The likelihood-ratio test, from the `fall` in deviance when the row is left out."""
+        return bonferroni(float(chdtrc(1, max(fall, 0))), self.fit.n) < SIGNIFICANCE
+
     def influence(self) -> Check:
-        fit, is_alone = self.fit, self.leverage > 1 - 1e-9
-        row = int(np.where(is_alone, -1, self.fit.cooks_distance[fit.row_indices]).argmax())
+        # Cook's distance is NaN at leverage 1. A row that is alone in its group sets only its own shift.
+        fit, distances = self.fit, np.nan_to_num(self.fit.cooks_distance[self.fit.row_indices], nan=np.inf)
+        is_alone = False if self.groups is None else np.bincount(self.groups)[self.groups] == 1
+        row = int(np.where(is_alone, -1, distances).argmax())
         named, rows = self._named(row)
         try:
             refit = fit.refit(np.arange(fit.n) != row)
@@ -285,7 +316,10 @@ class _Checker:
                 f"Without {named} there would be no best fit, so the fit depends heavily on this one row. "
                 "Collect more rows, or try a simpler model or a prior."
             )
-            return Check("influence", "broken", finding, rows, f"there would be no best fit without {named}")
+            # Small clean samples are often one row from separation. The fall is at least the row's deviance.
+            fall = float(self.noise.deviance(self.y[row], self.eta[row])) / fit.overdispersion
+            state: State = "broken" if self._is_outlier(fall) or np.isinf(distances[row]) else "unclear"
+            return Check("influence", state, finding, rows, f"there would be no best fit without {named}")
         change = self._change_to(moved)
         words = f"the fitted {self.quantity} would change by {change} on average"
         if fit.degree == 1 and len(self.x) == 1:
@@ -295,10 +329,9 @@ class _Checker:
         shifts = refit.predict_linear(fit.x, fit.groups) - self.eta
         distance = self.noise.variance(self.mean).dot(shifts**2) / fit.parameters / fit.overdispersion
         if distance < COOKS_LIMIT:
-            finding = f"No single row decides the fit. Without {named}, for example, {words}."
+            finding = f"No row was found that decides the fit. Without {named}, for example, {words}."
             return Check("influence", "fine", finding, rows, "no row moves the fit much")
-        left_out = self.noise.deviance(self.y[row], self.eta[row] + shifts[row]) / refit.overdispersion
-        if bonferroni(float(chdtrc(1, left_out)), fit.n) < SIGNIFICANCE:
+        if self._is_outlier((fit.deviance - refit.deviance) / refit.overdispersion):
             finding = (
                 f"{capitalised(named)} is far from the pattern of the other rows. Without it, {words}. "
                 "Check this row for a mistake or a special cause."

@@ -10,7 +10,7 @@ from whysquared.stats.arrays import Floats, Indices
 from whysquared.stats.diagnostics.assumptions import outliers
 from whysquared.stats.diagnostics.assumptions.evidence import Check, State
 from whysquared.stats.diagnostics.assumptions.residuals import Residuals, winsorise
-from whysquared.stats.formatting import capitalised, format_number
+from whysquared.stats.formatting import capitalised, format_number, listed
 
 # A move of the fitted values matters from this share of the residuals' spread, or one standard error if more.
 # More than a few rows must move it twice as far, since any long tail holds many that move it a little.
@@ -81,7 +81,7 @@ def check_influence(sample: Residuals, adjusted: Residuals) -> Check:
     if len(rows := _rows_of_leverage_one(sample)) and sample.fit.n > len(rows):
         named = sample.named(rows)
         finding = f"the fit would pass through {named} whatever y was there, so no other row can check it."
-        finding += " Try a simpler model, or collect more rows with similar x."
+        finding += f" Try a simpler model, or collect more rows with similar {listed(sample.x_names)}."
         return check("broken", rows, finding, f"part of the fit depends only on {named}")
     suspects, are_outliers = adjusted.suspects, len(adjusted.outliers) > 0
     candidates = [suspects.rows] if suspects.p < SUSPICION else []

@@ -20,7 +20,7 @@ from whysquared.stats.diagnostics.assumptions.evidence import (
 )
 from whysquared.stats.diagnostics.assumptions.residuals import CAP, Residuals, midranks
 from whysquared.stats.diagnostics.wording import compared
-from whysquared.stats.formatting import format_number
+from whysquared.stats.formatting import format_number, listed
 from whysquared.stats.solvers.scale import best_scale
 
 # These ratios of spread matter: between two parts of the data, and between residuals and an assumed scale.
@@ -136,7 +136,7 @@ def _compare_parts(sample: Residuals, correlation: float) -> tuple[Check, Residu
     tried = ((_test(each, rows, sizes, scores, inflation), each) for each in _divisions(sample))
     tests = [(*test, each) for test, each in tried if test]
     if not tests:
-        return cannot_tell("spread", "too few rows have different x values"), sample
+        return cannot_tell("spread", f"too few rows differ in {listed(sample.x_names, 'or')}"), sample
     found, widest, narrowest, division = min(tests, key=lambda test: (test[0].p, -test[0].size))
     evidence = replace(found, p=bonferroni(found.p, len(tests)), bound=max(test[0].bound for test in tests))
     subject, wide, narrow = f"the {sample.noun}", division.labels[widest], division.labels[narrowest]
