@@ -34,7 +34,7 @@ def equation(fitted: FittedModel) -> str:
 def _scale(fitted: FittedModel) -> str:
     fit, weighting = fitted.fit, fitted.candidate.weighting
     if isinstance(fit, DiscreteFit):
-        return "variance = p(1 − p)" if fitted.is_binary else "variance = mean"
+        return "variance = p(1\u00a0−\u00a0p)" if fitted.is_binary else "variance = mean"
     symbol, log_y = fit.noise.scale_symbol, fitted.candidate.terms.log_y
     if fit.scale is None:
         size = f"{number(float(fit.scales.min()), 3)} to {number(float(fit.scales.max()), 3)}"

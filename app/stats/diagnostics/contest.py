@@ -217,7 +217,8 @@ class Contest:
             text += ", which could be chance." if is_tie else "."
         elif self.gap < SOME_GAP and is_tie:
             first, second = (a, b) if self.leader.index < self.other.index else (b, a)
-            return f"The corrected AICs of {first} and {second} differ by only {self.gap:.1f}."
+            gap = f"only {self.gap:.1f}" if self.gap >= 0.1 else "less than 0.1"
+            return f"The corrected AICs of {first} and {second} differ by {gap}."
         else:
             text = f"The corrected AIC of {a} is {_amount(self.gap)} lower than that of {b}"
             if is_tie and self._is_only_correction:

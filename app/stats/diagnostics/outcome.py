@@ -11,8 +11,7 @@ FEWEST_COUNTS = 8
 SMALL_COUNT = 3
 # At least this share of the rows must be small counts, and have a Gaussian band that reaches below 0.
 LEAST_SHARE = 0.1
-# Whole numbers from 1 to this are more often ratings than counts.
-TOP_RATING = 10
+TOP_RATING, FEWEST_AT_TOP = 10, 8
 MAX_ROWS_JUDGED = 2000
 
 ADVICE = {
@@ -25,13 +24,20 @@ def suited_family(x: Floats, y: Floats) -> str | None:
     """A key of `ADVICE`, or None. Prices can be whole numbers too, so counts must also lie close to 0."""
     if len(y) > 2 and Bernoulli().allows(y).all() and np.ptp(y):
         return Bernoulli.family
-    if len(y) < FEWEST_COUNTS or not Poisson().allows(y).all() or (y.min() > 0 and y.max() <= TOP_RATING):
+    if len(y) < FEWEST_COUNTS or not Poisson().allows(y).all() or _look_like_ratings(y):
         return None
     rows = systematic_sample(len(y), MAX_ROWS_JUDGED)
     try:
         return Poisson.family if _look_like_counts(x[rows], y[rows]) else None
     except InputError:
         return None
+
+
+def _look_like_ratings(y: Floats) -> bool:
+    """A rating scale starts at 1, or its answers pile up at its top, where counts would thin out."""
+    top = y.max()
+    at_top, just_below = np.count_nonzero(y == top), np.count_nonzero(y == top - 1)
+    return bool(top <= TOP_RATING and (y.min() > 0 or at_top >= max(just_below, FEWEST_AT_TOP)))
 
 
 def _look_like_counts(x: Floats, y: Floats) -> bool:

@@ -19,7 +19,7 @@ SAME_BASIN_DISTANCE, SAME_BASIN_SHARE = 0.2, 0.35
 # A runner-up is this far from the best, and within the 2 nats that bound a 95% likelihood interval.
 RUNNER_UP_DISTANCE, RUNNER_UP_NATS = 0.5, 2.0
 # With a corner, each coefficient of the log scale is perturbed by these multiples of its standard error.
-PERTURBATIONS, MAX_PERTURBATIONS = (2.0, -2.0, 5.0, -5.0), 60
+PERTURBATIONS, MAX_PERTURBATIONS = (1.0, -1.0, 2.5, -2.5, 5.0, -5.0), 90
 # Above this product of rows, thetas and gammas, perturbing costs much and neighbouring minima differ little.
 MAX_PERTURBATION_WORK = 40_000
 

@@ -1,12 +1,14 @@
 """Prints the table of rates in docs/checks.md. Its seed is the first argument."""
 
 import sys
+from contextlib import suppress
 
 import numpy as np
 
 from tests.stats.diagnostics import truths
 from tests.stats.diagnostics.truths import cluster, line
-from whysquared.stats import Huber, Laplace, StudentT, check_assumptions, compare, fit
+from whysquared.errors import InputError
+from whysquared.stats import Bernoulli, Huber, Laplace, Poisson, StudentT, check_assumptions, compare, fit
 
 RUNS = 1000
 T, VARYING = {"noise": StudentT()}, {"log_scale_degree": 1}
@@ -35,6 +37,20 @@ def wins(is_decided=False, **model):
         return found.best == 1 and (not is_decided or (found.strength, found.rows) == ("strong", [2]))
 
     return happens
+
+
+def discrete(noise, n, intercept, slope):
+    """A right model. Separated samples have no fit to check, so they are drawn again."""
+
+    def make(rng):
+        while True:
+            x = rng.uniform(-2, 2, n)
+            y = noise.sample(rng, noise.link.inverse(intercept + slope * x))
+            with suppress(InputError):
+                return x, fit(x, y, noise=noise).y
+
+    z = f"{intercept} + {slope}x".replace("-", "−").replace("1x", "x").removeprefix("0 + ")
+    return f"{noise.label}, z = {z}, {n} rows", "any check is broken", make, check("any", noise=noise)
 
 
 CASES = [
@@ -80,6 +96,12 @@ CASES = [
     ("the same", "Huber does", line(10, truths.outlier), wins(True, noise=Huber())),
     ("Gaussian noise, 10 rows", "varying σ wins", line(10), wins(**VARYING)),
     ("Gaussian noise, 100 rows", "a quadratic wins", line(100), wins(degree=2)),
+    discrete(Bernoulli(), 15, 0, 1),
+    discrete(Bernoulli(), 40, 0, 3),
+    discrete(Bernoulli(), 200, 0, 1),
+    discrete(Poisson(), 15, -2, 1),
+    discrete(Poisson(), 40, 1, 1),
+    discrete(Poisson(), 200, 1, 1),
 ]
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ import statsmodels.api as sm
 from whysquared import stats
 from whysquared.errors import InputError
 from whysquared.stats import Bernoulli, Poisson
+from whysquared.stats.diagnostics.outcome import suited_family
 
 BERNOULLI, POISSON = Bernoulli(), Poisson()
 
@@ -199,3 +200,11 @@ def test_the_held_out_score_is_that_of_statsmodels_on_the_same_folds():
     assert stats.compare([fit]).models[0].held_out_nll == pytest.approx(total / 50)
     scored = stats.cross_validate(lambda x, y: stats.fit(x, y, noise=POISSON), fit.x, fit.y)
     assert scored.nll == pytest.approx(total)
+
+
+def test_a_rating_scale_from_0_is_not_taken_for_a_count():
+    survey = sm.datasets.anes96.load_pandas().data
+    assert suited_family(survey.age.to_numpy(), survey.PID.to_numpy()) is None
+    for intercept in (-1, 0):
+        made = fits(POISSON, drawn(POISSON, lambda x, at=intercept: at + x / 4), 100)
+        assert {suited_family(fit.x, fit.y) for fit in made} == {"poisson"}

@@ -184,3 +184,14 @@ def test_a_varying_laplace_scale_with_a_prior_passes_a_lower_maximum():
     result = fit(x, y, noise=Laplace(), log_scale_degree=1, prior_sd=0.05)
     assert result.coefficients[1] == pytest.approx(0.286, abs=1e-3)
     assert result.nll + (result.coefficients[1] / 0.05) ** 2 / 2 <= cost(best, 0) + 1e-9
+
+
+@pytest.mark.parametrize(
+    ("seed", "n", "shape", "least"),
+    [(397, 120, "skewed", 235.030348), (464, 36, "skewed", 83.667561), (482, 22, "correlated", 42.228707)],
+)
+def test_a_varying_quantile_scale_with_a_prior_finds_a_maximum_close_to_another(seed, n, shape, least):
+    """The least costs are from a scan over both slopes, with the intercept and the scale found exactly."""
+    sample = simulate(n=n, seed=seed, sigma=1.2, shape=shape, coefficients=(12, 0.7))
+    result = fit(sample.x, sample.y, noise=Quantile(tau=0.27), log_scale_degree=1, prior_sd=0.05)
+    assert result.nll + (result.coefficients[1] / 0.05) ** 2 / 2 == pytest.approx(least, abs=1e-5)
