@@ -245,6 +245,11 @@ class Rows:
         names = Names.of(x, y, weights, groups, len(xs))
         return cls(xs, ys, y_max_abs, kept, ws, labelled, names, indexes_differ(x, y, weights, groups))
 
+    @property
+    def places(self) -> Indices:
+        """The place of each of these rows among the user's."""
+        return np.arange(len(self.y)) if self.kept is None else np.flatnonzero(self.kept)
+
     def line_up(self, values: Floats) -> Floats:
         """One value for each of the user's rows: NaN where the row was left out."""
         if self.kept is None:

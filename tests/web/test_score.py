@@ -39,6 +39,7 @@ async def test_predictions_are_scored(client, extra, oracle):
         ({"predictions": [1, None, 2]}, "predictions", "row 2 has none"),
         ({"predictions": [1, 2, 1e200]}, "predictions", "row 3 is larger"),
         ({"predictions": [1, "a", 2]}, "predictions", "must be a number"),
+        ({"predictions": [1, 0, 1]}, "scales", "must be given, because so many predictions equal their y"),
         ({"scales": [1, 2]}, "scales", "y has 3 rows and scales has 2"),
         ({"scales": []}, "scales", "scales has 0"),
         ({"scales": 0}, "scales", "must be above 0"),

@@ -108,8 +108,7 @@ def _rows(x: ArrayLike | None, y: ArrayLike) -> Rows:
 
 def _require(rows: Rows, holds: NDArray[np.bool_], field: str, wording: str) -> None:
     if not holds.all():
-        places = np.arange(len(holds)) if rows.kept is None else np.flatnonzero(rows.kept)
-        raise RowError(field, wording, int(places[holds.argmin()]))
+        raise RowError(field, wording, int(rows.places[holds.argmin()]))
 
 
 def _for_each_row(rows: Rows, given: ArrayLike, field: str) -> Floats:

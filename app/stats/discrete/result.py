@@ -2,18 +2,18 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.linalg.lapack import dtrtri
 from scipy.special import chdtrc, ndtri
 
-from whysquared.errors import InputError
-from whysquared.stats.arrays import EPSILON, Floats, Indices, Rows, as_column, lazy, quietly, squared_lengths
+from whysquared.stats.arrays import EPSILON, Floats, Rows, lazy, quietly, squared_lengths
 from whysquared.stats.discrete import separation
 from whysquared.stats.discrete.families import Discrete, Poisson
 from whysquared.stats.discrete.newton import Objective, blocks, minimise
+from whysquared.stats.fitted_rows import FittedRows
 from whysquared.stats.formatting import format_number, format_score
 from whysquared.stats.groups import Labels
 from whysquared.stats.linear.basis import Basis
@@ -41,7 +41,7 @@ class DiscreteModel:
     prior_sd: float | None = None
 
 
-class DiscreteFit:
+class DiscreteFit(FittedRows):
     """The answer of `fit` for Bernoulli or Poisson. It uses the names of `Fit` wherever they apply.
 
     The coefficients are those of the linear predictor η: the log-odds, or the log of the mean count.
@@ -91,21 +91,6 @@ class DiscreteFit:
         )
 
     @property
-    def x(self) -> Floats:
-        """A number for each row, or a row of numbers if there are several predictors."""
-        x: Floats = self._rows.x[0] if len(self._rows.x) == 1 else self._rows.x.T
-        return x
-
-    @lazy
-    def groups(self) -> NDArray[np.str_] | None:
-        return self._rows.groups.names() if self._rows.groups else None
-
-    @lazy
-    def row_indices(self) -> Indices:
-        """The place of each fitted row among the rows given."""
-        return np.arange(self.n) if self._rows.kept is None else np.flatnonzero(self._rows.kept)
-
-    @property
     def degrees_of_freedom(self) -> int:
         return self.n - self.parameters
 
@@ -116,13 +101,7 @@ class DiscreteFit:
 
     def refit(self, rows: ArrayLike | None = None, y: ArrayLike | None = None) -> "DiscreteFit":
         """The same model on some fitted `rows` (a mask or indices), or on another `y` for each fitted row."""
-        ys = self.y if y is None else as_column(y, "y")
-        if ys.shape != self.y.shape:
-            raise InputError("y", f"needs one value for each of the {self.n:,} fitted rows")
-        chosen = slice(None) if rows is None else np.asarray(rows)
-        groups = None if self.groups is None else self.groups[chosen]
-        data = replace(Rows.read(self.x[chosen], ys[chosen], None, groups), names=self.names)
-        return DiscreteFit(data, self._model, self.level)
+        return DiscreteFit(self._rows_to_refit(rows, y), self._model, self.level)
 
     @property
     def _to_raw(self) -> Floats:

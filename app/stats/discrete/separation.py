@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from whysquared.errors import InputError, RowError
 from whysquared.stats.arrays import Floats, Rows
 from whysquared.stats.discrete.families import Discrete
@@ -28,7 +26,6 @@ def refuse_constant(family: Discrete, y: Floats) -> None:
 
 def explain(family: Discrete, rows: Rows, gains: Floats) -> InputError:
     """`gains` are positive in the rows whose loss can be taken to 0 at no cost to the others."""
-    places = np.arange(len(rows.y)) if rows.kept is None else np.flatnonzero(rows.kept)
     perfect = gains > 1e-6 * gains.max()
     if rows.groups and len(rows.groups.labels) > 1:
         for code in range(len(rows.groups.labels)):
@@ -36,13 +33,13 @@ def explain(family: Discrete, rows: Rows, gains: Floats) -> InputError:
             if perfect[members].all() and _is_at_an_end(family, y := rows.y[members]):
                 cause = f"every y is {y[0]:.0f} in the group that {{row}} belongs to, so there is no best fit"
                 message = f"{cause}: {_limit(family, y[0])} in that group. {_REMEDY}"
-                return RowError("groups", message, int(places[members.argmax()]))
+                return RowError("groups", message, int(rows.places[members.argmax()]))
     if not math.isfinite(family.largest):
         return RowError(
             "y",
             "the zero counts are separated from the other counts, so there is no best fit: "
             f"{_limit(family, 0)} at {{row}}, and no other row is fitted worse. {_REMEDY}",
-            int(places[gains.argmax()]),
+            int(rows.places[gains.argmax()]),
         )
     steeper = f"so there is no best fit: the loss keeps falling as the curve gets steeper. {_REMEDY}"
     if gains.min() > 1e-9 * gains.max():
@@ -50,7 +47,7 @@ def explain(family: Discrete, rows: Rows, gains: Floats) -> InputError:
     return RowError(
         "y",
         f"the 0s and the 1s are separated, except for rows on the boundary such as {{row}}, {steeper}",
-        int(places[gains.argmin()]),
+        int(rows.places[gains.argmin()]),
     )
 
 

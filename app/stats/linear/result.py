@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from whysquared.errors import InputError
-from whysquared.stats.arrays import EPSILON, SMALLEST, Floats, Indices, Rows, as_column, lazy, quietly
+from whysquared.stats.arrays import EPSILON, SMALLEST, Floats, Rows, lazy, quietly
 from whysquared.stats.families import Noise, Scale
+from whysquared.stats.fitted_rows import FittedRows
 from whysquared.stats.groups import Labels
 from whysquared.stats.linear import notices
 from whysquared.stats.linear.description import describe_noise, describe_scale
@@ -29,7 +29,7 @@ from whysquared.stats.linear.prediction import PredictionPoints, curve_at
 from whysquared.stats.summary import write_summary, written
 
 
-class Fit:
+class Fit(FittedRows):
     """The answer of `fit`. Each quantity is computed when first asked for, and is NaN where undefined.
 
     Per-row arrays line up with the rows given, with NaN for a row that was left out.
@@ -59,21 +59,6 @@ class Fit:
         self.predicted = self._predict_at.curve if self._predict_at else None
 
     @property
-    def x(self) -> Floats:
-        """A number for each row, or a row of numbers if there are several predictors."""
-        x: Floats = self._rows.x[0] if len(self._rows.x) == 1 else self._rows.x.T
-        return x
-
-    @lazy
-    def groups(self) -> NDArray[np.str_] | None:
-        return self._rows.groups.names() if self._rows.groups else None
-
-    @lazy
-    def row_indices(self) -> Indices:
-        """The place of each fitted row among the rows given."""
-        return np.flatnonzero(~np.isnan(self.residuals))
-
-    @property
     def scale_is_assumed(self) -> bool:
         return self._model.noise.scale is not None
 
@@ -89,14 +74,7 @@ class Fit:
 
     def refit(self, rows: ArrayLike | None = None, y: ArrayLike | None = None) -> "Fit":
         """The same model on some fitted `rows` (a mask or indices), or on another `y` for each fitted row."""
-        ys = self.y if y is None else as_column(y, "y")
-        if ys.shape != self.y.shape:
-            raise InputError("y", f"needs one value for each of the {self.n:,} fitted rows")
-        chosen = slice(None) if rows is None else np.asarray(rows)
-        weights, groups = (None if one is None else one[chosen] for one in (self.weights, self.groups))
-        data = Rows.read(self.x[chosen], ys[chosen], weights, groups)
-        if data.names is not self.names:
-            data = replace(data, names=self.names)
+        data = self._rows_to_refit(rows, y)
         basis = self._found.basis if rows is None and data.kept is None else None
         return Fit(data, self._model, estimate(data, self._model, basis), level=self.level)
 
