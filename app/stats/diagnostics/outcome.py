@@ -36,7 +36,7 @@ def suited_family(x: Floats, y: Floats) -> str | None:
 def _look_like_ratings(y: Floats) -> bool:
     """A rating scale starts at 1, or its answers pile up at its top, where counts would thin out."""
     top = y.max()
-    at_top, just_below = np.count_nonzero(y == top), np.count_nonzero(y == top - 1)
+    at_top, just_below = int((y == top).sum()), int((y == top - 1).sum())
     return bool(top <= TOP_RATING and (y.min() > 0 or at_top >= max(just_below, FEWEST_AT_TOP)))
 
 

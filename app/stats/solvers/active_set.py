@@ -6,7 +6,7 @@ than it has coefficients. Each step minimises while holding the curve on the poi
 
 import numpy as np
 
-from whysquared.stats.arrays import Floats, max_abs, typical_size
+from whysquared.stats.arrays import SMALLEST, Floats, max_abs, typical_size
 from whysquared.stats.solvers.simplex import DUAL_TOLERANCE, JITTERS, jittered
 
 # A direction with no prior is given this curvature, so that a step along it runs to the next point.
@@ -34,7 +34,7 @@ def active_set(
     """Minimise Σ r (tau − [r < 0]) + ½ Σ precision · theta²; also says whether the method converged."""
     p = len(columns)
     # In these units neither the data nor the prior curves the loss by more than about 1.
-    typical = typical_size(np.abs(y))
+    typical = max(typical_size(np.abs(y)), SMALLEST**2 * max_abs(y))
     units = 1 / np.sqrt(np.einsum("ij,ij->i", columns, columns) / typical + precision)
     columns, precision, theta = columns * units[:, None], precision * units * units, start / units
     jittered_y, negligible = jittered(y, JITTERS[0]), 1e-13 * np.abs(columns).sum(axis=1).max()

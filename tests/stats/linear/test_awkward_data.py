@@ -133,6 +133,11 @@ def test_absolute_error_with_a_prior_survives_points_that_rounding_makes_equal(s
     assert np.isfinite(fit(x, y, noise=Laplace(), prior_sd=1).coefficients).all()
 
 
+def test_absolute_error_with_a_prior_survives_a_median_that_almost_underflows():
+    result = fit([0, 0, 0], [0, 1, 2e-311], noise=Laplace(), degree=0, prior_sd=1)
+    assert result.coefficients == pytest.approx([0])
+
+
 values = st.sampled_from([0, 1, -1, 2, 0.1, 1e-30, 1e9, 1e9 + 1, -1e90]) | st.floats(-10, 10)
 sizes = st.none() | st.sampled_from([1e-100, 1e-12, 1.0, 1e12, 1e100])
 
