@@ -208,3 +208,9 @@ def test_a_rating_scale_from_0_is_not_taken_for_a_count():
     for intercept in (-1, 0):
         made = fits(POISSON, drawn(POISSON, lambda x, at=intercept: at + x / 4), 100)
         assert {suited_family(fit.x, fit.y) for fit in made} == {"poisson"}
+
+
+def test_a_zero_that_holds_down_a_steep_curve_is_not_called_harmless():
+    x, y = [0.36, 144, 0, 0.04, 29, 0.64, 0.01, 0.03, 0.16], [5, 0, 0, 7, 65, 40, 0, 33749, 0]
+    found = checks(stats.fit(x, y, noise=POISSON, degree=2, prior_sd=1))["influence"]
+    assert (found.state, found.rows) == ("unclear", [1])

@@ -325,9 +325,9 @@ class _Checker:
         if fit.degree == 1 and len(self.x) == 1:
             new, old = (format_number(each.coefficients[int(fit.intercept)], 3) for each in (refit, fit))
             words = f"the slope would be {new} instead of {old}, and {words}" if new != old else words
-        # This is Cook's distance from the refit itself, which the formula only approximates.
+        # This is Cook's distance from the refit itself, in a form that also sees a tiny mean become large.
         shifts = refit.predict_linear(fit.x, fit.groups) - self.eta
-        distance = self.noise.variance(self.mean).dot(shifts**2) / fit.parameters / fit.overdispersion
+        distance = (moved - self.mean).dot(shifts) / fit.parameters / fit.overdispersion
         if distance < COOKS_LIMIT:
             finding = f"No row was found that decides the fit. Without {named}, for example, {words}."
             return Check("influence", "fine", finding, rows, "no row moves the fit much")
