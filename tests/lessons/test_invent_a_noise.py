@@ -1,13 +1,22 @@
 """What lesson 15 claims, against scipy and a search of every line on a fine grid."""
 
-from itertools import pairwise
+import re
+from itertools import pairwise, product
 
 import numpy as np
 import pytest
 from scipy import integrate, optimize, special, stats
 
 from tests.lessons.scenes import picture_at
-from whysquared.lessons.invent_a_noise import FLAT_TOPPED, GAUSSIAN, LESSON, LOPSIDED, TWO_PEAKS, figure
+from whysquared.lessons.invent_a_noise import (
+    FLAT_TOPPED,
+    GAUSSIAN,
+    LESSON,
+    LOPSIDED,
+    TWO_PEAKS,
+    figure,
+    shape,
+)
 from whysquared.lessons.invent_a_noise.search import best_lines
 from whysquared.lessons.invent_a_noise.sketch import KNOTS, Sketched
 from whysquared.scene import Edits, points_of
@@ -45,6 +54,17 @@ def test_the_sketch_meets_its_handles_and_the_density_has_area_one(seed):
     assert integrate.quad(noise.density, -60, noise.quantile(0.3), limit=200)[0] == pytest.approx(
         0.3, abs=1e-3
     )
+
+
+def test_between_two_handles_the_sketch_stays_between_their_heights_and_its_tails_fall():
+    extremes = [Sketched(heights=each) for each in product((figure.LOWEST, figure.HIGHEST), repeat=7)]
+    for noise in [*extremes, *map(sketch, range(30))]:
+        pieces = noise.sketch(KNOTS[:-1, None] + np.linspace(0, 1, 21))
+        assert (np.diff(pieces) * np.sign(np.diff(noise.heights))[:, None] >= -1e-12).all()
+        assert pieces.max() == pytest.approx(max(noise.heights))
+        tails = noise.sketch(np.outer([-1, 1], np.linspace(3, 45, 85)))
+        assert (np.diff(tails) <= 0).all()
+        assert tails[:, -1].max() < 1e-9
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -120,14 +140,22 @@ def test_two_equal_peaks_give_two_best_lines_and_the_higher_peak_wins():
         optimize.minimize(lambda line: noise.nll(points.y - line[0] - line[1] * points.x).sum(), [start, 0.4])
         for start in (4, 2)
     )
-    values = picture_at(LESSON, "two-lines", **TWO_PEAKS).values
+    picture = picture_at(LESSON, "two-lines", **TWO_PEAKS)
+    values = picture.values
     assert above.fun == pytest.approx(below.fun) == pytest.approx(float(values["nll"]), abs=0.01)
     assert above.x[0] - below.x[0] > 1.9
-    assert (values["best_lines"], float(values["nll_between"]) > 2 * above.fun) == ("2", True)
+    assert (picture.charts[2].title, float(values["nll_between"]) > 2 * above.fun) == ("2 best lines", True)
     for left, winner in ((0.5, below), (0.6, above)):
         knobs = TWO_PEAKS | {"left_1": left}
-        assert picture_at(LESSON, "two-lines", **knobs).values["best_lines"] == "1"
+        assert picture_at(LESSON, "two-lines", **knobs).charts[2].title == "The best line"
         assert line_at("two-lines", knobs) == pytest.approx(winner.x, abs=0.05)
+
+
+@pytest.mark.parametrize("step", ["try", "flat", "two-lines"])
+def test_a_loss_that_is_flat_for_every_residual_is_said_to_have_many_best_lines(step):
+    for knobs, is_flat in ((shape(*[figure.HIGHEST] * 7), True), (TWO_PEAKS, False), (GAUSSIAN, False)):
+        titles = [chart.title for chart in picture_at(LESSON, step, **knobs).charts]
+        assert ("One of many best lines" in titles) == is_flat
 
 
 @pytest.mark.parametrize(
@@ -155,6 +183,20 @@ def test_the_challenge_needs_both_peaks_but_not_their_exact_heights():
     assert judged(0.02, 0.15, 0.4, 0.08, 0.05, 0.4, 0.05).met
     assert not judged(0.02, 0.25, 0.25, 0.25, 0.25, 0.25, 0.02).met
     assert not judged(*LOPSIDED.values()).met
+
+
+def test_no_single_handle_solves_the_challenge():
+    for name, height in product(figure.HANDLES, np.geomspace(figure.LOWEST, figure.HIGHEST, 12)):
+        assert not judged(*(GAUSSIAN | {name: height}).values()).met
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_hint_names_a_place_where_the_bars_have_more_area_than_the_density(seed):
+    noise = sketch(seed)
+    place = float(re.search(r"Near r = (\S+),", judged(*noise.heights).message)[1].replace("−", "-"))
+    residuals = figure.challenge_fit(figure.Shape(**shape(*noise.heights)))[0].residuals
+    area = integrate.quad(noise.density, place - 0.5, place + 0.5)[0]
+    assert np.mean(np.abs(residuals - place) < 0.5) > area
 
 
 def test_the_challenge_compares_with_the_best_gaussian():

@@ -1,13 +1,17 @@
 """Any density gives a loss: the student shapes one by hand, and the loss and the best line follow."""
 
+import numpy as np
+
+from whysquared.charts import number
 from whysquared.lessons.invent_a_noise import figure
+from whysquared.lessons.invent_a_noise.sketch import KNOTS
 from whysquared.lessons.lesson import Lesson, Option, Question, RightOption, Step, Verdict, remember
 from whysquared.scene import Changes, Scene, Simulated, points_of
-from whysquared.stats import fit
+from whysquared.stats import Floats, Noise, fit
 
 DATA = Simulated(n=24, seed=5, sigma=1.0, intercept=3, slope=0.4)
-GOAL = 0.3
-"""The nats per point by which the challenge's noise must beat the best Gaussian."""
+GOAL = 1.4
+"""The challenge's held-out NLL per point. No sketch reaches it with one handle, but a rough match does."""
 
 
 def shape(*heights: float) -> dict[str, float]:
@@ -25,23 +29,31 @@ def facts() -> dict[str, float | str]:
     points = points_of(Scene(data=DATA))
     return {
         "above": int((fit(points.x, points.y).residuals > 0).sum()),
-        "goal": f"{figure.gaussian_held_out_nll() - GOAL:.2f}",
+        "goal": f"{GOAL:.2f}",
     }
 
 
+def most_underrated(noise: Noise, residuals: Floats) -> float:
+    """The knot around which the share of the residuals is furthest above the area under the density."""
+    shares = (np.abs(residuals - KNOTS[:, None]) < 0.5).mean(axis=1)
+    areas = noise.density(KNOTS[:, None] + np.linspace(-0.475, 0.475, 20)).mean(axis=1)
+    return float(KNOTS[(shares - areas).argmax()])
+
+
 def challenge(_: Scene, knobs: figure.Shape) -> Verdict:
-    gaussian, yours = round(figure.gaussian_held_out_nll(), 2), round(figure.challenge_fit(knobs)[1], 2)
-    goal = round(gaussian - GOAL, 2)
-    if yours > goal:
+    best, yours = figure.challenge_fit(knobs)
+    if round(yours, 2) > GOAL:
+        place = number(most_underrated(knobs.noise, best.residuals))
         return Verdict(
             False,
-            f"Your held-out NLL per point is {yours:.2f}, and the goal is {goal:.2f} or less. Make the "
-            "density high where the bars are high, and low where they are low.",
+            f"Your held-out NLL per point is {yours:.2f}, and the goal is {GOAL:.2f} or less. Near "
+            f"r = {place}, the bars have more area than your density. Raise the handle there, or lower a "
+            "handle where the bars are low.",
         )
     return Verdict(
         True,
-        f"Your noise gives {yours:.2f}, and the best Gaussian gives {gaussian:.2f}. So your noise predicts "
-        "the held-out data better.",
+        f"Your noise gives {yours:.2f}, and the best Gaussian gives {figure.gaussian_held_out_nll():.2f}. So "
+        "your noise predicts the held-out data better.",
     )
 
 
@@ -95,7 +107,7 @@ TWO = Question(
         "That is true for a convex loss, such as absolute error. This loss is not convex.",
     ),
     RightOption(
-        "Yes. The residuals can gather under either peak.",
+        "Yes. The residuals can all be near either peak.",
         "One line puts the residuals near $r = 1$, and the other puts them near $r = -1$. The next step "
         "shows both.",
     ),
@@ -126,7 +138,7 @@ STEPS = (
     Step("try", "Try", "Shape your own noise", GAUSSIAN | UNMOVED),
     Step("explain", "Explain", "From a sketch to a loss", glides=GAUSSIAN | {"right_2": 0.4}),
     Step("lean", "Predict", "A noise with one long tail", LOPSIDED, asks=LEAN, draw=figure.draw_density),
-    Step("lopsided", "See", "The line moves down", GAUSSIAN | UNMOVED, glides=LOPSIDED),
+    Step("lopsided", "See", "A long tail moves the line", GAUSSIAN | UNMOVED, glides=LOPSIDED),
     Step("flat", "See", "A flat top", FLAT_TOPPED | UNMOVED, draw=figure.draw_flat),
     Step("peaks", "Predict", "A noise with two peaks", TWO_PEAKS, asks=TWO, draw=figure.draw_density),
     Step("two-lines", "See", "Two best lines", TWO_PEAKS, draw=figure.draw_two_lines),

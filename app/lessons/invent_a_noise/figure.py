@@ -8,7 +8,7 @@ from pydantic import Field
 
 from whysquared.charts import Axis, Chart, Handle, Knobs, Picture, View, number
 from whysquared.charts.parts import draw_fit, draw_histogram, draw_points
-from whysquared.lessons.invent_a_noise.search import TIE, Minimum, best_lines
+from whysquared.lessons.invent_a_noise.search import Minimum, best_lines
 from whysquared.lessons.invent_a_noise.sketch import KNOTS, Sketched
 from whysquared.lessons.shared import draw_line, sample_of, simulation_of
 from whysquared.scene import Changes, Points, Scene, Simulated, points_of
@@ -103,21 +103,34 @@ def _best(points: Points, noise: Sketched) -> list[Minimum]:
     return best_lines(points, fit(points.x, points.y), noise)
 
 
+def _is_one_of_many(line: Minimum, noise: Sketched) -> bool:
+    """If every residual is on the flat bottom of the loss, the line can move and stay as good."""
+    return bool(noise.penalty(line.residuals).max() < 1e-6)
+
+
+def _best_chart(
+    picture: Picture, points: Points, noise: Sketched, best: Minimum, size: float | None = 3
+) -> Chart:
+    chart = _data_chart(picture, points, best.coefficients, size)
+    if _is_one_of_many(best, noise):
+        chart.title = "One of many best lines"
+    return chart
+
+
 def draw(scene: Scene, knobs: Shape, picture: Picture) -> None:
     points, noise = _points(scene), knobs.noise
     best = _best(points, noise)[0]
     _sketch_chart(picture, noise)
     draw_points(_loss_chart(picture, noise), points, best.residuals, noise.nll(best.residuals), size=3)
-    _data_chart(picture, points, best.coefficients)
-    above = f"{np.count_nonzero(best.residuals > 0)} of {len(points)}"
-    picture.say(above=above)
+    _best_chart(picture, points, noise, best)
+    picture.say(above=f"{np.count_nonzero(best.residuals > 0)} of {len(points)}")
 
 
 def draw_flat(scene: Scene, knobs: Shape, picture: Picture) -> None:
     """The points come first, so that they are large enough to drag."""
     points, noise = _points(scene), knobs.noise
     best = _best(points, noise)[0]
-    data = _data_chart(picture, points, best.coefficients, size=None)
+    data = _best_chart(picture, points, noise, best, size=None)
     data.editing = "move"
     ends = data.x.grid(2)
     line = best.coefficients[0] + best.coefficients[1] * ends
@@ -145,28 +158,23 @@ SYMMETRIC = mirrored(sample_of(Simulated(n=24, seed=3, sigma=0.35, intercept=3, 
 def draw_two_lines(_: Scene, knobs: Shape, picture: Picture) -> None:
     noise = knobs.noise
     best, *others = _best(SYMMETRIC, noise)
-    equal = [each for each in others if each.nll < best.nll + TIE and _are_apart(each, best)][:1]
+    equal = [] if _is_one_of_many(best, noise) else others
     _sketch_chart(picture, noise)
 
     least_squares = fit(SYMMETRIC.x, SYMMETRIC.y)
     across = Axis("shift of the line", -3.5, 3.5)
-    profile = picture.chart("profile", "The NLL of each line", across, Axis("NLL", 0, 150))
+    profile = picture.chart("profile", "The NLL of each shift", across, Axis("NLL", 0, 150))
     shifts, centred = profile.x.grid(141), best.residuals - best.residuals.mean()
     profile.line(shifts, noise.nll(centred - shifts[:, None]).sum(axis=1), ink="residual", width=3)
-    data = _data_chart(picture, SYMMETRIC, best.coefficients)
+    data = _best_chart(picture, SYMMETRIC, noise, best)
     for each in (best, *equal):
         profile.points(-each.residuals.mean(), each.nll, ink="fit", size=5)
     for each in equal:
         draw_line(data, each.coefficients, ink="fit", width=3)
-        data.title = "Two best lines"
-    profile.summary = "Two lines have the smallest NLL." if equal else "One line has the smallest NLL."
-    picture.say(
-        nll=best.nll, best_lines=1 + len(equal), nll_between=float(noise.nll(least_squares.residuals).sum())
-    )
-
-
-def _are_apart(one: Minimum, other: Minimum) -> bool:
-    return bool(np.abs(one.residuals - other.residuals).max() > 0.05)
+        data.title = f"{1 + len(equal)} best lines"
+    places = " and ".join(number(round(-each.residuals.mean(), 1), 2) for each in (best, *equal))
+    profile.summary = f"The NLL is smallest at a shift of {places}."
+    picture.say(nll=best.nll, nll_between=float(noise.nll(least_squares.residuals).sum()))
 
 
 def draw_known(scene: Scene, knobs: Shape, picture: Picture) -> None:
@@ -212,7 +220,7 @@ def draw_challenge(_: Scene, knobs: Shape, picture: Picture) -> None:
     draw_histogram(chart, best.residuals, 20, ink="ghost", fill=0.25, width=0, label="Residuals")
     chart.marks.insert(0, chart.marks.pop())
     _loss_chart(picture, noise)
-    _data_chart(picture, unknown_noise(TRAINING_POINTS), best.coefficients, size=2)
+    _best_chart(picture, unknown_noise(TRAINING_POINTS), noise, best, size=2)
     picture.say(held_out=f"{held_out:.2f}", gaussian=f"{gaussian_held_out_nll():.2f}")
 
 

@@ -22,6 +22,8 @@ MARGIN = 0.15
 """A start may still win from this many nats per point behind the best one."""
 TIE = 1e-7
 """Lines whose NLLs differ by less are equally good."""
+APART = 0.05
+"""Two searches that end nearer than this have found the same line."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ def _starts(noise: Sketched, columns: Floats, residuals: Floats) -> Floats:
 
 @quietly()
 def best_lines(points: Points, least_squares: Fit, noise: Sketched) -> list[Minimum]:
-    """The lowest local minima of the NLL, best first. In a tie, the upper line is first."""
+    """The different lines that have the lowest NLL, from the top down. Usually there is only one."""
     centre, spread = points.x.mean(), points.x.std()
     columns = np.array([np.ones(len(points)), (points.x - centre) / spread])
     problem = Minimisation(columns, least_squares.residuals, noise, columns[:0])
@@ -54,4 +56,8 @@ def best_lines(points: Points, least_squares: Fit, noise: Sketched) -> list[Mini
         residuals = problem.residuals(theta)
         found.append(Minimum(coefficients, residuals, float(noise.nll(residuals).sum())))
     least = min(each.nll for each in found) + TIE
-    return sorted(found, key=lambda each: (max(each.nll, least), each.residuals.mean()))
+    best: list[Minimum] = []
+    for each in sorted(found, key=lambda each: each.residuals.mean()):
+        if each.nll < least and all(np.abs(each.residuals - other.residuals).max() > APART for other in best):
+            best.append(each)
+    return best

@@ -11,7 +11,8 @@ from whysquared.stats import Floats, Noise
 KNOTS = np.arange(-3.0, 4.0)
 """The residuals at which the heights are given."""
 LEAST_TAIL_SLOPE = 0.5
-"""Beyond the last knot the loss rises at least this fast, so that the area is finite."""
+"""A tail of the loss that starts less steeply than this must bend upwards, so that the area is finite."""
+_OUTWARDS = np.array([-1, 1])
 _REACH, _SPACING = 45, 1 / 32
 _GRID = np.arange(-_REACH, _REACH + _SPACING, _SPACING)
 """Beyond it, even the heaviest tail has less than 10⁻⁹ of the area."""
@@ -22,9 +23,10 @@ def _slopes(losses: Floats) -> Floats:
     rises = np.diff(losses)
     before, after = rises[:-1], rises[1:]
     limit = np.minimum(np.minimum(np.abs(before), np.abs(after)), np.abs(before + after) / 4)
-    left, right = 1.5 * rises[[0, -1]] - 0.5 * rises[[1, -2]]
     inner = (np.sign(before) + np.sign(after)) * limit
-    return np.array([min(left, -LEAST_TAIL_SLOPE), *inner, max(right, LEAST_TAIL_SLOPE)])
+    last, next_to_last = _OUTWARDS * rises[[0, -1]], _OUTWARDS * rises[[1, -2]]
+    left, right = _OUTWARDS * np.minimum(1.5 * last - 0.5 * next_to_last, 2 * last).clip(min=0)
+    return np.array([left, *inner, right])
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,8 @@ class Sketched(Noise):
         slopes, rises = _slopes(losses), np.diff(losses)
         start, end = slopes[:-1], slopes[1:]
         inner = [KNOTS[:-1], losses[:-1], start, 3 * rises - 2 * start - end, start + end - 2 * rises]
-        bends = np.maximum(np.diff(losses, 2), 0) / 2
+        least_bends = (LEAST_TAIL_SLOPE - np.abs(slopes[[0, -1]])).clip(min=0)
+        bends = np.maximum(np.diff(losses, 2)[[0, -1]], least_bends) / 2
         left, right = ([KNOTS[side], losses[side], slopes[side], bends[side], 0] for side in (0, -1))
         return np.column_stack((left, np.array(inner), right))
 

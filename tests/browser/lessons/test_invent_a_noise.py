@@ -49,7 +49,7 @@ def test_the_lesson_shows_what_it_says(page, server):
         at("peaks")
 
         at("two-lines")
-        expect(page.get_by_test_id("data-chart")).to_contain_text("Two best lines")
+        expect(page.get_by_test_id("data-chart")).to_contain_text("2 best lines")
         assert number(page, "nll_between") > 2 * number(page, "nll")
         drag(page, handle(page, -1), 0, 20)
         below = coefficients(page)[0]
