@@ -9,6 +9,8 @@ import { numberAt, valueAt } from "./paths.js";
 /** @import { Stage } from "./stage.js" */
 
 const GLIDE_MS = 1400;
+/** A player waits when it has played this long without a new picture. */
+const MAX_LEAD_MS = 400;
 /** Where a slider's ends come from the data, a typed value may exceed them by this factor. */
 const TYPED_BEYOND = 10_000;
 const EMPTY = { "edits.moved": {}, "edits.removed": [], "edits.added": [] };
@@ -117,10 +119,10 @@ function bindChoice(field, { store }) {
 /**
  * Moves numbers smoothly to their targets, until the user takes over.
  * @param {Stage} stage @param {Changes} targets
- * @param {{ms?: number, scripted?: boolean, steady?: boolean, until?: AbortSignal}} options
- *   A `steady` glide has one speed throughout. Whoever aborts `until` also ends the gesture.
+ * @param {{ms?: number, scripted?: boolean, clock?: () => number, until?: AbortSignal}} options
+ *   A glide with its own `clock` has one speed throughout. Whoever aborts `until` also ends the gesture.
  */
-export function glide(stage, targets, { ms = GLIDE_MS, scripted, steady, until }) {
+export function glide(stage, targets, { ms = GLIDE_MS, scripted, clock, until }) {
   const { store, signal } = stage;
   if (matchMedia("(prefers-reduced-motion: reduce)").matches) return store.set(targets, scripted);
   const start = store.scene;
@@ -134,8 +136,8 @@ export function glide(stage, targets, { ms = GLIDE_MS, scripted, steady, until }
     if (until?.aborted) return;
     if (store.scene !== expected) return store.end();
     if (signal.aborted) return store.finish();
-    const time = Math.min(1, (performance.now() - began) / ms);
-    const share = steady ? time : (1 - Math.cos(Math.PI * time)) / 2;
+    const time = Math.min(1, (clock?.() ?? performance.now() - began) / ms);
+    const share = clock ? time : (1 - Math.cos(Math.PI * time)) / 2;
     const between = Object.entries(targets).map(([path, to]) => {
       const from = numberAt(start, path);
       const value = time === 1 || typeof to !== "number" || from == null ? to : from + share * (to - from);
@@ -148,6 +150,24 @@ export function glide(stage, targets, { ms = GLIDE_MS, scripted, steady, until }
     if (time < 1) requestAnimationFrame(move);
     else store.end();
   });
+}
+
+/**
+ * Counts milliseconds of play. On a slow network it waits for pictures, or the run would end unseen.
+ * @param {Stage} stage @param {AbortSignal} signal
+ */
+function playingClock(stage, signal) {
+  let [played, drawn, before] = [0, 0, performance.now()];
+  const noteDrawn = () => {
+    drawn = played;
+  };
+  stage.addEventListener("picture", noteDrawn, { signal });
+  return () => {
+    const now = performance.now();
+    played = Math.min(played + now - before, drawn + MAX_LEAD_MS);
+    before = now;
+    return played;
+  };
 }
 
 /** @param {HTMLElement} button @param {Stage} stage @returns {() => void} Names what a press would do. */
@@ -168,7 +188,8 @@ function bindPlayer(button, stage) {
       const from = place() % end;
       store.begin();
       store.set({ [path]: from });
-      glide(stage, { [path]: end }, { ms: ms * (1 - from / end), steady: true, until: playing.signal });
+      const clock = playingClock(stage, playing.signal);
+      glide(stage, { [path]: end }, { ms: ms * (1 - from / end), clock, until: playing.signal });
       if (!isPlaying()) store.end(); // With reduced motion, the glide has already arrived.
     }
     stage.showControls();

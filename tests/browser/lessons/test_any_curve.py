@@ -9,6 +9,7 @@ from tests.browser.driving import (
     choose,
     drag,
     enter,
+    hold_back,
     link_of,
     number,
     press,
@@ -111,8 +112,15 @@ def moving(person, server):
     return page
 
 
+def tick(page, ms=300):
+    """Twenty steps of training take 300 ms."""
+    page.evaluate("(ms) => { now += ms; return new Promise(requestAnimationFrame); }", ms)
+
+
 def wait(page, ms, step):
-    page.evaluate("(ms) => { now += ms; }", ms)
+    for _ in range(ms // 300):
+        tick(page)
+        settle(page)
     expect(page.locator(".area > canvas").first).to_have_attribute("aria-label", re.compile(f" {step} steps"))
 
 
@@ -126,12 +134,24 @@ def test_a_run_plays_pauses_continues_and_is_one_undo(moving):
     wait(moving, 900, 60)
     button.press("Enter")
     wait(moving, 900, 120)
-    wait(moving, 3100, 300)
+    wait(moving, 3000, 300)
     expect(button).to_have_text("Train")
     moving.keyboard.press("Control+z")
     wait(moving, 0, 60)
     reload(moving)
     assert (step_shown(moving), button.inner_text()) == (60, "Continue")
+
+
+def test_a_run_waits_for_a_slow_network(moving):
+    moving.get_by_test_id("train").click()
+    wait(moving, 900, 60)
+    release = hold_back(moving, "**/views/**")
+    for _ in range(3):
+        tick(moving, 2000)
+    expect(moving.locator('.slider[data-path="knobs.steps"] [type=text]')).to_have_value("87")
+    release()
+    wait(moving, 300, 107)
+    expect(moving.get_by_test_id("train")).to_have_text("Pause")
 
 
 def test_a_drag_stops_the_run_and_asks_for_no_training(moving):
