@@ -219,6 +219,16 @@ def test_the_points_and_the_whole_history_fit_the_axes(step, knobs):
                 assert chart.y.low < np.min(mark["y"]) <= np.max(mark["y"]) < chart.y.high
 
 
+@pytest.mark.parametrize("loss", ["mse", "mae", "huber"])
+def test_a_held_out_loss_that_rises_above_its_start_stays_on_the_chart(loss):
+    edits = Edits(moved={row: (EDITABLE.training.x[row], -2) for row in range(8, 16)})
+    changes = {"step": "losses", "knobs": {"steps": STEPS, "loss": loss}, "edits": edits}
+    chart = LESSON.view.picture(LESSON.opening.model_copy(update=changes)).charts[1]
+    held_out, training = (mark["y"] for mark in chart.marks[:2])
+    assert held_out[0] < held_out.max()
+    assert max(*held_out, *training) < chart.y.high
+
+
 def judged(attempt, steps):
     return LESSON.challenge(LESSON.opening, NetworkKnobs(attempt=attempt, steps=steps))
 

@@ -49,9 +49,9 @@ def challenge(_: Scene, knobs: NetworkKnobs) -> Verdict:
     if nll < TARGET:
         return Verdict(
             True,
-            f"{said} {name} lets σ change with x, and you stopped before the network overfitted. "
-            f"At step {LAST} it would be {run.at(LAST).held_out.nll:.3f}. These held-out points helped you "
-            "to choose, so a fair final score would need other points.",
+            f"{said} {name} lets σ change with x, and you stopped early enough. "
+            f"At step {LAST} the NLL would be {run.at(LAST).held_out.nll:.3f}. These held-out points helped "
+            "you to choose, so a fair final score would need other points.",
         )
     if not knobs.steps:
         return Verdict(False, "The network is not trained yet. Choose a loss, and press Train.")

@@ -97,17 +97,15 @@ def draw_units(_: Scene, knobs: NetworkKnobs, picture: Picture) -> None:
 def draw(_: Scene, knobs: NetworkKnobs, picture: Picture) -> None:
     run = run_on(EVEN, "mse")
     now = run.at(knobs.steps)
-    _draw_data(picture, run, now, y=NEAR_Y)
+    _draw_data(picture, run, now, y=NEAR_Y, band=False)
     _draw_history(picture, run, now)
 
 
 def draw_derivation(_: Scene, knobs: NetworkKnobs, picture: Picture) -> None:
     run = run_on(EVEN, "mse")
     now, points = run.at(knobs.steps), run.training
-    chart, f = (
-        picture.chart("data", "The residuals of the network", X, NEAR_Y),
-        now.curves(points.x)[0],
-    )
+    chart = picture.chart("data", "The residuals of the network", X, NEAR_Y)
+    f = now.curves(points.x)[0]
     chart.segments(points.x, points.y, points.x, f, ink="residual", width=2, label="Residuals")
     chart.line(SPAN, now.curves(SPAN)[0], ink="fit", width=3, label="f(x)")
     chart.points(points.x, points.y, ink="data")
@@ -115,17 +113,13 @@ def draw_derivation(_: Scene, knobs: NetworkKnobs, picture: Picture) -> None:
     chart.summary = f"{_trained(run, now)} Its MSE is {picture.values['loss']}."
 
 
-def draw_edited(scene: Scene, knobs: NetworkKnobs, picture: Picture) -> None:
-    _draw_edited(scene, "mse", knobs.steps, picture)
-
-
 def draw_losses(scene: Scene, knobs: NetworkKnobs, picture: Picture) -> None:
-    _draw_edited(scene, knobs.loss, knobs.steps, picture)
+    draw_edited(scene, knobs, picture, knobs.loss)
 
 
-def _draw_edited(scene: Scene, loss: LossName, step: int, picture: Picture) -> None:
-    run = edited_run(scene.edits, loss, step)
-    now, chart = run.at(step), _data_chart(picture, Axis("y", -2, 11))
+def draw_edited(scene: Scene, knobs: NetworkKnobs, picture: Picture, loss: LossName = "mse") -> None:
+    run = edited_run(scene.edits, loss, knobs.steps)
+    now, chart = run.at(knobs.steps), _data_chart(picture, Axis("y", -2, 11))
     chart.line(SPAN, samples.true_mean(SPAN), ink="truth", dash="dash", label="True curve")
     f = now.curves(SPAN)[0]
     chart.line(SPAN, f, ink="fit", width=3, label="f(x)")
@@ -223,11 +217,14 @@ def _mark_if_untrained(chart: Chart, now: Moment) -> None:
         chart.text(0, chart.y.high, "The network is not trained yet", offset=(0, -1), ink="fit")
 
 
-def _draw_data(picture: Picture, run: Run, now: Moment, held_out: bool = True, y: Axis = Y) -> Chart:
+def _draw_data(
+    picture: Picture, run: Run, now: Moment, y: Axis = Y, *, held_out: bool = True, band: bool = True
+) -> Chart:
     chart, (f, scale) = _data_chart(picture, y), now.curves(SPAN)
-    reach = REACHES[run.loss] * scale
-    chart.band(SPAN, f + reach, f - reach, ink="spread", width=1.25, label=f"{LEVEL:.0%} noise band")
-    chart.line(SPAN, f - reach, ink="spread", width=1.25)
+    if band:
+        reach = REACHES[run.loss] * scale
+        chart.band(SPAN, f + reach, f - reach, ink="spread", width=1.25, label=f"{LEVEL:.0%} noise band")
+        chart.line(SPAN, f - reach, ink="spread", width=1.25)
     if held_out:
         other = run.held_out
         chart.points(
@@ -243,9 +240,9 @@ def _draw_data(picture: Picture, run: Run, now: Moment, held_out: bool = True, y
 def _draw_history(picture: Picture, run: Run, now: Moment, nll: Axis | None = None) -> Chart:
     """The loss at each step so far or, on an `nll` axis, the NLL, which can be compared between losses."""
     columns = [Run.NLL, Run.HELD_OUT_NLL] if nll else [Run.LOSS, Run.HELD_OUT_LOSS]
-    axis = nll or Axis(MEAN_LOSSES[run.loss], 0, 1.1 * float(run.first_record[columns].max()))
-    chart = picture.chart("training", "During training", STEP_AXIS, axis)
     steps, (own, other) = now.history[:, Run.STEP], now.history[:, columns].T
+    axis = nll or Axis(MEAN_LOSSES[run.loss], 0, 1.1 * max(own[0], other[0])).covering(1.05 * other)
+    chart = picture.chart("training", "During training", STEP_AXIS, axis)
     chart.line(steps, other, ink="held-out", width=3, dash="dash", label="Held-out data")
     chart.line(steps, own, ink="data", width=3, label="Training data")
     chart.points(now.step, other[-1], ink="held-out")

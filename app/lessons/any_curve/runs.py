@@ -61,11 +61,6 @@ class Run:
         history = np.vstack([self._records[: -(-step // RECORD_EVERY)], _row(step, own, other)])
         return Moment(step, network, scale, own, other, history)
 
-    @property
-    def first_record(self) -> Floats:
-        record: Floats = self._records[0]
-        return record
-
     def _keep(self) -> None:
         step = self.trainer.steps
         self._weights[step] = self.trainer.weights
