@@ -59,6 +59,7 @@ def test_the_bars_are_bernoulli_probabilities_and_their_losses(low, high):
     assert_allclose(curve["y"], s_curve(curve["x"], low, high))
     actual = stats.bernoulli.pmf(PASSED, p)
     assert_allclose(mark("curve", 1, "bars", **knobs)["y2"], actual)
+    assert_allclose(mark("curve", 1, "points", **knobs)["y"], actual)
     assert_allclose(mark("loss", 1, "bars", **knobs)["y2"], -np.log(actual), atol=1e-12)
     assert said("loss", **knobs)("nll") == pytest.approx(log_loss(PASSED, p, normalize=False), abs=0.005)
 

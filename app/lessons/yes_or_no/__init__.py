@@ -96,21 +96,21 @@ STRAIGHT = Question(
 )
 CONFIDENT = Question(
     "confident",
-    r"A learner fails. One model gave $p = \fact{sure}$ for a pass, and another gave $p = \fact{surer}$. "
-    "How does the second model’s squared error $(y - p)^2$ compare with the first’s?",
+    r"A curve gives $p = \fact{sure}$ to a learner who fails. What happens to the squared error if it gives "
+    r"$p = \fact{surer}$ instead?",
     RightOption(
-        "It is almost the same.",
+        "It stays almost the same.",
         "It only rises from {{ facts.squared_sure }} to {{ facts.squared_surer }}. Cross-entropy rises from "
         "{{ facts.entropy_sure }} to {{ facts.entropy_surer }}.",
     ),
     Option(
-        "It is twice as large.",
+        "It becomes twice as large.",
         "That is true of cross-entropy, which rises from {{ facts.entropy_sure }} to "
         "{{ facts.entropy_surer }}. The squared error only rises from {{ facts.squared_sure }} to "
         "{{ facts.squared_surer }}.",
     ),
     Option(
-        "It is much larger, because of the square.",
+        "It becomes much larger, because of the square.",
         "Squaring makes large residuals much larger. But $y$ and $p$ are between 0 and 1, so this squared "
         "error can never be above 1.",
     ),

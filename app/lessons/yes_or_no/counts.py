@@ -1,4 +1,4 @@
-"""Ice creams sold in an hour: the Poisson distribution, its loss, and the course's three losses together."""
+"""Ice creams sold in a day: the Poisson distribution, its loss, and the course's three losses together."""
 
 import numpy as np
 

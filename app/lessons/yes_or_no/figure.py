@@ -130,9 +130,11 @@ def _draw_yours(knobs: OutcomeKnobs, picture: Picture, with_best: bool) -> Score
 
 def draw_probabilities(_: Scene, knobs: OutcomeKnobs, picture: Picture) -> None:
     probabilities = _draw_yours(knobs, picture, with_best=False).probabilities
-    up = Axis("probability P", 0, 1.12, ticks=Y.ticks)
+    up = Axis("probability P", -0.05, 1.12, ticks=Y.ticks)
     chart = picture.chart("each", "The probability of each learner’s actual result", X, up)
     chart.bars(HOURS - 0.7, 0.0, HOURS + 0.7, probabilities, ink="density")
+    # The bars that matter most are too low to see.
+    chart.points(HOURS, probabilities, ids=LEARNERS, size=3, ink="density")
     worst = probabilities.argmin()
     chart.summary = (
         f"The smallest probability is {number(probabilities[worst], 2)}, for the learner with "

@@ -22,7 +22,7 @@ def test_the_lesson_shows_what_it_says(page, server):
     with walk(page, server, "yes-or-no") as at:
         at("predict")
         at("bernoulli")
-        expect(current(page)).to_contain_text("from −0.19 to 1.20")
+        expect(current(page)).to_contain_text("−0.19 at 0 hours and 1.20 at 60 hours")
 
         at("curve")
         before = likelihood(page)
