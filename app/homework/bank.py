@@ -24,8 +24,9 @@ class Question:
 
     @property
     def html(self) -> str:
+        label = f"{self.variant.link.label} in {TITLE}"
         # The link opens another tab, because leaving the page could end the student's attempt.
-        link = f'<a href="{escape(self.link)}" target="_blank" rel="noopener">{self.variant.link.label}</a>'
+        link = f'<a href="{escape(self.link)}" target="_blank" rel="noopener">{label}</a>'
         return f"{for_platform(self.variant.question())}<p>{link}</p>"
 
 

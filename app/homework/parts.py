@@ -88,9 +88,7 @@ def assuming(sigma: float) -> ModelSpec:
 
 def in_explorer(table: Table, prompt: str, model: ModelSpec | None = None) -> Link:
     exercise = Exercise(prompt=prompt, hidden=_WITHHELD)
-    return explorer_link(
-        "See these data in Why Squared", Scene(data=table, model=model or ModelSpec(), exercise=exercise)
-    )
+    return explorer_link("See these data", Scene(data=table, model=model or ModelSpec(), exercise=exercise))
 
 
 def in_lesson(slug: str, step: str, knobs: Mapping[str, float], prompt: str) -> Scene:

@@ -88,7 +88,7 @@ class CrossEntropy(Task):
             "“Your curve” is the model of your question. The learners here are not those of the question."
         )
         scene = in_lesson(self.lesson, "loss", {"low": low, "high": high}, prompt)
-        return Link("See this model in Why Squared", scene, ())
+        return Link("See this model", scene, ())
 
 
 def _mean_loss(probabilities: Iterable[float]) -> float:

@@ -89,4 +89,4 @@ class InventedDensity(Task):
         scene = in_lesson(self.lesson, "try", knobs, prompt)
         shown = " ".join(LESSONS[self.lesson].view.picture(scene).values.values())
         prints = tuple(map(float, re.findall(r"\d+\.?\d*", shown)))
-        return Link("Shape a similar density in Why Squared", scene, prints)
+        return Link("Shape a similar density", scene, prints)

@@ -82,4 +82,4 @@ class NllFromMse(Task):
         data = Simulated(n=self.n, sigma=math.sqrt(self.best_mse / fit(draws.x, draws.y).mse))
         exercise = Exercise(prompt="These points and this line have the first MSE and NLL of your question.")
         scene = Scene(data=data, model=assuming(self.sigma), exercise=exercise)
-        return explorer_link("See the first line in Why Squared", scene)
+        return explorer_link("See the first line", scene)

@@ -81,4 +81,4 @@ class PoissonLoss(Task):
         cold, warm = (round(math.exp(self.log_mean(x)), 3) for x in HANDLE_TEMPERATURES)
         prompt = "“Your curve” is the model of your question. The days here are not those of the question."
         scene = in_lesson(self.lesson, "counts", {"cold": cold, "warm": warm}, prompt)
-        return Link("See this model in Why Squared", scene, ())
+        return Link("See this model", scene, ())

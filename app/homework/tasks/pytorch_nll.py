@@ -80,4 +80,4 @@ class PytorchNll(Task):
     def scene(self) -> Link:
         prompt = "This network also has an output for σ(x). Its data are not those of your question."
         scene = in_lesson(self.lesson, "two-outputs", TRAINED, prompt)
-        return Link("See a network with two outputs in Why Squared", scene, ())
+        return Link("See a network with two outputs", scene, ())

@@ -72,4 +72,4 @@ class SummedEffects(Task):
     def scene(self) -> Link:
         prompt = f"This is a sum of {self.effects} effects, as in your question. Here they all have one size."
         scene = in_lesson(self.lesson, "add", {"k": self.effects}, prompt)
-        return Link("See a sum of effects in Why Squared", scene, (self.effects,))
+        return Link("See a sum of effects", scene, (self.effects,))
