@@ -50,6 +50,13 @@ def test_a_common_mistake_far_from_a_tight_majority_is_drawn():
     assert Counter(round(x) for x, _ in dots(chart)) == {2: 240, 20: 60}
 
 
+def test_a_mistake_that_a_few_students_share_is_drawn_but_single_distant_answers_are_not():
+    majority = np.random.default_rng(0).normal(2.5, 0.2, 185)
+    (chart,) = plot([*majority, *[6.2, 6.25, 6.3] * 4, 9, 42, -5], right=2.5).charts
+    assert sum(x > 6 for x, _ in dots(chart)) == 12
+    assert {"← 1 lower", "2 higher →"} <= set(words(chart))
+
+
 def test_a_large_class_is_spread_over_the_axis():
     answers = np.append(np.random.default_rng(0).normal(1000, 2, 298), [0, 5000])
     (chart,) = plot(answers).charts

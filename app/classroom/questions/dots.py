@@ -23,7 +23,10 @@ def _near(answers: Floats, right: float | None) -> Floats:
     plausible = distances <= (20 * size or 1e6)
     # In a small class this quantile is the largest distance, so every plausible answer is shown.
     usual = np.quantile(distances[plausible], 0.9, method="higher")
-    return np.asarray(answers[plausible & (distances <= (3 * usual or np.inf))])
+    # An answer that several students share is probably a common mistake, which the teacher wants to see.
+    alike = np.isclose(answers[:, None], answers, rtol=0.05, atol=0).sum(axis=1)
+    is_shared = (alike >= max(3, 0.03 * len(answers))) & (distances <= 4 * size) & (distances > 0.2 * size)
+    return np.asarray(answers[plausible & (is_shared | (distances <= (3 * usual or np.inf)))])
 
 
 def _axis(answers: Floats, right: float | None) -> Axis:
