@@ -10,10 +10,8 @@ import { Consent, isTooLarge, mayShare } from "../teacher/consent.js";
 /** @param {Room} room @param {Scene} scene @returns {Promise<string>} "share", "private", or "" after Esc. */
 async function askConsent(room, scene) {
   const consent = new Consent(room, "question");
-  document.body.append(consent.dialog);
   consent.ask(scene);
   await new Promise((resolve) => consent.dialog.addEventListener("close", resolve));
-  consent.dialog.remove();
   return consent.dialog.returnValue;
 }
 

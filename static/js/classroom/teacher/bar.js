@@ -30,7 +30,7 @@ function followMe(room, stage, signal) {
     if (stage && !share.hidden) consent.askOnce(stage.store.scene);
   }
   watchPage(room, stage, show, signal);
-  return [toggle, here, share, consent.dialog];
+  return [toggle, here, share];
 }
 
 /** @param {Room} room @param {Stage | null} stage @param {AbortSignal} signal */

@@ -53,6 +53,7 @@ export class Consent {
       element("p", {}, who),
       element("div", { class: "buttons" }, ...buttons),
     );
+    this.dialog.addEventListener("close", () => this.dialog.remove());
   }
 
   /** @param {Scene} scene */
@@ -62,7 +63,7 @@ export class Consent {
     const columns = new Intl.ListFormat("en-GB").format(names);
     this.#scene = scene;
     setText(this.#what, `${this.why}, the students’ devices need every row of ${columns} from “${scene.data.name}”.`);
-    if (!this.dialog.open) this.dialog.showModal();
+    if (!this.dialog.open) document.body.appendChild(this.dialog).showModal();
   }
 
   /** @param {Scene} scene */
