@@ -180,3 +180,20 @@ def test_the_ready_made_lecture_is_copied_and_changed_by_touch(browser, server, 
         assert (overflow(page)[0], serious_violations(page)) == (0, [])
         visit(page, f"{server.url}/teach/lectures/fifty-minutes")
         expect(page.locator(".lecture li h2").first).to_have_text(A)
+
+
+def test_a_printed_lecture_has_its_notes_and_answers_and_no_fields(page, server):
+    question = {"kind": "choice", "text": "Which one?", "options": ["This", "That"], "right": 1}
+    own = {
+        "kind": "scene",
+        "title": "Much noise",
+        "scene": {},
+        "notes": "Go slowly.\nThen ask.",
+        "minutes": 3,
+    }
+    open_lecture(page, server.url, own, {"kind": "question", "question": question})
+    page.emulate_media(media="print")
+    expect(page.locator(".lecture :is(input, select, textarea, button):visible")).to_have_count(0)
+    printed = page.locator(".lecture").inner_text()
+    for words in ("Week 3", "Much noise", "Go slowly.\nThen ask.", "3 min", "Correct answer: B. That"):
+        assert words in printed

@@ -74,7 +74,8 @@ export class Row {
     fill(this.#notes, item.notes, evenIfFocused);
     fill(this.#minutes, `${item.minutes ?? ""}`, evenIfFocused);
     if (this.#minutes.value === `${item.minutes ?? ""}`) this.#minutes.setCustomValidity("");
-    one("h2", root).hidden = item.kind === "scene";
+    one("h2", root).classList.toggle("reading", item.kind === "scene");
+    this.#showAnswer(item);
     this.#title.hidden = item.kind !== "scene";
     if (item.kind === "scene") {
       this.#title.placeholder = title;
@@ -92,6 +93,17 @@ export class Row {
     this.#fitted = content;
     notes.style.height = "auto";
     notes.style.height = `${notes.scrollHeight + 2}px`;
+  }
+
+  /** @param {Item} item */
+  #showAnswer(item) {
+    const question = item.kind === "question" ? item.question : null;
+    const right = question?.right ?? null;
+    const line = one(".answer", this.root);
+    line.hidden = right === null;
+    if (right === null) return;
+    const isChoice = question?.kind === "choice";
+    showTypeset(one("span", line), isChoice ? `${"ABCDEF"[right]}. ${question.options[right]}` : `${right}`);
   }
 
   /** The menu of the figures that a question can have. @param {Entry[]} entries @param {number} index */
