@@ -21,7 +21,7 @@ function showTrouble(room, signal) {
 /** @param {Room} room @param {Stage | null} stage */
 function followingStatus({ news, membership, outage, hasOwnQuestion }, stage) {
   if (!news.follow_me || hasOwnQuestion || membership.alone || outage) return "";
-  if (!news.lead) return "Waiting for the teacher";
+  if (!news.lead) return onClassScreen() && news.question.state !== "closed" ? "" : "Waiting for the teacher";
   return stage?.store.isBorrowed && stage.page === news.lead.scene.page ? "Following" : "";
 }
 

@@ -1,10 +1,10 @@
-/** What a lecture needs of the class: to put a question before it, and to make it follow. */
+/** A lecture's question: what is shown before it is asked, and what the clicker does at each stage. */
 
-import { element, newButton, one, setText } from "../core/dom.js";
+import { element, find, newButton, one, setText } from "../core/dom.js";
 import { causeOf, post, withRetries } from "../core/server.js";
 import { askOwn, finish } from "./own/asking.js";
 import { questionPanel } from "./own/panel.js";
-import { currentRoom, onClassScreen } from "./room.js";
+import { onClassScreen, taughtRoom } from "./room.js";
 import { ask, showAnswers } from "./teacher/asking.js";
 import { leaderOf } from "./teacher/leading.js";
 
@@ -12,50 +12,58 @@ import { leaderOf } from "./teacher/leading.js";
 /** @import { OwnQuestion } from "./own/form.js" */
 /** @import { Room } from "./room.js" */
 
+/** @typedef {{label: string, run: () => unknown}} Action */
+/** @typedef {() => Action | null} Offer Gives the clicker's next action, or null once the question needs none. */
+
+/** @param {Room} room @returns {Action} */
+const revealing = (room) => ({ label: "Next: show the answers", run: () => showAnswers(room) });
+
+/** The clicker must still move on when the class cannot be reached. @param {Room} room */
+const isReachable = (room) => room.open && !room.outage;
+
 /**
- * @typedef {object} Offer
- * @property {() => unknown} ask Asks the class now.
- * @property {() => boolean} advance Asks, or else shows the answers. It gives false if both have been done.
+ * A teacher's own question covers the item on screen, even one that was typed in the middle of the lecture.
+ * @param {boolean} isPlanned Whether the item is itself a question, which ends when the lecture moves on.
+ * @returns {Action | null}
  */
-
-function taughtRoom() {
-  const room = currentRoom();
-  return room?.teaching ? room : null;
-}
-
-/** Does nothing unless this tab teaches a class. */
-export function startFollowMe() {
+export function ownQuestionAction(isPlanned) {
   const room = taughtRoom();
-  const once = new AbortController();
-  room?.watch(() => {
-    once.abort();
-    if (room.news.follow_me) leaderOf(room).leadFromThisTab();
-    else leaderOf(room).toggle();
-  }, once.signal);
+  if (!room?.hasOwnQuestion || !isReachable(room)) return null;
+  const { name, state } = room.news.question;
+  if (state !== "revealed") return revealing(room);
+  return isPlanned ? null : { label: "Next: close the question", run: () => finish(room, name) };
 }
 
-/** @param {Room} room @param {string | undefined} name @param {() => unknown} askIt */
-function advanceInClass(room, name, askIt) {
-  const { question } = room.news;
-  // The clicker must still work when the class cannot be reached.
-  if (!room.open || room.outage) return false;
-  if (!room.hasNews) return true;
-  if (question.name === name && question.state === "revealed") return false;
-  if (question.name === name && !question.finished) showAnswers(room);
-  else askIt();
-  return true;
+/** @param {Room} room @param {() => string | undefined} name @param {() => unknown} askIt @param {AbortSignal} signal @returns {Offer} */
+function askThenReveal(room, name, askIt, signal) {
+  /** It stays true while the teacher asks another question, so that the clicker does not return to this one. */
+  let isRevealed = false;
+  room.watch(() => {
+    if (room.news.question.name === name()) isRevealed = room.news.question.state === "revealed";
+  }, signal);
+  return () => {
+    const { question, answered_questions } = room.news;
+    if (isRevealed || !isReachable(room)) return null;
+    if (question.name === name() && !question.finished) return revealing(room);
+    const label = answered_questions.includes(name() ?? "") ? "Next: return to the vote" : "Next: ask the class";
+    return { label, run: () => room.hasNews && askIt() };
+  };
 }
 
-/** @param {string} name @returns {Offer} */
-function offerByName(name) {
-  const room = taughtRoom();
+/** @param {Room} room @param {string} name @param {AbortSignal} signal @returns {Offer} */
+function offerByName(room, name, signal) {
   function askIt() {
-    if (!room) return;
     if (!onClassScreen()) leaderOf(room).leadFromThisTab();
     ask(room, name);
   }
-  return { ask: askIt, advance: () => Boolean(room && advanceInClass(room, name, askIt)) };
+  return askThenReveal(room, () => name, askIt, signal);
 }
+
+/** A lesson's question without a class. @param {string} name @returns {Offer} */
+const answerInLesson = (name) => () => {
+  const right = find(`[data-question="${name}"] [data-right]:not([aria-pressed=true])`);
+  return right ? { label: "Next: show the answer", run: () => right.click() } : null;
+};
 
 /** The question before the class is asked, or for a show of hands. @param {OwnQuestion} question @param {Node[]} controls @param {AbortSignal} signal */
 function showQuestion(question, controls, signal) {
@@ -80,18 +88,16 @@ function showQuestion(question, controls, signal) {
 
 /** @param {OwnQuestion} question @param {AbortSignal} signal @returns {Offer} */
 function offerForHands(question, signal) {
-  const button = newButton("Show the answer", "primary", advance);
+  const button = newButton("Show the answer", "primary", showAnswer);
   button.hidden = (question.right ?? null) === null;
   const how = question.kind === "choice" ? "Raise your hand for your answer." : "Write down your answer.";
   const { reveal } = showQuestion(question, [element("p", { class: "answer-status" }, how), button], signal);
-  function advance() {
-    if (button.hidden) return false;
+  function showAnswer() {
     if (document.activeElement === button) one("main").focus({ preventScroll: true });
     button.hidden = true;
     reveal();
-    return true;
   }
-  return { ask() {}, advance };
+  return () => (button.hidden ? null : { label: "Next: show the answer", run: showAnswer });
 }
 
 /** @param {Room} room @param {OwnQuestion} question @param {Stage | null} stage @param {AbortSignal} signal @param {string} key @returns {Offer} */
@@ -136,7 +142,8 @@ function offerToClass(room, question, stage, signal, key) {
       if (asked && room.open && !onClassScreen()) finish(room, asked);
     }),
   );
-  return { ask: askIt, advance: () => !(hasFailed && !room.hasOwnQuestion) && advanceInClass(room, name(), askIt) };
+  const nextAction = askThenReveal(room, name, askIt, signal);
+  return () => (hasFailed && !room.hasOwnQuestion ? null : nextAction());
 }
 
 /**
@@ -147,7 +154,7 @@ function offerToClass(room, question, stage, signal, key) {
  * @returns {Offer}
  */
 export function offer(question, stage, signal, key = "") {
-  if (typeof question === "string") return offerByName(question);
   const room = taughtRoom();
+  if (typeof question === "string") return room ? offerByName(room, question, signal) : answerInLesson(question);
   return room ? offerToClass(room, question, stage, signal, key) : offerForHands(question, signal);
 }

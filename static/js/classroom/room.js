@@ -51,10 +51,21 @@ export function enter(membership) {
   return entered;
 }
 
+export async function startClass() {
+  const { code, teacher_token } = await call("POST", "rooms");
+  return enter({ role: "teacher", code, token: teacher_token });
+}
+
 /** @param {Role[]} [roles] Those that a new tab may take up. */
 export function currentRoom(roles) {
   const membership = entered ? null : membershipOfThisTab(roles);
   return membership ? enter(membership) : entered;
+}
+
+/** The class that this tab teaches, if there is one. */
+export function taughtRoom() {
+  const room = currentRoom();
+  return room?.teaching ? room : null;
 }
 
 /** Deletes a student and their answers, as after a teacher's rehearsal. @param {Membership} student */

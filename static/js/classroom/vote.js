@@ -1,6 +1,6 @@
 /** A question with options or a number to type, on any page. The server writes its HTML. */
 
-import { all, element, find, setText, targetOf } from "../core/dom.js";
+import { all, element, find, onFontLoad, setText, shrinkToFit, targetOf } from "../core/dom.js";
 import { StillFigure } from "./still-figure.js";
 import { answerStatus, ownAnswer, ownAnswerIn, send, shownNumber } from "./student/answering.js";
 import { NumberField } from "./student/number-field.js";
@@ -16,6 +16,18 @@ const PROMPTS = {
   choice: "Choose one answer. Nobody can see who chose it.",
   number: "Type a number. Nobody can see who sent it.",
 };
+
+/** A long question gives up some size rather than scroll. @param {HTMLElement} ballot @param {AbortSignal} signal */
+export function keepFitted(ballot, signal) {
+  const fit = () => shrinkToFit(ballot, [1, 0.9, 0.8, 0.7, 0.6]);
+  ballot.addEventListener("reply", fit);
+  new ResizeObserver(fit).observe(ballot);
+  onFontLoad(fit, signal);
+}
+
+/** The place of the option that was clicked, or -1. @param {Element} question @param {Event} event */
+const clickedOption = (question, event) =>
+  all(".option", question).findIndex((option) => option.contains(targetOf(event)));
 
 /** @param {ChartSpec} chart A dot plot. @param {Room} room @returns {ChartSpec} */
 function withOwn(chart, room) {
@@ -50,10 +62,13 @@ export class Vote {
     this.dots = new StillFigure("dots", "The answers", signal);
     this.root = element("div", { class: "vote" }, this.#options, this.number.root, this.dots.root, this.#status);
     this.#options.addEventListener("click", (event) => {
-      const choice = all(".option", this.root).findIndex((option) => option.contains(targetOf(event)));
+      const choice = clickedOption(this.root, event);
       const { state } = room.news.question;
       if (choice >= 0 && state === "revealed") this.#explain(choice);
-      else if (choice >= 0 && state === "open" && !room.teaching) send(room, { choice });
+      else if (choice >= 0 && state === "open" && !room.teaching) {
+        send(room, { choice });
+        this.#status.scrollIntoView({ block: "nearest" });
+      }
     });
   }
 
@@ -68,7 +83,7 @@ export class Vote {
     const own = room.teaching ? undefined : ownAnswer(room)?.choice;
     if (html !== this.#html) {
       this.#html = this.#options.innerHTML = html;
-      this.#explain(own);
+      this.#explain(own ?? all(".option", this.root).findIndex((option) => option.matches("[data-right]")));
     }
     all(".option", this.root).forEach((option, index) => {
       option.ariaPressed = String(index === own);
@@ -76,13 +91,16 @@ export class Vote {
     });
     const onPhones = kind === "number" && state === "open" ? "Type a number on your phone." : "";
     setText(this.#status, room.teaching ? onPhones : answerStatus(room, PROMPTS[kind === "number" ? kind : "choice"]));
-    // On a phone the options, or the dots, may be below the fold.
-    const asked = `${room.asked} ${Boolean(dots)}`;
-    if (!room.teaching && this.#asked !== asked) this.root.scrollIntoView({ block: "nearest" });
+    // On a phone the options, or the dots, may be below the fold. If not all fit, the later parts win.
+    const asked = `${room.asked} ${state === "revealed"}`;
+    if (!room.teaching && this.#asked !== asked) {
+      const parts = [this.root, find(".reply:not([hidden])", this.root), find("[data-right]", this.root)];
+      for (const part of parts) part?.scrollIntoView({ block: "nearest" });
+    }
     this.#asked = asked;
   }
 
-  /** @param {number | undefined} choice */
+  /** @param {number} choice */
   #explain(choice) {
     all(".reply", this.root).forEach((reply, index) => {
       reply.hidden = index !== choice;
@@ -106,9 +124,21 @@ export function voteInLesson(room, signal) {
     own.hidden = true;
     own.after(vote.root);
   }
+  /** @type {Map<Element, number>} Students who follow the teacher often choose before the voting opens. */
+  const early = new Map();
+  for (const question of all(".question[data-question]")) {
+    question.addEventListener("click", (event) => {
+      const choice = clickedOption(question, event);
+      if (choice >= 0 && !room.teaching && room.news.follow_me) early.set(question, choice);
+    });
+  }
   room.watch(() => {
     replace(find(`.question[data-question="${room.news.question.name}"]`));
-    if (replaced) vote.show();
+    if (!replaced) return;
+    const choice = early.get(replaced);
+    if (choice !== undefined && room.news.question.state === "open") send(room, { choice });
+    early.delete(replaced);
+    vote.show();
   }, signal);
   room.addEventListener("leave", () => replace(null), { signal });
 }

@@ -1,14 +1,14 @@
 /** Takes a teacher through a lecture, with a clicker or with the bar at the foot of the page. */
 
-import { offer } from "../classroom/offer.js";
-import { currentRoom, EYE_FIT } from "../classroom/room.js";
+import { offer, ownQuestionAction } from "../classroom/offer.js";
+import { EYE_FIT, taughtRoom } from "../classroom/room.js";
 import { element, find, newButton, one, publishHeight, setText } from "../core/dom.js";
 import { goOrExplain } from "../core/navigation.js";
 import { withRetries } from "../core/server.js";
 import { bindClicker } from "../lessons/clicker.js";
 import { stepsOf } from "../lessons/steps.js";
 import { browserNotes } from "../storage/notes.js";
-import { leadClass, openEyeFit, stopLeading } from "./audience.js";
+import { finishOwnQuestion, leadClass, openEyeFit, stopLeading } from "./audience.js";
 import { catalogue, titleOf } from "./catalogue.js";
 import { showOutline } from "./outline.js";
 import { isPresenting, updatePresentation } from "./place.js";
@@ -52,6 +52,7 @@ class Presenter {
     showBar([this.#back, this.#outline, this.#next], signal);
     bindClicker({ next: () => this.next(), back: () => this.back(), leave: () => this.#showOutline() }, signal);
     this.steps?.addEventListener("show", () => this.#showPlace());
+    document.addEventListener("reply", () => this.#showPlace(), { signal });
     signal.addEventListener("abort", () => this.#leavingItem.abort());
     watchLectures(() => this.#reread(), signal);
     const ending = find(".lecture-end");
@@ -72,24 +73,23 @@ class Presenter {
     return this.#item?.kind === "question" ? null : this.steps;
   }
 
+  /** @returns {import("../classroom/offer.js").Action} */
+  get #nextAction() {
+    const more = this.#derivation?.hasMore ? { label: "Show more", run: () => this.#derivation?.next() } : null;
+    const onward = { label: "Next", run: () => this.#goTo(this.index + 1) };
+    return ownQuestionAction(this.#item?.kind === "question") ?? more ?? this.#offered?.() ?? onward;
+  }
+
   next() {
     if (this.#isMoving || !this.#item) return;
-    if (this.#derivation?.hasMore) this.#derivation.next();
-    else if (!this.#offered?.advance() && !this.#answerForHands()) this.#goTo(this.index + 1);
+    this.#nextAction.run();
+    this.#showPlace();
   }
 
   back() {
     if (this.#isMoving) return;
     if (this.#derivation?.hasLess) this.#derivation.back();
     else if (this.index > 0) this.#goTo(this.index - 1);
-  }
-
-  /** Without a class, a lesson's question gets its answer before the lecture goes on. */
-  #answerForHands() {
-    const right = find(`${QUESTION_ON_SCREEN} [data-right]:not([aria-pressed=true])`);
-    if (!right || !this.#derivation || currentRoom()?.teaching) return false;
-    right.click();
-    return true;
   }
 
   /** @param {number} index */
@@ -99,6 +99,7 @@ class Presenter {
     const address = addressAt(entries, index);
     const [from, to] = [figureAt(entries, this.index), figureAt(entries, index)];
     this.#isMoving = true;
+    finishOwnQuestion();
     if (stage && address.pathname === location.pathname) {
       this.#leavingItem.abort();
       if (to && to.key !== from?.key) await showFigure(stage, to, from?.item.kind === "step");
@@ -120,6 +121,7 @@ class Presenter {
     const question = this.#question;
     this.#offered = question ? offer(question, stage, this.#leavingItem.signal, key) : null;
     if (question === EYE_FIT) openEyeFit(this.#leavingItem.signal);
+    taughtRoom()?.watch(() => this.#showPlace(), this.#leavingItem.signal);
     this.#showPlace();
   }
 
@@ -134,7 +136,7 @@ class Presenter {
     const { entries } = this.lecture;
     const isEnd = !this.#item;
     setText(this.#place, isEnd ? "The end" : `${this.index + 1} of ${entries.length}`);
-    setText(this.#next, this.#derivation?.hasMore ? "Show more" : "Next");
+    setText(this.#next, this.#nextAction.label);
     this.#back.disabled = this.index === 0 && !this.#derivation?.hasLess;
     this.#next.disabled = isEnd;
   }

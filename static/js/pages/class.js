@@ -1,5 +1,5 @@
 import { Figure } from "../charts/figure.js";
-import { CLASS_SCREEN, currentRoom, enter, removeStudent } from "../classroom/room.js";
+import { CLASS_SCREEN, currentRoom, enter, removeStudent, startClass } from "../classroom/room.js";
 import { showClassScreen } from "../classroom/screen.js";
 import { listClasses, progressIn } from "../classroom/teacher/classes.js";
 import { all, embedded, newButton, one, setText } from "../core/dom.js";
@@ -18,11 +18,6 @@ async function join(typed) {
   const known = stored({ role: "student", code });
   const { token } = known ?? (await call("POST", `rooms/${code}/participants`));
   enter({ ...known, role: "student", code, token, alone: false });
-}
-
-async function startClass() {
-  const { code, teacher_token } = await call("POST", "rooms");
-  enter({ role: "teacher", code, token: teacher_token });
 }
 
 /** A student's link ends in the class's code, and a teacher's in the code and the key. */

@@ -25,7 +25,12 @@ SHOWN = "{{7*7}}? <script>alert(1)</script> $5 and $10"
 OFFER = """async ([question, root]) => {
     const { offer } = await import(`${root}classroom/offer.js`);
     window.item = new AbortController();
-    window.offered = offer(question, null, item.signal);
+    const nextAction = offer(question, null, item.signal);
+    window.advance = () => {
+        const action = nextAction();
+        action?.run();
+        return Boolean(action);
+    };
 }"""
 CHOICE = {"kind": "choice", "text": "Which one?", "options": ["This", "That"], "right": 1}
 
@@ -251,12 +256,12 @@ def test_an_offered_question_is_asked_and_revealed_by_the_clicker(teacher, perso
     go_to(teacher, "Explorer")
     follow_me(teacher)
     teacher.evaluate(OFFER, [CHOICE, scripts(teacher)])
-    assert teacher.evaluate("[offered.advance(), offered.advance()]") == [True, True]
+    assert teacher.evaluate("[advance(), advance()]") == [True, True]
     vote(student, 1)
     shows(teacher, "1 answered")
-    assert teacher.evaluate("offered.advance()")
+    assert teacher.evaluate("advance()")
     expect(teacher.locator(".share")).to_have_text(["0% (0)", "100% (1)"])
-    assert not teacher.evaluate("offered.advance()")
+    assert not teacher.evaluate("advance()")
     teacher.evaluate("item.abort()")
     shows(student, "Following")
     teacher.evaluate(OFFER, [CHOICE, scripts(teacher)])
@@ -268,8 +273,25 @@ def test_without_a_class_it_is_a_show_of_hands(page, server):
     visit(page, f"{server.url}/lessons/by-eye?projector")
     page.evaluate(OFFER, [CHOICE, scripts(page)])
     expect(page.locator(".question-panel .option")).to_have_text(["This", "That"])
-    assert page.evaluate("[offered.advance(), offered.advance()]") == [True, False]
+    assert page.evaluate("[advance(), advance()]") == [True, False]
     expect(page.locator(".question-panel .option")).to_have_text(["This", "That Correct"])
     assert overflow(page) == [0, 0] and not serious_violations(page)
     page.evaluate("item.abort()")
     expect(page.locator(".step").first).to_be_visible()
+
+
+def test_right_to_left_text_reads_from_the_right_around_a_formula(teacher, person):
+    student = join(person(), teacher.link)
+    write(teacher, r"מהו $\sigma$ כאן?", "כן", "לא")
+    ask(teacher)
+    for page in (teacher, student):
+        expect(page.locator("#vote-text math")).to_be_visible()
+        first, formula, mark = page.locator("#vote-text").evaluate("""(text) => {
+            const range = new Range();
+            range.selectNode(text.firstChild);
+            const first = range.getBoundingClientRect().x;
+            range.selectNodeContents(text.lastChild);
+            range.setStart(text.lastChild, text.lastChild.length - 1);
+            return [first, ...[text.querySelector("math"), range].map((at) => at.getBoundingClientRect().x)];
+        }""")
+        assert first > formula > mark

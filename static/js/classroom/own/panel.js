@@ -1,25 +1,19 @@
 /** A teacher's own question, beside the figure of whatever page the teacher is on. */
 
-import { element, newButton, one, onFontLoad, shrinkToFit } from "../../core/dom.js";
+import { element, newButton, one } from "../../core/dom.js";
 import { questionControls } from "../teacher/asking.js";
-import { Vote } from "../vote.js";
+import { keepFitted, Vote } from "../vote.js";
 import { finish } from "./asking.js";
 
 /** @import { Stage } from "../../core/stage.js" */
 /** @import { Room } from "../room.js" */
-
-const SIZES = [1, 0.9, 0.8, 0.7, 0.6];
 
 /** @param {HTMLElement} question @param {Node[]} controls @param {AbortSignal} signal */
 export function questionPanel(question, controls, signal) {
   const ballot = element("div", { class: "ballot" }, question);
   const attributes = { class: "question-panel", "aria-label": "Question for the class", hidden: "" };
   const panel = element("section", attributes, ballot, element("footer", {}, ...controls));
-  // A long question gives up some size rather than scroll.
-  const fit = () => shrinkToFit(ballot, SIZES);
-  ballot.addEventListener("reply", fit);
-  new ResizeObserver(fit).observe(panel);
-  onFontLoad(fit, signal);
+  keepFitted(ballot, signal);
   one("main").before(panel);
   signal.addEventListener("abort", () => panel.remove());
   return panel;

@@ -51,5 +51,11 @@ export function invitation(room, signal) {
 export function joiningDialog(room, signal) {
   const dialog = element("dialog", { class: "joining", "aria-label": "How to join" }, invitation(room, signal));
   dialog.append(newButton("Close", "quiet", () => dialog.close()));
+  // A clicker has no other way to close it.
+  dialog.addEventListener("keydown", (event) => {
+    if (!["PageDown", "ArrowRight"].includes(event.key)) return;
+    event.preventDefault();
+    dialog.close();
+  });
   return dialog;
 }

@@ -1,18 +1,17 @@
 /** The teacher's controls on the class screen. */
 
-import { download, element, find, newButton, one, shrinkToFit } from "../../core/dom.js";
+import { download, element, find, newButton, one } from "../../core/dom.js";
 import { causeOf, ROOT } from "../../core/server.js";
 import { forget, stored } from "../../storage/memberships.js";
 import { ownQuestionButton } from "../own/writing.js";
 import { EYE_FIT, removeStudent } from "../room.js";
+import { keepFitted } from "../vote.js";
 import { questionControls } from "./asking.js";
 import { invitation, joiningDialog } from "./invitation.js";
 import { bindKey } from "./key.js";
 import { questionMenu } from "./menu.js";
 
 /** @import { Room } from "../room.js" */
-
-const SIZES = [1, 0.9, 0.8, 0.7, 0.6];
 
 /** It shows only if this browser has also joined the class as a student. @param {Room} room @param {AbortSignal} signal */
 function rehearsalButton(room, signal) {
@@ -53,11 +52,7 @@ export function addTeacherControls(room, root, signal) {
   one("footer", root).append(questionControls(room, signal), others);
   one(".board-tools").hidden = false;
   if (room.membership.page) Object.assign(one(".board-tools a"), { href: room.membership.page, hidden: false });
-  const ballot = one(".ballot", root);
-  // A long question gives up some size rather than scroll.
-  const fit = () => shrinkToFit(ballot, SIZES);
-  ballot.addEventListener("reply", fit);
-  new ResizeObserver(fit).observe(ballot);
+  keepFitted(one(".ballot", root), signal);
   one("[data-command=results]").addEventListener("click", () => downloadResults(room));
   one("[data-command=end]").addEventListener("click", () => one("dialog#end-class").showModal());
   one("[data-ends]").addEventListener("click", async () => {

@@ -5,7 +5,7 @@ import { all, find, isTyping, newButton, one, onFontLoad, setText } from "../../
 import { goOrExplain } from "../../core/navigation.js";
 import { causeOf } from "../../core/server.js";
 import { browserNotes } from "../../storage/notes.js";
-import { startClass } from "../audience.js";
+import { startClassForLecture } from "../audience.js";
 import { counted, lengthOf, titleOf } from "../catalogue.js";
 import { beginPresentation, lectureAddress, ON_SCREEN } from "../presentation.js";
 import * as storage from "../storage.js";
@@ -128,7 +128,7 @@ export class Editor extends EventTarget {
   }
 
   async #startClass() {
-    await startClass();
+    await startClassForLecture();
     return beginPresentation(this.lecture, 0, true);
   }
 
