@@ -19,7 +19,7 @@ const PROMPTS = {
 
 /** A long question gives up some size rather than scroll. @param {HTMLElement} ballot @param {AbortSignal} signal */
 export function keepFitted(ballot, signal) {
-  const fit = () => shrinkToFit(ballot, [1, 0.9, 0.8, 0.7, 0.6]);
+  const fit = () => shrinkToFit(ballot, [1, 0.9, 0.8, 0.7, 0.6, 0.55]);
   ballot.addEventListener("reply", fit);
   new ResizeObserver(fit).observe(ballot);
   onFontLoad(fit, signal);
