@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy.optimize import brentq
 from scipy.special import ndtri
 
 from whysquared import stats
@@ -79,6 +78,7 @@ def _varying(fit: Fit) -> Numbers:
 
 def _huber_with_rule(fit: Fit, rule: Callable[[Fit], float | np.floating[Any]]) -> Fit:
     """The fit at the assumed scale that makes `rule` equal to 1. Each library has its own rule."""
+    from scipy.optimize import brentq  # It is slow to load, and would delay the server's start.
 
     def at(scale: float) -> Fit:
         return stats.fit(fit.x, fit.y, noise=fit.noise.with_scale(scale))
