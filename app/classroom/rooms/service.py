@@ -76,6 +76,9 @@ class Rooms:
             await asyncio.sleep(SWEEP_SECONDS)
 
     def close(self) -> None:
+        """Waits for a sweep or an upgrade that is under way, whose connection would otherwise stay open."""
+        for writer in list(self._writers.values()):
+            writer.shutdown()
         if self._store:
             self._store.engine.dispose()
 
