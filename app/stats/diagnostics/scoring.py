@@ -145,7 +145,8 @@ def _linear_predictor(rows: Rows, noise: Discrete, means: Floats) -> Floats:
 
 
 def _scale_for(noise: Noise, residuals: Floats) -> float:
-    return noise.scale or best_scale(noise, residuals) or SMALLEST
+    """NaN if the best scale would be 0, as for an exact fit, because the likelihood is then undefined."""
+    return noise.scale or best_scale(noise, residuals) or math.nan
 
 
 def _losses(sse: Floats, penalty: Floats, log_term: Floats, n: int) -> Losses:

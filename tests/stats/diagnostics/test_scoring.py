@@ -24,6 +24,15 @@ every_family = pytest.mark.parametrize("family", FAMILIES.values())
 X, Y = cloud(1)
 
 
+@every_family
+def test_a_curve_through_every_point_has_no_likelihood_unless_a_scale_is_given(family):
+    x, y = [1, 2, 3], [2, 4, 6]
+    exact = score(x, y, [0, 2], noise=family())
+    assert exact.sse == 0
+    assert np.isnan([exact.scale, exact.nll, exact.likelihood, fit(x, y, noise=family()).nll]).all()
+    assert np.isfinite(score(x, y, [0, 2], noise=family(1)).nll)
+
+
 def test_a_score_is_the_product_of_its_densities():
     result = score(X, Y, [0.5, 1, -0.1], noise=Gaussian(2))
     residuals = Y - 0.5 - X + 0.1 * X**2
