@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 import pytest
 
 from tests.charts.scenes import LONG, OTHERS, STEPS, changed, table
+from whysquared.scene import Scene
 
 pytestmark = pytest.mark.anyio
 
@@ -41,6 +42,13 @@ async def test_long_names_do_not_push_the_edits_out_of_the_caption(client):
     scene = table(x=LONG, y=LONG.upper(), groups=[f"{n} {LONG}" for n in range(7)])
     caption = caption_of(await ask(client, changed(scene, {"edits.removed": [0]})))
     assert caption.endswith("n = 59. For this figure, 1 point was left out.")
+
+
+async def test_a_lesson_says_that_its_data_are_made_up_if_it_shows_any(client):
+    learners = Scene(page="yes-or-no")
+    assert caption_of(await ask(client, learners, caption=False)) == "The data are made up."
+    bells = Scene(page="what-sigma-controls", step="three")
+    assert "made up" not in caption_of(await ask(client, bells))
 
 
 async def test_the_truth_behind_simulated_data_is_not_given_away(client):

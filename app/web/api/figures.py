@@ -1,8 +1,10 @@
 """A scene as a Plotly figure, for slides and reports."""
 
+import numpy as np
 from fastapi import APIRouter
 from pydantic import Field
 
+from whysquared.charts.chart import Chart
 from whysquared.charts.export import PlotlyFigure, Shape, Theme, figure_of
 from whysquared.datasets import DATASETS
 from whysquared.lessons import LESSONS
@@ -48,6 +50,11 @@ def _edits(scene: Scene) -> str:
     return f" For this figure, {listed(made)}." if made else ""
 
 
+def _has_data(chart: Chart) -> bool:
+    """Up to three dots only mark places on curves."""
+    return any(mark["kind"] == "points" and np.size(mark["x"]) > 3 for mark in chart.marks)
+
+
 def _size(name: str, ask: FigureRequest) -> Size:
     return Size(view_named(name).size(ask.scene).numbers, is_simple=False)
 
@@ -56,7 +63,10 @@ def _size(name: str, ask: FigureRequest) -> Size:
 def figure(name: ViewName, ask: FigureRequest) -> PlotlyFigure:
     """A scene's charts as a Plotly figure, which `plotly.graph_objects.Figure` takes as it is."""
     picture = view_named(name).picture(ask.scene, for_export=True)
-    # A lesson's step need not draw the scene's simulated data, or its edits.
-    is_credited = name not in LESSONS or isinstance(ask.scene.data, BuiltIn)
-    credit = _source(ask.scene) + _edits(ask.scene) if is_credited else ""
+    if name in LESSONS and isinstance(ask.scene.data, Simulated):
+        # A lesson's step may draw data of its own, or none, in place of the scene's data and edits.
+        shown = [chart for chart in picture.charts if ask.chart in (None, chart.name)]
+        credit = "The data are made up." if any(map(_has_data, shown)) else ""
+    else:
+        credit = _source(ask.scene) + _edits(ask.scene)
     return figure_of(picture, ask.chart, ask.shape, ask.theme, ask.caption, credit)
