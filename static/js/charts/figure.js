@@ -37,7 +37,8 @@ export class Figure {
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", restyle, { signal });
     addEventListener("resize", restyle, { signal });
     onFontLoad(restyle, signal);
-    for (const type of ["pointerover", "focusin"]) {
+    // Not "pointerover", which also fires when a term appears under a resting mouse.
+    for (const type of ["pointermove", "pointerdown", "focusin"]) {
       document.addEventListener(type, (event) => this.#highlightFrom(targetOf(event)), { signal });
     }
     root.addEventListener(
