@@ -73,6 +73,7 @@ def draw(scene: Scene, _: Knobs, picture: Picture) -> None:
         raise InputError(
             "model.log_scale_degree", "σ cannot vary with x in the explorer; use the lab for that"
         )
+    scene.model.noise.build()  # This refuses Bernoulli and Poisson, which have no density to draw.
     original = unedited(scene.data, scene.variables)
     points, axes = edited(original, scene.edits), _base_axes(scene, original)
     picture.layout = "hero"

@@ -132,6 +132,12 @@ def test_the_shorter_curves_of_a_drag_are_within_a_pixel_or_two_of_those_at_rest
         assert gaps[fine["y"] < chart.y.high].max() < 0.01 * chart.y.span
 
 
+@pytest.mark.parametrize("family", ["bernoulli", "poisson"])
+def test_a_model_without_a_density_is_sent_to_the_lab(family):
+    with pytest.raises(InputError, match="use the lab"):
+        VIEW.picture(scene_with(family, scale=None))
+
+
 def test_too_many_points_are_refused_by_name():
     with pytest.raises(InputError, match="at most 5,000 points"):
         VIEW.picture(scene_with(data=Simulated(n=5001)))

@@ -104,11 +104,13 @@ def test_a_drag_trains_nothing_and_displaces_nobody(trained_steps):
 
 def test_added_points_are_limited_and_the_button_keeps_to_the_limit():
     scene = LESSON.opening
-    for _ in range(runs.MAX_ADDED + 2):
+    for _ in range(runs.MAX_ADDED):
         added = figure.add_outlier(scene, NetworkKnobs())["edits.added"]
         scene = scene.model_copy(update={"edits": Edits(added=added)})
     assert len(set(added)) == runs.MAX_ADDED
     assert all(true_mean(x) - y > 5 * SIGMA for x, y in added)
+    with pytest.raises(InputError, match="at most"):
+        figure.add_outlier(scene, NetworkKnobs())
     with pytest.raises(InputError, match="at most"):
         edited_run(Edits(added=[*added, (1, 1)]), "mse", 1)
 

@@ -1,6 +1,7 @@
 """What holds for every lesson's steps, questions and figure."""
 
 import re
+from itertools import product
 
 import pytest
 from hypothesis import given, settings
@@ -78,7 +79,16 @@ def test_any_scene_gives_a_picture_or_a_reason(lesson, data):
     )
     odd = data.draw(st.just({}) | st.sampled_from(ODD_PARTS))
     step = data.draw(st.sampled_from([*(step.name for step in lesson.steps), ""]))
-    scene = lesson.opening.model_copy(update={"knobs": knobs, "step": step, **odd})
+    check_picture_or_reason(lesson, odd, knobs=knobs, step=step)
+
+
+def test_every_step_gives_a_picture_or_a_reason_for_every_odd_scene(lesson):
+    for step, odd in product(lesson.steps, ODD_PARTS):
+        check_picture_or_reason(lesson, odd, step=step.name)
+
+
+def check_picture_or_reason(lesson, odd, **parts):
+    scene = lesson.opening.model_copy(update=parts | odd)
     try:
         picture, checked = lesson.view.picture(scene), lesson.view.knobs_of(scene)
         assert to_json([picture, *(action(scene, checked) for action in lesson.view.actions.values())])

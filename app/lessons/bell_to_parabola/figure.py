@@ -5,6 +5,7 @@ from pydantic import Field
 
 from whysquared.charts import Axis, Chart, Dash, Handle, Knobs, Picture, View, number
 from whysquared.charts.parts import draw_points
+from whysquared.errors import InputError
 from whysquared.lessons.bell_to_parabola.morph import REACH, draw_morph
 from whysquared.lessons.shared import Line, draw_line
 from whysquared.scene import Changes, Points, Scene, points_of
@@ -115,6 +116,8 @@ def draw_surface(scene: Scene, knobs: MorphKnobs, picture: Picture) -> None:
 def draw_five(scene: Scene, knobs: MorphKnobs, picture: Picture) -> None:
     """Five scores against the slope of a line through the middle of the points."""
     points, picture.layout = points_of(scene), "hero"
+    if not len(points):
+        raise InputError("edits.removed", "there are no points left")
     line = (float(points.y.mean() - knobs.slope * points.x.mean()), knobs.slope)
     yours, best = _scored(points, line, knobs, picture)
     slopes, optimum = SLOPES.grid(), float(best.coefficients[1])

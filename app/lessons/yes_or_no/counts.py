@@ -25,7 +25,7 @@ EXAMPLE = 13
 """The day that the derivation follows."""
 
 X, Y = Axis("temperature x (°C)", -1, 32), Axis("ice creams sold y", -3.5, 19.5)
-COUNTS = np.arange(25.0)
+COUNTS = np.arange(31.0)
 HANDLE_INKS = "prior", "density"
 
 
