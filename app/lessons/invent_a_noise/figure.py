@@ -1,6 +1,6 @@
 """A density shaped by its handles, the loss that it gives, and the line that this loss chooses."""
 
-from functools import cache
+from functools import cache, cached_property
 from typing import Literal
 
 import numpy as np
@@ -46,7 +46,7 @@ class Shape(Knobs):
     right_3: float = _height(6)
     known: Literal["gaussian", "laplace", "huber", "student_t", "quantile"] = "laplace"
 
-    @property
+    @cached_property
     def noise(self) -> Sketched:
         return Sketched(heights=tuple(getattr(self, name) for name in HANDLES))
 

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from whysquared.lessons.invent_a_noise.sketch import Sketched
+from whysquared.lessons.invent_a_noise.sketch import SHIFTS, Sketched
 from whysquared.scene import Points
 from whysquared.stats import Fit, Floats, quietly
 from whysquared.stats.solvers.newton import newton
 from whysquared.stats.solvers.problem import EMPTY, Minimisation
 
 # The grid's lines differ from the least-squares line by a shift, and by a tilt per standard deviation of x.
-SHIFTS, TILTS = np.linspace(-4.2, 4.2, 43), np.linspace(-3, 3, 31)
+TILTS = np.linspace(-3, 3, 31)
 _OFFSETS = np.stack(np.meshgrid(SHIFTS, TILTS), axis=-1)
 MAX_STARTS = 6
 MARGIN = 0.15
@@ -35,7 +35,7 @@ class Minimum:
 
 def _starts(noise: Sketched, columns: Floats, residuals: Floats) -> Floats:
     """The best of the grid's lines that are no worse than their four neighbours."""
-    losses = noise.rough_penalty(residuals - _OFFSETS.dot(columns)).mean(axis=-1)
+    losses = noise.shifted_penalties(residuals - np.outer(TILTS, columns[1])).mean(axis=1)
     padded = np.pad(losses, 1, mode="edge")
     neighbours = np.minimum.reduce([padded[2:, 1:-1], padded[:-2, 1:-1], padded[1:-1, 2:], padded[1:-1, :-2]])
     chosen = (losses <= neighbours) & (losses <= losses.min() + MARGIN)

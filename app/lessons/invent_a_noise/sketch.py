@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from whysquared.stats import Floats, Noise
 
@@ -13,9 +14,12 @@ KNOTS = np.arange(-3.0, 4.0)
 LEAST_TAIL_SLOPE = 0.5
 """A tail of the loss that starts less steeply than this must bend upwards, so that the area is finite."""
 _OUTWARDS = np.array([-1, 1])
-_REACH, _SPACING = 45, 1 / 32
-_GRID = np.arange(-_REACH, _REACH + _SPACING, _SPACING)
+_REACH, _SPACING = 45, 1 / 30
+_GRID = np.linspace(-_REACH, _REACH, round(2 * _REACH / _SPACING) + 1)
 """Beyond it, even the heaviest tail has less than 10⁻⁹ of the area."""
+_STRIDE = 6
+SHIFTS = np.arange(-21, 22) * _STRIDE * _SPACING
+"""The shifts of a line that the search tries. Each is a whole number of the grid's steps."""
 
 
 def _slopes(losses: Floats) -> Floats:
@@ -77,10 +81,11 @@ class Sketched(Noise):
         """Newton's method damps its steps with this. The usual slope(z) / z is negative between two peaks."""
         return np.ones_like(z)
 
-    def rough_penalty(self, z: Floats) -> Floats:
-        """The penalty at a nearby point of the grid, which is several times faster to find."""
-        places = (z.clip(-_REACH, _REACH) + (_REACH + _SPACING / 2)) / _SPACING
-        return np.asarray(self._on_grid.take(places.astype(np.intp)))
+    def shifted_penalties(self, z: Floats) -> Floats:
+        """Roughly the penalty of z minus each of SHIFTS, along a new last axis. The grid has them ready."""
+        windows = sliding_window_view(self._on_grid, (len(SHIFTS) - 1) * _STRIDE + 1)[:, ::-_STRIDE]
+        starts = np.rint((z - SHIFTS[-1] + _REACH) / _SPACING).clip(0, len(windows) - 1)
+        return np.asarray(windows[starts.astype(np.intp)])
 
     def sketch(self, r: Floats) -> Floats:
         """The curve through the heights, before it is divided by its area."""
