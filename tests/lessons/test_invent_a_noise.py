@@ -85,13 +85,15 @@ def test_the_gaussians_heights_give_the_gaussian_and_least_squares():
     assert line_at("try", GAUSSIAN) == pytest.approx(LEAST_SQUARES)
 
 
-@pytest.mark.parametrize("seed", range(30))
-def test_no_line_on_a_fine_grid_is_better(seed):
+# With the last four, the challenge's best line lies beyond all its points.
+@pytest.mark.parametrize("seed", [*range(30), 1062, 1078, 1176, 1306])
+@pytest.mark.parametrize("points", [POINTS, figure.unknown_noise(figure.TRAINING_POINTS)])
+def test_no_line_on_a_fine_grid_is_better(points, seed):
     noise = sketch(seed)
-    best = best_lines(POINTS, fit(POINTS.x, POINTS.y), noise)[0]
-    heights, slopes = np.meshgrid(np.linspace(0, 10, 141), np.linspace(-0.7, 1.7, 97))
-    residuals = POINTS.y - heights[..., None] - slopes[..., None] * (POINTS.x - 5)
-    assert best.residuals == pytest.approx(POINTS.y - np.polyval(best.coefficients[::-1], POINTS.x))
+    best = best_lines(points, fit(points.x, points.y), noise)[0]
+    heights, slopes = np.meshgrid(np.linspace(-2, 12, 141), np.linspace(-0.7, 1.7, 97))
+    residuals = points.y - heights[..., None] - slopes[..., None] * (points.x - 5)
+    assert best.residuals == pytest.approx(points.y - np.polyval(best.coefficients[::-1], points.x))
     assert best.nll <= noise.nll(residuals).sum(axis=-1).min() + 1e-9
 
 

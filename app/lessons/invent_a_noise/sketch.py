@@ -18,8 +18,11 @@ _REACH, _SPACING = 45, 1 / 30
 _GRID = np.linspace(-_REACH, _REACH, round(2 * _REACH / _SPACING) + 1)
 """Beyond it, even the heaviest tail has less than 10⁻⁹ of the area."""
 _STRIDE = 6
-SHIFTS = np.arange(-21, 22) * _STRIDE * _SPACING
-"""The shifts of a line that the search tries. Each is a whole number of the grid's steps."""
+SHIFTS = np.arange(-30, 31) * _STRIDE * _SPACING
+"""The shifts of a line that the search tries. Each is a whole number of the grid's steps.
+
+They reach 6, which moves a cluster of residuals at −3 to a peak at 3.
+"""
 
 
 def _slopes(losses: Floats) -> Floats:

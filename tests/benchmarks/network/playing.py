@@ -76,7 +76,7 @@ async def class_trains(server, students):
     )
     statuses = [status for record in records for status, _ in record]
     return (
-        f"first frame {np.quantile([record[0][1] for record in records], 0.95):.2f} s (p95); "
+        f"first frame {np.quantile([record[0][1] for record in records], 0.95):.3f} s (p95); "
         f"{statistics.median(map(len, records)) / SECONDS:.1f} updates/s each; "
         f"{len(statuses) - statuses.count(200)} of {len(statuses):,} refused"
     )
@@ -101,4 +101,8 @@ def rows():
         )
         for students in CLASSES:
             found = asyncio.run(class_trains(server, students))
-            yield f"{students} students press Train at once, each on their own data", found, "none refused"
+            yield (
+                f"{students} students press Train within 0.25 s, each on their own data",
+                found,
+                "none refused",
+            )
