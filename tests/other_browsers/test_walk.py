@@ -1,8 +1,9 @@
-"""A walk through the explorer, a lesson, the lab and a class, in Firefox and in WebKit."""
+"""A walk through each kind of page, in Firefox and in WebKit."""
 
 import re
 import sys
 from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
 import pytest
@@ -12,6 +13,8 @@ from tests.other_browsers.browsers import firefox, webkit
 from tests.other_browsers.reporting_app import MARK
 from tests.servers import free_port, serve
 from whysquared.charts.picture import number
+from whysquared.homework.tasks import TASKS
+from whysquared.homework.variants import for_practice
 from whysquared.lessons import LESSONS
 from whysquared.lessons.by_eye import OPENING
 from whysquared.scene import points_of
@@ -115,6 +118,47 @@ def test_the_lab(page, server):
     assert page.coefficients() == least_squares(X[1:], Y[1:])
     page.reload()
     assert page.coefficients() == least_squares(X[1:], Y[1:])
+
+
+def test_a_network_trains(page, server):
+    page.visit(f"{server.url}/lessons/any-curve?step=train")
+    (canvas,) = page.in_chart("canvas[@role='img']")
+    assert "for 0 steps" in canvas.get_attribute("aria-label")
+    page.press("train")
+    page.until(lambda: "for 300 steps" in canvas.get_attribute("aria-label"))
+    assert 0.01 < page.painted_share() < 0.7
+
+
+def test_a_figure_is_made_ready_to_save(page, server):
+    page.visit(server.url)
+    page.press("Share")
+    page.press("Save a figure for slides or a report")
+    (preview,) = page.all("//dialog[@id='export']//img")
+    width = page.until(lambda: preview.get_property("naturalWidth"))
+    assert width / preview.get_property("naturalHeight") == pytest.approx(16 / 9, abs=0.01)  # Whole pixels.
+
+
+def test_practice(page, server):
+    page.visit(f"{server.url}/practice?task=weighted-mean")
+    page.all("//*[@data-part='question']//table")
+    (variant,) = parse_qs(urlsplit(page.driver.current_url).query)["variant"]
+    (box,) = page.all("//main//input")
+    box.send_keys(str(for_practice(TASKS["weighted-mean"], int(variant)).key), Keys.ENTER)
+    page.shows("is right")
+
+
+def test_a_lecture_is_copied_and_presented(page, server):
+    page.visit(f"{server.url}/teach")
+    page.press("Why do we square the errors?")
+    page.all("//body[@data-ready]//button[contains(., 'Copy and change')]")[0].click()
+    page.all("//button[normalize-space()='Write a question']")
+    page.press("Present")
+    page.press("Next: show the answer")
+    page.press("Next")
+    page.shows("2 of ")
+    page.reload()
+    page.shows("2 of ")
+    assert 0.005 < page.painted_share() < 0.7
 
 
 def test_a_class(page, browser, server):
