@@ -63,7 +63,8 @@ def _calculated(columns: list[Column]) -> tuple[int, bool]:
         evidence = np.array([_evidence(values, count) for values in arrays]).reshape(-1, count)
         if evidence.sum() + has_gap > 1:
             is_outside = any(max(np.nanargmin(v), np.nanargmax(v)) >= len(v) - count for v in arrays)
-            return count, bool(has_gap or evidence.max() > 1 or (is_outside and evidence.any(0).sum() > 1))
+            matching_rows = (evidence >= 1).any(axis=0).sum()
+            return count, bool(has_gap or evidence.max() > 1 or (is_outside and matching_rows > 1))
     return 0, False
 
 
@@ -71,7 +72,8 @@ def _calculated(columns: list[Column]) -> tuple[int, bool]:
 def _evidence(values: Values, count: int) -> list[float]:
     """For each last value: 1 if it is a sum, mean or spread, or 2 if it also has more decimals than the data.
 
-    Data often equal their own median or extremes, so these give 0. Any other value rules a summary out.
+    A value with one significant digit often matches by chance, so it gives only 0.75. Data often equal their
+    own median or extremes, so these give 0. Any other value rules a summary out.
     """
     above = values[:-count][~np.isnan(values[:-count])]
     if (n := len(above)) < 3 or not (variance := above.var()):
@@ -80,9 +82,9 @@ def _evidence(values: Values, count: int) -> list[float]:
     telling = np.array([above.sum(), above.mean(), *variances[:2], *np.sqrt(variances)])
     extremes, usual, evidence = (n, above.min(), above.max()), max(map(_decimals, above[-20:])), list[float]()
     for value in values[-count:]:
-        places = max(usual, _decimals(value))
-        if value and (abs(telling - value) <= 0.5 * 10.0**-places * (places > 0) + 1e-9 * abs(value)).any():
-            evidence.append(1 + (places > usual))
+        unit = 10.0 ** -(places := max(usual, _decimals(value)))
+        if value and (abs(telling - value) <= 0.5 * unit * (places > 0) + 1e-9 * abs(value)).any():
+            evidence.append(1 + (places > usual) if abs(value) > 9.5 * unit else 0.75)
         elif value in extremes or max((above < value).sum(), (above > value).sum()) <= n / 2:
             evidence.append(0)
         else:

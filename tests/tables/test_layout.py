@@ -148,3 +148,8 @@ def test_a_table_that_runs_sideways_can_be_turned():
     text = "x,1,2,3,4\ny,2.5,4,6,8\n"
     assert choice(read(text), "variables").value == "columns"
     assert values(read(text, variables="rows")) == {"x": [1, 2, 3, 4], "y": [2.5, 4, 6, 8]}
+
+
+def test_a_last_value_that_matches_a_statistic_to_one_digit_is_kept():
+    """The variance of 0, 0 and 1 is 0.22."""
+    assert values(read("load,time\n0,0\n0,0\n0,1\n0,0.2\n"))["time"] == [0, 0, 1, 0.2]

@@ -55,6 +55,14 @@ def test_ordinary_last_rows_are_not_taken_for_summaries(places):
     assert sum(lost) <= 1
 
 
+@pytest.mark.parametrize("top", [1, 3, 9])
+def test_small_counts_are_not_taken_for_summaries(top):
+    rng = np.random.default_rng(top)
+    for _ in range(150):
+        table = rng.integers(0, top + 1, (rng.integers(4, 12), 2))
+        assert len(read(as_csv([["x", "y"], *table.tolist()])).row_numbers) == len(table)
+
+
 def test_rows_are_left_out_and_kept_by_their_numbers():
     text = "Title\nx,y\nm,s\n1,2\n2,5\n3,1,5\n4,7\nAverage,4.7\n"
     assert read(text).left_out == {"3": ["m", "s"], "6": ["3", "1"], "8": ["Average", "4.7"]}
