@@ -25,7 +25,7 @@ FIRST_SHEETS = [
     "base",
     "controls",
     "figure",
-    "chart-area",
+    "figure-area",
     "sharing",
     "explorer",
     "lesson",
