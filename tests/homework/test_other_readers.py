@@ -35,9 +35,7 @@ def test_pyslet_finds_every_item_and_its_key():
 
 
 @pytest.mark.libraries
-def test_the_real_loss_of_pytorch_converts_to_the_nll():
-    import torch
-
+def test_the_real_loss_of_pytorch_converts_to_the_nll(torch):
     y, f, sigma = torch.rand(3, 50, dtype=torch.float64, generator=torch.Generator().manual_seed(1)) * 20 + 1
     loss = torch.nn.GaussianNLLLoss()(f / 12.5, y / 12.5, (sigma / 12.5) ** 2).item()
     nll = -torch.distributions.Normal(f, sigma).log_prob(y).sum().item()
