@@ -6,9 +6,8 @@ import numpy as np
 from pydantic import Field
 
 from whysquared.charts import Axis, Chart, Handle, Knobs, Picture, View, number
-from whysquared.errors import InputError
 from whysquared.lessons.any_curve import samples
-from whysquared.lessons.any_curve.runs import MAX_ADDED, STEPS, Moment, Run, edited_run, run_on
+from whysquared.lessons.any_curve.runs import STEPS, Moment, Run, check_added, edited_run, run_on
 from whysquared.lessons.any_curve.samples import BRANCHES, CHALLENGE, EVEN, FAN, FEW, OUTLIERS, WIDTH
 from whysquared.lessons.shared import draw_line, percent
 from whysquared.scene import Changes, Scene
@@ -258,8 +257,7 @@ def _draw_history(picture: Picture, run: Run, now: Moment, nll: Axis | None = No
 
 def add_outlier(scene: Scene, _: NetworkKnobs) -> Changes:
     added = scene.edits.added
-    if len(added) >= MAX_ADDED:
-        raise InputError("edits.added", f"this lesson takes at most {MAX_ADDED} added points")
+    check_added(len(added) + 1)
     turn, place = divmod(len(added), len(OUTLIERS))
     x, y = OUTLIERS[place]
     return {"edits.added": [*added, (x, y + 0.4 * turn)]}

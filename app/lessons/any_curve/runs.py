@@ -84,10 +84,14 @@ def run_on(source: Source, loss: LossName) -> Run:
     return Run(source, source.training, loss)
 
 
+def check_added(count: int) -> None:
+    if count > MAX_ADDED:
+        raise InputError("edits.added", f"this lesson takes at most {MAX_ADDED} added points")
+
+
 def edited_run(edits: Edits, loss: LossName, step: int) -> Run:
     """A drag is at step 0 and gives other data in every frame, so its runs are not kept."""
-    if len(edits.added) > MAX_ADDED:
-        raise InputError("edits.added", f"this lesson takes at most {MAX_ADDED} added points")
+    check_added(len(edits.added))
     if not (edits.moved or edits.added or edits.removed):
         return run_on(EDITABLE, loss)
     moved = tuple(sorted((row, place) for row, place in edits.moved.items() if row < EDITABLE.n))

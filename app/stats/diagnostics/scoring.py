@@ -218,12 +218,8 @@ def score(
     if scales is not None and noise.scale is not None:
         raise InputError("scales", "give either scales or noise.scale, not both")
     residuals = rows.y - curve
-    scale: Scale
-    if scales is not None:
-        scale = _own_scales(rows, scales)
-    elif predictions is None:
-        scale = _scale_for(noise, residuals)
-    elif not (scale := noise.scale or best_scale(noise, residuals)):
+    scale = _scale_for(noise, residuals) if scales is None else _own_scales(rows, scales)
+    if predictions is not None and np.isnan(scale).any():
         cause = "so many predictions equal their y that the NLL falls without limit as the scale shrinks"
         raise InputError("scales", f"must be given, because {cause}")
     return _totalled(rows, curve, scale, *noise.terms(residuals, scale))

@@ -83,7 +83,7 @@ class _Checker:
     def __post_init__(self) -> None:
         fit, kept = self.fit, self.fit.row_indices
         self.x, self.y, self.noise = np.atleast_2d(fit.x.T), fit.y, fit.noise
-        self.eta, self.mean, self.leverage = fit.linear_predictor[kept], fit.fitted[kept], fit.leverage[kept]
+        self.eta, self.mean = fit.linear_predictor[kept], fit.fitted[kept]
         self.z = fit.standardised_residuals[kept]
         self.is_binary = isinstance(fit.noise, Bernoulli)
         labels = fit.group_labels
