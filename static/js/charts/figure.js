@@ -137,8 +137,8 @@ export class Figure {
   /** @param {Element} target */
   #highlightFrom(target) {
     const ink = target.closest?.("[data-term]")?.getAttribute("data-term");
-    const drawn = [...this.charts.values()].some(({ spec }) => spec.marks.some((mark) => mark.ink === ink));
-    const highlighted = ink && drawn && !this.store.inGesture ? ink : null;
+    const drawn = ink && [...this.charts.values()].some(({ spec }) => spec.marks.some((mark) => mark.ink === ink));
+    const highlighted = drawn && !this.store.inGesture ? ink : null;
     if (highlighted === this.highlighted) return;
     this.highlighted = highlighted;
     for (const chart of this.charts.values()) chart.draw();
