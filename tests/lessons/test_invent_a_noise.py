@@ -91,7 +91,7 @@ def test_the_gaussians_heights_give_the_gaussian_and_least_squares():
 def test_no_line_on_a_fine_grid_is_better(points, seed):
     noise = sketch(seed)
     best = best_lines(points, fit(points.x, points.y), noise)[0]
-    heights, slopes = np.meshgrid(np.linspace(-2, 12, 141), np.linspace(-0.7, 1.7, 97))
+    heights, slopes = np.meshgrid(np.linspace(-2, 12, 197), np.linspace(-0.7, 1.7, 97))
     residuals = points.y - heights[..., None] - slopes[..., None] * (points.x - 5)
     assert best.residuals == pytest.approx(points.y - np.polyval(best.coefficients[::-1], points.x))
     assert best.nll <= noise.nll(residuals).sum(axis=-1).min() + 1e-9
